@@ -1,0 +1,66 @@
+# Language standards, warnings and the search for CUDA. Sets TINTYPE_HAS_CUDA and defines `tintype_options`.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+set(TINTYPE_HAS_CUDA OFF)
+if(TINTYPE_CUDA)
+    find_program(CMAKE_CUDA_COMPILER nvcc HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda PATH_SUFFIXES bin)
+    if(CMAKE_CUDA_COMPILER)
+        execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE nvcc_banner)
+        if(nvcc_banner MATCHES "release ([0-9]+)" AND CMAKE_MATCH_1 GREATER_EQUAL 12)
+            set(TINTYPE_HAS_CUDA ON)
+        else()
+            message(NOTICE "Tintype: ${CMAKE_CUDA_COMPILER} is older than CUDA 12; this build renders on the CPU only")
+        endif()
+    else()
+        message(NOTICE "Tintype: no CUDA Toolkit was found; this build renders on the CPU only")
+    endif()
+endif()
+
+if(TINTYPE_HAS_CUDA)
+    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+        # Machine code for the cards in this computer. With none to ask, one binary for data-centre cards, and PTX
+        # that a driver can compile for any card from Turing on.
+        execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                        OUTPUT_VARIABLE capabilities RESULT_VARIABLE no_driver ERROR_QUIET)
+        string(REGEX MATCHALL "[0-9]+\\.[0-9]" capabilities "${capabilities}")
+        string(REPLACE "." "" capabilities "${capabilities}")
+        list(REMOVE_DUPLICATES capabilities)
+        execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE known_cards)
+        set(architectures)
+        foreach(capability IN LISTS capabilities)
+            if(NOT no_driver AND known_cards MATCHES "sm_${capability}\n")
+                list(APPEND architectures ${capability})
+            endif()
+        endforeach()
+        if(NOT architectures)
+            set(architectures 75-virtual 90-real)
+        endif()
+        set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "GPU architectures to compile for")
+    endif()
+    enable_language(CUDA)
+    find_package(CUDAToolkit REQUIRED)
+    # CMake 3.25.1 does not know that nvcc speaks C++20.
+    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+    set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+    set(CMAKE_CUDA_STANDARD 20)
+endif()
+
+add_library(tintype_options INTERFACE)
+# Contraction into fused multiply-adds would break the watertight triangle test.
+set(host_options -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno)
+# 20012 is GLM marking defaulted constructors as device functions.
+set(device_options -diag-suppress=20012 --expt-relaxed-constexpr -lineinfo
+                   -Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers,-ffp-contract=off)
+if(TINTYPE_WERROR)
+    list(APPEND host_options -Werror)
+    list(APPEND device_options -Werror=all-warnings)
+endif()
+target_compile_options(tintype_options INTERFACE
+    "$<$<COMPILE_LANGUAGE:CXX>:${host_options}>"
+    "$<$<COMPILE_LANGUAGE:CUDA>:${device_options}>")

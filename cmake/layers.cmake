@@ -1,0 +1,10 @@
+# tintype_add_layer(NAME [PUBLIC library...] [PRIVATE library...])
+# Makes the library tintype_NAME from every .cpp file in and below the current folder.
+function(tintype_add_layer name)
+    cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "PUBLIC;PRIVATE")
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+    list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+    add_library(tintype_${name} STATIC ${sources})
+    target_include_directories(tintype_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+    target_link_libraries(tintype_${name} PUBLIC ${layer_PUBLIC} PRIVATE tintype_options ${layer_PRIVATE})
+endfunction()

@@ -1,0 +1,1 @@
+tintype_add_layer(core PUBLIC fmt::fmt glm::glm)

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace tintype {
+
+/// Lowers ASCII letters only, whatever the locale.
+std::string lower_case(std::string_view text);
+
+std::string_view trim(std::string_view text);
+
+/// `text` with its control characters written as \xNN.
+std::string printable(std::string_view text);
+
+/// The finite number that is the whole of `text`, whatever the locale. A leading + is allowed.
+std::optional<double> parse_double(std::string_view text);
+std::optional<int64_t> parse_integer(std::string_view text);
+
+/// The candidate that `word` is most likely a misspelling of, if any is close.
+std::optional<std::string_view> nearest_word(std::string_view word, std::span<const std::string_view> candidates);
+
+/// "512 B", "1.5 GiB".
+std::string format_bytes(uint64_t bytes);
+
+}  // namespace tintype

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "core/error.h"
+
+namespace tintype {
+
+/// Whatever was approximated or dropped while loading. Not safe to share between threads.
+class Warnings {
+public:
+    /// Keeps the first place at which each cause is met, so that a fault repeated on every line is named once.
+    void add(const Problem& problem) {
+        if (causes_.insert(problem.cause).second) lines_.push_back(describe(problem));
+    }
+
+    const std::vector<std::string>& lines() const { return lines_; }
+    bool empty() const { return lines_.empty(); }
+
+private:
+    std::set<std::string> causes_;
+    std::vector<std::string> lines_;
+};
+
+}  // namespace tintype

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "image/image.h"
+#include "image/tone_map.h"
+
+namespace tintype {
+
+/// What an EXR holds besides R, G, B and A. Other formats leave it out.
+struct ExrExtras {
+    /// One value a pixel, top row first, by the channel's full name.
+    std::map<std::string, std::variant<std::vector<float>, std::vector<uint32_t>>> channels;
+    std::map<std::string, std::variant<int, double, std::string>> attributes;
+};
+
+/// Throws Error unless `file` has an extension that write_image knows and can be created.
+void check_image_path(const std::filesystem::path& file);
+
+/// Writes linear, premultiplied pixels. .exr (float32), .pfm and .hdr stay linear; .png and .jpg are developed with
+/// `look`. A failure throws Error and leaves any previous file whole.
+void write_image(const std::filesystem::path& file, const FloatImage& linear, const Look& look = {},
+                 const ExrExtras& extras = {});
+
+}  // namespace tintype

@@ -1,0 +1,4 @@
+tintype_add_layer(import
+    PUBLIC tintype_scene
+    PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus pugixml::pugixml meshoptimizer::meshoptimizer
+            PkgConfig::draco ZLIB::ZLIB TBB::tbb)

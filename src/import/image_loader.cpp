@@ -1,0 +1,89 @@
+#include "import/image_loader.h"
+
+#include <fmt/core.h>
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+
+#include "core/files.h"
+#include "image/read_image.h"
+
+namespace tintype {
+namespace {
+
+/// White is a harmless factor everywhere but in a normal map.
+void drop_normal_maps(Scene& scene, const std::vector<ImageId>& images) {
+    const auto drop = [&](Relief& relief) {
+        if (relief.normal_map == none) return;
+        const auto* texture = std::get_if<ImageTexture>(&scene.textures[relief.normal_map]);
+        if (texture != nullptr && std::ranges::count(images, texture->image) > 0) relief.normal_map = none;
+    };
+    for (Material& material : scene.materials) {
+        drop(material.relief);
+        for (Lobe& lobe : material.lobes) {
+            if (lobe.relief) drop(*lobe.relief);
+        }
+    }
+}
+
+}  // namespace
+
+std::optional<std::filesystem::path> locate_source(Scene& scene, const std::filesystem::path& folder,
+                                                   std::string_view name, const std::string& where,
+                                                   Warnings& warnings) {
+    const std::optional<FoundFile> found = find_file(folder, name);
+    if (!found) return std::nullopt;
+    if (!found->as_written) {
+        warnings.add({where, fmt::format("there is no \"{}\", so \"{}\" is used", name, found->path.string()), ""});
+    }
+    if (std::ranges::find(scene.sources, found->path) == scene.sources.end()) scene.sources.push_back(found->path);
+    return found->path;
+}
+
+ImageId ImageLoader::request_file(const std::filesystem::path& folder, std::string_view name,
+                                  const std::string& where) {
+    const auto file = locate_source(scene_, folder, name, where, warnings_);
+    if (!file) {
+        warnings_.add({where, fmt::format("the texture \"{}\" is missing and is left out", name),
+                       "put it beside the scene or correct the name"});
+        return none;
+    }
+    const auto [entry, is_new] = by_path_.try_emplace(file->lexically_normal());
+    if (is_new) entry->second = reserve(file->string(), std::nullopt);
+    return entry->second;
+}
+
+ImageId ImageLoader::request_bytes(std::string bytes, const std::string& where) {
+    return reserve(where, std::move(bytes));
+}
+
+ImageId ImageLoader::reserve(std::string where, std::optional<std::string> bytes) {
+    const ImageId image = add(scene_.images, ByteImage({1, 1}, glm::u8vec4(255)));
+    pending_.push_back({image, std::move(where), std::move(bytes)});
+    return image;
+}
+
+void ImageLoader::finish() {
+    std::vector<std::optional<Problem>> problems(pending_.size());
+    tbb::parallel_for(size_t{0}, pending_.size(), [&](size_t i) {
+        const Request& request = pending_[i];
+        try {
+            scene_.images[request.image] =
+                request.bytes ? decode_image(*request.bytes, request.where) : read_image(request.where);
+        } catch (const Error& error) {
+            problems[i] = error.problem();
+        }
+    });
+
+    std::vector<ImageId> failed;
+    for (size_t i = 0; i < pending_.size(); ++i) {
+        if (!problems[i]) continue;
+        warnings_.add({"", fmt::format("the texture \"{}\" is left out: {}", pending_[i].where, problems[i]->cause),
+                       problems[i]->fix});
+        failed.push_back(pending_[i].image);
+    }
+    pending_.clear();
+    if (!failed.empty()) drop_normal_maps(scene_, failed);
+}
+
+}  // namespace tintype

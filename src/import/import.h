@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "core/warnings.h"
+#include "scene/scene.h"
+
+namespace tintype {
+
+struct ImportOptions {
+    std::optional<double> frame_time;  // seconds into the file's animation; unset leaves the rest pose
+    std::string variant;               // the name of a material variant; empty takes the default materials
+};
+
+/// Reads a scene in any supported format, as its file describes it. Throws Error.
+Scene import_scene(const std::filesystem::path& file, const ImportOptions& options, Warnings& warnings);
+
+/// As import_scene, ready to look at: the built-in studio lights a glTF file with no punctual lights, and any other
+/// scene with no light at all.
+Scene load_scene(const std::filesystem::path& file, const ImportOptions& options, Warnings& warnings);
+
+/// The scene that is shown when none is named.
+Scene builtin_scene();
+
+/// Replaces the environment by what `choice` names: "none", "studio", "sky", "R,G,B" or an image file. Throws Error.
+void replace_environment(Scene& scene, const std::string& choice, Warnings& warnings);
+
+}  // namespace tintype

@@ -1,0 +1,96 @@
+#include "scene/measure.h"
+
+#include <algorithm>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+
+namespace tintype {
+namespace {
+
+glm::dvec3 corner(const Bounds& bounds, int index) {
+    return glm::mix(bounds.lower, bounds.upper, glm::bvec3(index & 1, index & 2, index & 4));
+}
+
+Bounds bounds_of(const Mesh& mesh) {
+    Bounds bounds;
+    for (const glm::uvec3 triangle : mesh.triangles) {
+        for (int i = 0; i < 3; ++i) bounds.include(mesh.positions[triangle[i]]);
+    }
+    return bounds;
+}
+
+}  // namespace
+
+void Bounds::include(glm::dvec3 point) {
+    lower = glm::min(lower, point);
+    upper = glm::max(upper, point);
+}
+
+double Bounds::radius() const { return empty() ? 0 : glm::distance(lower, upper) / 2; }
+
+Bounds bounds_of(const Scene& scene) {
+    std::vector<Bounds> mesh_bounds;
+    mesh_bounds.reserve(scene.meshes.size());
+    for (const Mesh& mesh : scene.meshes) mesh_bounds.push_back(bounds_of(mesh));
+
+    Bounds bounds;
+    for (const Object& object : scene.objects) {
+        if (object.mesh == unit_sphere) {
+            const glm::dmat3 rows = glm::transpose(glm::dmat3(object.to_world));
+            const glm::dvec3 reach(glm::length(rows[0]), glm::length(rows[1]), glm::length(rows[2]));
+            bounds.include(glm::dvec3(object.to_world[3]) - reach);
+            bounds.include(glm::dvec3(object.to_world[3]) + reach);
+        } else if (const Bounds& local = mesh_bounds[object.mesh]; !local.empty()) {
+            for (int i = 0; i < 8; ++i) bounds.include(object.to_world * glm::dvec4(corner(local, i), 1));
+        }
+    }
+    return bounds;
+}
+
+uint64_t count_triangles(const Scene& scene) {
+    uint64_t count = 0;
+    for (const Object& object : scene.objects) {
+        if (object.mesh != unit_sphere) count += scene.meshes[object.mesh].triangles.size();
+    }
+    return count;
+}
+
+bool has_light(const Scene& scene) {
+    const auto emits = [&](const Object& object) {
+        const Material& material = scene.materials[object.material];
+        return !material.emission.is_zero() && !material.unlit;
+    };
+    return scene.environment || !scene.point_lights.empty() || !scene.suns.empty() ||
+           std::ranges::any_of(scene.objects, emits);
+}
+
+Camera frame(Camera camera, const Bounds& bounds, double aspect) {
+    if (!(bounds.radius() > 0)) return camera;
+    constexpr double margin = 1.08;
+    const CameraAxes axes = axes_of(camera);
+    const glm::dvec2 half = half_extent(camera, aspect);
+
+    double distance = 0, zoom = 0;
+    for (int i = 0; i < 8; ++i) {
+        const glm::dvec3 offset = corner(bounds, i) - bounds.center();
+        const glm::dvec2 across = glm::abs(glm::dvec2(glm::dot(offset, axes.right), glm::dot(offset, axes.up))) / half;
+        const double needed = margin * std::max(across.x, across.y);
+        zoom = std::max(zoom, needed);
+        distance = std::max(distance, needed - glm::dot(offset, axes.forward));
+    }
+    if (camera.projection == Projection::orthographic) {
+        if (zoom > 0) camera.orthographic_extent *= zoom;
+        distance = 2 * bounds.radius();
+    }
+    camera.target = bounds.center();
+    camera.eye = camera.target - axes.forward * std::max(distance, 0.1 * bounds.radius());
+    camera.focus_distance.reset();
+    camera.near_clip = 0;
+    return camera;
+}
+
+Camera default_camera(const Scene& scene, double aspect) {
+    return frame({.name = "Overview", .eye = {0.45, 0.35, 1}, .fov_degrees = 35}, bounds_of(scene), aspect);
+}
+
+}  // namespace tintype

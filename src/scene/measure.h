@@ -1,0 +1,34 @@
+#pragma once
+
+#include <limits>
+
+#include "scene/scene.h"
+
+namespace tintype {
+
+struct Bounds {
+    glm::dvec3 lower{std::numeric_limits<double>::infinity()};
+    glm::dvec3 upper{-std::numeric_limits<double>::infinity()};
+
+    void include(glm::dvec3 point);
+    bool empty() const { return lower.x > upper.x; }
+    glm::dvec3 center() const { return empty() ? glm::dvec3(0) : (lower + upper) / 2.0; }
+    double radius() const;  // of the sphere through the corners
+};
+
+/// Encloses every object, in world space.
+Bounds bounds_of(const Scene& scene);
+
+/// As drawn: each instance counts. Exact spheres do not.
+uint64_t count_triangles(const Scene& scene);
+
+/// Whether there is an environment, a light or an emissive object.
+bool has_light(const Scene& scene);
+
+/// Moves `camera` along its view direction, and sideways, until `bounds` fill an image of the given shape.
+Camera frame(Camera camera, const Bounds& bounds, double aspect);
+
+/// A three-quarter view of everything, for a scene that brings no camera.
+Camera default_camera(const Scene& scene, double aspect);
+
+}  // namespace tintype

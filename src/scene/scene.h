@@ -1,0 +1,121 @@
+#pragma once
+
+#include <filesystem>
+#include <glm/mat3x3.hpp>
+#include <glm/mat4x4.hpp>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "image/image.h"
+#include "image/tone_map.h"
+#include "scene/camera.h"
+#include "scene/material.h"
+#include "scene/mesh.h"
+
+// The scene as plain data, in its file's own units and axes. Colours are linear with Rec. 709 primaries.
+// Placements are doubles: the renderer moves a scene that lies far from the origin before it rounds to float.
+
+namespace tintype {
+
+using MeshId = uint32_t;
+using MediumId = uint32_t;  // `none` is a vacuum
+
+/// In place of a mesh: the exact sphere of radius 1 about the origin, with u = atan2(y, x) / 2 pi and v = acos(z) / pi.
+inline constexpr MeshId unit_sphere = none - 1;
+
+/// Homogeneous. Coefficients are per world unit.
+struct Medium {
+    std::string name;
+    glm::vec3 absorption{0};
+    glm::vec3 scattering{0};
+    float anisotropy = 0;  // Henyey-Greenstein g; positive scatters forwards
+};
+
+/// The media that light changes between when it passes through a closed surface.
+struct MediumBoundary {
+    MediumId inside = none;
+    std::optional<MediumId> outside;  // if unset, whichever medium surrounds the object
+};
+
+/// A shape placed in the world. Objects that share a mesh are instances of it. A mirroring transform keeps the front
+/// on the same side of the shape: a mirrored ball still faces outwards.
+struct Object {
+    std::string name;
+    MeshId mesh = none;
+    MaterialId material = none;
+    glm::dmat4 to_world{1};   // affine and invertible
+    bool inside_out = false;  // swaps front and back, and negates the normals
+    std::optional<MediumBoundary> media;
+};
+
+struct SpotCone {
+    glm::dvec3 direction{0, -1, 0};
+    float inner_angle = 0, outer_angle = 0.785398f;  // radians from the axis
+    SpotFalloff falloff = SpotFalloff::cosine_squared;
+};
+
+struct PointLight {
+    std::string name;
+    glm::dvec3 position{0};
+    glm::vec3 intensity{1};  // irradiance at distance 1
+    std::optional<SpotCone> cone;
+    std::optional<float> range;  // fades as 1 - (distance / range)^4
+};
+
+struct SunLight {
+    std::string name;
+    glm::dvec3 to_sun{0, 1, 0};
+    glm::vec3 irradiance{1};   // on a surface that faces it
+    float angular_radius = 0;  // radians; 0 casts sharp shadows and cannot be seen
+};
+
+/// Light from infinitely far away: `radiance`, times an image if there is one. The image is latitude-longitude with
+/// +Y at the top and -Z in the middle (u = 0.5 + atan2(x, -z) / 2 pi), filtered bilinearly between texel centres.
+struct Environment {
+    glm::vec3 radiance{1};
+    FloatImage image;
+    glm::dmat3 to_world{1};  // orthogonal
+};
+
+/// What the file asks of a render. The command line overrides it.
+struct RenderHints {
+    std::optional<glm::ivec2> resolution;
+    std::optional<uint32_t> samples;
+    std::optional<uint32_t> max_bounces;
+    std::optional<PixelFilter> filter;
+    std::optional<float> exposure;
+    std::optional<ToneMap> tone_map;
+};
+
+struct Scene {
+    std::vector<Image> images;
+    std::vector<Texture> textures;
+    std::vector<Material> materials;
+    std::vector<Medium> media;
+    std::vector<Mesh> meshes;
+    std::vector<Object> objects;
+
+    std::vector<PointLight> point_lights;
+    std::vector<SunLight> suns;
+    std::optional<Environment> environment;
+
+    std::vector<Camera> cameras;
+    std::optional<MediumId> camera_medium;  // if unset, the renderer finds what surrounds the camera
+    RenderHints hints;
+
+    /// Bend shading normals and lift shadow rays where they would give black patches or jagged shadow edges.
+    bool repair_normals = true;
+
+    std::vector<std::filesystem::path> sources;  // every file that was read, the scene's own first
+};
+
+/// Appends to one of a Scene's arrays and returns the new index.
+template <class Item>
+uint32_t add(std::vector<Item>& items, std::type_identity_t<Item> item) {
+    items.push_back(std::move(item));
+    return static_cast<uint32_t>(items.size() - 1);
+}
+
+}  // namespace tintype

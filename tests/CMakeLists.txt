@@ -1,0 +1,28 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(tintype_test_support STATIC ${support_sources})
+target_include_directories(tintype_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(tintype_test_support PUBLIC tintype_options tintype_core GTest::gmock)
+set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS TINTYPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# tintype_add_tests(NAME library...)
+# Makes the program NAME_tests from the .cpp files of the current folder. Suites whose name contains "Corpus" read
+# other people's files from the shared data folder, and carry the label `corpus`.
+function(tintype_add_tests name)
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+    add_executable(${name}_tests ${sources})
+    target_link_libraries(${name}_tests PRIVATE tintype_test_support GTest::gmock_main ${ARGN})
+    set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+    gtest_discover_tests(${name}_tests TEST_FILTER "-*Corpus*" NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
+                         PROPERTIES TIMEOUT 600)
+    gtest_discover_tests(${name}_tests TEST_FILTER "*Corpus*" NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
+                         PROPERTIES TIMEOUT 600 LABELS corpus)
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite IN LISTS suites)
+    cmake_path(GET suite PARENT_PATH folder)
+    add_subdirectory(${folder})
+endforeach()
