@@ -1,0 +1,67 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "image/tone_map.h"
+#include "render/device.h"
+#include "render/settings.h"
+#include "scene/scene.h"
+
+namespace tintype {
+
+/// A loaded scene and how to start looking at it.
+struct OpenedScene {
+    Scene scene;
+    std::string name;                   // for the title and for saved files: "sponza.gltf"
+    std::vector<std::string> warnings;  // listed in the panel; printing them is left to the caller
+    RenderSettings settings;            // its resolution gives only the shape of the first window
+    Look look;
+};
+
+/// Rendering stops at the first one reached. The window stays.
+struct StopLimits {
+    std::optional<uint32_t> samples;
+    std::optional<double> seconds;
+};
+
+/// Called on a background thread when the user opens or drops a file. Throws Error.
+using SceneLoader = std::function<OpenedScene(const std::filesystem::path&)>;
+
+struct ViewerOptions {
+    Device device;
+    /// Unset, the render follows the size of the image area. Set, it sizes the window as far as the screen allows,
+    /// and the image is letterboxed.
+    std::optional<glm::ivec2> resolution;
+    StopLimits limits;
+    bool quiet = false;  // print only errors and the names of saved files
+    SceneLoader load;
+};
+
+/// The state of things when the window closed.
+struct ViewerSummary {
+    std::string display_path;  // "interop", "copy" or "cpu"
+    glm::ivec2 resolution{0};
+    uint32_t samples = 0;           // a pixel, since the last restart
+    double samples_per_second = 0;  // over all pixels, since the last restart, by the clock on the wall
+    double frames_per_second = 0;   // drawn while the camera moved or, if it never did, while rendering
+    bool failed = false;            // rendering had stopped on an error, which has been printed
+};
+
+/// Shows the scene until the user quits or `caught_signal` is set. Call it on the main thread. Throws Error, naming
+/// `tintype render`, if no window can be opened.
+ViewerSummary run_viewer(OpenedScene scene, const ViewerOptions& options);
+
+struct DisplaySupport {
+    std::string gl_version, gl_renderer;  // empty if no window could be opened
+    bool interop = false;                 // the device can write straight into OpenGL's buffers
+    std::string obstacle, remedy;         // why there is no window or, for a GPU, no interop; else empty
+};
+
+/// Tries a hidden window, and interop with `device` if it is a GPU. Never throws, and leaves no CUDA error pending.
+DisplaySupport probe_display(const Device& device);
+
+}  // namespace tintype
