@@ -18,6 +18,9 @@ struct ExrExtras {
     std::map<std::string, std::variant<int, double, std::string>> attributes;
 };
 
+/// Whether `file` ends in an extension that write_image knows.
+bool has_image_extension(const std::filesystem::path& file);
+
 /// Throws Error unless `file` has an extension that write_image knows and can be created.
 void check_image_path(const std::filesystem::path& file);
 

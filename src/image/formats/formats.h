@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/error.h"
+#include "image/image.h"
+#include "image/write_image.h"
+
+// The codecs behind read_image.h and write_image.h. They work in memory and throw Errors with no `where`, which the
+// caller fills in.
+
+namespace tintype {
+
+Image decode_png(std::string_view bytes);
+Image decode_jpeg(std::string_view bytes);
+Image decode_webp(std::string_view bytes);
+Image decode_exr(std::string_view bytes);
+Image decode_pfm(std::string_view bytes);
+Image decode_hdr(std::string_view bytes);
+Image decode_tga(std::string_view bytes);
+Image decode_bmp(std::string_view bytes);
+
+std::string encode_png(const ByteImage& picture);
+std::string encode_jpeg(const ByteImage& picture);  // ignores alpha
+std::string encode_exr(const FloatImage& linear, const ExrExtras& extras);
+std::string encode_pfm(const FloatImage& linear);
+std::string encode_hdr(const FloatImage& linear);
+
+/// The Error for a file that breaks the rules of its format.
+Error damaged_image(std::string_view format, std::string_view detail);
+
+/// The size that a header declares, checked before anything is allocated for it. `most_pixels` is what the file could
+/// hold at its format's best compression, where that is bounded.
+glm::ivec2 checked_image_size(int64_t width, int64_t height, std::optional<uint64_t> most_pixels = std::nullopt);
+
+}  // namespace tintype

@@ -1,0 +1,84 @@
+#include <png.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <glm/vec3.hpp>
+
+#include "core/scope_exit.h"
+#include "image/formats/formats.h"
+
+namespace tintype {
+namespace {
+
+constexpr uint64_t most_pixels_per_byte = 8 * 1032;  // one bit each, at deflate's best ratio
+
+/// libpng's handler may not return. An exception leaves it as its own longjmp would, and runs our destructors too.
+[[noreturn]] void throw_error(png_structp /*png*/, png_const_charp message) { throw damaged_image("PNG", message); }
+
+void ignore_warning(png_structp /*png*/, png_const_charp /*message*/) {}
+
+void read_bytes(png_structp png, png_bytep destination, size_t count) {
+    auto& rest = *static_cast<std::string_view*>(png_get_io_ptr(png));
+    if (count > rest.size()) png_error(png, "it ends early");
+    std::memcpy(destination, rest.data(), count);
+    rest.remove_prefix(count);
+}
+
+void request_rgba(png_structp png) {
+    png_set_expand(png);
+    png_set_gray_to_rgb(png);
+    png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);
+    if constexpr (std::endian::native == std::endian::little) png_set_swap(png);
+}
+
+template <class Pixel>
+Raster<Pixel> read_pixels(png_structp png, glm::ivec2 size) {
+    Raster<Pixel> image(size);
+    std::vector<png_bytep> rows(size.y);
+    for (int y = 0; y < size.y; ++y) rows[y] = reinterpret_cast<png_bytep>(&image.at(0, y));
+    png_read_image(png, rows.data());
+    return image;
+}
+
+}  // namespace
+
+Image decode_png(std::string_view bytes) {
+    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, nullptr, throw_error, ignore_warning);
+    png_infop info = nullptr;
+    const ScopeExit destroy{[&] { png_destroy_read_struct(&png, &info, nullptr); }};
+    info = png_create_info_struct(png);
+    if (info == nullptr) throw std::bad_alloc();
+
+    std::string_view rest = bytes;
+    png_set_read_fn(png, &rest, read_bytes);
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);             // ours has the better message
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);  // skips profiles and text unread
+    png_read_info(png, info);
+    const glm::ivec2 size = checked_image_size(png_get_image_width(png, info), png_get_image_height(png, info),
+                                               bytes.size() * most_pixels_per_byte);
+    request_rgba(png);
+    if (png_get_bit_depth(png, info) == 16) return read_pixels<glm::u16vec4>(png, size);
+    return read_pixels<glm::u8vec4>(png, size);
+}
+
+std::string encode_png(const ByteImage& picture) {
+    const bool opaque = std::ranges::all_of(picture.pixels, [](glm::u8vec4 pixel) { return pixel.a == 255; });
+    std::vector<glm::u8vec3> colours;
+    if (opaque) colours = std::vector<glm::u8vec3>(picture.pixels.begin(), picture.pixels.end());
+    const void* pixels = opaque ? static_cast<const void*>(colours.data()) : picture.pixels.data();
+
+    png_image png{.version = PNG_IMAGE_VERSION,
+                  .width = static_cast<png_uint_32>(picture.size.x),
+                  .height = static_cast<png_uint_32>(picture.size.y),
+                  .format = opaque ? PNG_FORMAT_RGB : PNG_FORMAT_RGBA};
+    png_alloc_size_t length = PNG_IMAGE_PNG_SIZE_MAX(png);
+    std::string bytes(length, '\0');
+    if (png_image_write_to_memory(&png, bytes.data(), &length, 0, pixels, 0, nullptr) == 0) {
+        throw Error({"", std::string("cannot encode a PNG: ") + png.message, ""});
+    }
+    bytes.resize(length);
+    return bytes;
+}
+
+}  // namespace tintype

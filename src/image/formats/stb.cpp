@@ -1,0 +1,109 @@
+#include <stb_image.h>
+#include <stb_image_write.h>
+
+#include <algorithm>
+#include <climits>
+#include <memory>
+
+#include "image/formats/formats.h"
+
+// Radiance HDR, TGA and BMP.
+
+namespace tintype {
+namespace {
+
+/// Feeds stb, and notes whether it wanted more than the file has. Left to itself, stb takes zeros from beyond the end
+/// and reports success, and some versions loop for ever on the empty runs that zeros spell in an HDR file.
+class Source {
+public:
+    explicit Source(std::string_view bytes) : rest_(bytes) {}
+
+    bool ran_out() const { return ran_out_; }
+
+    /// Each takes a Source as its first argument.
+    static stbi_io_callbacks callbacks() {
+        return {.read = [](void* self, char* to, int count) { return static_cast<Source*>(self)->read(to, count); },
+                .skip = [](void* self, int count) { static_cast<Source*>(self)->take(count); },
+                .eof = [](void* self) -> int { return static_cast<Source*>(self)->rest_.empty(); }};
+    }
+
+private:
+    std::string_view take(int count) {
+        const std::string_view taken = rest_.substr(0, count);
+        rest_.remove_prefix(taken.size());
+        return taken;
+    }
+
+    int read(char* destination, int count) {
+        const bool first = look_ahead_ == nullptr;
+        if (first) look_ahead_ = destination;
+        const int found = static_cast<int>(take(count).copy(destination, count));
+        // The first block is padded, because stb probes it for each format and cannot rewind past a refill.
+        if (found < count && !first) {
+            if (found > 0 && destination == look_ahead_) return found;
+            ran_out_ = true;
+        }
+        std::fill(destination + found, destination + count, '\xff');
+        return count;
+    }
+
+    std::string_view rest_;
+    const char* look_ahead_ = nullptr;  // stb's own buffer, which it fills with more than it may need
+    bool ran_out_ = false;
+};
+
+Error stb_failure(std::string_view format) {
+    const char* reason = stbi_failure_reason();
+    return damaged_image(format, reason != nullptr ? reason : "in its header");
+}
+
+/// `load` is stbi_load_from_callbacks or its float twin.
+template <class Pixel>
+Raster<Pixel> decode(std::string_view bytes, std::string_view format, uint64_t most_pixels_per_byte, auto load) {
+    int width = 0, height = 0;
+    const int length = static_cast<int>(std::min<size_t>(bytes.size(), INT_MAX));
+    if (stbi_info_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()), length, &width, &height, nullptr) == 0) {
+        throw damaged_image(format, "or of a rare kind: its header cannot be read");
+    }
+    // A BMP stored from the top down has a negative height.
+    checked_image_size(width, std::abs(int64_t{height}), bytes.size() * most_pixels_per_byte);
+
+    Source source(bytes);
+    const stbi_io_callbacks callbacks = Source::callbacks();
+    int channels = 0;
+    const std::unique_ptr<void, void (*)(void*)> pixels(load(&callbacks, &source, &width, &height, &channels, 4),
+                                                        stbi_image_free);
+    if (source.ran_out()) throw damaged_image(format, "it ends early");
+    if (!pixels) throw stb_failure(format);
+
+    Raster<Pixel> image({width, height});
+    std::copy_n(static_cast<const Pixel*>(pixels.get()), image.pixels.size(), image.pixels.begin());
+    return image;
+}
+
+}  // namespace
+
+// At best, HDR packs 127 pixels into 8 bytes, TGA 128 into 2 and BMP 8 into 1.
+Image decode_hdr(std::string_view bytes) { return decode<glm::vec4>(bytes, "HDR", 16, stbi_loadf_from_callbacks); }
+Image decode_tga(std::string_view bytes) { return decode<glm::u8vec4>(bytes, "TGA", 64, stbi_load_from_callbacks); }
+Image decode_bmp(std::string_view bytes) { return decode<glm::u8vec4>(bytes, "BMP", 8, stbi_load_from_callbacks); }
+
+std::string encode_hdr(const FloatImage& linear) {
+    constexpr float brightest = 1e38f;  // the format has no sign, no infinity and no NaN
+    std::vector<float> colours;
+    colours.reserve(linear.pixels.size() * 3);
+    for (const glm::vec4& pixel : linear.pixels) {
+        for (int i = 0; i < 3; ++i) colours.push_back(pixel[i] > 0 ? std::min(pixel[i], brightest) : 0);
+    }
+
+    std::string bytes;
+    const auto append = [](void* to, void* data, int count) {
+        static_cast<std::string*>(to)->append(static_cast<const char*>(data), count);
+    };
+    if (stbi_write_hdr_to_func(append, &bytes, linear.size.x, linear.size.y, 3, colours.data()) == 0) {
+        throw Error({"", "cannot encode an HDR image", ""});
+    }
+    return bytes;
+}
+
+}  // namespace tintype
