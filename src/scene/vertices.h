@@ -1,0 +1,16 @@
+#pragma once
+
+#include <span>
+
+#include "scene/mesh.h"
+
+namespace tintype {
+
+/// Makes vertex i a copy of what was vertex `sources[i]`, in every attribute. The triangles are the caller's to
+/// renumber.
+void select_vertices(Mesh& mesh, std::span<const uint32_t> sources);
+
+/// Keeps the order of the vertices that remain.
+void remove_unused_vertices(Mesh& mesh);
+
+}  // namespace tintype
