@@ -7,6 +7,8 @@
 
 #include "core/files.h"
 #include "core/text.h"
+#include "import/ply/ply.h"
+#include "import/stl/stl.h"
 
 namespace tintype {
 namespace {
@@ -16,7 +18,11 @@ struct Format {
     Scene (*import)(const std::filesystem::path&, const ImportOptions&, Warnings&);
 };
 
-const std::vector<Format> formats{};
+const std::vector<Format> formats{
+    {".ply", import_ply},
+    {".ply.gz", import_ply},
+    {".stl", import_stl},
+};
 
 }  // namespace
 

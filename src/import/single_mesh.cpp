@@ -1,0 +1,18 @@
+#include "import/single_mesh.h"
+
+#include "scene/standard_materials.h"
+
+namespace tintype {
+
+Scene single_mesh_scene(const std::filesystem::path& file, Mesh mesh, glm::dvec3 offset) {
+    Scene scene{.sources = {file}};
+    const Input color = mesh.colors.empty() ? Input(0.7f) : Input(1, add(scene.textures, VertexColorTexture{}));
+    Object object{.name = file.stem().string(),
+                  .mesh = add(scene.meshes, std::move(mesh)),
+                  .material = add(scene.materials, {.name = "default", .lobes = matte_lobes(color)})};
+    object.to_world[3] = {offset, 1};
+    scene.objects.push_back(std::move(object));
+    return scene;
+}
+
+}  // namespace tintype
