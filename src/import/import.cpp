@@ -7,6 +7,7 @@
 
 #include "core/files.h"
 #include "core/text.h"
+#include "import/gltf/gltf.h"
 #include "import/ply/ply.h"
 #include "import/stl/stl.h"
 
@@ -19,9 +20,7 @@ struct Format {
 };
 
 const std::vector<Format> formats{
-    {".ply", import_ply},
-    {".ply.gz", import_ply},
-    {".stl", import_stl},
+    {".gltf", import_gltf}, {".glb", import_gltf}, {".ply", import_ply}, {".ply.gz", import_ply}, {".stl", import_stl},
 };
 
 }  // namespace

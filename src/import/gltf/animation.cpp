@@ -1,0 +1,114 @@
+#include "import/gltf/animation.h"
+
+#include <fmt/core.h>
+
+#include <glm/gtc/quaternion.hpp>
+#include <map>
+#include <span>
+
+#include "import/gltf/accessor.h"
+
+namespace tintype::gltf {
+namespace {
+
+using Value = std::vector<double>;
+
+/// The keys around a moment.
+struct Interval {
+    size_t before = 0, after = 0;
+    double seconds = 0;  // from one to the other
+    double t = 0;        // 0 at `before`, 1 at `after`
+};
+
+Interval find_interval(const std::vector<float>& times, double now) {
+    const size_t next = std::upper_bound(times.begin(), times.end(), now) - times.begin();
+    if (next == 0) return {};
+    if (next == times.size()) return {next - 1, next - 1};
+    const double start = times[next - 1], seconds = times[next] - start;
+    return {next - 1, next, seconds, (now - start) / seconds};
+}
+
+Value lerp(Value a, const Value& b, double t) {
+    for (size_t i = 0; i < a.size(); ++i) a[i] += (b[i] - a[i]) * t;
+    return a;
+}
+
+Value slerp(const Value& a, const Value& b, double t) {
+    const auto rotation = [](const Value& v) { return glm::normalize(glm::dquat(v[3], v[0], v[1], v[2])); };
+    const glm::dquat q = glm::slerp(rotation(a), rotation(b), t);
+    return {q.x, q.y, q.z, q.w};
+}
+
+/// A cubic Hermite segment, whose slopes are per second.
+Value hermite(Value from, const Value& leaving, const Value& arriving, const Value& to, const Interval& interval) {
+    const double t = interval.t, s = 1 - t;
+    for (size_t i = 0; i < from.size(); ++i) {
+        from[i] +=
+            (to[i] - from[i]) * t * t * (3 - 2 * t) + interval.seconds * s * t * (s * leaving[i] - t * arriving[i]);
+    }
+    return from;
+}
+
+Value sample(Document& document, const Json& sampler, double now, bool is_rotation) {
+    const std::vector<float> times = read_finite_table(document, sampler["input"], {"SCALAR"}).values;
+    if (times.empty() || !std::ranges::is_sorted(times)) sampler["input"].fail("the key times do not increase");
+    const std::vector<float> outputs =
+        read_finite_table(document, sampler["output"], {"VEC4", "VEC3", "VEC2", "SCALAR"}).values;
+
+    const std::string_view method = sampler["interpolation"].text("LINEAR");
+    const size_t rows = times.size() * (method == "CUBICSPLINE" ? 3 : 1);  // slope in, value, slope out
+    const size_t width = outputs.size() / rows;
+    if (width == 0 || width * rows != outputs.size()) {
+        sampler["output"].fail(fmt::format("{} numbers do not fit {} keys", outputs.size(), times.size()));
+    }
+    const auto row = [&](size_t i) { return Value(outputs.data() + i * width, outputs.data() + (i + 1) * width); };
+
+    const Interval at = find_interval(times, now);
+    if (method == "STEP") return row(at.before);
+    if (method == "LINEAR" && is_rotation && width == 4) return slerp(row(at.before), row(at.after), at.t);
+    if (method == "LINEAR") return lerp(row(at.before), row(at.after), at.t);
+    if (method == "CUBICSPLINE") {
+        return hermite(row(3 * at.before + 1), row(3 * at.before + 2), row(3 * at.after), row(3 * at.after + 1), at);
+    }
+    sampler["interpolation"].fail(fmt::format("there is no interpolation \"{}\"", method),
+                                  "use STEP, LINEAR or CUBICSPLINE");
+}
+
+/// The JSON Pointer of what a channel moves, or nothing if an unknown extension decides that.
+std::string target_pointer(const Document& document, const Json& target) {
+    if (const Json pointer = target.extension("KHR_animation_pointer")["pointer"]) return std::string(pointer.text());
+    if (!target["node"]) return "";
+    return fmt::format("/nodes/{}/{}", document["nodes"].index(target["node"]), target["path"].text());
+}
+
+/// By JSON Pointer.
+std::map<std::string, Value> sample_animations(Document& document, double seconds, Warnings& warnings) {
+    std::map<std::string, Value> pose;
+    for (const Json& animation : document["animations"].items()) {
+        std::vector<std::pair<std::string, Json>> samplers;
+        for (const Json& channel : animation["channels"].items()) {
+            const std::string pointer = target_pointer(document, channel["target"]);
+            if (!pointer.empty()) samplers.emplace_back(pointer, animation["samplers"].follow(channel["sampler"]));
+        }
+        if (std::ranges::any_of(samplers, [&](const auto& entry) { return pose.contains(entry.first); })) {
+            warnings.add(animation.problem("an animation that moves the same things as an earlier one is not played"));
+            continue;
+        }
+        for (const auto& [pointer, sampler] : samplers) {
+            pose[pointer] = sample(document, sampler, seconds, pointer.ends_with("/rotation"));
+        }
+    }
+    return pose;
+}
+
+}  // namespace
+
+void freeze_animation(Document& document, double seconds, Warnings& warnings) {
+    for (const auto& [pointer, value] : sample_animations(document, seconds, warnings)) {
+        if (!document.tree().assign(pointer, value, value.size() > 1 || pointer.ends_with("/weights"))) {
+            warnings.add(document["animations"].problem(fmt::format("there is no \"{}\" to animate", pointer)));
+        }
+    }
+}
+
+}  // namespace tintype::gltf

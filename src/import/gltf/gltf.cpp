@@ -1,0 +1,81 @@
+#include "import/gltf/gltf.h"
+
+#include <fmt/core.h>
+
+#include "import/gltf/animation.h"
+#include "import/gltf/cameras.h"
+#include "import/gltf/extensions.h"
+#include "import/gltf/lights.h"
+#include "import/gltf/limits.h"
+#include "import/gltf/objects.h"
+
+namespace tintype {
+namespace gltf {
+namespace {
+
+void add_objects(Document& document, std::span<const Node> nodes, const std::string& variant, Scene& scene,
+                 Warnings& warnings) {
+    MaterialLibrary materials(document, variant, scene, warnings);
+    ObjectBuilder objects(document, nodes, materials, scene, warnings);
+    for (size_t i = 0; i < nodes.size(); ++i) {
+        const Json node = document["nodes"].at(i);
+        if (nodes[i].in_scene && nodes[i].visible && node["mesh"]) objects.add_node(node, nodes[i].to_world);
+    }
+    objects.finish();
+    materials.finish();
+}
+
+void add_lights(const Document& document, std::span<const Node> nodes, Scene& scene, Warnings& warnings) {
+    const Json lights = document.root().extension("KHR_lights_punctual")["lights"];
+    for (size_t i = 0; i < nodes.size(); ++i) {
+        const Json reference = document["nodes"].at(i).extension("KHR_lights_punctual")["light"];
+        if (nodes[i].in_scene && nodes[i].visible && reference) {
+            add_light(lights.follow(reference), nodes[i].to_world, scene, warnings);
+        }
+    }
+}
+
+void add_cameras(const Document& document, std::span<const Node> nodes, const Bounds& subject, Scene& scene,
+                 Warnings& warnings) {
+    for (size_t i = 0; i < nodes.size(); ++i) {
+        const Json node = document["nodes"].at(i);
+        if (!nodes[i].in_scene || !node["camera"]) continue;
+        if (auto camera = read_camera(document["cameras"].follow(node["camera"]), nodes[i].to_world, subject)) {
+            camera->name = node["name"].text(camera->name);
+            scene.cameras.push_back(*camera);
+        } else {
+            warnings.add(node.problem("a camera that is scaled to nothing has no direction and is left out"));
+        }
+    }
+}
+
+void check_contents(const Document& document, const Scene& scene, const Bounds& bounds, Warnings& warnings) {
+    const Json root = document.root();
+    if (!(bounds.radius() <= max_magnitude)) {
+        root.fail(fmt::format("the scene is more than {} units across", max_magnitude), "correct its scale");
+    }
+    if (!scene.objects.empty()) return;
+    if (root["meshes"].size() == 0 && !has_light(scene))
+        root.fail("the file has no meshes", "export it with its geometry");
+    warnings.add(root.problem("the scene has no triangles to show"));
+}
+
+}  // namespace
+}  // namespace gltf
+
+Scene import_gltf(const std::filesystem::path& file, const ImportOptions& options, Warnings& warnings) {
+    Scene scene;
+    gltf::Document document(file, scene, warnings);
+    gltf::check_extensions(document.root(), warnings);
+    if (options.frame_time) gltf::freeze_animation(document, *options.frame_time, warnings);
+
+    const std::vector<gltf::Node> nodes = gltf::resolve_nodes(document, warnings);
+    gltf::add_objects(document, nodes, options.variant, scene, warnings);
+    gltf::add_lights(document, nodes, scene, warnings);
+    const Bounds bounds = bounds_of(scene);
+    gltf::add_cameras(document, nodes, bounds, scene, warnings);
+    gltf::check_contents(document, scene, bounds, warnings);
+    return scene;
+}
+
+}  // namespace tintype

@@ -1,0 +1,54 @@
+#include "import/gltf/meshopt.h"
+
+#include <fmt/core.h>
+#include <meshoptimizer.h>
+
+#include "import/gltf/limits.h"
+
+// The library asserts its preconditions, so each is checked here first.
+
+namespace tintype::gltf {
+namespace {
+
+using Decoder = int (*)(void*, size_t, size_t, const unsigned char*, size_t);
+using Filter = void (*)(void*, size_t, size_t);
+
+Decoder choose_decoder(const Json& mode, uint64_t count, uint64_t stride) {
+    const bool index_sized = stride == 2 || stride == 4;
+    if (mode.text() == "ATTRIBUTES" && stride > 0 && stride <= 256 && stride % 4 == 0)
+        return meshopt_decodeVertexBuffer;
+    if (mode.text() == "TRIANGLES" && index_sized && count % 3 == 0) return meshopt_decodeIndexBuffer;
+    if (mode.text() == "INDICES" && index_sized) return meshopt_decodeIndexSequence;
+    mode.fail(fmt::format("mode \"{}\" cannot hold {} elements of {} bytes", mode.text(), count, stride));
+}
+
+Filter choose_filter(const Json& filter, uint64_t stride) {
+    const std::string_view name = filter.text("NONE");
+    if (name == "NONE") return nullptr;
+    if (name == "OCTAHEDRAL" && (stride == 4 || stride == 8)) return meshopt_decodeFilterOct;
+    if (name == "QUATERNION" && stride == 8) return meshopt_decodeFilterQuat;
+    if (name == "EXPONENTIAL" && stride % 4 == 0) return meshopt_decodeFilterExp;
+    filter.fail(fmt::format("filter \"{}\" does not apply to elements of {} bytes", name, stride));
+}
+
+}  // namespace
+
+std::string decode_meshopt(std::string_view compressed, const Json& extension) {
+    const uint64_t count = extension["count"].integer(), stride = extension["byteStride"].integer();
+    const Decoder decode = choose_decoder(extension["mode"], count, stride);
+    const Filter filter = choose_filter(extension["filter"], stride);
+
+    constexpr uint64_t best_ratio = 64;  // two bits stand for sixteen zero bytes
+    if (count * stride > best_ratio * compressed.size() || count * stride > max_decompressed_bytes) {
+        extension.fail(fmt::format("{} compressed bytes cannot expand to {}", compressed.size(), count * stride));
+    }
+    std::string bytes(count * stride, '\0');
+    const auto* source = reinterpret_cast<const unsigned char*>(compressed.data());
+    if (decode(bytes.data(), count, stride, source, compressed.size()) != 0) {
+        extension.fail("the compressed data is damaged");
+    }
+    if (filter != nullptr) filter(bytes.data(), count, stride);
+    return bytes;
+}
+
+}  // namespace tintype::gltf

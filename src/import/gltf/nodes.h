@@ -1,0 +1,22 @@
+#pragma once
+
+#include <glm/mat4x4.hpp>
+#include <vector>
+
+#include "import/gltf/document.h"
+
+namespace tintype::gltf {
+
+struct Node {
+    glm::dmat4 to_world{1};  // affine and finite, but perhaps singular
+    bool in_scene = false;
+    bool visible = true;
+};
+
+/// One for each of the file's nodes. The scene is the file's default, else its first, else every node.
+std::vector<Node> resolve_nodes(const Document& document, Warnings& warnings);
+
+/// Where a node draws its mesh, in its own space: once, unless it has EXT_mesh_gpu_instancing.
+std::vector<glm::dmat4> instances_of(Document& document, const Json& node);
+
+}  // namespace tintype::gltf

@@ -1,0 +1,129 @@
+#include "import/gltf/objects.h"
+
+#include <fmt/core.h>
+#include <tbb/parallel_for.h>
+
+#include <glm/ext/matrix_transform.hpp>
+
+#include "import/gltf/limits.h"
+#include "scene/tangents.h"
+
+namespace tintype::gltf {
+namespace {
+
+/// Equal for undeformed primitives that give the same Mesh. glTF ties a mesh to its material, so a shape in several
+/// materials is several meshes that name the same accessors.
+std::string shape_key(const Json& primitive, const VertexNeeds& needs) {
+    std::string key = fmt::format("{} {} {}", primitive["mode"].integer(none), primitive["indices"].integer(none),
+                                  primitive.extension("KHR_draco_mesh_compression")["bufferView"].integer(none));
+    const Json attributes = primitive["attributes"];
+    for (const std::string& name : attributes.keys())
+        key += fmt::format(" {}={}", name, attributes[name].integer(none));
+    for (const uint32_t texcoord : needs.texcoords) key += fmt::format(" uv{}", texcoord);
+    if (const std::optional<UvMapping>& mapping = needs.tangent_mapping) {
+        const glm::mat3x2& m = mapping->transform;
+        key += fmt::format(" tangents {} {} {} {} {}", mapping->set, m[0].x, m[0].y, m[1].x, m[1].y);
+    }
+    return key;
+}
+
+/// How many dimensions are left of a shape after `transform`, as far as floats can tell: 3, 2, or 1 for any fewer.
+int dimensions_kept(const glm::dmat3& transform) {
+    constexpr double thinnest = 1e-7, smallest = 1 / max_magnitude;
+    double length = 0, area = 0;
+    for (int i = 0; i < 3; ++i) {
+        length = std::max(length, glm::length(transform[i]));
+        area = std::max(area, glm::length(glm::cross(transform[i], transform[(i + 1) % 3])));
+    }
+    if (length < smallest || area <= thinnest * length * length) return 1;
+    return std::abs(glm::determinant(transform)) > thinnest * area * length ? 3 : 2;
+}
+
+Mesh flattened(Mesh mesh, const glm::dmat3& transform) {
+    for (glm::vec3& position : mesh.positions) position = transform * glm::dvec3(position);
+    mesh.normals.clear();
+    mesh.tangents.clear();
+    return mesh;
+}
+
+}  // namespace
+
+void ObjectBuilder::add_node(const Json& node, const glm::dmat4& to_world) {
+    const std::vector<Part>& parts = parts_of(node);
+    const std::vector<glm::dmat4> instances = instances_of(document_, node);
+    if (scene_.objects.size() + parts.size() * instances.size() > max_objects) {
+        node.fail(fmt::format("the scene has more than {} objects", max_objects), "merge meshes or remove instances");
+    }
+    const std::string name(node["name"].text(document_["meshes"].follow(node["mesh"])["name"].text("")));
+    for (const glm::dmat4& instance : instances) {
+        for (const Part& part : parts) {
+            const glm::dmat4 base =
+                part.skeleton_origin ? glm::translate(glm::dmat4(1), *part.skeleton_origin) : to_world;
+            place(node, name, part, base * instance);
+        }
+    }
+}
+
+void ObjectBuilder::place(const Json& node, const std::string& name, const Part& part, glm::dmat4 to_world) {
+    MeshId mesh = part.mesh;
+    const int dimensions = dimensions_kept(to_world);
+    if (dimensions == 1) {
+        warnings_.add(node.problem("a mesh that is scaled to nothing is left out"));
+        return;
+    }
+    if (dimensions == 2) {  // still a surface, but an object's transform must have an inverse
+        mesh = add_mesh(flattened(scene_.meshes[mesh], to_world), part.appearance->needs);
+        to_world = glm::translate(glm::dmat4(1), glm::dvec3(to_world[3]));
+    }
+    scene_.objects.push_back({.name = name,
+                              .mesh = mesh,
+                              .material = part.appearance->material,
+                              .to_world = to_world,
+                              .media = part.appearance->media});
+}
+
+const std::vector<ObjectBuilder::Part>& ObjectBuilder::parts_of(const Json& node) {
+    const Json mesh = document_["meshes"].follow(node["mesh"]), skin = node["skin"];
+    Deformation deformation{.morph_weights = (node["weights"] ? node : mesh)["weights"].numbers()};
+    const auto [entry, is_new] =
+        parts_.try_emplace({node["mesh"].integer(), skin.integer(none), deformation.morph_weights});
+    if (!is_new) return entry->second;
+
+    if (skin) deformation.skeleton = pose_skeleton(document_, document_["skins"].follow(skin), nodes_);
+    for (const Json& primitive : mesh["primitives"].items()) {
+        const Appearance& appearance = materials_.appearance_of(primitive);
+        Part part{mesh_of(primitive, appearance.needs, deformation), &appearance};
+        if (is_skinned(primitive, deformation)) part.skeleton_origin = deformation.skeleton->origin;
+        if (part.mesh != none) entry->second.push_back(part);
+    }
+    return entry->second;
+}
+
+MeshId ObjectBuilder::mesh_of(const Json& primitive, const VertexNeeds& needs, const Deformation& deformation) {
+    const auto read = [&] {
+        return add_mesh(read_primitive(document_, primitive, needs, deformation, warnings_), needs);
+    };
+    if (deformation.skeleton || !deformation.morph_weights.empty()) return read();
+    const auto [entry, is_new] = rigid_meshes_.try_emplace(shape_key(primitive, needs));
+    if (is_new) entry->second = read();
+    return entry->second;
+}
+
+MeshId ObjectBuilder::add_mesh(Mesh mesh, const VertexNeeds& needs) {
+    if (mesh.triangles.empty()) return none;
+    if (needs.tangent_mapping && mesh.tangents.empty()) {
+        lacking_tangents_.emplace_back(scene_.meshes.size(), *needs.tangent_mapping);
+    }
+    return add(scene_.meshes, std::move(mesh));
+}
+
+void ObjectBuilder::finish() {
+    const glm::mat2 flip_v(1, 0, 0, -1);  // glTF's bitangent points up the image, where v decreases
+    tbb::parallel_for(size_t{0}, lacking_tangents_.size(), [&](size_t i) {
+        const auto& [mesh, mapping] = lacking_tangents_[i];
+        generate_tangents(scene_.meshes[mesh], mapping.set, flip_v * glm::mat2(mapping.transform));
+    });
+    lacking_tangents_.clear();
+}
+
+}  // namespace tintype::gltf

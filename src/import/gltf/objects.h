@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+#include <tuple>
+
+#include "import/gltf/primitive.h"
+
+namespace tintype::gltf {
+
+/// Adds an object for each primitive of each instance of a node's mesh. Objects of the same shape share one Mesh.
+class ObjectBuilder {
+public:
+    ObjectBuilder(Document& document, std::span<const Node> nodes, MaterialLibrary& materials, Scene& scene,
+                  Warnings& warnings)
+        : document_(document), nodes_(nodes), materials_(materials), scene_(scene), warnings_(warnings) {}
+
+    void add_node(const Json& node, const glm::dmat4& to_world);
+
+    /// Generates the tangents that the materials need and the file lacks.
+    void finish();
+
+private:
+    /// A primitive that is ready to be placed.
+    struct Part {
+        MeshId mesh = none;
+        const Appearance* appearance = nullptr;
+        std::optional<glm::dvec3> skeleton_origin;  // if set, the node's transform does not apply
+    };
+
+    const std::vector<Part>& parts_of(const Json& node);
+    MeshId mesh_of(const Json& primitive, const VertexNeeds& needs, const Deformation& deformation);
+    MeshId add_mesh(Mesh mesh, const VertexNeeds& needs);
+    void place(const Json& node, const std::string& name, const Part& part, glm::dmat4 to_world);
+
+    Document& document_;
+    std::span<const Node> nodes_;
+    MaterialLibrary& materials_;
+    Scene& scene_;
+    Warnings& warnings_;
+    std::map<std::tuple<uint64_t, uint64_t, std::vector<double>>, std::vector<Part>> parts_;  // by mesh, skin, weights
+    std::map<std::string, MeshId> rigid_meshes_;
+    std::vector<std::pair<MeshId, UvMapping>> lacking_tangents_;
+};
+
+}  // namespace tintype::gltf

@@ -1,0 +1,199 @@
+#include "import/gltf/primitive.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <functional>
+#include <glm/common.hpp>
+#include <numeric>
+
+#include "import/gltf/draco.h"
+#include "import/gltf/limits.h"
+#include "scene/vertices.h"
+
+namespace tintype::gltf {
+namespace {
+
+enum class Mode : uint64_t { points, lines, line_loop, line_strip, triangles, triangle_strip, triangle_fan };
+
+bool is_usable(float value) { return std::abs(value) <= static_cast<float>(max_magnitude); }
+
+Mode read_mode(const Json& field) {
+    const auto mode = static_cast<Mode>(field.integer(static_cast<uint64_t>(Mode::triangles)));
+    if (mode > Mode::triangle_fan) field.fail(fmt::format("there is no primitive mode {}", field.integer()));
+    return mode;
+}
+
+std::vector<glm::uvec3> assemble_triangles(const std::vector<uint32_t>& indices, Mode mode) {
+    const size_t step = mode == Mode::triangles ? 3 : 1;
+    std::vector<glm::uvec3> triangles;
+    triangles.reserve(indices.size() / step);
+    for (size_t i = 0; i + 2 < indices.size(); i += step) {
+        glm::uvec3 corners(indices[mode == Mode::triangle_fan ? 0 : i], indices[i + 1], indices[i + 2]);
+        if (mode == Mode::triangle_strip && i % 2 == 1) std::swap(corners.y, corners.z);
+        if (corners.x != corners.y && corners.y != corners.z && corners.z != corners.x) triangles.push_back(corners);
+    }
+    return triangles;
+}
+
+/// A primitive's attributes and indices, decompressed and morphed.
+class VertexSource {
+public:
+    VertexSource(Document& document, const Json& primitive, std::span<const double> morph_weights, Warnings& warnings)
+        : document_(document), primitive_(primitive), morph_weights_(morph_weights), warnings_(warnings) {
+        if (primitive.extension("KHR_draco_mesh_compression")) draco_ = decode_draco(document, primitive);
+    }
+
+    bool is_compressed() const { return draco_.has_value(); }
+
+    /// Comes first, since it sets the number of vertices.
+    std::vector<glm::vec3> positions() {
+        const Table table = morphed("POSITION", {"VEC3"});
+        count_ = table.rows();
+        return table.vectors<3>();
+    }
+
+    /// Empty if the primitive lacks it.
+    template <glm::length_t size>
+    std::vector<glm::vec<size, float>> attribute(const std::string& name, AccessorTypes allowed) {
+        const Json reference = primitive_["attributes"][name];
+        if (!reference) return {};
+        Table table = morphed(name, allowed);
+        check_count(table, count_, reference);
+        if (!std::ranges::all_of(table.values, is_usable)) {
+            warnings_.add(reference.problem(name + " holds numbers that are not finite; 0 is used for them"));
+            std::ranges::replace_if(table.values, std::not_fn(is_usable), 0.0f);
+        }
+        return table.vectors<size>();
+    }
+
+    std::vector<uint32_t> indices() {
+        const Json reference = primitive_["indices"];
+        std::vector<uint32_t> indices;
+        if (draco_) {
+            indices = std::move(draco_->indices);
+        } else if (reference) {
+            indices = read_indices(document_, reference);
+        } else {
+            indices.resize(count_);
+            std::iota(indices.begin(), indices.end(), 0);
+        }
+        for (const uint32_t index : indices) {
+            if (index >= count_)
+                reference.fail(fmt::format("index {} is out of range: there are {} vertices", index, count_));
+        }
+        return indices;
+    }
+
+private:
+    static void check_count(const Table& table, size_t count, const Json& reference) {
+        if (table.rows() != count)
+            reference.fail(fmt::format("there are {} values for {} vertices", table.rows(), count));
+    }
+
+    Table stored(const std::string& name, AccessorTypes allowed) {
+        const Json reference = primitive_["attributes"][name];
+        if (!draco_ || !draco_->attributes.contains(name)) return read_table(document_, reference, allowed);
+        Table table = draco_->attributes.at(name);
+        table.width = accessor_width(document_["accessors"].follow(reference), allowed);
+        return table;
+    }
+
+    Table morphed(const std::string& name, AccessorTypes allowed) {
+        Table table = stored(name, allowed);
+        for (size_t target = 0; target < morph_weights_.size(); ++target) {
+            const auto weight = static_cast<float>(morph_weights_[target]);
+            const Json reference = primitive_["targets"].at(target)[name];
+            if (weight == 0 || !reference) continue;
+            const Table offsets = read_table(document_, reference, {"VEC3", "VEC2", "VEC4"});
+            check_count(offsets, table.rows(), reference);
+            const size_t shared = std::min(table.width, offsets.width);  // a tangent's handedness has no offset
+            for (size_t row = 0; row < offsets.rows(); ++row) {
+                for (size_t i = 0; i < shared; ++i) {
+                    table.values[row * table.width + i] += weight * offsets.values[row * offsets.width + i];
+                }
+            }
+        }
+        return table;
+    }
+
+    Document& document_;
+    const Json& primitive_;
+    std::span<const double> morph_weights_;
+    Warnings& warnings_;
+    std::optional<DracoMesh> draco_;
+    size_t count_ = 0;
+};
+
+void read_surface_attributes(VertexSource& source, const Json& primitive, const VertexNeeds& needs, Mesh& mesh,
+                             Warnings& warnings) {
+    mesh.normals = source.attribute<3>("NORMAL", {"VEC3"});
+    if (needs.tangent_mapping && !mesh.normals.empty()) mesh.tangents = source.attribute<4>("TANGENT", {"VEC4"});
+    mesh.colors = source.attribute<4>("COLOR_0", {"VEC4", "VEC3"});
+    for (glm::vec4& color : mesh.colors) color = glm::clamp(color, 0.0f, 1.0f);
+
+    for (size_t set = 0; set < needs.texcoords.size(); ++set) {
+        const std::string name = fmt::format("TEXCOORD_{}", needs.texcoords[set]);
+        mesh.uvs[set] = source.attribute<2>(name, {"VEC2"});
+        if (!mesh.uvs[set].empty()) continue;
+        mesh.uvs[set].resize(mesh.positions.size(), glm::vec2(0));
+        if (needs.textured)
+            warnings.add(primitive.problem("a texture needs the missing " + name + ", so (0, 0) is used"));
+    }
+}
+
+std::vector<Influences> read_influences(VertexSource& source, const Json& primitive) {
+    std::vector<Influences> influences;
+    for (int set = 0;; ++set) {
+        const std::string joints = fmt::format("JOINTS_{}", set), weights = fmt::format("WEIGHTS_{}", set);
+        if (!primitive["attributes"][joints] || !primitive["attributes"][weights]) return influences;
+        influences.push_back({source.attribute<4>(joints, {"VEC4"}), source.attribute<4>(weights, {"VEC4"})});
+    }
+}
+
+void drop_unusable_triangles(Mesh& mesh, const Json& primitive, Warnings& warnings) {
+    const auto usable = [&](uint32_t vertex) {
+        const glm::vec3 p = mesh.positions[vertex];
+        return is_usable(p.x) && is_usable(p.y) && is_usable(p.z);
+    };
+    if (std::erase_if(mesh.triangles, [&](glm::uvec3 t) { return !usable(t.x) || !usable(t.y) || !usable(t.z); }) > 0) {
+        warnings.add(primitive.problem("triangles with a position that is not finite are left out"));
+    }
+}
+
+}  // namespace
+
+bool is_skinned(const Json& primitive, const Deformation& deformation) {
+    return deformation.skeleton && primitive["attributes"]["JOINTS_0"] && primitive["attributes"]["WEIGHTS_0"];
+}
+
+Mesh read_primitive(Document& document, const Json& primitive, const VertexNeeds& needs, const Deformation& deformation,
+                    Warnings& warnings) {
+    const Mode mode = read_mode(primitive["mode"]);
+    if (mode < Mode::triangles) {
+        const std::string kind = mode == Mode::points ? "points" : "lines";
+        warnings.add(primitive.problem(kind + " have no surface and are left out", "convert them to triangles"));
+        return {};
+    }
+    if (!primitive["attributes"]["POSITION"]) {
+        warnings.add(primitive.problem("a primitive with no POSITION is left out"));
+        return {};
+    }
+
+    VertexSource source(document, primitive, deformation.morph_weights, warnings);
+    Mesh mesh{.positions = source.positions()};
+    const std::vector<uint32_t> indices = source.indices();
+    if (mode == Mode::triangles && indices.size() % 3 != 0) {
+        warnings.add(primitive.problem("the last triangle is incomplete and is left out"));
+    }
+    mesh.triangles = assemble_triangles(indices, source.is_compressed() ? Mode::triangles : mode);
+    read_surface_attributes(source, primitive, needs, mesh, warnings);
+    if (is_skinned(primitive, deformation)) {
+        apply_skin(mesh, *deformation.skeleton, read_influences(source, primitive), primitive);
+    }
+    drop_unusable_triangles(mesh, primitive, warnings);
+    remove_unused_vertices(mesh);  // primitives often index into one array that they all share
+    return mesh;
+}
+
+}  // namespace tintype::gltf

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "import/gltf/materials.h"
+#include "import/gltf/skin.h"
+
+namespace tintype::gltf {
+
+struct Deformation {
+    std::vector<double> morph_weights;
+    std::optional<Skeleton> skeleton;
+};
+
+/// Whether the mesh of a primitive is posed by the skeleton, and so lies in its space and not in the node's.
+bool is_skinned(const Json& primitive, const Deformation& deformation);
+
+/// A primitive's triangles, posed, with what `needs` asks for. It has tangents only if the file stores them, and no
+/// triangles if it is made of points or lines.
+Mesh read_primitive(Document& document, const Json& primitive, const VertexNeeds& needs, const Deformation& deformation,
+                    Warnings& warnings);
+
+}  // namespace tintype::gltf
