@@ -1,0 +1,189 @@
+#include "import/obj/obj.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <glm/ext/matrix_transform.hpp>
+#include <map>
+#include <set>
+
+#include "core/files.h"
+#include "core/text.h"
+#include "import/image_loader.h"
+#include "import/obj/materials.h"
+#include "import/obj/meshes.h"
+#include "import/obj/statements.h"
+#include "scene/mesh_ops.h"
+#include "scene/tangents.h"
+
+namespace tintype {
+namespace obj {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The materials of every MTL file that a model names.
+class Library {
+public:
+    Library(const fs::path& model, const Geometry& geometry, Scene& scene, Warnings& warnings) : warnings_(warnings) {
+        for (const Reference& library : geometry.libraries) {
+            if (const auto file = locate_source(scene, model.parent_path(), library.name, library.where, warnings)) {
+                read(*file);
+                continue;
+            }
+            warnings.add({library.where, fmt::format("the material library \"{}\" is missing", library.name),
+                          "put it beside the model or correct the name"});
+            incomplete_ = true;
+        }
+        // Renaming a model and its library breaks the reference between them.
+        const bool wanted = std::ranges::any_of(geometry.parts, [](auto& part) { return !part.material.name.empty(); });
+        if (!files_.empty() || !wanted) return;
+        if (const auto twin = find_file(model.parent_path(), model.stem().string() + ".mtl")) {
+            warnings.add({model.string(), fmt::format("materials are taken from \"{}\"", twin->path.string()), ""});
+            scene.sources.push_back(twin->path);
+            read(twin->path);
+        }
+    }
+
+    /// A plain grey material if there is no such name.
+    MtlMaterial find(const Reference& use) const {
+        if (const auto found = by_name_.find(use.name); found != by_name_.end()) return found->second;
+        if (const auto found = by_loose_name_.find(loosen(use.name)); found != by_loose_name_.end()) {
+            return *found->second;
+        }
+        const bool unnamed = use.name.empty() || use.name == "(null)" || use.name == "None";
+        if (!unnamed && !incomplete_) {
+            warnings_.add({use.where, fmt::format("the material {} is not defined, so it is grey", quote(use.name)),
+                           "name its library with mtllib"});
+        }
+        return {.name = unnamed ? "default" : use.name};
+    }
+
+private:
+    /// Without case, or a comment that could not be told from the name. A number after the # is no comment.
+    static std::string loosen(std::string_view name) {
+        const size_t mark = name.find(" #");
+        const bool comment = mark != std::string_view::npos && !parse_integer(name.substr(mark + 2));
+        return lower_case(comment ? trim(name.substr(0, mark)) : name);
+    }
+
+    /// The first definition of a name wins.
+    void read(const fs::path& file) {
+        if (!files_.insert(file.lexically_normal()).second) return;
+        for (const MtlMaterial& material : read_mtl(file, warnings_)) {
+            const MtlMaterial& kept = by_name_.try_emplace(material.name, material).first->second;
+            by_loose_name_.try_emplace(loosen(material.name), &kept);
+        }
+    }
+
+    Warnings& warnings_;
+    std::set<fs::path> files_;
+    std::map<std::string, MtlMaterial> by_name_;
+    std::map<std::string, const MtlMaterial*> by_loose_name_;
+    bool incomplete_ = false;
+};
+
+struct UsedMaterial {
+    MtlMaterial mtl;
+    std::vector<Mesh*> meshes;
+};
+
+/// Places each mesh, and returns the materials that the new objects' indices stand for.
+std::vector<UsedMaterial> add_objects(const Geometry& geometry, const Library& library, Scene& scene) {
+    std::vector<UsedMaterial> materials;
+    std::map<std::string, MaterialId> ids;
+    for (const Part& part : geometry.parts) {
+        const auto [id, is_new] = ids.try_emplace(part.material.name);
+        if (is_new) id->second = add(materials, {library.find(part.material)});
+        const auto mesh = static_cast<MeshId>(scene.objects.size());
+        materials[id->second].meshes.push_back(&scene.meshes[mesh]);
+        scene.objects.push_back({.name = part.name.empty() ? scene.sources.front().stem().string() : part.name,
+                                 .mesh = mesh,
+                                 .material = id->second,
+                                 .to_world = glm::translate(glm::dmat4(1), geometry.offset)});
+    }
+    return materials;
+}
+
+void load_images(std::vector<UsedMaterial>& materials, const fs::path& model_folder, Scene& scene, Warnings& warnings) {
+    ImageLoader images(scene, warnings);
+    for (auto& [mtl, meshes] : materials) {
+        const bool has_uvs = std::ranges::any_of(meshes, [](const Mesh* mesh) { return !mesh->uvs[0].empty(); });
+        for (MtlMap* map : mtl.maps()) {
+            if (has_uvs) {
+                const fs::path& folder = find_file(mtl.folder, map->file) ? mtl.folder : model_folder;
+                map->image = images.request_file(folder, map->file, map->where);
+            } else {
+                warnings.add({map->where,
+                              fmt::format("the texture \"{}\" is left out: its faces have no coordinates", map->file),
+                              "export the model with its UVs"});
+            }
+        }
+    }
+    images.finish();
+}
+
+float typical_uv_length(const std::vector<Mesh*>& meshes) {
+    double area = 0, uv_area = 0;
+    for (const Mesh* mesh : meshes) {
+        const std::vector<glm::vec3>& p = mesh->positions;
+        const std::vector<glm::vec2>& uv = mesh->uvs[0];
+        if (uv.empty()) continue;
+        for (const glm::uvec3 t : mesh->triangles) {
+            area += glm::length(glm::cross(glm::dvec3(p[t.y] - p[t.x]), glm::dvec3(p[t.z] - p[t.x])));
+            uv_area += std::abs(glm::determinant(glm::dmat2(uv[t.y] - uv[t.x], uv[t.z] - uv[t.x])));
+        }
+    }
+    return uv_area > 0 ? std::min(std::sqrt(area / uv_area), max_coordinate) : 1;
+}
+
+void add_material(const UsedMaterial& used, Scene& scene, Warnings& warnings) {
+    const MaterialUse use{.vertex_colors = !used.meshes.front()->colors.empty(),
+                          .uv_length = used.mtl.bump.map || used.mtl.normal.map ? typical_uv_length(used.meshes) : 1};
+    const Material& material = scene.materials.emplace_back(convert_material(used.mtl, use, scene, warnings));
+    if (material.relief.normal_map == none) return;
+    const glm::mat2 up_the_image(1, 0, 0, -1);  // where a normal map's green points
+    for (Mesh* mesh : used.meshes) generate_tangents(*mesh, 0, up_the_image);
+}
+
+/// Some exporters have `d` backwards.
+void reveal_if_invisible(Scene& scene, Warnings& warnings) {
+    if (!std::ranges::all_of(scene.materials, &Input::is_zero, &Material::opacity)) return;
+    warnings.add({scene.sources.front().string(), "\"d 0\" would hide every surface, so it is read as opaque", ""});
+    for (Material& material : scene.materials) material.opacity = 1;
+}
+
+}  // namespace
+}  // namespace obj
+
+Scene import_obj(const std::filesystem::path& file, const ImportOptions& /*options*/, Warnings& warnings) {
+    obj::Geometry geometry = obj::read_geometry(file, warnings);
+    Scene scene{.sources = {file}};
+    const obj::Library library(file, geometry, scene, warnings);
+
+    for (glm::vec2& uv : geometry.uvs) uv.y = 1 - uv.y;
+    obj::apply_smoothing_groups(geometry);
+    scene.meshes = obj::take_meshes(geometry);
+    for (Mesh& mesh : scene.meshes) wind_to_match_normals(mesh);
+
+    std::vector<obj::UsedMaterial> materials = obj::add_objects(geometry, library, scene);
+    obj::load_images(materials, file.parent_path(), scene, warnings);
+    for (const obj::UsedMaterial& material : materials) obj::add_material(material, scene, warnings);
+    obj::reveal_if_invisible(scene, warnings);
+    return scene;
+}
+
+Mesh read_obj_mesh(const std::filesystem::path& file, Warnings& warnings) {
+    obj::Geometry geometry = obj::read_geometry(file, warnings);
+    std::deque<obj::Triangle>& all = geometry.parts.front().triangles;
+    for (size_t i = 1; i < geometry.parts.size(); ++i) {
+        all.insert(all.end(), geometry.parts[i].triangles.begin(), geometry.parts[i].triangles.end());
+    }
+    geometry.parts.resize(1);
+    Mesh mesh = std::move(obj::take_meshes(geometry).front());
+    for (glm::vec3& position : mesh.positions) position = glm::dvec3(position) + geometry.offset;
+    return mesh;
+}
+
+}  // namespace tintype
