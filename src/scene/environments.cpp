@@ -1,0 +1,163 @@
+#include "scene/environments.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <glm/common.hpp>
+#include <glm/exponential.hpp>
+#include <glm/geometric.hpp>
+#include <glm/trigonometric.hpp>
+#include <numbers>
+
+namespace tintype {
+namespace {
+
+constexpr float pi = std::numbers::pi_v<float>;
+constexpr glm::ivec2 image_size{512, 256};
+constexpr std::string_view sky_sun_name = "Sun of the sky";
+
+float luminance(glm::vec3 color) { return glm::dot(color, glm::vec3(0.2126f, 0.7152f, 0.0722f)); }
+
+float polar_angle_of(int row) { return pi * (row + 0.5f) / image_size.y; }
+
+template <class Radiance>
+FloatImage paint(const Radiance& radiance_towards) {
+    FloatImage image(image_size);
+    for (int y = 0; y < image_size.y; ++y) {
+        const float ring = std::sin(polar_angle_of(y)), height = std::cos(polar_angle_of(y));
+        for (int x = 0; x < image_size.x; ++x) {
+            const float turn = 2 * pi * ((x + 0.5f) / image_size.x - 0.5f);
+            image.at(x, y) = {radiance_towards(glm::vec3(ring * std::sin(turn), height, -ring * std::cos(turn))), 1};
+        }
+    }
+    return image;
+}
+
+float mean_luminance(const FloatImage& image) {
+    double sum = 0, weights = 0;
+    for (int y = 0; y < image.size.y; ++y) {
+        const double weight = std::sin(polar_angle_of(y));
+        for (int x = 0; x < image.size.x; ++x) sum += weight * luminance(image.at(x, y));
+        weights += weight * image.size.x;
+    }
+    return sum / weights;
+}
+
+/// A rectangular lamp at distance 1 that faces the origin, with feathered edges and a slightly brighter middle.
+class SoftBox {
+public:
+    SoftBox(double azimuth, double elevation, glm::vec2 size, float radiance)
+        : center_(direction_at(azimuth, elevation)),
+          right_(direction_at(azimuth + 90, 0)),
+          up_(glm::cross(center_, right_)),
+          half_size_(size / 2.0f),
+          radiance_(radiance) {}
+
+    float radiance_towards(glm::vec3 direction) const {
+        constexpr float feather = 0.04f;
+        const float along = glm::dot(direction, center_);
+        if (along < 0.5f) return 0;
+        const glm::vec2 offset = glm::abs(glm::vec2(glm::dot(direction, right_), glm::dot(direction, up_))) / along;
+        const glm::vec2 inside = glm::smoothstep(-feather, feather, half_size_ - offset);
+        const glm::vec2 relative = glm::min(offset / half_size_, 1.0f);
+        return radiance_ * inside.x * inside.y * (1 - 0.2f * glm::dot(relative, relative));
+    }
+
+private:
+    glm::vec3 center_, right_, up_;
+    glm::vec2 half_size_;
+    float radiance_;
+};
+
+/// The length of a path through the air, in thicknesses of the atmosphere (Rozenberg 1966).
+float air_mass(float sine_of_elevation) { return 1 / (sine_of_elevation + 0.025f * std::exp(-11 * sine_of_elevation)); }
+
+/// A uniform slab of air under a sun of irradiance 1. Light scattered once has a closed form; the rest is taken to be
+/// an even glow.
+class Atmosphere {
+public:
+    Atmosphere(glm::vec3 to_sun, float haze)
+        : to_sun_(to_sun),
+          aerosol_(haze * glm::vec3(0.88f, 1, 1.22f)),
+          depth_(rayleigh + aerosol_),
+          sun_mass_(air_mass(to_sun.y)) {}
+
+    glm::vec3 sunlight() const { return glm::exp(-(depth_ + ozone) * sun_mass_); }
+
+    /// On level ground. Half of what the air takes from the sun's beam comes down.
+    glm::vec3 irradiance() const { return (sunlight() + skylight()) / sun_mass_; }
+
+    glm::vec3 radiance_towards(glm::vec3 direction) const {
+        if (direction.y >= 0) return above_horizon(direction);
+        const glm::vec3 ground = glm::vec3(0.22f, 0.21f, 0.19f) * irradiance() / pi;
+        return glm::mix(ground, above_horizon({direction.x, 0, direction.z}), std::exp(16 * direction.y));
+    }
+
+private:
+    // Optical depths straight up, near 610, 550 and 465 nm.
+    static constexpr glm::vec3 rayleigh{0.058f, 0.105f, 0.23f}, ozone{0.03f, 0.026f, 0.004f};
+
+    glm::vec3 skylight() const { return 0.5f * (1.0f - glm::exp(-depth_ * sun_mass_)) * glm::exp(-ozone * sun_mass_); }
+
+    glm::vec3 above_horizon(glm::vec3 direction) const {
+        constexpr float g = 0.72f;  // Henyey-Greenstein, for the aerosol
+        const float cosine = glm::dot(direction, to_sun_), spread = 1 + g * g - 2 * g * cosine;
+        const glm::vec3 scattered = rayleigh * (3 * (1 + cosine * cosine) / (16 * pi)) +
+                                    aerosol_ * ((1 - g * g) / (4 * pi * spread * std::sqrt(spread)));
+
+        // The sun's path and the eye's, multiplied and averaged over the height at which they meet.
+        const float view_mass = air_mass(direction.y);
+        const glm::vec3 gap = glm::max(depth_ * std::abs(view_mass - sun_mass_), 1e-3f);
+        const glm::vec3 surviving =
+            glm::exp(-depth_ * std::min(view_mass, sun_mass_) - ozone * sun_mass_) * (1.0f - glm::exp(-gap)) / gap;
+        const glm::vec3 glow = skylight() / (pi * sun_mass_) * (1.0f - glm::exp(-depth_ * view_mass));
+        return scattered * view_mass * surviving + 1.5f * glow;
+    }
+
+    glm::vec3 to_sun_, aerosol_, depth_;
+    float sun_mass_;
+};
+
+}  // namespace
+
+glm::dvec3 direction_at(double azimuth, double elevation) {
+    const double around = glm::radians(azimuth), up = glm::radians(elevation);
+    return {std::sin(around) * std::cos(up), std::sin(up), std::cos(around) * std::cos(up)};
+}
+
+Environment make_studio() {
+    const std::array lamps{
+        SoftBox(-28, 38, {0.75f, 0.6f}, 11),  // key
+        SoftBox(82, 14, {0.6f, 0.9f}, 2.2f),  // fill
+        SoftBox(-118, 22, {0.2f, 0.9f}, 8),   // rim
+        SoftBox(160, 62, {1.0f, 0.35f}, 6),   // hair
+    };
+    FloatImage image = paint([&](glm::vec3 direction) {
+        float radiance = glm::mix(0.16f, 0.55f, glm::smoothstep(-1.0f, 0.45f, direction.y));
+        for (const SoftBox& lamp : lamps) radiance += lamp.radiance_towards(direction);
+        return glm::vec3(radiance);
+    });
+    return {.radiance = glm::vec3(1 / mean_luminance(image)), .image = std::move(image)};
+}
+
+Sky make_sky(const SkySettings& settings) {
+    const glm::dvec3 to_sun = direction_at(settings.sun_azimuth, settings.sun_elevation);
+    const Atmosphere air(to_sun, settings.haze);
+    FloatImage image = paint([&](glm::vec3 direction) { return air.radiance_towards(direction); });
+
+    // Like a light meter: between them, white ground and a white card that faces the sun come out near 1.
+    const float metered = 0.5f * luminance(air.irradiance() + air.sunlight()) / pi + 0.5f * mean_luminance(image);
+    const float scale = 1.25f / metered;
+    return {.environment = {.radiance = glm::vec3(scale), .image = std::move(image)},
+            .sun = {.name = std::string(sky_sun_name),
+                    .to_sun = to_sun,
+                    .irradiance = scale * air.sunlight(),
+                    .angular_radius = static_cast<float>(glm::radians(settings.sun_diameter / 2))}};
+}
+
+void remove_environment(Scene& scene) {
+    scene.environment.reset();
+    std::erase_if(scene.suns, [](const SunLight& sun) { return sun.name == sky_sun_name; });
+}
+
+}  // namespace tintype

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "scene/scene.h"
+
+// Lighting that needs no file. Both are scaled so that a picture taken at exposure 0 looks right.
+
+namespace tintype {
+
+/// Soft boxes on a neutral gradient, arranged for a camera on the +Z side. Its mean radiance is 1.
+Environment make_studio();
+
+/// Degrees. Azimuth 0 is +Z and 90 is +X; elevation 90 is +Y.
+glm::dvec3 direction_at(double azimuth, double elevation);
+
+struct SkySettings {
+    double sun_azimuth = -40, sun_elevation = 40;  // degrees; the elevation is from 0 to 90
+    double sun_diameter = 0.53;                    // degrees
+    double haze = 0.05;                            // the optical depth of dust and droplets, straight up
+};
+
+struct Sky {
+    Environment environment;  // without the sun's disc
+    SunLight sun;
+};
+
+/// Daylight over plain ground.
+Sky make_sky(const SkySettings& settings = {});
+
+/// Removes the environment, and with it the sun that make_sky made.
+void remove_environment(Scene& scene);
+
+}  // namespace tintype
