@@ -1,0 +1,175 @@
+#include "import/toml/model.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <glm/matrix.hpp>
+
+#include "core/error.h"
+#include "scene/mesh_ops.h"
+
+namespace tintype::native {
+namespace {
+
+constexpr size_t max_placed_items = 4'000'000;
+
+template <class AnyMaterial, class Visit>
+void for_each_relief(AnyMaterial& material, const Visit& visit) {
+    visit(material.relief);
+    for (auto& lobe : material.lobes) {
+        if (lobe.relief) visit(*lobe.relief);
+    }
+}
+
+void shift(uint32_t& index, size_t by) {
+    if (index != none) index += by;
+}
+
+void shift_textures(std::initializer_list<Input*> inputs, size_t by) {
+    for (Input* input : inputs) shift(input->texture, by);
+}
+
+void shift_textures(Material& material, size_t by) {
+    shift_textures({&material.emission, &material.opacity}, by);
+    if (material.choice) shift(material.choice->amount.texture, by);
+    for (Lobe& lobe : material.lobes) {
+        shift_textures({&lobe.weight, &lobe.color, &lobe.transmission, &lobe.f0, &lobe.eta, &lobe.k, &lobe.roughness,
+                        &lobe.anisotropy, &lobe.film_weight, &lobe.film_thickness},
+                       by);
+        if (lobe.roughness_v) shift(lobe.roughness_v->texture, by);
+        shift(lobe.tangent_map, by);
+    }
+    for_each_relief(material, [&](Relief& relief) {
+        shift(relief.normal_map, by);
+        shift(relief.height.texture, by);
+    });
+}
+
+void shift_references(Texture& texture, size_t images, size_t textures) {
+    if (auto* image = std::get_if<ImageTexture>(&texture)) shift(image->image, images);
+    if (auto* product = std::get_if<ProductTexture>(&texture)) shift_textures({&product->a, &product->b}, textures);
+    if (auto* mix = std::get_if<MixTexture>(&texture)) shift_textures({&mix->a, &mix->b, &mix->amount}, textures);
+}
+
+template <class Item>
+void move_to_end(std::vector<Item>& from, std::vector<Item>& to) {
+    std::ranges::move(from, std::back_inserter(to));
+    from.clear();
+}
+
+bool has_bumps(const Material& material) {
+    bool found = false;
+    for_each_relief(material, [&](const Relief& relief) { found = found || !relief.height.is_zero(); });
+    return found;
+}
+
+std::string join_names(const std::string& outer, const std::string& inner) {
+    return inner.empty() || inner == outer ? outer : outer + "/" + inner;
+}
+
+}  // namespace
+
+Model::Model(Scene source, Scene& scene)
+    : scene_(scene),
+      source_(std::move(source)),
+      depends_on_scale_(!source_.media.empty() || std::ranges::any_of(source_.materials, has_bumps)) {
+    for (Texture& texture : source_.textures) shift_references(texture, scene.images.size(), scene.textures.size());
+    for (Material& material : source_.materials) shift_textures(material, scene.textures.size());
+    for (Object& object : source_.objects) {
+        if (object.mesh != unit_sphere) shift(object.mesh, scene.meshes.size());
+    }
+    move_to_end(source_.images, scene.images);
+    move_to_end(source_.textures, scene.textures);
+    move_to_end(source_.meshes, scene.meshes);
+    for (const std::filesystem::path& file : source_.sources) {
+        if (std::ranges::count(scene.sources, file) == 0) scene.sources.push_back(file);
+    }
+}
+
+void Model::place(const Placement& placement) {
+    const auto count = [](const Scene& scene) {
+        return scene.objects.size() + scene.point_lights.size() + scene.suns.size() + scene.materials.size();
+    };
+    if (count(scene_) + count(source_) > max_placed_items) {
+        throw Error({placement.where,
+                     fmt::format("the scene grows beyond {} objects, lights and materials", max_placed_items),
+                     "place fewer copies, or join the model's parts"});
+    }
+    const double scale = std::cbrt(std::abs(glm::determinant(glm::dmat3(placement.to_world))));
+    const Surfaces surfaces = surfaces_at(depends_on_scale_ ? static_cast<float>(scale) : 1);
+    for (Object object : source_.objects) {
+        object.name = join_names(placement.name, object.name);
+        object.to_world = placement.to_world * object.to_world;
+        check_transform(object.to_world, placement.where);
+        shift(object.material, surfaces.first_material);
+        if (placement.material) {
+            object.material = fit_to_mesh(*placement.material, object.mesh);
+            object.media.reset();
+        }
+        if (placement.medium) {
+            object.media = MediumBoundary{.inside = *placement.medium};
+        } else if (object.media) {
+            shift(object.media->inside, surfaces.first_medium);
+            if (object.media->outside) shift(*object.media->outside, surfaces.first_medium);
+        }
+        scene_.objects.push_back(std::move(object));
+    }
+    place_lights(placement, scale);
+}
+
+Model::Surfaces Model::surfaces_at(double scale) {
+    const Surfaces next{static_cast<MaterialId>(scene_.materials.size()), static_cast<MediumId>(scene_.media.size())};
+    const auto [entry, is_new] = surfaces_.try_emplace(scale, next);
+    if (!is_new) return entry->second;
+    for (Material material : source_.materials) {
+        if (material.choice) {
+            shift(material.choice->first, next.first_material);
+            shift(material.choice->second, next.first_material);
+        }
+        for_each_relief(material, [&](Relief& relief) { relief.height.factor *= scale; });
+        scene_.materials.push_back(std::move(material));
+    }
+    for (Medium medium : source_.media) {
+        medium.absorption /= scale;
+        medium.scattering /= scale;
+        scene_.media.push_back(std::move(medium));
+    }
+    return next;
+}
+
+/// Our materials expect the bitangent to run down the image, with v. One that a mesh brings runs up it.
+MaterialId Model::fit_to_mesh(MaterialId material, MeshId mesh) {
+    if (mesh == unit_sphere || scene_.meshes[mesh].tangents.empty()) return material;
+    const auto [entry, is_new] = for_tangents_.try_emplace(material, material);
+    if (is_new) {
+        Material flipped = scene_.materials[material];
+        bool mapped = false;
+        for_each_relief(flipped, [&](Relief& relief) {
+            relief.normal_scale.y *= -1;
+            mapped = mapped || relief.normal_map != none;
+        });
+        if (mapped) entry->second = add(scene_.materials, std::move(flipped));
+    }
+    return entry->second;
+}
+
+/// A scaled model keeps its look, so its lamps grow with the square of its size.
+void Model::place_lights(const Placement& placement, double scale) {
+    const auto turn = [&](glm::dvec3 direction) { return glm::normalize(glm::dmat3(placement.to_world) * direction); };
+    for (PointLight light : source_.point_lights) {
+        light.name = join_names(placement.name, light.name);
+        light.position = placement.to_world * glm::dvec4(light.position, 1);
+        light.intensity = glm::min(glm::dvec3(light.intensity) * scale * scale, max_coordinate * max_coordinate);
+        if (light.range) *light.range *= scale;
+        if (light.cone) light.cone->direction = turn(light.cone->direction);
+        scene_.point_lights.push_back(std::move(light));
+    }
+    for (SunLight sun : source_.suns) {
+        sun.name = join_names(placement.name, sun.name);
+        sun.to_sun = turn(sun.to_sun);
+        scene_.suns.push_back(std::move(sun));
+    }
+}
+
+}  // namespace tintype::native

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "scene/scene.h"
+
+namespace tintype::native {
+
+/// One use of a Model.
+struct Placement {
+    std::string name;  // goes before the name of each of its objects and lights
+    std::string where;
+    glm::dmat4 to_world{1};
+    std::optional<MaterialId> material;  // replaces every one of the model's
+    std::optional<MediumId> medium;      // fills every one of its objects
+};
+
+/// The objects and lights of another scene, which can be placed many times over one copy of its meshes and images.
+class Model {
+public:
+    /// Moves the meshes, images and textures of `source` into `scene`.
+    Model(Scene source, Scene& scene);
+
+    /// Throws Error if the scene would grow beyond its limits.
+    void place(const Placement& placement);
+
+private:
+    struct Surfaces {
+        MaterialId first_material;
+        MediumId first_medium;
+    };
+
+    Surfaces surfaces_at(double scale);
+    MaterialId fit_to_mesh(MaterialId material, MeshId mesh);
+    void place_lights(const Placement& placement, double scale);
+
+    Scene& scene_;
+    Scene source_;                         // its mesh and texture indices are the scene's
+    bool depends_on_scale_;                // bump heights and media are in world units
+    std::map<double, Surfaces> surfaces_;  // the copies of its materials and media, by scale
+    std::map<MaterialId, MaterialId> for_tangents_;
+};
+
+}  // namespace tintype::native

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "import/toml/value.h"
+
+namespace tintype::native {
+
+/// The root table of a TOML document. Throws Error, naming `file` and the line.
+Value parse(std::string_view text, const std::string& file);
+
+}  // namespace tintype::native

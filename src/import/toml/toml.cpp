@@ -1,0 +1,172 @@
+#include "import/toml/toml.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "core/files.h"
+#include "import/toml/lights.h"
+#include "import/toml/model.h"
+#include "import/toml/parse.h"
+#include "import/toml/shapes.h"
+#include "import/toml/view.h"
+#include "scene/environments.h"
+
+namespace tintype {
+namespace native {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int newest_version = 1;
+constexpr size_t max_depth = 16, max_scene_files = 1000;
+
+/// What a scene shares with the scenes that it places.
+struct Nesting {
+    std::vector<fs::path> open_files;
+    size_t files_read = 0;
+};
+
+fs::path identity_of(const fs::path& file) {
+    std::error_code ignored;
+    return fs::weakly_canonical(file, ignored);
+}
+
+void check_version(const Value* version) {
+    if (version == nullptr || version->integer({1, 1e9, "use 1"}) <= newest_version) return;
+    throw version->error(fmt::format("the scene is version {}, and this Tintype reads up to version {}",
+                                     version->scalar, newest_version),
+                         "update Tintype");
+}
+
+/// Calls `read(table, "key N")` for each table of [[key]].
+template <class Read>
+void for_each_table(const Value* tables, const Read& read) {
+    if (tables == nullptr) return;
+    int number = 0;
+    for (const Value& table : tables->one_or_more()) read(table, fmt::format("{} {}", tables->key, ++number));
+}
+
+class SceneReader {
+public:
+    SceneReader(const fs::path& file, ImportOptions options, Nesting& nesting, Warnings& warnings)
+        : folder_(file.parent_path()),
+          options_(std::move(options)),
+          nesting_(nesting),
+          warnings_(warnings),
+          scene_{.sources = {file}},
+          images_(scene_, warnings),
+          materials_(scene_, TextureReader(scene_, images_, folder_)) {}
+
+    Scene read(std::string_view text) && {
+        const Value root = parse(text, scene_.sources.front().string());
+        Table table(root, "the scene");
+        check_version(table.find("version"));
+        const Value *cameras = table.find("camera"), *render = table.find("render");
+        const Value *environment = table.find("environment"), *lights = table.find("light");
+        const Value *materials = table.find("material"), *media = table.find("medium"), *models = table.find("model");
+        for (const std::string_view shape : shape_names) table.find(shape);
+        table.finish();  // first, or a misspelt [material] would be reported as a missing material
+
+        for_each_table(cameras,
+                       [&](auto& value, const auto& name) { scene_.cameras.push_back(read_camera(value, name)); });
+        if (render != nullptr) read_render_settings(*render, scene_);
+        for_each_table(lights, [&](auto& value, const auto& name) { add_light(value, name, scene_); });
+        if (materials != nullptr) materials_.define_materials(*materials);
+        if (media != nullptr) materials_.define_media(*media);
+
+        Shapes shapes(scene_, materials_);
+        for (size_t kind = 0; kind < shape_names.size(); ++kind) {
+            for_each_table(table.find(shape_names[kind]), [&](auto& value, const auto& name) {
+                shapes.add_shape(static_cast<Shape>(kind), value, name);
+            });
+        }
+        for_each_table(models, [&](auto& value, const auto& /*name*/) { add_model(value); });
+        if (environment != nullptr) add_environment(*environment, folder_, scene_, warnings_);
+        images_.finish();
+        return std::move(scene_);
+    }
+
+private:
+    void add_model(const Value& value) {
+        Table table(value, "a model");
+        const Value& name = table.require("file");
+        Placement placement{.name = table.text("name", fs::path(name.text()).stem().string()),
+                            .where = value.where,
+                            .to_world = read_placement(table)};
+        if (const Value* material = table.find("material")) {
+            placement.material = materials_.material(*material, placement.name);
+        }
+        if (const Value* medium = table.find("medium")) {
+            placement.medium = materials_.medium(*medium, placement.name);
+            if (!placement.material) placement.material = materials_.invisible();
+        }
+        ImportOptions options{.frame_time = options_.frame_time, .variant = table.text("variant", options_.variant)};
+        if (const Value* time = table.find("frame_time")) options.frame_time = time->number(not_negative);
+        table.finish();
+        model_of(name, options).place(placement);
+    }
+
+    Model& model_of(const Value& name, const ImportOptions& options) {
+        const auto file = locate_source(scene_, folder_, name.text(), name.where, warnings_);
+        if (!file) {
+            throw name.error(fmt::format("the model \"{}\" is missing", name.string),
+                             "give its path from the scene's folder");
+        }
+        const ModelKey key{identity_of(*file), options.variant, options.frame_time};
+        if (const auto known = models_.find(key); known != models_.end()) return known->second;
+
+        Scene source = lower_extension(*file) == ".toml" ? read_nested(*file, name, options)
+                                                         : import_scene(*file, options, warnings_);
+        if (source.environment) {
+            warnings_.add({name.where, fmt::format("the environment of \"{}\" is left out", name.string), ""});
+            remove_environment(source);
+        }
+        return models_.try_emplace(key, std::move(source), scene_).first->second;
+    }
+
+    Scene read_nested(const fs::path& file, const Value& name, const ImportOptions& options) {
+        if (std::ranges::count(nesting_.open_files, identity_of(file)) > 0) {
+            throw name.error(fmt::format("\"{}\" is placed inside itself", name.string), "remove this model");
+        }
+        if (nesting_.open_files.size() >= max_depth || ++nesting_.files_read > max_scene_files) {
+            throw name.error(
+                fmt::format("scenes are placed more than {} deep or {} in all", max_depth, max_scene_files),
+                "join some of the files");
+        }
+        nesting_.open_files.push_back(identity_of(file));
+        Scene nested = SceneReader(file, options, nesting_, warnings_).read(read_text_file(file));
+        nesting_.open_files.pop_back();
+        return nested;
+    }
+
+    using ModelKey = std::tuple<fs::path, std::string, std::optional<double>>;
+
+    fs::path folder_;
+    ImportOptions options_;
+    Nesting& nesting_;
+    Warnings& warnings_;
+    Scene scene_;
+    ImageLoader images_;
+    Materials materials_;
+    std::map<ModelKey, Model> models_;
+};
+
+}  // namespace
+}  // namespace native
+
+Scene import_toml(const std::filesystem::path& file, const ImportOptions& options, Warnings& warnings) {
+    native::Nesting nesting{.open_files = {native::identity_of(file)}};
+    return native::SceneReader(file, options, nesting, warnings).read(read_text_file(file));
+}
+
+Scene import_toml_text(std::string_view text, const std::filesystem::path& name, Warnings& warnings) {
+    native::Nesting nesting;
+    Scene scene = native::SceneReader(name, {}, nesting, warnings).read(text);
+    scene.sources.erase(scene.sources.begin());
+    return scene;
+}
+
+}  // namespace tintype
