@@ -2,3 +2,4 @@ tintype_add_layer(import
     PUBLIC tintype_scene
     PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus pugixml::pugixml meshoptimizer::meshoptimizer
             PkgConfig::draco ZLIB::ZLIB TBB::tbb)
+tintype_embed(tintype_import default_scene ${PROJECT_SOURCE_DIR}/scenes/default.toml)

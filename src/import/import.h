@@ -18,7 +18,7 @@ struct ImportOptions {
 Scene import_scene(const std::filesystem::path& file, const ImportOptions& options, Warnings& warnings);
 
 /// As import_scene, ready to look at: the built-in studio lights a glTF file with no punctual lights, and any other
-/// scene with no light at all.
+/// scene with no light at all. A scene with neither objects nor an environment is an error.
 Scene load_scene(const std::filesystem::path& file, const ImportOptions& options, Warnings& warnings);
 
 /// The scene that is shown when none is named.
