@@ -1,4 +1,4 @@
 tintype_add_layer(image
     PUBLIC tintype_core
-    PRIVATE OpenEXR::OpenEXR PNG::PNG JPEG::JPEG PkgConfig::webp PkgConfig::stb TBB::tbb)
+    PRIVATE PkgConfig::openexr PNG::PNG JPEG::JPEG PkgConfig::webp PkgConfig::stb TBB::tbb)
 target_include_directories(tintype_image PRIVATE ${PROJECT_SOURCE_DIR}/shaders)
