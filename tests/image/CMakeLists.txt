@@ -1,0 +1,1 @@
+tintype_add_tests(image tintype_image PkgConfig::openexr)

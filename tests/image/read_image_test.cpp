@@ -1,0 +1,202 @@
+#include "image/read_image.h"
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <map>
+
+#include "core/files.h"
+#include "support/files.h"
+#include "support/image_magick.h"
+
+namespace tintype::test {
+namespace {
+
+using namespace std::string_literals;
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+class ReadImage : public testing::Test {
+protected:
+    void SetUp() override {
+        if (!has_image_magick()) GTEST_SKIP() << "ImageMagick is not installed";
+    }
+
+    /// The file that ImageMagick makes from `recipe`, which ends with the format: "xc:red PNG".
+    std::string make(const std::string& recipe) const {
+        image_magick(fmt::format("{}:'{}'", recipe, (scratch_ / "image").string()));
+        return read_file(scratch_ / "image");
+    }
+
+    FloatImage decode(const std::string& recipe) const { return to_float(decode_image(make(recipe), "image"), false); }
+
+private:
+    Scratch scratch_;
+};
+
+std::string refusal_of(std::string_view bytes) {
+    return error_from([&] { decode_image(bytes, "bad"); });
+}
+
+struct Encoding {
+    const char* name;
+    const char* recipe;
+    float tolerance = 0;
+};
+
+void PrintTo(const Encoding& encoding, std::ostream* stream) { *stream << encoding.recipe; }
+
+constexpr float lossy = 0.02f;
+constexpr std::array encodings{
+    Encoding{"png_rgb", "PNG24"},
+    Encoding{"png_rgba", "PNG32"},
+    Encoding{"png_palette", "-depth 8 -colors 16 PNG8"},
+    Encoding{"png_16_bit", "PNG48"},
+    Encoding{"png_interlaced", "-interlace PNG PNG24"},
+    Encoding{"jpeg", "-quality 95 JPEG", lossy},
+    Encoding{"jpeg_subsampled", "-quality 95 -sampling-factor 2x2 JPEG", lossy},
+    Encoding{"jpeg_progressive", "-quality 95 -interlace JPEG JPEG", lossy},
+    Encoding{"jpeg_cmyk", "-quality 95 -colorspace CMYK JPEG", lossy},
+    Encoding{"webp", "-quality 95 WEBP", lossy},
+    Encoding{"webp_lossless", "-define webp:lossless=true WEBP"},
+    // For TGA, ImageMagick 6 writes the orientation into the header and leaves the order of the rows to us.
+    Encoding{"tga_top_down", "-orient TopLeft -type TrueColor TGA"},
+    Encoding{"tga_bottom_up", "-flip -orient BottomLeft -type TrueColor TGA"},
+    Encoding{"tga_run_length", "-orient TopLeft -type TrueColor -compress RLE TGA"},
+    Encoding{"tga_palette", "-orient TopLeft -type Palette TGA"},
+    Encoding{"bmp", "-type TrueColor BMP3"},
+    Encoding{"bmp_alpha", "-type TrueColorAlpha BMP"},
+    Encoding{"bmp_palette", "-type Palette -compress None BMP3"},
+    Encoding{"hdr", "HDR"},
+    Encoding{"pfm_little_endian", "-endian LSB PFM"},
+    Encoding{"pfm_big_endian", "-endian MSB PFM"},
+};
+
+class EveryEncoding : public ReadImage, public testing::WithParamInterface<Encoding> {};
+
+TEST_P(EveryEncoding, KeepsFourCornersInPlace) {
+    const FloatImage image = decode(fmt::format("{} {}", draw_four_corners, GetParam().recipe));
+    ASSERT_EQ(image.size, four_corners().size);
+    EXPECT_LE(corner_error(image), GetParam().tolerance);
+}
+
+TEST_P(EveryEncoding, RefusesATruncatedFileWithoutPrinting) {
+    const std::string whole = make(fmt::format("-seed 1 -size 48x32 plasma: {}", GetParam().recipe));
+    testing::internal::CaptureStderr();
+    for (const size_t length : {size_t{14}, whole.size() / 4, whole.size() / 2, whole.size() * 3 / 4}) {
+        EXPECT_THAT(refusal_of(whole.substr(0, length)), StartsWith("bad: ")) << length << " of " << whole.size();
+    }
+    EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+}
+
+INSTANTIATE_TEST_SUITE_P(ReadImage, EveryEncoding, testing::ValuesIn(encodings),
+                         [](const auto& encoding) { return std::string(encoding.param.name); });
+
+TEST_F(ReadImage, GreyFillsEveryChannel) {
+    for (const char* format :
+         {"-define png:color-type=0 -define png:bit-depth=8 PNG", "-quality 100 JPEG", "TGA", "PFM"}) {
+        const glm::vec4 pixel = decode(fmt::format("-size 8x8 xc:'gray(128)' -type Grayscale {}", format)).at(3, 3);
+        for (int i = 0; i < 3; ++i) EXPECT_NEAR(pixel[i], 0.502, 0.001) << format;
+        EXPECT_EQ(pixel.a, 1) << format;
+    }
+    EXPECT_EQ(decode("-size 8x8 xc:white -define png:color-type=0 -define png:bit-depth=1 PNG").at(7, 7), glm::vec4(1));
+}
+
+TEST_F(ReadImage, AlphaIsStraight) {
+    for (const char* format :
+         {"PNG32", "PNG64", "-define png:color-type=4 PNG", "-define webp:lossless=true WEBP", "TGA"}) {
+        const glm::vec4 pixel = decode(fmt::format("-size 4x4 xc:'#ffffff40' {}", format)).at(1, 1);
+        EXPECT_EQ(pixel.r, 1) << format;
+        EXPECT_NEAR(pixel.a, 64 / 255.0, 1e-6) << format;
+    }
+    EXPECT_EQ(decode("-size 1x1 xc:none xc:red +append PNG8").at(0, 0).a, 0);
+}
+
+TEST_F(ReadImage, SixteenBitsAreAllKept) {
+    const Image image = decode_image(make("-size 1x1 xc:'#123456789abc' PNG48"), "image");
+    EXPECT_EQ(std::get<WordImage>(image).at(0, 0), glm::u16vec4(0x1234, 0x5678, 0x9abc, 0xffff));
+}
+
+TEST_F(ReadImage, ColourChunksAreIgnoredSoOneFileServesAsColourAndAsData) {
+    const std::string bytes = make("-size 1x1 xc:'#808080' -strip -define png:include-chunk=sRGB PNG24");
+    const std::string srgb_chunk = "\0\0\0\1sRGB\0\xae\xce\x1c\xe9"s;
+    const std::string linear_gamma_chunk = "\0\0\0\4gAMA\0\x01\x86\xa0\x31\xe8\x96\x5f"s;
+    constexpr size_t after_header = 33;
+    for (const std::string& chunk : {srgb_chunk, linear_gamma_chunk}) {
+        const Image image = decode_image(std::string(bytes).insert(after_header, chunk), "image");
+        EXPECT_NEAR(to_float(image, true).at(0, 0).g, 0.216, 0.001);
+        EXPECT_NEAR(to_float(image, false).at(0, 0).g, 0.502, 0.001);
+    }
+}
+
+TEST_F(ReadImage, CmykBlackInkDarkens) {
+    EXPECT_NEAR(decode("-size 8x8 xc:'rgb(128,0,0)' -colorspace CMYK -quality 100 JPEG").at(0, 0).r, 0.502, lossy);
+}
+
+TEST_F(ReadImage, AJpegThatLacksOnlyItsEndMarkerIsWhole) {
+    const std::string bytes = make(fmt::format("{} -quality 95 JPEG", draw_four_corners));
+    EXPECT_LE(corner_error(to_float(decode_image(bytes.substr(0, bytes.size() - 2), "image"), false)), lossy);
+}
+
+TEST_F(ReadImage, FilesOfOnePixelLoad) {
+    for (const char* format : {"PNG", "TGA", "BMP3", "HDR", "PFM"}) {
+        EXPECT_EQ(decode(fmt::format("-size 1x1 xc:red {}", format)).at(0, 0), glm::vec4(1, 0, 0, 1)) << format;
+    }
+}
+
+TEST_F(ReadImage, TheExtensionDoesNotMatter) {
+    const Scratch scratch;
+    const auto file = scratch.write("really-a-png.jpg", make(fmt::format("{} PNG", draw_four_corners)));
+    EXPECT_EQ(corner_error(to_float(read_image(file), false)), 0);
+}
+
+TEST_F(ReadImage, AJpegHeaderCannotClaimMoreThanTheFileHolds) {
+    std::string bytes = make("-size 8x8 xc:red JPEG");
+    bytes.replace(bytes.find("\xff\xc0") + 5, 4, "\x40\x01\x40\x01");
+    EXPECT_THAT(refusal_of(bytes), AllOf(HasSubstr("16385x16385"), HasSubstr("too short")));
+}
+
+TEST(ImageLimits, SizesAreCheckedBeforeAllocating) {
+    EXPECT_THAT(refusal_of("PF\n100000 100000\n-1\n"), HasSubstr("too large"));
+    EXPECT_THAT(refusal_of("PF\n4294967297 1\n-1\n123456789012"), HasSubstr("too large"));
+    EXPECT_THAT(refusal_of("PF\n16000 16000\n-1\n"), HasSubstr("too short"));
+    EXPECT_THAT(refusal_of("PF\n0 4\n-1\n"), HasSubstr("empty"));
+    EXPECT_THAT(refusal_of("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 16000 +X 16000\n"), HasSubstr("too short"));
+    EXPECT_THAT(refusal_of("\0\0\2\0\0\0\0\0\0\0\0\0\xff\xff\xff\xff\x18\0rgb"s), HasSubstr("too large"));
+}
+
+TEST(ImageFormats, OthersAreNamedAndOursListed) {
+    EXPECT_THAT(refusal_of("\xabKTX 20\xbb\r\n\x1a\n"), AllOf(HasSubstr("KTX"), HasSubstr("PNG, JPEG")));
+    EXPECT_THAT(refusal_of("<!DOCTYPE html><title>404</title>"), HasSubstr("not an image format"));
+    EXPECT_THAT(refusal_of("version https://git-lfs.github.com/spec/v1\n"), HasSubstr("git lfs pull"));
+    EXPECT_THAT(refusal_of(""), HasSubstr("empty"));
+}
+
+TEST(Pfm, ScaleMultipliesAndCrLfEndsAHeader) {
+    const std::string one = "\0\0\x80\x3f"s;
+    EXPECT_EQ(to_float(decode_image("Pf\r\n1 1\r\n-2.5\r\n" + one, "image"), false).at(0, 0),
+              glm::vec4(2.5, 2.5, 2.5, 1));
+    // The first byte of the data is a line feed.
+    EXPECT_NEAR(to_float(decode_image("Pf\n1 1\n-1\n\n\0\x80\x3f"s, "image"), false).at(0, 0).r, 1, 1e-5);
+}
+
+TEST(EnvironmentCorpus, MeansAgreeWithOpenImageIO) {
+    // From `oiiotool --stats`: the mean of the green channel.
+    const std::map<std::string, double> means{
+        {"city_piz_tiled.exr", 0.671765},
+        {"sunrise_dwab.exr", 0.221563},
+        {"kloppenheim_05_1k.hdr", 1.580564},
+    };
+    for (const auto& [name, expected] : means) {
+        const auto file = corpus_path("env/" + name);
+        if (!file) GTEST_SKIP() << "the sample data is not here";
+        const FloatImage image = to_float(read_image(*file), false);
+        double sum = 0;
+        for (const glm::vec4& pixel : image.pixels) sum += pixel.g;
+        EXPECT_NEAR(sum / image.pixels.size(), expected, 0.005 * expected) << name;
+    }
+}
+
+}  // namespace
+}  // namespace tintype::test
