@@ -28,8 +28,8 @@ struct Format {
 };
 
 const std::vector<Format> formats{
-    {".gltf", import_gltf}, {".glb", import_gltf}, {".ply", import_ply}, {".ply.gz", import_ply}, {".stl", import_stl},
-    {".toml", import_toml}, {".obj", import_obj},  {".ply", import_ply}, {".ply.gz", import_ply}, {".stl", import_stl},
+    {".toml", import_toml},  {".gltf", import_gltf}, {".glb", import_gltf}, {".ply", import_ply},
+    {".ply.gz", import_ply}, {".stl", import_stl},   {".obj", import_obj},
 };
 
 /// A glTF file has no way to bring an environment, and its emissive materials are rarely meant to light it.
