@@ -160,6 +160,18 @@ TEST_F(GltfGeometry, CamerasAndLightsLookDownMinusZ) {
     EXPECT_FLOAT_EQ(spot.cone->outer_angle, std::numbers::pi / 4);
 }
 
+TEST_F(GltfGeometry, StrongLightsLowerTheExposureForWhatIsInView) {
+    const auto exposure_under = [&](const std::string& candela) {
+        file.set("extensions", "{'KHR_lights_punctual':{'lights':[{'type':'point','intensity':" + candela + "}]}}");
+        return load().hints.exposure;
+    };
+    show("'attributes':{'POSITION':0}", "'scale':[60,60,60],'translation':[-20,-20,0]");
+    file.add("cameras", "'type':'perspective','perspective':{'yfov':1}");
+    file.add("nodes", "'translation':[0,0,1],'camera':0,'extensions':{'KHR_lights_punctual':{'light':0}}");
+    EXPECT_EQ(exposure_under("1000"), -8);  // white paint below the light has 318 nits
+    EXPECT_EQ(exposure_under("5"), std::nullopt);
+}
+
 TEST_F(GltfGeometry, MorphWeightsComeFromTheNodeElseTheMesh) {
     file.add_accessor("VEC3", {0, 0, 4, 0, 0, 0, 0, 0, 0});
     file.add("meshes", "'weights':[0.5],'primitives':[{'attributes':{'POSITION':0},'targets':[{'POSITION':1}]}]");

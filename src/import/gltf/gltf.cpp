@@ -4,6 +4,7 @@
 
 #include "import/gltf/animation.h"
 #include "import/gltf/cameras.h"
+#include "import/gltf/exposure.h"
 #include "import/gltf/extensions.h"
 #include "import/gltf/lights.h"
 #include "import/gltf/limits.h"
@@ -75,6 +76,7 @@ Scene import_gltf(const std::filesystem::path& file, const ImportOptions& option
     const Bounds bounds = bounds_of(scene);
     gltf::add_cameras(document, nodes, bounds, scene, warnings);
     gltf::check_contents(document, scene, bounds, warnings);
+    scene.hints.exposure = gltf::exposure_for_lights(scene);
     return scene;
 }
 

@@ -1,0 +1,125 @@
+#include "import/gltf/exposure.h"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/geometric.hpp>
+#include <numbers>
+
+namespace tintype::gltf {
+namespace {
+
+struct Probe {
+    glm::dvec3 position, normal;
+    double weight = 1;  // its share of the picture
+    double irradiance = 0;
+};
+
+/// The running total of a mesh's areas, triangle by triangle.
+std::vector<double> cumulative_areas(const Mesh& mesh) {
+    std::vector<double> totals;
+    totals.reserve(mesh.triangles.size());
+    double total = 0;
+    for (const glm::uvec3 t : mesh.triangles) {
+        const glm::dvec3 a = mesh.positions[t.x], b = mesh.positions[t.y], c = mesh.positions[t.z];
+        totals.push_back(total += glm::length(glm::cross(b - a, c - a)) / 2);
+    }
+    return totals;
+}
+
+/// The item of a running total in which `u`, from 0 to 1, falls.
+size_t pick(const std::vector<double>& totals, double u) {
+    return std::lower_bound(totals.begin(), totals.end() - 1, u * totals.back()) - totals.begin();
+}
+
+/// Spread evenly over the surfaces, exactly so where objects are scaled alike on all axes.
+std::vector<Probe> scatter_probes(const Scene& scene, int count) {
+    std::vector<std::vector<double>> triangle_totals;
+    triangle_totals.reserve(scene.meshes.size());
+    for (const Mesh& mesh : scene.meshes) triangle_totals.push_back(cumulative_areas(mesh));
+    std::vector<double> object_totals;
+    object_totals.reserve(scene.objects.size());
+    double total = 0;
+    for (const Object& object : scene.objects) {
+        const double scale = std::cbrt(glm::determinant(object.to_world));
+        object_totals.push_back(total += triangle_totals[object.mesh].back() * scale * scale);
+    }
+
+    std::vector<Probe> probes;
+    for (int i = 0; i < count; ++i) {
+        const glm::dvec3 u = glm::fract(glm::sqrt(glm::dvec3(2, 3, 5)) * (i + 0.5));  // a Kronecker sequence
+        const Object& object = scene.objects[pick(object_totals, (i + 0.5) / count)];
+        const Mesh& mesh = scene.meshes[object.mesh];
+        const glm::uvec3 triangle = mesh.triangles[pick(triangle_totals[object.mesh], u.x)];
+        const auto corner = [&](int k) -> glm::dvec3 {
+            return object.to_world * glm::dvec4(mesh.positions[triangle[k]], 1);
+        };
+        const glm::dvec3 a = corner(0), b = corner(1), c = corner(2), across = glm::cross(b - a, c - a);
+        if (glm::length(across) == 0) continue;
+        probes.push_back({glm::mix(a, glm::mix(b, c, u.z), std::sqrt(u.y)), glm::normalize(across)});
+    }
+    return probes;
+}
+
+double largest(glm::vec3 color) { return std::max({color.r, color.g, color.b}); }
+
+/// On both sides together.
+double irradiance_at(const Scene& scene, const Probe& probe) {
+    double sum = 0;
+    for (const SunLight& sun : scene.suns)
+        sum += largest(sun.irradiance) * std::abs(glm::dot(sun.to_sun, probe.normal));
+    for (const PointLight& light : scene.point_lights) {
+        const double distance = glm::distance(probe.position, light.position);
+        if (distance == 0 || (light.range && distance > *light.range)) continue;
+        const glm::dvec3 along = (probe.position - light.position) / distance;
+        if (light.cone && glm::dot(along, light.cone->direction) < std::cos(light.cone->outer_angle)) continue;
+        sum += largest(light.intensity) * std::abs(glm::dot(along, probe.normal)) / (distance * distance);
+    }
+    return sum;
+}
+
+/// Keeps all the probes if the camera sees none of them.
+std::vector<Probe> seen_by(const Camera& camera, const std::vector<Probe>& probes) {
+    const CameraAxes axes = axes_of(camera);
+    const glm::dvec2 half = half_extent(camera, camera.aspect.value_or(16.0 / 9));
+    std::vector<Probe> seen;
+    for (Probe probe : probes) {
+        const glm::dvec3 offset = probe.position - camera.eye;
+        const double depth = glm::dot(offset, axes.forward);
+        const double spread = camera.projection == Projection::perspective ? depth : 1;
+        if (depth <= 0 || std::abs(glm::dot(offset, axes.right)) > half.x * spread ||
+            std::abs(glm::dot(offset, axes.up)) > half.y * spread) {
+            continue;
+        }
+        probe.weight = 1 / (spread * spread);
+        seen.push_back(probe);
+    }
+    return seen.empty() ? probes : seen;
+}
+
+/// The irradiance that `share` of the picture stays below.
+double percentile(std::vector<Probe> probes, double share) {
+    std::ranges::sort(probes, {}, &Probe::irradiance);
+    std::vector<double> totals;
+    totals.reserve(probes.size());
+    double total = 0;
+    for (const Probe& probe : probes) totals.push_back(total += probe.weight);
+    return probes[pick(totals, share)].irradiance;
+}
+
+}  // namespace
+
+std::optional<float> exposure_for_lights(const Scene& scene) {
+    if (scene.objects.empty() || (scene.suns.empty() && scene.point_lights.empty())) return std::nullopt;
+    std::vector<Probe> probes = scatter_probes(scene, 4096);
+    if (!scene.cameras.empty()) probes = seen_by(scene.cameras.front(), probes);
+    for (Probe& probe : probes) probe.irradiance = irradiance_at(scene, probe);
+    std::erase_if(probes, [](const Probe& probe) { return probe.irradiance == 0; });
+    if (probes.empty()) return std::nullopt;
+
+    constexpr double tolerated_stops = 2, most_stops = 24;
+    const double stops = std::round(std::log2(percentile(probes, 0.95) / std::numbers::pi));
+    if (!(stops > tolerated_stops)) return std::nullopt;
+    return static_cast<float>(-std::min(stops, most_stops));
+}
+
+}  // namespace tintype::gltf
