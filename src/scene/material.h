@@ -74,6 +74,9 @@ struct Relief {
     TextureId normal_map = none;  // tangent space, 0 to 1
     glm::vec2 normal_scale{1};    // of x and y; negative flips an axis
     Input height;                 // a bump map, in world units along the normal
+
+    bool mirror_away_facing = false;  // a normal that faces away from the viewer is tilted the opposite way instead
+    bool self_shadowing = false;      // dims grazing light, as bumps of that tilt would
 };
 
 struct Lobe {
