@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <chrono>
 #include <csignal>
 #include <cstdlib>
 #include <fstream>
@@ -15,8 +16,17 @@ namespace {
 
 std::atomic<int> signal_number = 0;
 
+std::atomic<std::chrono::steady_clock::time_point> first_signal_time{std::chrono::steady_clock::time_point::max()};
+
 void on_interrupt(int number) {
-    if (signal_number.exchange(number) != 0) std::_Exit(128 + number);
+    const auto now = std::chrono::steady_clock::now();
+    int nothing = 0;
+    if (signal_number.compare_exchange_strong(nothing, number)) {
+        first_signal_time = now;
+    } else if (now - std::chrono::milliseconds(250) > first_signal_time.load()) {
+        // Any sooner it is the same request: `timeout` signals the process and then its group.
+        std::_Exit(128 + number);
+    }
 }
 
 bool is_set(const char* variable) {
