@@ -1,0 +1,87 @@
+# shellcheck shell=bash disable=SC2034  # the scripts that source this file use its variables
+#
+# The set-up that the scripts share. It prints to standard error only, and leaves the working folder alone.
+#
+#   TINTYPE_PRESET   a preset of CMakePresets.json: default (in build/), no-cuda or debug (in build-NAME/)
+#   TINTYPE_WERROR   ON makes compiler warnings errors
+
+root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
+preset=${TINTYPE_PRESET:-default}
+build_dir=$root/build
+[[ $preset == default ]] || build_dir+=-$preset
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+
+build_packages=(
+    cmake g++ ninja-build pkg-config
+    libcli11-dev libfmt-dev libglm-dev libtbb-dev libembree-dev libgtest-dev libgmock-dev
+    libopenexr-dev libpng-dev libjpeg-dev libwebp-dev libstb-dev zlib1g-dev
+    nlohmann-json3-dev libdraco-dev libmeshoptimizer-dev libpugixml-dev libtomlplusplus-dev
+    libglfw3-dev python3-glad libimgui-dev libfontconfig-dev fonts-inter libgl-dev libgl1-mesa-dri libglx-mesa0
+)
+test_packages=(imagemagick xvfb xauth xdotool x11-apps xz-utils)
+lint_packages=(clang-format-19 clang-tidy-19 shellcheck python3-venv)
+
+say() {
+    echo "tintype: $*" >&2
+}
+
+fail() {
+    say "$@"
+    exit 1
+}
+
+is_installed() {
+    dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null | grep -x installed >/dev/null
+}
+
+# install_missing PACKAGE...
+install_missing() {
+    if ! command -v dpkg-query >/dev/null; then
+        say "this is not Debian or Ubuntu, so nothing is installed; the equivalents of these are needed: $*"
+        return
+    fi
+
+    local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=120)
+    for package in "$@"; do
+        is_installed "$package" || missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+
+    if (($(id -u) == 0)); then
+        say "installing ${missing[*]}"
+    else
+        command -v sudo >/dev/null || fail "packages are missing; as root, run: apt-get install ${missing[*]}"
+        say "installing through sudo: ${missing[*]}"
+        apt=(sudo "${apt[@]}")
+    fi
+    "${apt[@]}" update >&2 || say "the package lists could not all be updated; trying with those at hand"
+    "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >&2 ||
+        fail "the packages could not be installed; as root, run: apt-get install ${missing[*]}"
+}
+
+# cached NAME: its value in the build folder's CMake cache, if there is one.
+cached() {
+    sed -n "s/^$1:[A-Z]*=//p" "$build_dir/CMakeCache.txt" 2>/dev/null || true
+}
+
+configure() {
+    local options=(--preset "$preset" --log-level=NOTICE)
+    if [[ $(cached CMAKE_HOME_DIRECTORY) -ef $root ]]; then
+        options+=(-G "$(cached CMAKE_GENERATOR)") # someone may have configured it by hand
+    else
+        options+=(--fresh) # the checkout is new, or has been moved
+    fi
+    [[ -z ${TINTYPE_WERROR:-} ]] || options+=("-DTINTYPE_WERROR=$TINTYPE_WERROR")
+    (cd "$root" && cmake "${options[@]}" >&2)
+}
+
+# build TARGET...
+build() {
+    configure
+    cmake --build "$build_dir" --parallel "$jobs" --target "$@" >&2
+}
+
+# Whether the configured build has the CUDA back end.
+built_with_cuda() {
+    grep -q '"file": ".*\.cu"' "$build_dir/compile_commands.json"
+}
