@@ -9,14 +9,14 @@
 namespace tintype {
 
 FloatImage read_environment_image(const std::filesystem::path& file, Warnings& warnings) {
-    constexpr float ringing = -0.01f;  // lossy compression leaves texels just below zero, which is not worth a warning
     FloatImage image = to_float(read_image(file), true);
     size_t broken = 0;
     for (glm::vec4& texel : image.pixels) {
         bool sound = true;
         for (int i = 0; i < 3; ++i) {
-            sound = sound && std::isfinite(texel[i]) && texel[i] >= ringing;
-            if (!std::isfinite(texel[i]) || texel[i] < 0) texel[i] = 0;
+            if (std::isfinite(texel[i]) && texel[i] >= 0) continue;
+            texel[i] = 0;
+            sound = false;
         }
         texel.a = 1;
         broken += sound ? 0 : 1;

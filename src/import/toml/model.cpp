@@ -1,18 +1,13 @@
 #include "import/toml/model.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <glm/matrix.hpp>
 
-#include "core/error.h"
 #include "scene/mesh_ops.h"
 
 namespace tintype::native {
 namespace {
-
-constexpr size_t max_placed_items = 4'000'000;
 
 template <class AnyMaterial, class Visit>
 void for_each_relief(AnyMaterial& material, const Visit& visit) {
@@ -87,15 +82,12 @@ Model::Model(Scene source, Scene& scene)
     }
 }
 
+size_t Model::items_per_placement() const {
+    const size_t surfaces = depends_on_scale_ ? source_.materials.size() + source_.media.size() : 0;
+    return source_.objects.size() + source_.point_lights.size() + source_.suns.size() + surfaces;
+}
+
 void Model::place(const Placement& placement) {
-    const auto count = [](const Scene& scene) {
-        return scene.objects.size() + scene.point_lights.size() + scene.suns.size() + scene.materials.size();
-    };
-    if (count(scene_) + count(source_) > max_placed_items) {
-        throw Error({placement.where,
-                     fmt::format("the scene grows beyond {} objects, lights and materials", max_placed_items),
-                     "place fewer copies, or join the model's parts"});
-    }
     const double scale = std::cbrt(std::abs(glm::determinant(glm::dmat3(placement.to_world))));
     const Surfaces surfaces = surfaces_at(depends_on_scale_ ? static_cast<float>(scale) : 1);
     for (Object object : source_.objects) {

@@ -23,7 +23,10 @@ public:
     /// Moves the meshes, images and textures of `source` into `scene`.
     Model(Scene source, Scene& scene);
 
-    /// Throws Error if the scene would grow beyond its limits.
+    /// The most objects, lights, materials and media that one more placement adds.
+    size_t items_per_placement() const;
+
+    /// Throws Error if an object's transform leaves the range that can be rendered.
     void place(const Placement& placement);
 
 private:

@@ -21,12 +21,12 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int newest_version = 1;
-constexpr size_t max_depth = 16, max_scene_files = 1000;
+constexpr size_t max_depth = 16, max_scene_files = 1000, max_placed_items = 4'000'000;
 
 /// What a scene shares with the scenes that it places.
 struct Nesting {
     std::vector<fs::path> open_files;
-    size_t files_read = 0;
+    size_t files_read = 0, items_placed = 0;
 };
 
 fs::path identity_of(const fs::path& file) {
@@ -83,14 +83,16 @@ public:
                 shapes.add_shape(static_cast<Shape>(kind), value, name);
             });
         }
-        for_each_table(models, [&](auto& value, const auto& /*name*/) { add_model(value); });
+        for_each_table(models, [&](auto& value, const auto& /*name*/) { plan_model(value); });
+        for (const auto& [model, placement] : planned_) model->place(placement);
         if (environment != nullptr) add_environment(*environment, folder_, scene_, warnings_);
         images_.finish();
         return std::move(scene_);
     }
 
 private:
-    void add_model(const Value& value) {
+    /// Placing comes later, so that a scene that is too large is refused before it takes the memory.
+    void plan_model(const Value& value) {
         Table table(value, "a model");
         const Value& name = table.require("file");
         Placement placement{.name = table.text("name", fs::path(name.text()).stem().string()),
@@ -106,7 +108,14 @@ private:
         ImportOptions options{.frame_time = options_.frame_time, .variant = table.text("variant", options_.variant)};
         if (const Value* time = table.find("frame_time")) options.frame_time = time->number(not_negative);
         table.finish();
-        model_of(name, options).place(placement);
+
+        Model& model = model_of(name, options);
+        nesting_.items_placed += model.items_per_placement();
+        if (nesting_.items_placed > max_placed_items) {
+            throw value.error(fmt::format("the scene grows beyond {} objects, lights and materials", max_placed_items),
+                              "place fewer copies, or join the model's parts");
+        }
+        planned_.emplace_back(&model, std::move(placement));
     }
 
     Model& model_of(const Value& name, const ImportOptions& options) {
@@ -152,6 +161,7 @@ private:
     ImageLoader images_;
     Materials materials_;
     std::map<ModelKey, Model> models_;
+    std::vector<std::pair<Model*, Placement>> planned_;
 };
 
 }  // namespace
