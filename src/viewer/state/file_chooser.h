@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tintype::viewer {
+
+struct FolderEntry {
+    std::string name;
+    bool is_folder = false;
+};
+
+struct FileChooser {
+    std::filesystem::path folder;
+    std::vector<FolderEntry> entries;  // "..", folders, then files; none that are hidden
+    std::string problem;               // why the folder could not be listed
+    std::string typed;                 // part of a name, or a path
+    bool confirmed = false;            // Enter was pressed, and `typed` has yet to be acted on
+};
+
+FileChooser browse(const std::filesystem::path& folder);
+
+/// The entries whose name contains what has been typed, in any case.
+std::vector<const FolderEntry*> matches(const FileChooser& chooser);
+
+/// Enters a folder, or returns a file. `name` may be absolute, start with ~/, or be relative to the chooser's folder.
+std::optional<std::filesystem::path> choose(FileChooser& chooser, const std::string& name);
+
+/// As `choose`, for what has been typed or, if that names nothing, its only match.
+std::optional<std::filesystem::path> choose_typed(FileChooser& chooser);
+
+}  // namespace tintype::viewer

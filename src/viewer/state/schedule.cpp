@@ -1,0 +1,61 @@
+#include "viewer/state/schedule.h"
+
+#include <algorithm>
+#include <glm/common.hpp>
+
+namespace tintype::viewer {
+namespace {
+
+constexpr double quick_pass_seconds = 1.0 / 30;
+constexpr double patience_seconds = 0.3;  // after which a quick pass has proved not to be one
+constexpr int coarsest_side = 48;
+
+int coarsest_divisor(glm::ivec2 full_size) { return std::max(1, std::max(full_size.x, full_size.y) / coarsest_side); }
+
+bool deserves_finishing(const Film& film, double now) {
+    const bool can_be_coarser = film.divisor < coarsest_divisor(film.full_size);
+    return film.quick && !film.has_picture() && (now - film.started < patience_seconds || !can_be_coarser);
+}
+
+}  // namespace
+
+glm::ivec2 Film::size() const { return glm::max((full_size + divisor / 2) / divisor, 1); }
+
+double Film::samples_per_second() const {
+    return progress.seconds > 0 ? static_cast<double>(progress.paths) / progress.seconds : 0;
+}
+
+Step next_step(const Film& film, const Demand& demand, double now) {
+    if (demand.hidden && !demand.needs_full_pass) return Step::wait;
+    const bool awaits_showing = film.quick && film.has_picture() && !film.shown && !demand.hidden;
+    if (film.view != demand.view) {
+        if (deserves_finishing(film, now)) return Step::advance;
+        return awaits_showing ? Step::wait : Step::start_quick;
+    }
+
+    const bool paused = demand.paused && !demand.needs_full_pass;
+    if (!film.has_picture()) return paused && !film.quick ? Step::wait : Step::advance;
+    if (paused) return Step::wait;
+    if (film.is_preview() && now >= demand.changed + rest_seconds) {
+        return awaits_showing ? Step::wait : Step::start_full;
+    }
+    return reached(demand.limits, film.progress) ? Step::wait : Step::advance;
+}
+
+bool reached(const StopLimits& limits, const Progress& progress) {
+    if (progress.samples == 0) return false;
+    return progress.samples >= limits.samples.value_or(max_samples_per_pixel) ||
+           (limits.seconds && progress.seconds >= *limits.seconds);
+}
+
+int quick_divisor(glm::ivec2 full_size, double paths_per_second, int previous) {
+    const double full_seconds = static_cast<double>(full_size.x) * full_size.y / paths_per_second;
+    const int coarsest = coarsest_divisor(full_size);
+    for (int divisor = 1; divisor < coarsest; ++divisor) {
+        const double allowed = divisor < previous ? 0.7 * quick_pass_seconds : quick_pass_seconds;
+        if (full_seconds / (divisor * divisor) <= allowed) return divisor;
+    }
+    return coarsest;
+}
+
+}  // namespace tintype::viewer

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "render/renderer.h"
+#include "viewer/viewer.h"
+
+// What the render thread should do next, as functions of plain data. Times are seconds on the thread's own clock.
+//
+// Every new view starts with a quick film, as coarse as it must be for one pass to take a frame's time. That pass is
+// finished and shown even if the view has moved on, so a drag cannot starve the display. All other work on an old view
+// is dropped at once. When the view rests, a full-size film follows.
+
+namespace tintype::viewer {
+
+/// How long a view must stay the same before it is rendered at full size.
+inline constexpr double rest_seconds = 0.2;
+
+/// The render since one restart.
+struct Film {
+    uint64_t serial = 0;  // counts restarts
+    uint64_t view = 0;    // the Demand::view that it shows
+    glm::ivec2 full_size{0};
+    int divisor = 1;  // of each side
+    bool quick = false;
+    double started = 0;
+    Progress progress;
+    bool shown = false;
+
+    glm::ivec2 size() const;
+    bool is_preview() const { return divisor > 1; }
+    bool has_picture() const { return progress.samples > 0; }
+    uint32_t full_samples() const { return is_preview() ? 0 : progress.samples; }
+    double samples_per_second() const;  // over all pixels
+};
+
+struct Demand {
+    uint64_t view = 0;  // counts changes to the settings
+    double changed = 0;
+    StopLimits limits;
+    bool paused = false;           // a new view still gets its first quick pass
+    bool hidden = false;           // nobody is looking
+    bool needs_full_pass = false;  // overrides both
+};
+
+enum class Step { wait, start_quick, start_full, advance };
+
+Step next_step(const Film& film, const Demand& demand, double now);
+
+bool reached(const StopLimits& limits, const Progress& progress);
+
+/// The smallest divisor at which a pass is quick, leaning towards `previous` so that the picture does not flicker.
+int quick_divisor(glm::ivec2 full_size, double paths_per_second, int previous);
+
+}  // namespace tintype::viewer
