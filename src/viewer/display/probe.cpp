@@ -1,0 +1,29 @@
+#include "viewer/display/picture_texture.h"
+#include "viewer/display/window.h"
+#include "viewer/viewer.h"
+
+namespace tintype {
+namespace {
+
+std::string gl_string(GLenum name) {
+    const GLubyte* text = glGetString(name);
+    return text != nullptr ? reinterpret_cast<const char*>(text) : "unknown";
+}
+
+}  // namespace
+
+DisplaySupport probe_display(const Device& device) {
+    try {
+        const viewer::Window window;
+        const viewer::PictureTexture picture(device);
+        return {.gl_version = gl_string(GL_VERSION),
+                .gl_renderer = gl_string(GL_RENDERER),
+                .interop = picture.path() == viewer::DisplayPath::interop,
+                .obstacle = picture.why_copying().cause,
+                .remedy = picture.why_copying().fix};
+    } catch (const Error& error) {
+        return {.obstacle = error.problem().cause, .remedy = error.problem().fix};
+    }
+}
+
+}  // namespace tintype

@@ -1,0 +1,77 @@
+#include "viewer/events.h"
+
+#include <GLFW/glfw3.h>
+
+#include "viewer/panels/interface.h"
+
+namespace tintype::viewer {
+namespace {
+
+EventTargets& targets_of(GLFWwindow* window) { return *static_cast<EventTargets*>(glfwGetWindowUserPointer(window)); }
+
+/// For an event that may change what the interface shows.
+EventTargets& on_event(GLFWwindow* window) {
+    EventTargets& targets = targets_of(window);
+    targets.pacer.invalidate();
+    return targets;
+}
+
+/// The code of the key that has the same character on a US keyboard. Other scripts go by position.
+int symbol_of(int key, int scancode) {
+    const char* name = glfwGetKeyName(key, scancode);
+    if (name == nullptr || name[0] == '\0' || name[1] != '\0') return key;
+    if (name[0] >= 'a' && name[0] <= 'z') return GLFW_KEY_A + (name[0] - 'a');
+    if (name[0] == '+' || name[0] == '=') return GLFW_KEY_EQUAL;
+    return name[0] == '-' ? GLFW_KEY_MINUS : key;
+}
+
+void on_key(GLFWwindow* window, int key, int scancode, int action, int modifiers) {
+    Interface::forward_key(window, key, scancode, action, modifiers);
+    Controls& controls = on_event(window).controls;
+    if (action == GLFW_RELEASE) return controls.release_key(key);
+    controls.press_key({.position = key,
+                        .symbol = symbol_of(key, scancode),
+                        .modifiers = modifiers,
+                        .repeated = action == GLFW_REPEAT},
+                       glfwGetTime());
+}
+
+void on_button(GLFWwindow* window, int button, int action, int modifiers) {
+    Controls& controls = on_event(window).controls;
+    if (action == GLFW_RELEASE) return controls.release_button(button);
+    controls.press_button(button, modifiers, glfwGetTime());
+}
+
+/// A drag needs no frame of its own: one follows when the new view has a picture.
+void on_cursor(GLFWwindow* window, double x, double y) {
+    Controls& controls = targets_of(window).controls;
+    const bool owned = controls.owns_cursor();
+    controls.move_cursor({x, y});
+    if (!owned || !controls.owns_cursor()) on_event(window);
+}
+
+void on_drop(GLFWwindow* window, int count, const char** paths) {
+    if (count > 0) on_event(window).session.open(paths[0]);
+}
+
+}  // namespace
+
+void route_events(const Window& window, EventTargets& targets) {
+    GLFWwindow* handle = window.handle();
+    glfwSetWindowUserPointer(handle, &targets);
+    glfwSetMouseButtonCallback(handle, on_button);
+    glfwSetDropCallback(handle, on_drop);
+    glfwSetCursorPosCallback(handle, on_cursor);
+    glfwSetScrollCallback(handle, [](GLFWwindow* w, double, double notches) { on_event(w).controls.scroll(notches); });
+    glfwSetCharCallback(handle, [](GLFWwindow* w, unsigned) { on_event(w); });
+    glfwSetCursorEnterCallback(handle, [](GLFWwindow* w, int) { on_event(w); });
+    glfwSetWindowRefreshCallback(handle, [](GLFWwindow* w) { on_event(w); });
+
+    glm::dvec2 cursor(0);
+    glfwGetCursorPos(handle, &cursor.x, &cursor.y);
+    targets.controls.move_cursor(cursor);
+}
+
+void route_keys(const Window& window) { glfwSetKeyCallback(window.handle(), on_key); }
+
+}  // namespace tintype::viewer

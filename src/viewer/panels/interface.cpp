@@ -1,0 +1,65 @@
+#include "viewer/panels/interface.h"
+
+#include <GLFW/glfw3.h>
+#include <backends/imgui_impl_glfw.h>
+#include <backends/imgui_impl_opengl3.h>
+
+#include <glm/geometric.hpp>
+
+#include "viewer/panels/panels.h"
+#include "viewer/panels/theme.h"
+
+namespace tintype::viewer {
+
+Interface::Interface(const Window& window) {
+    IMGUI_CHECKVERSION();
+    ImGui::CreateContext();
+    ImGuiIO& io = ImGui::GetIO();
+    io.IniFilename = nullptr;
+    io.ConfigInputTextCursorBlink = false;  // frames are drawn only when something changes
+    ImGui_ImplGlfw_InitForOpenGL(window.handle(), true);
+    ImGui_ImplOpenGL3_Init("#version 330 core");
+}
+
+Interface::~Interface() {
+    ImGui_ImplOpenGL3_Shutdown();
+    ImGui_ImplGlfw_Shutdown();
+    ImGui::DestroyContext();
+}
+
+void Interface::build(Session& session, const PictureTexture& picture, Controls& controls) {
+    ViewerState& state = session.state;
+    const glm::dvec2 scales(state.window.content_scale, state.window.to_pixels({1, 1}).x);
+    if (glm::distance(scales, themed_for_) > 0.05) {
+        themed_for_ = scales;
+        ImGui_ImplOpenGL3_DestroyDeviceObjects();  // the next frame makes them again, with the new fonts
+        apply_theme(state.window);
+    }
+    ImGui_ImplOpenGL3_NewFrame();
+    ImGui_ImplGlfw_NewFrame();
+    ImGui::NewFrame();
+
+    draw_side_panel(session, picture);
+    draw_notices(session);
+    if (state.overlay == Overlay::help) draw_help_panel(state);
+    if (state.overlay == Overlay::open) draw_open_panel(session);
+
+    controls.interface_has_pointer = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+    controls.interface_has_keys = ImGui::GetIO().WantTextInput && ImGui::IsAnyItemActive();
+    ImGui::Render();
+}
+
+void Interface::clear_backdrop() {
+    const ImVec4 color = ImGui::ColorConvertU32ToFloat4(palette::backdrop);
+    glClearColor(color.x, color.y, color.z, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+}
+
+void Interface::draw() { ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData()); }
+
+void Interface::forward_key(GLFWwindow* window, int key, int scancode, int action, int modifiers) {
+    // Tab hides the panel. ImGui would take it as a wish to type into the next slider.
+    if (key != GLFW_KEY_TAB) ImGui_ImplGlfw_KeyCallback(window, key, scancode, action, modifiers);
+}
+
+}  // namespace tintype::viewer

@@ -1,0 +1,67 @@
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/text.h"
+#include "viewer/panels/panels.h"
+#include "viewer/panels/widgets.h"
+
+namespace tintype::viewer {
+namespace {
+
+void draw_name_field(FileChooser& chooser) {
+    // A field in use keeps its own copy of the text, so each folder gets a field of its own.
+    ImGui::PushID(chooser.folder.c_str());
+    if (!ImGui::IsAnyItemActive() && !ImGui::IsAnyMouseDown()) ImGui::SetKeyboardFocusHere();
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    ImGui::InputTextWithHint("##name", "Type part of a name, or a path", &chooser.typed);
+    ImGui::PopID();
+}
+
+/// Returns the name that was clicked.
+std::optional<std::string> draw_entries(const FileChooser& chooser) {
+    const float height = std::clamp(ImGui::GetIO().DisplaySize.y - scaled(210), scaled(60), scaled(320));
+    std::optional<std::string> clicked;
+    ImGui::PushStyleColor(ImGuiCol_FrameBg, palette::panel);
+    const bool visible = ImGui::BeginListBox("##entries", {-FLT_MIN, height});
+    ImGui::PopStyleColor();
+    if (!visible) return clicked;
+
+    const std::vector<const FolderEntry*> found = matches(chooser);
+    ImGuiListClipper rows;
+    rows.Begin(static_cast<int>(found.size()));
+    while (rows.Step()) {
+        for (int i = rows.DisplayStart; i < rows.DisplayEnd; ++i) {
+            const FolderEntry& entry = *found[i];
+            const std::string label = printable(entry.name) + (entry.is_folder ? "/" : "");
+            if (list_item(i, label, false, entry.is_folder ? palette::faint : palette::text)) clicked = entry.name;
+        }
+    }
+    if (!chooser.problem.empty()) paragraph(chooser.problem, palette::bad);
+    ImGui::EndListBox();
+    return clicked;
+}
+
+}  // namespace
+
+void draw_open_panel(Session& session) {
+    ViewerState& state = session.state;
+    FileChooser& chooser = state.chooser;
+    begin_card({.id = "open", .area = {.size = state.window.framebuffer}, .width = 560, .takes_input = true});
+    text("Open a scene", palette::text, Font::strong);
+    fitted_text(printable(chooser.folder.string()), palette::faint);
+    draw_name_field(chooser);
+    const std::optional<std::string> clicked = draw_entries(chooser);
+    const ImVec2 button(share_of_row(2), 0);
+    if (ImGui::Button("Cancel", button)) state.overlay = Overlay::none;
+    ImGui::SameLine();
+    const bool confirmed = ImGui::Button("Open", button) || std::exchange(chooser.confirmed, false);
+    ImGui::End();
+
+    if (!clicked && !confirmed) return;
+    if (const auto file = clicked ? choose(chooser, *clicked) : choose_typed(chooser)) session.open(*file);
+}
+
+}  // namespace tintype::viewer

@@ -1,0 +1,138 @@
+#include "viewer/viewer.h"
+
+#include <GLFW/glfw3.h>
+#include <fmt/core.h>
+
+#include "core/platform.h"
+#include "core/scope_exit.h"
+#include "viewer/display/picture_quad.h"
+#include "viewer/events.h"
+#include "viewer/panels/interface.h"
+#include "viewer/state/readouts.h"
+
+namespace tintype::viewer {
+namespace {
+
+/// Signals do not wake GLFW, so it looks up this often even when nothing happens. That draws nothing.
+constexpr double heartbeat_seconds = 0.25;
+constexpr double flight_step_seconds = 1.0 / 120;
+
+/// A session in a window. Members are destroyed last first: CUDA lets go of OpenGL, then ImGui, then the threads end.
+class Viewer {
+public:
+    Viewer(Window& window, OpenedScene scene, const ViewerOptions& options)
+        : window_(window),
+          quiet_(options.quiet),
+          session_(std::move(scene), options, window.metrics(), glfwPostEmptyEvent),
+          interface_(routed(window)),
+          picture_(options.device) {
+        route_keys(window);
+    }
+
+    void run() {
+        while (!session_.state.quit && glfwWindowShouldClose(window_.handle()) == 0 && caught_signal() == 0) {
+            update();
+            if (seconds_until_frame() == 0) draw_frame();
+            wait_for_events();
+        }
+    }
+
+    ViewerSummary summary() const {
+        const RenderStatus& status = session_.status();
+        return {.display_path = std::string(name_of(picture_.path())),
+                .resolution = session_.state.resolution,
+                .samples = status.film.full_samples(),
+                .samples_per_second = status.film.samples_per_second(),
+                .frames_per_second = pacer_.frames_per_second(),
+                .failed = status.activity == Activity::failed};
+    }
+
+private:
+    const Window& routed(const Window& window) {
+        route_events(window, targets_);
+        return window;
+    }
+
+    void update() {
+        if (const WindowMetrics metrics = window_.metrics(); metrics != session_.state.window) {
+            resize(session_.state, metrics);
+            pacer_.invalidate();
+        }
+        flying_ = controls_.tick(glfwGetTime());
+        if (session_.update()) pacer_.invalidate();
+    }
+
+    double seconds_until_frame() const {
+        if (session_.state.window.minimised()) return heartbeat_seconds;
+        return pacer_.seconds_until_frame(session_.status(), glfwGetTime()).value_or(heartbeat_seconds);
+    }
+
+    void wait_for_events() const {
+        const double seconds = std::min(seconds_until_frame(), flying_ ? flight_step_seconds : heartbeat_seconds);
+        seconds > 0 ? glfwWaitEventsTimeout(seconds) : glfwPollEvents();
+    }
+
+    void draw_frame() {
+        const double started = glfwGetTime();
+        const ViewerState& state = session_.state;
+        if (pacer_.wants_picture(session_.status(), started)) fetch_picture();
+        explain_copying();
+        interface_.build(session_, picture_, controls_);
+
+        Interface::clear_backdrop();
+        const Film& shown = pacer_.shown();
+        if (picture_.size().x > 0) {
+            const Rect place = letterbox(shown.full_size, image_area(state));
+            quad_.draw(picture_, shown.is_preview(), state.look, place, state.window);
+        }
+        Interface::draw();
+        glfwSwapBuffers(window_.handle());
+        window_.set_title(window_title(state, session_.status(), shown));
+        pacer_.drew(session_.status(), started, glfwGetTime());
+    }
+
+    void fetch_picture() {
+        session_.with_picture([&](const Renderer& renderer, Film film) {
+            try {
+                film.progress = picture_.update(renderer, film.size()).value_or(film.progress);
+            } catch (const std::exception& error) {
+                session_.report_error(error.what());
+            }
+            pacer_.fetched(film, glfwGetTime());
+        });
+    }
+
+    void explain_copying() {
+        if (picture_.path() != DisplayPath::copy || std::exchange(explained_, true) || quiet_) return;
+        fmt::print(stderr, "Showing the picture by a host copy: {}\n", describe(picture_.why_copying()));
+    }
+
+    Window& window_;
+    const bool quiet_;
+    bool explained_ = false, flying_ = false;
+    Session session_;
+    Controls controls_{session_};
+    FramePacer pacer_;
+    EventTargets targets_{session_, controls_, pacer_};
+    Interface interface_;
+    PictureQuad quad_;
+    PictureTexture picture_;
+};
+
+}  // namespace
+}  // namespace tintype::viewer
+
+namespace tintype {
+
+ViewerSummary run_viewer(OpenedScene scene, const ViewerOptions& options) {
+    viewer::Window window;
+    if (options.resolution) viewer::check_displayable(*options.resolution);
+    window.show(options.resolution.value_or(scene.settings.resolution), options.resolution.has_value());
+
+    viewer::Viewer viewer(window, std::move(scene), options);
+    const ScopeExit hide([&] { window.hide(); });  // a save or a load may take a while yet
+    viewer.run();
+    return viewer.summary();
+}
+
+}  // namespace tintype
