@@ -11,6 +11,7 @@
 #include "embedded/default_scene.h"
 #include "import/environment_file.h"
 #include "import/gltf/gltf.h"
+#include "import/mitsuba/mitsuba.h"
 #include "import/obj/obj.h"
 #include "import/ply/ply.h"
 #include "import/stl/stl.h"
@@ -29,7 +30,7 @@ struct Format {
 
 const std::vector<Format> formats{
     {".toml", import_toml},  {".gltf", import_gltf}, {".glb", import_gltf}, {".ply", import_ply},
-    {".ply.gz", import_ply}, {".stl", import_stl},   {".obj", import_obj},
+    {".ply.gz", import_ply}, {".stl", import_stl},   {".obj", import_obj},  {".xml", import_mitsuba},
 };
 
 /// A glTF file has no way to bring an environment, and its emissive materials are rarely meant to light it.

@@ -1,0 +1,171 @@
+#include "import/mitsuba/meshes.h"
+
+#include <tbb/parallel_for.h>
+
+#include <glm/geometric.hpp>
+#include <glm/gtc/type_ptr.hpp>
+#include <glm/matrix.hpp>
+#include <tuple>
+
+#include "core/files.h"
+#include "import/mitsuba/serialized.h"
+#include "import/obj/obj.h"
+#include "import/ply/ply.h"
+#include "scene/mesh_ops.h"
+#include "scene/shapes.h"
+#include "scene/vertices.h"
+
+namespace tintype::mitsuba {
+namespace {
+
+using FileContents = std::map<std::filesystem::path, std::string>;
+
+/// On the face of the cube that looks along `normal`, the directions in which Mitsuba's u and v increase.
+std::pair<glm::vec3, glm::vec3> cube_face_axes(glm::vec3 normal) {
+    if (normal.x != 0) return {{0, 1, 0}, {0, 0, -normal.x}};
+    if (normal.z != 0) return {{0, normal.z, 0}, {1, 0, 0}};
+    if (normal.y > 0) return {{-1, 0, 0}, {0, 0, -1}};
+    return {{0, 0, 1}, {1, 0, 0}};
+}
+
+Mesh make_cube() {
+    Mesh mesh = make_box();
+    for (const glm::uvec3 corners : mesh.triangles) {
+        const glm::vec3 a = mesh.positions[corners.x], b = mesh.positions[corners.y], c = mesh.positions[corners.z];
+        const auto [along_u, along_v] = cube_face_axes(glm::normalize(glm::cross(b - a, c - a)));
+        for (const uint32_t vertex : {corners.x, corners.y, corners.z}) {
+            const glm::vec3 point = mesh.positions[vertex];
+            mesh.uvs[0][vertex] = (glm::vec2(glm::dot(point, along_u), glm::dot(point, along_v)) + 1.0f) / 2.0f;
+        }
+    }
+    return mesh;
+}
+
+/// u is the radius and v the angle.
+Mesh make_polar_disk() {
+    Mesh mesh = make_disk();
+    for (glm::vec2& uv : mesh.uvs[0]) uv = {1 - uv.y, uv.x};
+    return mesh;
+}
+
+Mesh make_primitive(const std::string& type) {
+    if (type == "rectangle") return make_quad();
+    if (type == "cube") return make_cube();
+    return type == "disk" ? make_polar_disk() : make_cylinder();
+}
+
+void flip_v(Mesh& mesh) {
+    for (glm::vec2& uv : mesh.uvs[0]) uv.y = 1 - uv.y;
+}
+
+/// With texture coordinates as the file has them.
+Mesh read_mesh(const MeshRecipe& recipe, const FileContents& serialized, Warnings& warnings) {
+    if (recipe.type == "ply") return read_ply_mesh(recipe.file, warnings);
+    if (recipe.type == "obj") return read_obj_mesh(recipe.file, warnings);
+    return read_serialized_mesh(serialized.at(recipe.file), recipe.index, recipe.file.string());
+}
+
+/// The normals that become the smooth ones of the distorted mesh.
+std::vector<glm::vec3> smooth_normals_under(const glm::mat3& distortion, const Mesh& mesh) {
+    std::vector<glm::vec3> distorted = mesh.positions;
+    for (glm::vec3& position : distorted) position = distortion * position;
+    std::vector<glm::vec3> normals = smooth_normals(distorted, mesh.triangles);
+    for (glm::vec3& normal : normals) normal = glm::transpose(distortion) * normal;
+    return normals;
+}
+
+/// In Mitsuba the shading normal says which side is the front. Without stored normals that follows from the order of
+/// the corners once they are placed, so a mirror turns such a mesh inside out.
+void orient(Mesh& mesh, const MeshRecipe& recipe) {
+    if (recipe.face_normals) {
+        mesh.normals.clear();
+        if (glm::determinant(recipe.distortion) > 0) return;
+        for (glm::uvec3& corners : mesh.triangles) std::swap(corners.y, corners.z);
+        return;
+    }
+    if (mesh.normals.empty()) mesh.normals = smooth_normals_under(recipe.distortion, mesh);
+    wind_to_match_normals(mesh);
+}
+
+/// The unit vector along increasing u.
+glm::vec3 face_tangent(const Mesh& mesh, glm::uvec3 corners) {
+    const glm::dvec3 edge1 = mesh.positions[corners.y] - mesh.positions[corners.x];
+    const glm::dvec3 edge2 = mesh.positions[corners.z] - mesh.positions[corners.x];
+    glm::dvec3 tangent = edge1;
+    if (const std::vector<glm::vec2>& uvs = mesh.uvs[0]; !uvs.empty()) {
+        const glm::dvec2 step1 = uvs[corners.y] - uvs[corners.x], step2 = uvs[corners.z] - uvs[corners.x];
+        const double area = step1.x * step2.y - step1.y * step2.x;
+        if (area != 0) tangent = (step2.y * edge1 - step1.y * edge2) / area;
+    }
+    return glm::length(tangent) > 0 ? glm::normalize(tangent) : glm::dvec3(1, 0, 0);
+}
+
+/// Gives each triangle its own vertices and one tangent frame, which is right-handed even where the UVs are mirrored.
+void add_face_tangents(Mesh& mesh) {
+    std::vector<uint32_t> sources;
+    std::vector<glm::vec4> tangents;
+    for (glm::uvec3& corners : mesh.triangles) {
+        tangents.insert(tangents.end(), 3, glm::vec4(face_tangent(mesh, corners), 1));
+        const auto first = static_cast<uint32_t>(sources.size());
+        sources.insert(sources.end(), {corners.x, corners.y, corners.z});
+        corners = first + glm::uvec3(0, 1, 2);
+    }
+    select_vertices(mesh, sources);
+    mesh.tangents = std::move(tangents);
+}
+
+Mesh make_mesh(const MeshRecipe& recipe, const FileContents& serialized, Warnings& warnings) {
+    Mesh mesh = recipe.file.empty() ? make_primitive(recipe.type) : read_mesh(recipe, serialized, warnings);
+    if (!recipe.file.empty()) orient(mesh, recipe);
+    if (recipe.flip_v) flip_v(mesh);
+    if (recipe.tangents) add_face_tangents(mesh);
+    return mesh;
+}
+
+}  // namespace
+
+bool MeshRecipe::operator<(const MeshRecipe& other) const {
+    const auto order = std::tie(type, file, index, face_normals, flip_v, tangents) <=>
+                       std::tie(other.type, other.file, other.index, other.face_normals, other.flip_v, other.tangents);
+    if (order != 0) return order < 0;
+    const double *mine = glm::value_ptr(distortion), *theirs = glm::value_ptr(other.distortion);
+    return std::lexicographical_compare(mine, mine + 9, theirs, theirs + 9);
+}
+
+MeshId MeshLoader::request(const MeshRecipe& recipe) {
+    const auto [entry, is_new] = requests_.try_emplace(recipe);
+    if (is_new) entry->second = add(scene_.meshes, {});
+    return entry->second;
+}
+
+void MeshLoader::finish() {
+    struct Job {
+        const MeshRecipe* recipe;
+        MeshId mesh;
+        Warnings warnings;
+        std::optional<Problem> failure;
+    };
+    std::vector<Job> jobs;
+    FileContents serialized;  // one file often holds all of a scene's meshes
+    for (const auto& [recipe, mesh] : requests_) {
+        jobs.push_back({&recipe, mesh});
+        if (recipe.type == "serialized" && !serialized.contains(recipe.file)) {
+            serialized[recipe.file] = read_file(recipe.file);
+        }
+    }
+
+    tbb::parallel_for(size_t{0}, jobs.size(), [&](size_t i) {
+        try {
+            scene_.meshes[jobs[i].mesh] = make_mesh(*jobs[i].recipe, serialized, jobs[i].warnings);
+        } catch (const Error& error) {
+            jobs[i].failure = error.problem();
+        }
+    });
+    for (const Job& job : jobs) {
+        if (job.failure) throw Error(*job.failure);
+        for (const std::string& line : job.warnings.lines()) warnings_.add({.cause = line});
+    }
+    requests_.clear();
+}
+
+}  // namespace tintype::mitsuba

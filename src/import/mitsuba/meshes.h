@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "import/mitsuba/plugin.h"
+#include "scene/scene.h"
+
+namespace tintype::mitsuba {
+
+/// Everything that decides the content of a mesh. Shapes with equal recipes share one.
+struct MeshRecipe {
+    std::string type;  // "obj", "ply", "serialized", "rectangle", "cube", "disk" or "cylinder"
+    std::filesystem::path file;
+    uint32_t index = 0;  // among those in a serialized file
+    bool face_normals = false;
+    bool flip_v = false;
+    bool tangents = false;
+
+    /// Mitsuba derives missing normals after it has placed the vertices, which matters if that mirrors or stretches
+    /// them.
+    glm::dmat3 distortion{1};
+
+    bool operator<(const MeshRecipe& other) const;
+};
+
+/// Collects the meshes that a scene needs and makes them all in parallel.
+class MeshLoader {
+public:
+    MeshLoader(Scene& scene, Warnings& warnings) : scene_(scene), warnings_(warnings) {}
+
+    /// Reserves a place in the scene's meshes.
+    MeshId request(const MeshRecipe& recipe);
+
+    /// Fills the places. Throws the Error of the first mesh that cannot be read.
+    void finish();
+
+private:
+    Scene& scene_;
+    Warnings& warnings_;
+    std::map<MeshRecipe, MeshId> requests_;
+};
+
+}  // namespace tintype::mitsuba

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "scene/mesh.h"
+
+namespace tintype::mitsuba {
+
+/// Mesh number `index` of a .serialized file, of version 3 or 4. Throws Error, naming `where`.
+Mesh read_serialized_mesh(std::string_view bytes, uint32_t index, const std::string& where);
+
+}  // namespace tintype::mitsuba
