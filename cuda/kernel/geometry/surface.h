@@ -1,0 +1,180 @@
+#pragma once
+
+#include <glm/mat2x3.hpp>
+
+#include "kernel/texture.h"
+
+namespace tintype::kernel {
+
+/// The geometry at a hit, in world space. Normals have unit length and are on the front side.
+struct Surface {
+    vec3 position;
+    float clearance;        // see triangle_clearance
+    vec3 normal;            // of the triangle's plane
+    vec3 smooth_normal;     // interpolated
+    vec3 tangent;           // unit length, but not exactly at right angles to either normal
+    float handedness;       // the bitangent is cross(smooth_normal, tangent) times this
+    vec3 along_u, along_v;  // the position's derivatives
+    vec3 lift;              // from the flat triangle to the curved surface that its normals suggest
+    float bend;             // the sine of the largest angle between `normal` and a corner's
+    float area;             // of the triangle
+    uint32_t triangle;
+    TexturePoint point;
+};
+
+TT_INLINE TexturePoint texture_point_on_triangle(const SceneView& scene, const ObjectRecord& object, uint32_t triangle,
+                                                 vec2 weights) {
+    const glm::uvec3 corners = scene.triangles[object.first_triangle + triangle];
+    const Vertex* vertices = scene.vertices + object.first_vertex;
+    const vec2 uv = object.has_uvs
+                        ? interpolate(vertices[corners.x].uv, vertices[corners.y].uv, vertices[corners.z].uv, weights)
+                        : vec2(weights.x + weights.y, weights.y);
+    return {&object, corners, weights, uv};
+}
+
+/// `outward` is the unit vector from the centre.
+TT_INLINE TexturePoint texture_point_on_sphere(const ObjectRecord& object, vec3 outward) {
+    const vec3 local = object.to_local * outward;
+    const float turn = atan2f(local.y, local.x) / (2 * pi);
+    return {
+        &object, glm::uvec3(0), vec2(0), {turn < 0 ? turn + 1 : turn, atan2f(glm::length(vec2(local)), local.z) / pi}};
+}
+
+TT_INLINE vec3 outward_at(const Primitive& sphere, const Ray& ray, float distance) {
+    return normalize_or(ray.origin - sphere.a + distance * ray.direction, -ray.direction);
+}
+
+TT_INLINE Surface surface_of_sphere(const ObjectRecord& object, const Primitive& sphere, vec3 outward) {
+    const vec3 local = glm::normalize(object.to_local * outward);
+    const vec3 east = normalize_or({-local.y, local.x, 0}, {0, 1, 0});
+    const vec3 along_u = object.to_world * (2 * pi * vec3(-local.y, local.x, 0));
+    const vec3 along_v = object.to_world * (pi * glm::cross(east, local));
+    const vec3 normal = outward * object.facing, tangent = glm::normalize(object.to_world * east);
+    return {.position = sphere.a + sphere.b.x * outward,
+            .clearance = sphere_clearance(sphere.a, sphere.b.x, outward),
+            .normal = normal,
+            .smooth_normal = normal,
+            .tangent = tangent,
+            .handedness = copysignf(1, glm::dot(glm::cross(normal, tangent), along_v)),
+            .along_u = along_u,
+            .along_v = along_v,
+            .lift = vec3(0),
+            .bend = 0,
+            .area = 0,
+            .triangle = 0,
+            .point = texture_point_on_sphere(object, outward)};
+}
+
+TT_INLINE glm::mat3 magnitudes(const glm::mat3& m) { return {magnitudes(m[0]), magnitudes(m[1]), magnitudes(m[2])}; }
+
+/// Fills in the position, the plane and the clearance, and returns the two edges from the first corner.
+TT_INLINE glm::mat2x3 place_triangle(Surface& surface, const ObjectRecord& object, const Primitive& triangle,
+                                     vec2 weights, vec3 fallback_normal) {
+    glm::mat2x3 edges(triangle.b - triangle.a, triangle.c - triangle.a);
+    surface.position = triangle.a + edges * weights;
+    const vec3 across = accurate_cross(edges[0], edges[1]);
+    if (!object.instanced) {
+        surface.normal = normalize_or(across, fallback_normal) * object.facing;
+        surface.area = fabsf(glm::dot(across, surface.normal)) / 2;
+        surface.clearance = triangle_clearance(triangle.a, triangle.b, triangle.c, surface.normal);
+        return edges;
+    }
+    // Rays are tested in the mesh's space, so errors are bounded there, those of the journey in and out included.
+    const vec3 local_normal = normalize_or(across, {0, 0, 1});
+    const vec3 stretched = local_normal * object.to_local;
+    const vec3 world = object.to_world * surface.position + object.translation;
+    const vec3 journey = magnitudes(object.to_local) *
+                         (magnitudes(object.to_world) * magnitudes(surface.position) + magnitudes(object.translation));
+    surface.position = world;
+    surface.normal = normalize_or(stretched, fallback_normal) * (object.inside_out ? -1.0f : 1.0f);
+    surface.clearance = (triangle_clearance(triangle.a, triangle.b, triangle.c, local_normal) +
+                         8 * unit_roundoff * glm::dot(magnitudes(local_normal), journey)) /
+                        glm::length(stretched);
+    edges = object.to_world * edges;
+    surface.area = glm::length(accurate_cross(edges[0], edges[1])) / 2;
+    return edges;
+}
+
+/// Interpolates the corners' normals, and finds the lift of Hanika's "Hacking the Shadow Terminator" (2021).
+TT_INLINE void smooth_triangle(Surface& surface, const ObjectRecord& object, const Vertex (&corners)[3],
+                               const glm::mat2x3& edges, vec2 weights) {
+    surface.smooth_normal = surface.normal;
+    surface.lift = vec3(0);
+    surface.bend = 0;
+    if (corners[0].normal == no_direction && corners[1].normal == no_direction) return;
+
+    const vec3 from_a = edges * weights;
+    const vec3 offsets[3] = {from_a, from_a - edges[0], from_a - edges[1]};
+    const vec3 shares(1 - weights.x - weights.y, weights.x, weights.y);
+    vec3 sum(0);
+    float least_cosine = 1;
+    TT_UNROLL
+    for (int i = 0; i < 3; ++i) {
+        const vec3 stretched = unpack_direction(corners[i].normal) * object.to_local;
+        const vec3 normal = normalize_or(stretched, surface.normal);
+        sum += shares[i] * stretched;
+        surface.lift -= shares[i] * glm::dot(offsets[i], normal) * normal;
+        least_cosine = lesser(least_cosine, fabsf(glm::dot(normal, surface.normal)));
+    }
+    const vec3 smooth = normalize_or(sum, surface.normal);
+    surface.smooth_normal = glm::dot(smooth, surface.normal) < 0 ? -smooth : smooth;
+    surface.bend = safe_sqrt(1 - square(least_cosine));
+}
+
+TT_INLINE void orient_triangle(Surface& surface, const ObjectRecord& object, const Vertex (&corners)[3],
+                               const glm::mat2x3& edges, vec2 weights) {
+    const vec2 first = object.has_uvs ? corners[1].uv - corners[0].uv : vec2(1, 0);
+    const vec2 second = object.has_uvs ? corners[2].uv - corners[0].uv : vec2(1, 1);
+    const float determinant = difference_of_products(first.x, second.y, first.y, second.x);
+    const Frame any = frame_about(surface.smooth_normal);
+    if (fabsf(determinant) > 1e-20f) {
+        surface.along_u = edges * vec2(second.y, -first.y) / determinant;
+        surface.along_v = edges * vec2(-second.x, first.x) / determinant;
+    } else {
+        surface.along_u = any.tangent;
+        surface.along_v = glm::cross(any.normal, any.tangent);
+    }
+    surface.tangent = normalize_or(surface.along_u, any.tangent);
+    surface.handedness = copysignf(1, glm::dot(glm::cross(surface.normal, surface.tangent), surface.along_v));
+    if (!object.has_tangents) return;
+
+    const vec3 stored =
+        interpolate(unpack_direction(corners[0].tangent & ~1U), unpack_direction(corners[1].tangent & ~1U),
+                    unpack_direction(corners[2].tangent & ~1U), weights);
+    surface.tangent = normalize_or(object.to_world * stored, surface.tangent);
+    surface.handedness = (corners[0].tangent & 1) != 0 ? -object.facing : object.facing;
+}
+
+TT_INLINE Surface surface_at(const SceneView& scene, const Ray& ray, const Hit& hit) {
+    const Primitive primitive = scene.primitives[hit.primitive];
+    const ObjectRecord& object = scene.objects[hit.object];
+    if ((primitive.flags & Primitive::sphere) != 0) {
+        return surface_of_sphere(object, primitive, outward_at(primitive, ray, hit.where.x));
+    }
+    Surface surface;
+    surface.triangle = primitive.index;
+    surface.point = texture_point_on_triangle(scene, object, primitive.index, hit.where);
+    const Vertex* vertices = scene.vertices + object.first_vertex;
+    const glm::uvec3 indices = surface.point.corners;
+    const Vertex corners[3] = {vertices[indices.x], vertices[indices.y], vertices[indices.z]};
+
+    const glm::mat2x3 edges = place_triangle(surface, object, primitive, hit.where, -ray.direction);
+    smooth_triangle(surface, object, corners, edges, hit.where);
+    orient_triangle(surface, object, corners, edges, hit.where);
+    return surface;
+}
+
+/// Where a ray starts that leaves on the front or the back.
+TT_INLINE vec3 departure_point(const Surface& surface, bool on_front) {
+    return surface.position + surface.normal * (on_front ? surface.clearance : -surface.clearance);
+}
+
+/// What to add to the departure point so that a coarse mesh does not shadow itself along its facets. Only grazing
+/// rays on the convex side need it, and normals that were averaged across a sharp corner do not describe a curve.
+TT_INLINE vec3 terminator_lift(const Surface& surface, bool on_front, vec3 direction) {
+    const vec3 outward = on_front ? surface.normal : -surface.normal;
+    if (!(surface.bend > 0 && surface.bend < 0.7f && glm::dot(surface.lift, outward) > 0)) return vec3(0);
+    return surface.lift * saturate(2 - glm::dot(direction, outward) / surface.bend);
+}
+
+}  // namespace tintype::kernel

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "kernel/lights/area.h"
+#include "kernel/lights/environment.h"
+#include "kernel/lights/punctual.h"
+
+// All the lights together. Densities here include the chance of choosing the light.
+
+namespace tintype::kernel {
+
+TT_INLINE LightSample sample_light(const SceneView& scene, const LightRecord& light, vec3 from, vec2 u) {
+    switch (light.kind) {
+        case LightRecord::Kind::triangle: return sample_triangle_light(scene, light, from, u);
+        case LightRecord::Kind::sphere: return sample_sphere_light(scene, light, from, u);
+        case LightRecord::Kind::sun: return sample_sun(light, u);
+        case LightRecord::Kind::environment: return sample_environment(scene.environment, u);
+        default: return sample_point_light(light, from);
+    }
+}
+
+/// `u.z` chooses the light.
+TT_INLINE LightSample sample_lights(const SceneView& scene, vec3 from, vec3 u) {
+    if (scene.light_count == 0) return {};
+    const LightRecord light = scene.lights[sample_discrete(scene.light_chances, scene.light_count, u.z).index];
+    LightSample sample = sample_light(scene, light, from, vec2(u));
+    sample.weight /= light.chance;
+    sample.pdf *= light.chance;
+    return sample;
+}
+
+/// The density with which `sample_lights` finds this point of an emissive surface.
+TT_INLINE float pdf_emitter(const SceneView& scene, const Surface& surface, vec3 from) {
+    const uint32_t first = surface.point.object->first_light;
+    if (first == none) return 0;
+    const LightRecord& light = scene.lights[first + surface.triangle];
+    if (light.chance == 0) return 0;
+    return light.chance * (light.kind == LightRecord::Kind::sphere
+                               ? pdf_sphere_light(light, from, surface.position, surface.normal)
+                               : pdf_of_area(surface.area, from, surface.position, surface.normal));
+}
+
+/// The weight of light that a ray scattered with density `scatter_pdf` finds. A camera ray or a polished lobe, whose
+/// density is given as zero, has no rival.
+TT_INLINE vec3 weigh_emission(Emission emission, float scatter_pdf) {
+    return scatter_pdf > 0 && emission.pdf > 0 ? emission.radiance * mis_weight(scatter_pdf, emission.pdf)
+                                               : emission.radiance;
+}
+
+/// What a ray that leaves the scene finds, weighted against sampling the lights.
+TT_INLINE vec3 eval_distant_lights(const SceneView& scene, vec3 direction, float scatter_pdf) {
+    vec3 sum(0);
+    const auto gather = [&](Emission emission, uint32_t light) {
+        emission.pdf *= scene.lights[light].chance;
+        sum += weigh_emission(emission, scatter_pdf);
+    };
+    for (uint32_t sun = 0; sun < scene.sun_count; ++sun) gather(eval_sun(scene.lights[sun], direction), sun);
+    if (scene.environment.light != none)
+        gather(eval_environment(scene.environment, direction), scene.environment.light);
+    return sum;
+}
+
+}  // namespace tintype::kernel

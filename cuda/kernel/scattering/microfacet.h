@@ -1,0 +1,95 @@
+#pragma once
+
+#include "kernel/sampling/warps.h"
+
+// Directions are in the shading frame: +z is the mean normal, and the viewer is above it.
+
+namespace tintype::kernel {
+
+struct Microfacets {
+    /// Narrower than this is a perfect polish.
+    static constexpr float least_alpha = 1e-3f;
+
+    Distribution distribution;
+    Masking masking;
+    vec2 alpha;  // along x and y; both zero, or both at least `least_alpha`
+
+    TT_INLINE bool polished() const { return alpha.x == 0; }
+};
+
+/// D: the density of normals, per steradian and unit of the mean surface's area.
+TT_INLINE float normal_density(const Microfacets& facets, vec3 normal) {
+    if (normal.z <= 0) return 0;
+    const float tilt = square(normal.x / facets.alpha.x) + square(normal.y / facets.alpha.y), cos2 = square(normal.z);
+    const float area = pi * facets.alpha.x * facets.alpha.y;
+    if (facets.distribution == Distribution::ggx) return 1 / (area * square(tilt + cos2));
+    return tilt > 80 * cos2 ? 0 : expf(-tilt / cos2) / (area * cos2 * cos2);
+}
+
+/// Smith's Lambda: hidden over visible facet area, from either side. Heitz, "Understanding the Masking-Shadowing
+/// Function in Microfacet-Based BRDFs" (2014).
+TT_INLINE float hidden_ratio(const Microfacets& facets, vec3 direction) {
+    const float slope2 = (square(facets.alpha.x * direction.x) + square(facets.alpha.y * direction.y)) /
+                         greater(1e-16f, square(direction.z));
+    if (facets.distribution == Distribution::ggx) return (sqrtf(1 + slope2) - 1) / 2;
+    if (slope2 < 0.04f) return 0;
+    const float a = 1 / sqrtf(slope2);
+    return greater(0, (expf(-a * a) / (a * sqrtf(pi)) - erfcf(a)) / 2);
+}
+
+/// G2 / G1: the chance that a facet which the viewer sees is also seen from `to_light`.
+TT_INLINE float unshadowed(const Microfacets& facets, vec3 to_viewer, vec3 to_light) {
+    const float light = hidden_ratio(facets, to_light);
+    if (facets.masking == Masking::separable) return 1 / (1 + light);
+    const float viewer = hidden_ratio(facets, to_viewer);
+    return (1 + viewer) / (1 + viewer + light);
+}
+
+/// The density of `sample_visible_normal`, per steradian of the normal.
+TT_INLINE float pdf_visible_normal(const Microfacets& facets, vec3 to_viewer, vec3 normal) {
+    return normal_density(facets, normal) * greater(0, glm::dot(to_viewer, normal)) /
+           (to_viewer.z * (1 + hidden_ratio(facets, to_viewer)));
+}
+
+/// A slope with density proportional to (cosine - sine * slope) * exp(-slope^2), by Newton's method within a bracket.
+TT_OUTLINE float sample_beckmann_slope(float cosine, float sine, float u) {
+    const auto cumulative = [&](float x) { return (cosine * sqrtf(pi) * erfcf(-x) + sine * expf(-x * x)) / 2; };
+    float low = -4.5f, high = cosine > 4.5f * sine ? 4.5f : cosine / sine;
+    const float total = cumulative(high), goal = u * total;
+    float x = -0.7f * sine;
+    for (int step = 0; step < 24; ++step) {
+        const float excess = cumulative(x) - goal;
+        if (fabsf(excess) < 1e-6f * total) break;
+        (excess > 0 ? high : low) = x;
+        x -= excess / ((cosine - sine * x) * expf(-x * x));
+        if (!(x > low && x < high)) x = (low + high) / 2;
+    }
+    return x;
+}
+
+/// Stretches the surface to unit roughness, samples there and stretches back (Heitz and d'Eon 2014). GGX is then a
+/// hemisphere, sampled by Dupuy and Benyoub's spherical cap (2023).
+TT_INLINE vec3 sample_visible_normal(const Microfacets& facets, vec3 to_viewer, vec2 u) {
+    const vec3 view = glm::normalize(vec3(facets.alpha * vec2(to_viewer), to_viewer.z));
+    vec3 normal;
+    if (facets.distribution == Distribution::ggx) {
+        normal = sample_cone(1 + view.z, u) + view;
+    } else {
+        const float sine = glm::length(vec2(view));
+        const vec2 along = sine > 0 ? vec2(view) / sine : vec2(1, 0);
+        const vec2 slope(sample_beckmann_slope(view.z, sine, u.x), sample_beckmann_slope(1, 0, u.y));
+        normal = vec3(-slope.x * along - slope.y * vec2(-along.y, along.x), 1);
+    }
+    return glm::normalize(vec3(facets.alpha * vec2(normal), greater(1e-9f, normal.z)));
+}
+
+/// f * cos for cloth: the distribution of Estevez and Kulla, "Production Friendly Microfacet Sheen BRDF" (2017), with
+/// the visibility of Neubelt and Pettineo (2013).
+TT_INLINE float eval_sheen(float alpha, vec3 to_viewer, vec3 to_light) {
+    const float sharpness = 1 / greater(alpha, 0.005f);
+    const float sin2 = greater(1e-12f, 1 - square(glm::normalize(to_viewer + to_light).z));
+    const float density = (2 + sharpness) * powf(sin2, sharpness / 2) / (2 * pi);
+    return density * to_light.z / (4 * (to_light.z + to_viewer.z - to_light.z * to_viewer.z));
+}
+
+}  // namespace tintype::kernel

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "kernel/stages/state.h"
+
+namespace tintype::kernel {
+
+/// Begins a round: the last round's survivors are topped up with new paths, so the pool stays full.
+struct PlanRound {
+    Pool pool;
+
+    TT_INLINE void operator()() const {
+        const Counters last = *pool.counters;
+        const uint32_t fresh = glm::min(pool.capacity - last.survivors, last.end_slot - last.next_slot);
+        *pool.counters = {.next_slot = last.next_slot + fresh,
+                          .end_slot = last.end_slot,
+                          .fresh = fresh,
+                          .paths = last.survivors + fresh,
+                          .earlier_rays = last.rays()};
+    }
+};
+
+struct GeneratePaths {
+    Job job;
+    Pool pool;
+
+    TT_INLINE void operator()(uint32_t fresh_index) const {
+        const Counters& counters = *pool.counters;
+        const uint32_t index = counters.paths - counters.fresh + fresh_index;
+        const uint32_t slot = counters.next_slot - counters.fresh + fresh_index;
+
+        const Sampler sampler = job.sampler_for(slot);
+        const vec4 u = sampler.draw(camera_block);
+        const vec2 pixel(sampler.pixel % job.resolution.x, sampler.pixel / job.resolution.x);
+        const vec2 position = (pixel + 0.5f + sample_filter(job.filter, {u.x, u.y})) / vec2(job.resolution);
+
+        pool.current.rays[index] = camera_ray(job.camera, position, sample_disk({u.z, u.w}));
+        pool.current.paths[index] = {.throughput = vec3(1), .slot = slot, .eta_squared = 1};
+        if (job.scene.has_media) pool.current.media[index] = job.camera_media;
+        job.results[slot] = {vec4(0, 0, 0, 1)};
+    }
+};
+
+}  // namespace tintype::kernel

@@ -1,0 +1,125 @@
+#pragma once
+
+#include "kernel/camera.h"
+#include "kernel/records.h"
+#include "kernel/sampling/sampler.h"
+#include "kernel/scattering/medium.h"
+
+namespace tintype::kernel {
+
+/// Some samples of some pixels. Each of its paths has a slot for its result; a pixel's slots are adjacent.
+struct Batch {
+    uint32_t first_pixel, pixel_count;
+    uint32_t first_sample, sample_count;
+
+    TT_INLINE uint32_t size() const { return pixel_count * sample_count; }
+};
+
+/// Everything that decides what a batch's paths are worth.
+struct Job {
+    SceneView scene;
+    CameraRecord camera;
+    MediumStack camera_media;
+    glm::uvec2 resolution;
+    uint32_t max_bounces;
+    uint64_t seed;
+    SamplerKind sampler;
+    PixelFilter filter;
+    bool transparent, repair_normals;
+    const SobolTable* sobol;
+
+    Batch batch;
+    Aligned4* results;  // premultiplied RGBA by slot. A path is the only writer of its own, so there are no atomics
+
+    TT_INLINE Sampler sampler_for(uint32_t slot) const {
+        return {sampler, sobol, seed, batch.first_pixel + slot / batch.sample_count,
+                batch.first_sample + slot % batch.sample_count};
+    }
+
+    TT_INLINE void deposit(uint32_t slot, vec3 radiance) const {
+        Aligned4 result = results[slot];
+        result.value += vec4(radiance, 0);
+        results[slot] = result;
+    }
+};
+
+struct alignas(16) Path {
+    /// Roulette ends a path long before this, unless it is crossing boundaries that scatter nothing.
+    static constexpr uint32_t max_segments = 16000;
+
+    vec3 throughput;
+    float scatter_pdf;  // of the last change of direction; zero for the camera or a polished lobe
+    uint32_t slot;
+    float travelled;    // from that change of direction to the ray's origin, through panes and boundaries
+    float eta_squared;  // undoes the change of radiance inside a dielectric, which roulette must not mistake for loss
+    uint32_t segments : 14;
+    uint32_t bounces : 14;
+    uint32_t channel : 2;   // 1 + the only colour channel it carries, once dispersed
+    uint32_t diffused : 1;  // it has been scattered by something other than a polished lobe
+};
+static_assert(sizeof(Path) == 32);
+
+struct PathArrays {
+    Ray* rays;
+    Path* paths;
+    MediumStack* media;  // only touched if the scene has any
+};
+
+/// What a shadow ray brings if nothing is in its way.
+struct alignas(16) ShadowLoad {
+    vec3 radiance;
+    uint32_t slot;
+};
+
+struct ShadowArrays {
+    Ray* rays;
+    ShadowLoad* loads;
+    MediumStack* media;
+    uint32_t* veiled;  // indices of the rays that need a closer look
+};
+
+/// The sizes of the queues. They stay on the device: no launch waits for one.
+struct Counters {
+    uint32_t next_slot, end_slot;  // the slots that have not been started
+    uint32_t fresh;                // paths started this round, which are the last of `paths`
+    uint32_t paths, survivors, shadows, veiled;
+    uint32_t paths_fetched, shadows_fetched;  // by a GPU's persistent traversal threads
+    uint64_t earlier_rays;
+
+    TT_INLINE bool finished() const { return survivors == 0 && next_slot == end_slot; }
+    TT_INLINE uint64_t rays() const { return earlier_rays + paths + shadows; }
+};
+
+/// The paths in flight. Survivors are packed into `next`, so every stage reads its input in order. A path makes at
+/// most one survivor and one shadow ray a round, so no queue can overflow.
+struct Pool {
+    uint32_t capacity;
+    PathArrays current, next;
+    Hit* hits;
+    ShadowArrays shadows;
+    Counters* counters;
+};
+
+/// Lays out a pool in memory from `allocate(bytes)`, which must be aligned to 16.
+template <class Allocate>
+Pool make_pool(uint32_t capacity, bool has_media, Allocate&& allocate) {
+    const auto array = [&]<class Item>(Item*& items, size_t count) {
+        items = static_cast<Item*>(allocate(count * sizeof(Item)));
+    };
+    const uint32_t media_capacity = has_media ? capacity : 0;
+    Pool pool{.capacity = capacity};
+    for (PathArrays* arrays : {&pool.current, &pool.next}) {
+        array(arrays->rays, capacity);
+        array(arrays->paths, capacity);
+        array(arrays->media, media_capacity);
+    }
+    array(pool.hits, capacity);
+    array(pool.shadows.rays, capacity);
+    array(pool.shadows.loads, capacity);
+    array(pool.shadows.media, media_capacity);
+    array(pool.shadows.veiled, capacity);
+    array(pool.counters, 1);
+    return pool;
+}
+
+}  // namespace tintype::kernel
