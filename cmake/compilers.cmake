@@ -55,7 +55,7 @@ add_library(tintype_options INTERFACE)
 # Contraction into fused multiply-adds would break the watertight triangle test.
 set(host_options -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno)
 # 20012 is GLM marking defaulted constructors as device functions.
-set(device_options -diag-suppress=20012 --expt-relaxed-constexpr -lineinfo
+set(device_options -diag-suppress=20012 --expt-relaxed-constexpr --use_fast_math -lineinfo
                    -Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers,-ffp-contract=off)
 if(TINTYPE_WERROR)
     list(APPEND host_options -Werror)

@@ -1,0 +1,192 @@
+#include "render/bvh/wide_bvh.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "render/bvh/binary_tree.h"
+#include "render/parallel.h"
+
+namespace tintype {
+namespace {
+
+using kernel::Primitive;
+using kernel::WideNode;
+
+/// The children of a wide node by slot; null where a slot is empty.
+using Slots = std::array<const BinaryNode*, 8>;
+
+struct Children {
+    Slots nodes{};
+    int count = 0;
+
+    /// Follows the table of best cuts.
+    void gather(const BinaryNode& node, int places) {
+        const int share = node.first_share[places - 1];
+        if (share == 0) {
+            nodes[count++] = &node;
+            return;
+        }
+        gather(*node.children[0], share);
+        gather(*node.children[1], places - share);
+    }
+};
+
+/// Greedily gives each child the slot whose corner it lies most towards. Bit k of a slot is the upper side of axis k.
+Slots assign_slots(const BinaryNode& parent) {
+    Children children;
+    children.gather(parent, 8);
+    std::array<std::array<float, 8>, 8> fits{};
+    for (int child = 0; child < children.count; ++child) {
+        const glm::vec3 offset = children.nodes[child]->box.center() - parent.box.center();
+        for (int slot = 0; slot < 8; ++slot) {
+            for (int axis = 0; axis < 3; ++axis)
+                fits[child][slot] += (slot >> axis & 1) != 0 ? offset[axis] : -offset[axis];
+        }
+    }
+    Slots slots{};
+    for (int placed = 0; placed < children.count; ++placed) {
+        int best_child = -1, best_slot = 0;
+        for (int child = 0; child < children.count; ++child) {
+            if (children.nodes[child] == nullptr) continue;
+            for (int slot = 0; slot < 8; ++slot) {
+                if (slots[slot] != nullptr || (best_child >= 0 && fits[child][slot] <= fits[best_child][best_slot]))
+                    continue;
+                best_child = child;
+                best_slot = slot;
+            }
+        }
+        std::swap(slots[best_slot], children.nodes[best_child]);
+    }
+    return slots;
+}
+
+/// The upper 16 bits of a float of which 255 steps cover `extent`.
+uint32_t cell_bits(double extent) {
+    return (std::bit_cast<uint32_t>(static_cast<float>(std::fmax(extent / 255, 1e-30))) >> 16) + 1;
+}
+
+WideNode quantize(const Box& box, const Slots& slots) {
+    const glm::dvec3 extent = glm::dvec3(box.upper) - glm::dvec3(box.lower);
+    WideNode node{.origin = box.lower,
+                  .cell_xy = cell_bits(extent.x) | cell_bits(extent.y) << 16,
+                  .cell_z = cell_bits(extent.z) << 16};
+    const auto on_grid = [&](glm::vec3 point) {
+        return (glm::dvec3(point) - glm::dvec3(box.lower)) / glm::dvec3(node.cell());
+    };
+    for (int slot = 0; slot < 8; ++slot) {
+        const BinaryNode* child = slots[slot];
+        if (child == nullptr) continue;
+        node.contents |= child->becomes_leaf ? ((1U << child->primitive_count) - 1) << (3 * slot) : 1U << (24 + slot);
+        const glm::uvec3 lower(glm::floor(on_grid(child->box.lower))), upper(glm::ceil(on_grid(child->box.upper)));
+        for (int axis = 0; axis < 3; ++axis) {
+            node.lower[axis][slot / 4] |= lower[axis] << (8 * (slot % 4));
+            node.upper[axis][slot / 4] |= upper[axis] << (8 * (slot % 4));
+        }
+    }
+    return node;
+}
+
+Primitive* copy_leaf(const BinaryNode& node, std::span<const Primitive> from, Primitive* to) {
+    if (!node.is_leaf()) return copy_leaf(*node.children[1], from, copy_leaf(*node.children[0], from, to));
+    *to = from[node.primitive];
+    return to + 1;
+}
+
+struct WideTree {
+    std::vector<WideNode> nodes;
+    std::vector<Primitive> primitives;
+    int depth = 0;
+};
+
+/// Appends the nodes for `level`, and returns the binary nodes that the next level is made from.
+std::vector<const BinaryNode*> add_level(WideTree& tree, const std::vector<const BinaryNode*>& level,
+                                         std::span<const Primitive> primitives) {
+    const size_t first = tree.nodes.size(), end = first + level.size();
+    tree.nodes.resize(end);
+    std::vector<Slots> slots(level.size());
+    for_each_index(
+        level.size(),
+        [&](size_t i) {
+            slots[i] = assign_slots(*level[i]);
+            tree.nodes[first + i] = quantize(level[i]->box, slots[i]);
+        },
+        64);
+
+    size_t next_child = end, next_primitive = tree.primitives.size();
+    for (WideNode& node : std::span(tree.nodes).subspan(first)) {
+        node.first_child = static_cast<uint32_t>(next_child);
+        node.first_primitive = static_cast<uint32_t>(next_primitive);
+        next_child += std::popcount(node.contents >> 24);
+        next_primitive += std::popcount(node.contents << 8);
+    }
+    tree.primitives.resize(next_primitive);
+    std::vector<const BinaryNode*> next_level(next_child - end);
+    for_each_index(
+        level.size(),
+        [&](size_t i) {
+            const WideNode& node = tree.nodes[first + i];
+            size_t child_index = node.first_child - end;
+            Primitive* leaves = tree.primitives.data() + node.first_primitive;
+            for (const BinaryNode* child : slots[i]) {
+                if (child == nullptr) continue;
+                if (child->becomes_leaf) {
+                    leaves = copy_leaf(*child, primitives, leaves);
+                } else {
+                    next_level[child_index++] = child;
+                }
+            }
+        },
+        64);
+    return next_level;
+}
+
+WideTree build_tree(RTCDevice device, std::span<const Primitive> primitives) {
+    const BinaryTree binary(device, primitives);
+    if (binary.root() == nullptr) return {.nodes = {WideNode{}}, .depth = 1};
+    WideTree tree;
+    tree.primitives.reserve(primitives.size() + primitives.size() / 4 + 16);
+    for (std::vector level{binary.root()}; !level.empty(); ++tree.depth) level = add_level(tree, level, primitives);
+    return tree;
+}
+
+}  // namespace
+
+void build_wide_bvh(GeometryData& geometry) {
+    const embree::Owned<RTCDevice> device = embree::new_device();
+    const PrimitiveSet& set = geometry.set;
+    std::vector<WideTree> trees(1 + set.instanced_meshes.size());
+    for_each_index(trees.size(), [&](size_t i) {
+        const Range range = i == 0 ? set.top_level() : set.instanced_meshes[i - 1];
+        trees[i] = build_tree(device.get(), std::span(set.primitives).subspan(range.first, range.count));
+    });
+
+    WideTree& all = trees[0];
+    const size_t top_level_primitives = all.primitives.size();
+    std::vector<uint32_t> roots;
+    int mesh_depth = 0;
+    for (const WideTree& tree : std::span(trees).subspan(1)) {
+        roots.push_back(static_cast<uint32_t>(all.nodes.size()));
+        for (WideNode node : tree.nodes) {
+            node.first_child += roots.back();
+            node.first_primitive += static_cast<uint32_t>(all.primitives.size());
+            all.nodes.push_back(node);
+        }
+        all.primitives.insert(all.primitives.end(), tree.primitives.begin(), tree.primitives.end());
+        mesh_depth = std::max(mesh_depth, tree.depth);
+    }
+    if (all.depth + mesh_depth > kernel::max_tree_depth) {
+        throw Error(
+            {"", "the scene's triangles differ too widely in size to be sorted into a BVH", "remove the stray ones"});
+    }
+    if (!roots.empty()) {
+        for (Primitive& primitive : std::span(all.primitives).first(top_level_primitives)) {
+            if ((primitive.flags & Primitive::instance) != 0) primitive.index = roots[primitive.index];
+        }
+    }
+    geometry.nodes = std::move(all.nodes);
+    geometry.set = {.primitives = std::move(all.primitives)};
+    geometry.object_primitives.clear();
+}
+
+}  // namespace tintype

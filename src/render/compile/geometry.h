@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "render/compile/scene_data.h"
+
+namespace tintype {
+
+/// For each mesh, whether its objects share one tree. Otherwise each has its triangles copied into world space, which
+/// costs memory but is faster to trace.
+std::vector<bool> choose_instanced_meshes(const Scene& scene);
+
+/// Objects keep their indices. `origin` is subtracted from every position.
+GeometryData compile_geometry(const Scene& scene, glm::dvec3 origin);
+
+}  // namespace tintype

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "render/compile/scene_data.h"
+
+namespace tintype {
+
+/// Materials and media keep their indices. Throws Error beyond the renderer's limits.
+MaterialData compile_materials(const Scene& scene);
+
+/// For each material, the Primitive flags that tell a tracer how to treat it.
+std::vector<uint32_t> primitive_flags_of_materials(const Scene& scene);
+
+}  // namespace tintype

@@ -1,0 +1,96 @@
+#include "render/memory_use.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "core/text.h"
+#include "kernel/film_pixel.h"
+#include "kernel/stages/state.h"
+#include "render/compile/geometry.h"
+
+namespace tintype {
+namespace {
+
+template <class... Arrays>
+uint64_t bytes_of(const Arrays&... arrays) {
+    return (std::span(arrays).size_bytes() + ...);
+}
+
+uint64_t image_bytes(const Image& image) {
+    return std::visit([](const auto& raster) { return bytes_of(raster.pixels); }, image);
+}
+
+}  // namespace
+
+uint64_t GpuWorkspace::bytes(bool has_media) const {
+    uint64_t total = uint64_t{batch_paths} * sizeof(kernel::Aligned4);
+    kernel::make_pool(paths_in_flight, has_media, [&](size_t size) -> void* {
+        total += size;
+        return nullptr;
+    });
+    return total;
+}
+
+GpuWorkspace choose_workspace(uint32_t resident_threads, uint64_t spare_bytes, bool has_media) {
+    // Several paths a thread hide the uneven ends of launches; several pools a batch hide the thin end of the batch.
+    constexpr uint32_t least = 1 << 16, most = 1 << 21, pools_per_batch = 12;
+    uint32_t paths = std::clamp(8 * resident_threads, least, most);
+    while (paths > least && GpuWorkspace{paths, paths * pools_per_batch}.bytes(has_media) > spare_bytes / 2) paths /= 2;
+    return {paths, paths * pools_per_batch};
+}
+
+MemoryUse memory_of(const SceneData& data) {
+    const GeometryData& geometry = data.geometry;
+    const MaterialData& materials = data.materials;
+    const EnvironmentData& environment = data.lights.environment;
+    MemoryUse use{
+        .geometry = bytes_of(geometry.set.primitives, geometry.nodes, geometry.objects, geometry.triangles,
+                             geometry.vertices, geometry.colors, geometry.extra_uvs),
+        .textures = bytes_of(materials.materials, materials.lobes, materials.albedo_tables, materials.texture_steps),
+        .lights = bytes_of(data.lights.lights, data.lights.chances, environment.texels, environment.rows,
+                           environment.columns)};
+    for (const Image* image : materials.images) use.textures += image_bytes(*image);
+    return use;
+}
+
+MemoryUse estimate_memory(const Scene& scene, glm::ivec2 resolution) {
+    constexpr uint64_t bytes_per_leaf = 70;  // a primitive, its copies from spatial splits and its share of the nodes
+    MemoryUse use{.film = static_cast<uint64_t>(resolution.x) * resolution.y * sizeof(kernel::FilmPixel),
+                  .paths = choose_workspace(1 << 20, ~uint64_t{0}, false).bytes(!scene.media.empty())};
+    const std::vector<bool> instanced = choose_instanced_meshes(scene);
+    for (size_t i = 0; i < scene.meshes.size(); ++i) {
+        const Mesh& mesh = scene.meshes[i];
+        use.geometry += bytes_of(mesh.triangles, mesh.colors, mesh.uvs[1], mesh.uvs[2], mesh.uvs[3]) +
+                        mesh.positions.size() * sizeof(kernel::Vertex) +
+                        (instanced[i] ? mesh.triangles.size() * bytes_per_leaf : 0);
+    }
+    for (const Object& object : scene.objects) {
+        const uint64_t primitives = object.mesh == unit_sphere ? 1 : scene.meshes[object.mesh].triangles.size();
+        const bool copied = object.mesh != unit_sphere && !instanced[object.mesh];
+        use.geometry += sizeof(kernel::ObjectRecord) + (copied ? primitives : 1) * bytes_per_leaf;
+        if (!scene.materials[object.material].emission.is_zero())
+            use.lights += primitives * sizeof(kernel::LightRecord);
+    }
+    for (const Image& image : scene.images) use.textures += image_bytes(image);
+    if (scene.environment) use.lights += scene.environment->image.pixels.size() * (sizeof(glm::vec4) + sizeof(float));
+    return use;
+}
+
+void require_memory(const MemoryUse& needed, uint64_t available_bytes, const std::string& device_name) {
+    if (needed.total() <= available_bytes) return;
+    const uint64_t largest = std::max({needed.geometry, needed.textures + needed.lights, needed.film});
+    const char* remedy = largest == needed.film       ? "lower the resolution"
+                         : largest == needed.geometry ? "use instances or fewer triangles"
+                                                      : "use smaller textures";
+    throw Error(
+        {"",
+         fmt::format("the render needs {} (geometry {}, textures {}, lights {}, film {}, paths {}) but {} has {} free",
+                     format_bytes(needed.total()), format_bytes(needed.geometry), format_bytes(needed.textures),
+                     format_bytes(needed.lights), format_bytes(needed.film), format_bytes(needed.paths), device_name,
+                     format_bytes(available_bytes)),
+         fmt::format("{}, close other programs that use the GPU, or use --device cpu", remedy)});
+}
+
+}  // namespace tintype
