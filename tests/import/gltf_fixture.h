@@ -9,12 +9,10 @@
 
 namespace tintype::test {
 
-MATCHER_P3(IsAt, x, y, z, "") {
+MATCHER_P3(is_at, x, y, z, "") {
     *result_listener << "which is (" << arg.x << ", " << arg.y << ", " << arg.z << ")";
     return glm::distance(glm::dvec3(arg), glm::dvec3(x, y, z)) < 1e-5;
 }
-
-inline auto is_at(double x, double y, double z) { return IsAt(x, y, z); }
 
 /// Starts each test with one accessor, the corners of a triangle that faces +z.
 class GltfTest : public testing::Test {
