@@ -1,0 +1,1 @@
+tintype_add_tests(pictures tintype_import tintype_render)
