@@ -13,6 +13,7 @@
 #include "import/gltf/gltf.h"
 #include "import/mitsuba/mitsuba.h"
 #include "import/obj/obj.h"
+#include "import/pbrt/pbrt.h"
 #include "import/ply/ply.h"
 #include "import/stl/stl.h"
 #include "import/toml/toml.h"
@@ -29,8 +30,9 @@ struct Format {
 };
 
 const std::vector<Format> formats{
-    {".toml", import_toml},  {".gltf", import_gltf}, {".glb", import_gltf}, {".ply", import_ply},
-    {".ply.gz", import_ply}, {".stl", import_stl},   {".obj", import_obj},  {".xml", import_mitsuba},
+    {".toml", import_toml},    {".gltf", import_gltf},   {".glb", import_gltf}, {".ply", import_ply},
+    {".ply.gz", import_ply},   {".stl", import_stl},     {".obj", import_obj},  {".pbrt", import_pbrt},
+    {".pbrt.gz", import_pbrt}, {".xml", import_mitsuba},
 };
 
 /// A glTF file has no way to bring an environment, and its emissive materials are rarely meant to light it.

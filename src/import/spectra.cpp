@@ -35,16 +35,6 @@ double daylight(int nanometres) {
                      nanometres % 10 / 10.0);
 }
 
-double value_at(std::span<const SpectralSample> spectrum, double nanometres) {
-    const auto above = std::ranges::lower_bound(spectrum, nanometres, {}, &SpectralSample::nanometres);
-    if (above == spectrum.end()) return 0;
-    if (above->nanometres == nanometres) return above->value;
-    if (above == spectrum.begin()) return 0;
-    const SpectralSample& below = above[-1];
-    return std::lerp(below.value, above->value,
-                     (nanometres - below.nanometres) / (above->nanometres - below.nanometres));
-}
-
 /// In W / (m^2 sr nm).
 double planck(double nanometres, double kelvin) {
     constexpr double c1 = 1.191042972e20, c2 = 1.438776877e7;  // 2 h c^2 and h c / k, in nanometres
@@ -70,6 +60,16 @@ glm::dvec3 integrate_to_rgb(const Spectrum& spectrum) {
 }
 
 }  // namespace
+
+double value_at(std::span<const SpectralSample> spectrum, double nanometres) {
+    const auto above = std::ranges::lower_bound(spectrum, nanometres, {}, &SpectralSample::nanometres);
+    if (above == spectrum.end()) return 0;
+    if (above->nanometres == nanometres) return above->value;
+    if (above == spectrum.begin()) return 0;
+    const SpectralSample& below = above[-1];
+    return std::lerp(below.value, above->value,
+                     (nanometres - below.nanometres) / (above->nanometres - below.nanometres));
+}
 
 glm::dvec3 reflectance_to_rgb(std::span<const SpectralSample> spectrum) {
     static const glm::dvec3 white = integrate_to_rgb(daylight);

@@ -15,6 +15,8 @@ struct SpectralSample {
     double value = 0;
 };
 
+double value_at(std::span<const SpectralSample> spectrum, double nanometres);
+
 /// The colour of a surface with this reflectance in daylight (D65). A constant 1 gives (1, 1, 1).
 glm::dvec3 reflectance_to_rgb(std::span<const SpectralSample> spectrum);
 
