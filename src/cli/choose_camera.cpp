@@ -1,0 +1,79 @@
+#include "cli/choose_camera.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/messages.h"
+#include "core/text.h"
+#include "scene/measure.h"
+
+namespace tintype::cli {
+namespace {
+
+Error no_such_camera(const Scene& scene, const std::string& choice) {
+    std::vector<std::string> choices;
+    for (const Camera& camera : scene.cameras) {
+        const std::string index = std::to_string(choices.size());
+        choices.push_back(camera.name.empty() ? index : fmt::format("{} (\"{}\")", index, camera.name));
+    }
+    return Error({"--camera", fmt::format("the scene has no camera \"{}\"", choice),
+                  choices.empty() ? "it has none at all, so use --eye and --target" : "use one of " + join(choices)});
+}
+
+void set_field_of_view(Camera& camera, const CameraOptions& options) {
+    if (!options.fov_degrees) return;
+    camera.projection = Projection::perspective;
+    camera.fov_axis = FovAxis::vertical;
+    camera.fov_degrees = *options.fov_degrees;
+}
+
+/// Keeps the handedness and field of view of the scene's camera, so that a pbrt scene does not turn into its mirror
+/// image when only the viewpoint is changed.
+Camera placed_camera(const std::optional<Camera>& own, const CameraOptions& options) {
+    Camera camera{.eye = *options.eye, .target = *options.target};
+    if (own) camera.mirrored = own->mirrored;
+    if (own && own->projection == Projection::perspective) {
+        camera.fov_axis = own->fov_axis;
+        camera.fov_degrees = own->fov_degrees;
+    }
+    return camera;
+}
+
+/// The default three-quarter view, turned to stand on the chosen up axis.
+Camera framing_camera(const Scene& scene, const CameraOptions& options, double aspect) {
+    Camera camera = default_camera(scene, aspect);
+    if (!options.up && !options.fov_degrees) return camera;
+    if (options.up) {
+        // Looking straight down the up axis gives +X as right for both +Y and +Z, which is where models face from.
+        const CameraAxes above = axes_of({.eye = *options.up, .target = glm::dvec3(0)});
+        const glm::dvec3 from = camera.eye - camera.target;
+        camera.eye = camera.target + from.x * above.right - from.y * above.forward - from.z * above.up;
+        camera.up = *options.up;
+    }
+    set_field_of_view(camera, options);
+    return frame(camera, bounds_of(scene), aspect);
+}
+
+}  // namespace
+
+std::optional<Camera> find_scene_camera(const Scene& scene, const CameraOptions& options) {
+    if (!options.choice) return scene.cameras.empty() ? std::nullopt : std::optional(scene.cameras.front());
+    const auto named = std::ranges::find(scene.cameras, *options.choice, &Camera::name);
+    if (named != scene.cameras.end()) return *named;
+    const std::optional<int64_t> index = parse_integer(*options.choice);
+    if (index && *index >= 0 && *index < std::ssize(scene.cameras)) return scene.cameras[*index];
+    throw no_such_camera(scene, *options.choice);
+}
+
+Camera choose_camera(const Scene& scene, const CameraOptions& options, double aspect) {
+    const std::optional<Camera> own = find_scene_camera(scene, options);
+    Camera camera = options.eye ? placed_camera(own, options) : own ? *own : framing_camera(scene, options, aspect);
+    set_field_of_view(camera, options);
+    if (options.up) camera.up = *options.up;
+    if (options.aperture_radius) camera.aperture_radius = *options.aperture_radius;
+    if (options.focus_distance) camera.focus_distance = options.focus_distance;
+    return camera;
+}
+
+}  // namespace tintype::cli

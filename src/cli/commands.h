@@ -1,0 +1,20 @@
+#pragma once
+
+#include "cli/options.h"
+
+namespace tintype::cli {
+
+inline constexpr int exit_done = 0;
+inline constexpr int exit_failure = 1;
+inline constexpr int exit_usage = 2;
+
+/// As a shell reports it: 130 for SIGINT and 143 for SIGTERM.
+constexpr int exit_interrupted(int signal) { return 128 + signal; }
+
+// Each returns the exit code, or throws Error.
+int view_command(const Options& options);
+int render_command(const Options& options);
+int info_command(const Options& options);
+int doctor_command();
+
+}  // namespace tintype::cli

@@ -1,0 +1,89 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "cli/commands.h"
+#include "cli/messages.h"
+#include "core/text.h"
+#include "render/renderer.h"
+#include "scene/standard_materials.h"
+#include "viewer/viewer.h"
+
+namespace tintype::cli {
+namespace {
+
+enum class Verdict { works, absent, broken };
+
+void print_check(Verdict verdict, std::string_view subject, std::string_view finding, std::string_view remedy = "") {
+    const char* mark = verdict == Verdict::works ? "ok" : verdict == Verdict::absent ? "no" : "FAIL";
+    print_result(fmt::format("{:<6}{:<9}{}", mark, subject, printable(finding)));
+    if (!remedy.empty()) print_result(fmt::format("{:<15}fix: {}", "", printable(remedy)));
+}
+
+/// A convex matte surface under a sky of 1 is exactly as bright as its albedo. Throws Error if `device` disagrees.
+void render_furnace(const Device& device) {
+    constexpr float albedo = 0.5f, tolerance = 0.025f;
+    Scene scene{.environment = Environment{}};
+    const MaterialId grey = add(scene.materials, {.lobes = matte_lobes(albedo)});
+    add(scene.objects, {.mesh = unit_sphere, .material = grey});
+
+    const RenderSettings close_up{.camera = {.eye = {0, 0, 3}, .fov_degrees = 10}, .resolution = {16, 16}};
+    const FloatImage image = average(render(scene, close_up, 64, device));
+    double mean = 0;
+    for (const glm::vec4& pixel : image.pixels) mean += pixel.g / static_cast<double>(image.pixels.size());
+    if (std::abs(mean - albedo) < tolerance) return;
+    throw Error({"", fmt::format("a test render gave {:.3g} in place of {}", mean, albedo),
+                 "run scripts/test to find out more"});
+}
+
+bool check_device(const Device& device) {
+    std::string description = fmt::format("{}, {}", device.name, format_bytes(device.memory_bytes));
+    if (device.cuda_index) description += fmt::format(", sm_{}", device.compute_capability);
+    try {
+        render_furnace(device);
+    } catch (const Error& error) {
+        print_check(Verdict::broken, device.id(), description + ": " + error.problem().cause, error.problem().fix);
+        return false;
+    }
+    print_check(Verdict::works, device.id(), description + ": a test render is right");
+    return true;
+}
+
+void check_cuda(const CudaSupport& cuda) {
+    if (cuda.built_in) print_check(Verdict::works, "CUDA", "built with version " + cuda.runtime_version);
+    if (!cuda.driver_version.empty()) print_check(Verdict::works, "Driver", "supports CUDA " + cuda.driver_version);
+    if (cuda.gpus.empty()) print_check(Verdict::absent, cuda.built_in ? "GPU" : "CUDA", cuda.obstacle, cuda.remedy);
+}
+
+void check_display(const Device& device) {
+    const DisplaySupport display = probe_display(device);
+    if (display.gl_version.empty()) {
+        print_check(Verdict::absent, "OpenGL", display.obstacle, display.remedy);
+        print_check(Verdict::absent, "Interop", "not tried without a window; `tintype render` needs neither");
+        return;
+    }
+    print_check(Verdict::works, "OpenGL", fmt::format("{} on {}", display.gl_version, display.gl_renderer));
+    if (display.interop) {
+        print_check(Verdict::works, "Interop", device.id() + " writes straight into OpenGL's pixel buffer");
+    } else if (device.cuda_index) {
+        print_check(Verdict::absent, "Interop", display.obstacle + "; the viewer will copy its pixels", display.remedy);
+    } else {
+        print_check(Verdict::absent, "Interop", "not needed when the CPU renders");
+    }
+}
+
+}  // namespace
+
+int doctor_command() {
+    print_result("tintype " TINTYPE_VERSION);
+    bool healthy = check_device(cpu_device());
+
+    const CudaSupport cuda = query_cuda();
+    check_cuda(cuda);
+    for (const Device& gpu : cuda.gpus) healthy = check_device(gpu) && healthy;
+
+    check_display(choose_device("auto"));
+    return healthy ? exit_done : exit_failure;
+}
+
+}  // namespace tintype::cli

@@ -1,0 +1,120 @@
+#include "cli/option_values.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "cli/messages.h"
+#include "core/text.h"
+#include "render/settings.h"
+
+namespace tintype::cli {
+namespace {
+
+std::optional<uint64_t> parse_whole(std::string_view text, uint64_t least, uint64_t most) {
+    uint64_t value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc() || end != text.data() + text.size() || value < least || value > most) return std::nullopt;
+    return value;
+}
+
+std::optional<glm::dvec3> parse_triple(std::string_view text, double least, double most) {
+    if (std::ranges::count(text, ',') != 2) return std::nullopt;
+    glm::dvec3 triple(0);
+    for (int i = 0; i < 3; ++i) {
+        const size_t end = std::min(text.find(','), text.size());
+        const std::optional<double> value = parse_double(trim(text.substr(0, end)));
+        if (!value || *value < least || *value > most) return std::nullopt;
+        triple[i] = *value;
+        text.remove_prefix(std::min(end + 1, text.size()));
+    }
+    return triple;
+}
+
+/// Tells "1,1" and "nan,0,0", which are bad colours, from "dusk, take 2.hdr", which is a file.
+bool is_meant_as_colour(std::string_view text) {
+    const std::string lowered = lower_case(text);
+    return text.find(',') != std::string_view::npos &&
+           lowered.find_first_not_of("0123456789+-.,e naif") == std::string::npos;
+}
+
+}  // namespace
+
+UsageError OptionValue::refusal(std::string fix) const {
+    return UsageError({option_, fmt::format("\"{}\" is not valid", text_), std::move(fix)});
+}
+
+std::string OptionValue::text() const {
+    if (text_.empty()) throw refusal("give a name");
+    return text_;
+}
+
+uint64_t OptionValue::whole_number(uint64_t least, uint64_t most) const {
+    if (const std::optional<uint64_t> value = parse_whole(text_, least, most)) return *value;
+    throw refusal(fmt::format("use a whole number from {} to {}", least, most));
+}
+
+double OptionValue::number(double least, double most) const {
+    if (const std::optional<double> value = parse_double(text_); value && *value >= least && *value <= most)
+        return *value;
+    throw refusal(fmt::format("use a number from {:g} to {:g}", least, most));
+}
+
+double OptionValue::positive_number(double most) const {
+    if (const std::optional<double> value = parse_double(text_); value && *value > 0 && *value <= most) return *value;
+    throw refusal(fmt::format("use a number above 0 and up to {:g}", most));
+}
+
+size_t OptionValue::choice(std::span<const std::string_view> names) const {
+    const auto found = std::ranges::find(names, lower_case(text_));
+    if (found == names.end()) throw refusal("use one of " + join({names.begin(), names.end()}));
+    return found - names.begin();
+}
+
+glm::dvec3 OptionValue::vector() const {
+    if (const std::optional<glm::dvec3> triple = parse_triple(text_, -max_distance, max_distance)) return *triple;
+    throw refusal(fmt::format("use three numbers within {:g} of zero, such as 0,1.5,-4", max_distance));
+}
+
+glm::ivec2 OptionValue::resolution() const {
+    const std::string_view text = text_;
+    if (const size_t times = text.find_first_of("xX"); times != std::string_view::npos) {
+        const std::optional<uint64_t> width = parse_whole(text.substr(0, times), 1, max_image_side);
+        const std::optional<uint64_t> height = parse_whole(text.substr(times + 1), 1, max_image_side);
+        if (width && height && *width * *height <= max_image_pixels) return {*width, *height};
+    }
+    throw refusal(fmt::format("use WIDTHxHEIGHT, such as 1920x1080, with 1 to {} pixels a side and at most {} in all",
+                              max_image_side, max_image_pixels));
+}
+
+BounceLimit OptionValue::bounce_limit() const {
+    constexpr uint32_t most = 65535;
+    if (lower_case(text_) == "none") return std::nullopt;
+    if (const std::optional<uint64_t> limit = parse_whole(text_, 0, most)) return static_cast<uint32_t>(*limit);
+    throw refusal(fmt::format("use a whole number from 0 to {}, or none", most));
+}
+
+std::string OptionValue::device() const {
+    constexpr std::string_view numbered = "cuda:";
+    constexpr uint64_t most_gpus = 1024;
+    std::string name = lower_case(text_);
+    if (name == "auto" || name == "cpu" || name == "cuda") return name;
+    if (name.starts_with(numbered) && parse_whole(name.substr(numbered.size()), 0, most_gpus)) return name;
+    throw refusal("use auto, cpu, cuda or cuda:N");
+}
+
+std::string OptionValue::environment() const {
+    constexpr double brightest = 1e18;
+    const std::optional<double> grey = parse_double(text_);
+    const bool bad_colour =
+        grey ? *grey < 0 || *grey > brightest : is_meant_as_colour(text_) && !parse_triple(text_, 0, brightest);
+    if (text_.empty() || bad_colour) {
+        throw refusal(
+            fmt::format("use an image file, studio, sky, none, or R,G,B with each from 0 to {:g}", brightest));
+    }
+    return text_;
+}
+
+}  // namespace tintype::cli

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "cli/options.h"
+
+namespace tintype::cli {
+
+/// The text given to one option. Each reader throws a UsageError that names the option and what it takes.
+class OptionValue {
+public:
+    OptionValue(std::string option, std::string text) : option_(std::move(option)), text_(std::move(text)) {}
+
+    /// Anything but nothing.
+    std::string text() const;
+
+    uint64_t whole_number(uint64_t least, uint64_t most) const;
+    double number(double least, double most) const;
+    double positive_number(double most) const;
+
+    /// The index of the text among `names`, in any case.
+    size_t choice(std::span<const std::string_view> names) const;
+
+    glm::dvec3 vector() const;
+    glm::ivec2 resolution() const;
+    BounceLimit bounce_limit() const;
+    std::string device() const;
+    std::string environment() const;
+
+private:
+    UsageError refusal(std::string fix) const;
+
+    std::string option_, text_;
+};
+
+/// Farther than this, a double cannot place a point to within a unit.
+inline constexpr double max_distance = 1e15;
+
+}  // namespace tintype::cli
