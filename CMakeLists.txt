@@ -13,6 +13,7 @@ include(cmake/compilers.cmake)
 include(cmake/layers.cmake)
 include(cmake/embed.cmake)
 add_subdirectory(third_party)
+tintype_add_precompiled(tintype_precompiled HEADERS ${tintype_common_headers})
 
 # Each layer may use only those above it in this list.
 add_subdirectory(cuda/kernel)

@@ -1,10 +1,13 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+tintype_add_precompiled(tintype_test_precompiled GTest::gmock HEADERS ${tintype_common_headers} gmock/gmock.h)
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(tintype_test_support STATIC ${support_sources})
 target_include_directories(tintype_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(tintype_test_support PUBLIC tintype_options tintype_core GTest::gmock)
+target_precompile_headers(tintype_test_support REUSE_FROM tintype_test_precompiled)
 set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS TINTYPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # tintype_add_tests(NAME library...)
@@ -14,6 +17,7 @@ function(tintype_add_tests name)
     file(GLOB sources CONFIGURE_DEPENDS *.cpp)
     add_executable(${name}_tests ${sources})
     target_link_libraries(${name}_tests PRIVATE tintype_test_support GTest::gmock_main ${ARGN})
+    target_precompile_headers(${name}_tests REUSE_FROM tintype_test_precompiled)
     set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
     gtest_discover_tests(${name}_tests TEST_FILTER "-*Corpus*" NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
                          PROPERTIES TIMEOUT 600)
