@@ -111,7 +111,7 @@ private:
         const glm::vec3 surviving =
             glm::exp(-depth_ * std::min(view_mass, sun_mass_) - ozone * sun_mass_) * (1.0f - glm::exp(-gap)) / gap;
         const glm::vec3 glow = skylight() / (pi * sun_mass_) * (1.0f - glm::exp(-depth_ * view_mass));
-        return scattered * view_mass * surviving + 1.5f * glow;
+        return scattered * view_mass * surviving + 2.0f * glow;
     }
 
     glm::vec3 to_sun_, aerosol_, depth_;
