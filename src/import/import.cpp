@@ -35,13 +35,6 @@ const std::vector<Format> formats{
     {".pbrt.gz", import_pbrt}, {".xml", import_mitsuba},
 };
 
-/// A glTF file has no way to bring an environment, and its emissive materials are rarely meant to light it.
-bool needs_studio(const Scene& scene, const std::filesystem::path& file) {
-    const std::string extension = lower_extension(file);
-    if (extension != ".gltf" && extension != ".glb") return !has_light(scene);
-    return scene.point_lights.empty() && scene.suns.empty();
-}
-
 /// "R,G,B" or one grey level; nothing if `text` is not a list of numbers.
 std::optional<glm::vec3> parse_radiance(std::string_view text) {
     if (text.find_first_not_of("0123456789.,+-eE ") != std::string_view::npos) return std::nullopt;
@@ -72,10 +65,15 @@ Scene import_scene(const std::filesystem::path& file, const ImportOptions& optio
 
 Scene load_scene(const std::filesystem::path& file, const ImportOptions& options, Warnings& warnings) {
     Scene scene = import_scene(file, options, warnings);
+    if (const std::string extension = lower_extension(file); extension == ".gltf" || extension == ".glb") {
+        // glTF has no way to bring an environment, and its emissive materials are rarely meant to light the model.
+        if (scene.point_lights.empty() && scene.suns.empty()) scene.environment = make_studio();
+    } else if (!scene.objects.empty() && !has_light(scene)) {
+        scene.environment = make_studio();
+    }
     if (scene.objects.empty() && !scene.environment) {
         throw Error({file.string(), "the scene is empty", "add a shape or a model to it"});
     }
-    if (needs_studio(scene, file)) scene.environment = make_studio();
     return scene;
 }
 

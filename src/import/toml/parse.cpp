@@ -74,6 +74,8 @@ std::string advice_for(std::string_view line, size_t column, std::string_view de
         }
     }
     if (says("escape") || says("unicode")) return "write paths with forward slashes, or in 'single quotes'";
+    if (says("\\u00A0")) return "replace the no-break space with a plain one";
+    if (says("after '\\r'")) return "save the file with LF or CRLF line endings";
     if (says("utf-8")) return "save the file as UTF-8";
     if (says("redefine existing table")) return "a thing that repeats takes double brackets, as in [[sphere]]";
     if (at(column - 1) == '.' && digit_at(column)) return "write a digit before the point, as in 0.5";
