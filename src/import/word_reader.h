@@ -21,7 +21,7 @@ public:
     /// What is left of the current line. Stops before the line's ending.
     std::string_view rest_of_line() {
         const size_t start = at_;
-        at_ = std::min(text_.find_first_of("\r\n", at_), text_.size());
+        while (at_ < text_.size() && text_[at_] != '\n' && text_[at_] != '\r') ++at_;
         return text_.substr(start, at_ - start);
     }
 

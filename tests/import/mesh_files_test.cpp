@@ -96,6 +96,12 @@ TEST_F(Ply, TakesAByteOrderMarkWindowsLineEndsAndGzip) {
     EXPECT_THAT(test::error_from([&] { read_ply_mesh(scratch / "A.PLY.gz", warnings); }), HasSubstr("cut short"));
 }
 
+TEST_F(Ply, SkipsValuesThatTheHeaderDoesNotDeclare) {
+    EXPECT_EQ(area_vector(mesh_of("a.ply", ascii_triangle("0 0 0 9\n1 0 0 9\n0 1 0 9\n3 0 1 2 9 9"))),
+              glm::vec3(0, 0, 1));
+    EXPECT_THAT(warnings.lines(), ElementsAre(HasSubstr("does not declare")));
+}
+
 TEST_F(Ply, TriangulatesConcaveFacesAndStrips) {
     const std::string vertices = "ply\nformat ascii 1.0\nelement vertex 6\n" + xyz;
     const Mesh corner = mesh_of("l.ply", vertices + "element face 1\n" + index_list +
@@ -230,7 +236,7 @@ TEST(MeshCorpus, EveryPlyAndStlHasItsTriangles) {
     for (const auto& [name, triangles] : files) {
         Warnings warnings;
         EXPECT_EQ(import_scene(*folder / name, {}, warnings).meshes.at(0).triangles.size(), triangles) << name;
-        EXPECT_THAT(warnings.lines(), ElementsAre()) << name;
+        EXPECT_EQ(warnings.lines().size(), std::string_view(name).ends_with("fuze_ascii.ply") ? 1 : 0) << name;
     }
 }
 

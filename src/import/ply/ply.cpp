@@ -79,7 +79,7 @@ public:
             }
         }
         if (reader_.has_leftovers()) {
-            warnings_.add({file_, "data after the last PLY element is ignored", "check the counts in the header"});
+            warnings_.add({file_, "data that the PLY header does not declare is ignored", ""});
         }
         if (repaired_) warnings_.add({file_, "normals, UVs or colours that are not finite are taken as zero", ""});
         for (const std::string& comment : reader_.comments()) {

@@ -170,6 +170,7 @@ void Reader::read_row(Row& row) {
         row.lists[column].resize(static_cast<size_t>(length));
         for (double& item : row.lists[column]) item = read_value(property.type);
     }
+    if (format_ == Format::ascii && !trim(text_.rest_of_line()).empty()) long_rows_ = true;
 }
 
 double Reader::read_value(Type type) {
@@ -212,7 +213,7 @@ double Reader::read_binary() {
 Error Reader::cut_short() const { return Error({where(), "the file ends too soon", "copy or export it again"}); }
 
 bool Reader::has_leftovers() const {
-    return !WordReader(format_ == Format::ascii ? text_.rest() : binary_).next_word().empty();
+    return long_rows_ || !WordReader(format_ == Format::ascii ? text_.rest() : binary_).next_word().empty();
 }
 
 std::string Reader::where() const {

@@ -60,7 +60,7 @@ public:
         element_ = nullptr;
     }
 
-    /// Whether more than blank space follows the last row read.
+    /// Whether anything that the header does not declare follows the last row read, or came at the end of a line.
     bool has_leftovers() const;
 
     /// The file, and the line or the row that is being read.
@@ -91,6 +91,7 @@ private:
     std::vector<std::string> comments_;
     const Element* element_ = nullptr;
     size_t row_ = 0;
+    bool long_rows_ = false;
 };
 
 }  // namespace tintype::ply
