@@ -44,15 +44,16 @@ glm::vec3 reflectance_under(const Metal& metal, float ior) {
     return ((eta - ior) * (eta - ior) + k * k) / ((eta + ior) * (eta + ior) + k * k);
 }
 
-/// The share of light that has entered the coat and leaves it again, over a metal that reflects `reflectance`.
-glm::vec3 light_returned(const Coat& coat, glm::vec3 reflectance, float alpha) {
+/// The share of the light in a coat that leaves it again, over a metal that reflects `reflectance`. Facets that tilt
+/// less than half the critical angle let it out at once; the three constants are fitted to the walk's albedo.
+glm::vec3 light_returned(const Coat& coat, glm::vec3 reflectance, float metal_alpha) {
+    constexpr float coat_weight = 2, second_chance = 0.25f, path_length = 2.3f;
+    const float alpha = std::hypot(metal_alpha, coat_weight * (1 - 1 / coat.ior) * mean_alpha(coat.roughness));
+    const float slope = std::tan(std::asin(std::min(1 / coat.ior, 1.0f)) / 2);
+    const float within = slope * slope / (slope * slope + alpha * alpha);  // GGX's distribution of slopes
     const float fresnel = std::pow((coat.ior - 1) / (coat.ior + 1), 2.0f);
-    const float tangent = std::tan(std::asin(std::min(1 / coat.ior, 1.0f)) / 2);
-    const auto facets_within = [&](float slope) { return slope * slope / (slope * slope + alpha * alpha); };
-    const float escapes = facets_within(tangent) * (1 - fresnel);
-    const float trapped = facets_within(1) - escapes;
-    const glm::vec3 bounce = reflectance * std::exp(-2.2f * coat.thickness);
-    return escapes * bounce / (1.0f - trapped * bounce);
+    const glm::vec3 bounce = reflectance * std::exp(-path_length * coat.thickness);
+    return within * (1 - fresnel) * bounce / (1.0f - (within * fresnel + (1 - within) * second_chance) * bounce);
 }
 
 }  // namespace
@@ -106,8 +107,7 @@ std::vector<Lobe> coated_conductor_lobes(const Coat& coat, const Metal& metal, c
         {.kind = LobeKind::reflection},
         {widen(roughness.u), roughness.v ? std::optional(widen(*roughness.v)) : std::nullopt, roughness.remapped});
     base.model.keep_energy = true;  // so that its colour is its albedo
-    base.color =
-        light_returned(coat, reflectance_under(metal, coat.ior), std::hypot(mean_alpha(roughness), blur / coat.ior));
+    base.color = light_returned(coat, reflectance_under(metal, coat.ior), mean_alpha(roughness));
     if (metal.reflectance && metal.reflectance->texture != none) {
         const glm::vec3 at_white = light_returned(coat, glm::vec3(1), mean_alpha(roughness));
         base.color = {glm::min(2.0f * base.color.factor, at_white), metal.reflectance->texture};
