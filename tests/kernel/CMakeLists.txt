@@ -1,0 +1,5 @@
+tintype_add_tests(kernel tintype_render)
+if(TINTYPE_HAS_CUDA)
+    target_sources(kernel_tests PRIVATE curand_reference.cu)
+    target_compile_definitions(kernel_tests PRIVATE TINTYPE_HAS_CUDA)
+endif()

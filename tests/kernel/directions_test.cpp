@@ -1,0 +1,168 @@
+// Every sampler of directions against the density that it reports.
+
+#include <gtest/gtest.h>
+
+#include "chi_square.h"
+#include "kernel/lights/lights.h"
+#include "kernel/scattering/material.h"
+#include "render/compile/scene_data.h"
+#include "scene/shapes.h"
+#include "scene/standard_materials.h"
+
+namespace tintype::test {
+namespace {
+
+using namespace kernel;
+
+/// Also shows that the test can fail: a density that is 10% off across the sphere has to be rejected.
+void expect_density(const std::function<vec3(vec3)>& draw, const std::function<float(vec3)>& pdf) {
+    const SphereHistogram seen = histogram_directions(draw);
+    EXPECT_GT(chi_square_p_value(seen, pdf), significance);
+    EXPECT_LT(chi_square_p_value(seen, [&](vec3 d) { return pdf(d) * (d.y > 0 ? 1.1f : 0.9f); }), significance);
+}
+
+TEST(Warps, Cosine) {
+    expect_density([](vec3 u) { return sample_cosine(u); }, pdf_cosine);
+}
+
+TEST(Warps, ConeAndSphere) {
+    for (const float height : {0.5f, 2.0f}) {
+        expect_density([&](vec3 u) { return sample_cone(height, u); },
+                       [&](vec3 d) { return d.z >= 1 - height ? pdf_cone(height) : 0; });
+    }
+}
+
+TEST(Warps, PhaseFunction) {
+    for (const float g : {-0.7f, 0.0f, 1e-4f, 0.85f}) {
+        expect_density([&](vec3 u) { return sample_phase(g, u); }, [&](vec3 d) { return pdf_phase(g, d.z); });
+    }
+}
+
+TEST(Microfacets, VisibleNormals) {
+    for (const Distribution distribution : {Distribution::ggx, Distribution::beckmann}) {
+        for (const vec3 view : {vec3(0, 0, 1), vec3(0.48f, 0.64f, 0.6f), glm::normalize(vec3(-1, 0.2f, 0.05f))}) {
+            const Microfacets facets{distribution, Masking::correlated, {0.25f, 0.6f}};
+            expect_density([&](vec3 u) { return sample_visible_normal(facets, view, u); },
+                           [&](vec3 normal) { return pdf_visible_normal(facets, view, normal); });
+        }
+    }
+}
+
+struct SurfaceCase {
+    std::string name;
+    std::vector<tintype::Lobe> lobes;
+    vec3 to_viewer{0.48f, 0.36f, 0.8f};
+};
+
+std::vector<SurfaceCase> surface_cases() {
+    const LobeModel beckmann{
+        .kind = LobeKind::refraction, .distribution = Distribution::beckmann, .masking = Masking::separable};
+    const tintype::Lobe coat{
+        .model = {.kind = LobeKind::reflection, .cover = Cover::additive, .fresnel = Fresnel::dielectric},
+        .roughness = 0.5f};
+    return {
+        {"matte", matte_lobes(0.5f)},
+        {"metal", metallic_roughness_lobes({.metallic = 1, .roughness = 0.5f})},
+        {"metal_grazing", metallic_roughness_lobes({.metallic = 1, .roughness = 0.8f}), {0.96f, 0, 0.28f}},
+        {"brushed",
+         metallic_roughness_lobes({.metallic = 1, .roughness = 0.4f, .anisotropy = 0.7f, .tangent_rotation = 1})},
+        {"plastic", metallic_roughness_lobes({.base_color = vec3(0.3f, 0.1f, 0), .roughness = 0.4f})},
+        {"glass", glass_lobes(1.5f, 0.7f)},
+        {"glass_from_inside", glass_lobes(1.5f, 0.6f), {0.6f, 0, -0.8f}},
+        {"beckmann_glass", {{.model = beckmann, .roughness = 0.7f}}},
+        {"sheet", metallic_roughness_lobes({.roughness = 0.5f, .transmission = 1})},
+        {"coated_diffuse", {coat, {.model = {.kind = LobeKind::coated_diffuse}, .color = 0.4f, .roughness = 0.5f}}},
+        {"everything", metallic_roughness_lobes({.base_color = 0.7f,
+                                                 .metallic = 0.2f,
+                                                 .roughness = 0.6f,
+                                                 .transmission = 0.3f,
+                                                 .solid = true,
+                                                 .diffuse_transmission = 0.4f,
+                                                 .clearcoat = 1,
+                                                 .clearcoat_roughness = 0.4f,
+                                                 .sheen_color = 0.8f,
+                                                 .sheen_roughness = 0.6f,
+                                                 .iridescence = 0.5f})},
+    };
+}
+
+class Surfaces : public testing::TestWithParam<SurfaceCase> {};
+
+TEST_P(Surfaces, SamplesFollowTheDensityTheyReport) {
+    Scene scene;
+    scene.objects.push_back(
+        {.mesh = add(scene.meshes, make_quad()), .material = add(scene.materials, {.lobes = GetParam().lobes})});
+    const SceneData data = compile_scene(scene);
+    const BorrowedView view(data);
+    const Sight sight{GetParam().to_viewer, true, -1};
+    const Surface surface =
+        surface_at(*view, {.direction = -sight.to_viewer}, {.where = vec2(0.3f), .primitive = 0, .object = 0});
+    Bsdf bsdf;
+    build_bsdf(bsdf, *view, surface, sight, choose_material(*view, surface, sight, 0));
+
+    expect_density([&](vec3 u) { return sample_bsdf(bsdf, u).to_light; },
+                   [&](vec3 d) { return eval_bsdf(bsdf, d).pdf; });
+}
+
+INSTANTIATE_TEST_SUITE_P(, Surfaces, testing::ValuesIn(surface_cases()),
+                         [](const auto& test) { return test.param.name; });
+
+TEST(Lights, Environment) {
+    Environment environment{.image = FloatImage({16, 8}, vec4(0.01f)),
+                            .to_world = {{0, 0, 1}, {0.6, 0.8, 0}, {-0.8, 0.6, 0}}};
+    environment.image.at(0, 3) = vec4(40, 20, 5, 1);  // on the seam
+    environment.image.at(5, 0) = vec4(60);            // at a pole
+    environment.image.at(9, 5) = vec4(25);
+    const SceneData data = compile_scene({.environment = environment});
+    const BorrowedView view(data);
+    expect_density([&](vec3 u) { return sample_environment((*view).environment, u).to_light; },
+                   [&](vec3 d) { return eval_environment((*view).environment, d).pdf; });
+}
+
+TEST(Lights, Sun) {
+    const SceneData data = compile_scene({.suns = {{.to_sun = {1, 0.1, 0.3}, .angular_radius = 0.4f}}});
+    const LightRecord& sun = data.lights.lights[0];
+    expect_density([&](vec3 u) { return sample_sun(sun, u).to_light; }, [&](vec3 d) { return eval_sun(sun, d).pdf; });
+}
+
+/// The density that a path which finds the emitter would compute, against the samples of `sample_lights`.
+void expect_emitter_density(const Scene& scene, vec3 from) {
+    const SceneData data = compile_scene(scene);
+    const BorrowedView borrowed(data);
+    const SceneView& view = *borrowed;
+    const auto pdf = [&](vec3 direction) {
+        float sum = 0;
+        for (uint32_t i = 0; i < data.geometry.set.primitives.size(); ++i) {
+            const Primitive& primitive = view.primitives[i];
+            Intersection found = intersect_triangle(primitive, from, direction, shear_along(direction));
+            if ((primitive.flags & Primitive::sphere) != 0) {
+                const vec2 distances = intersect_sphere(primitive.a, primitive.b.x, from, direction);
+                found.distance = found.where.x = distances.x > 0 ? distances.x : distances.y;
+            }
+            if (!(found.distance > 0)) continue;
+            const Ray ray{.origin = from, .direction = direction};
+            sum += pdf_emitter(view, surface_at(view, ray, {found.where, i, primitive.object}), from);
+        }
+        return sum;
+    };
+    expect_density([&](vec3 u) { return sample_lights(view, from, u).to_light; }, pdf);
+}
+
+TEST(Lights, TrianglesOfUnequalPower) {
+    Scene scene{.materials = {{.emission = 1, .emits_both_sides = true}, {.emission = 5, .emits_both_sides = true}}};
+    scene.meshes.push_back(
+        {.positions = {{1, -1, -0.5f}, {1.5f, 1, -0.3f}, {0.3f, 0.1f, 1}}, .triangles = {{0, 1, 2}}});
+    scene.objects = {{.mesh = 0, .material = 0},
+                     {.mesh = 0, .material = 1, .to_world = glm::dmat4(glm::dmat3(-1, 0, 0, 0, 0.5, 0, 0, 0, 2))}};
+    expect_emitter_density(scene, vec3(0));
+}
+
+TEST(Lights, SphereFromOutsideAndInside) {
+    const Scene scene{.materials = {{.emission = 1, .emits_both_sides = true}},
+                      .objects = {{.mesh = unit_sphere, .material = 0}}};
+    expect_emitter_density(scene, {1.2f, 0.1f, 0.9f});
+    expect_emitter_density(scene, {0.3f, 0.1f, -0.4f});
+}
+
+}  // namespace
+}  // namespace tintype::test

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <functional>
+#include <glm/gtc/matrix_transform.hpp>
+#include <string>
+
+#include "render/renderer.h"
+#include "scene/shapes.h"
+#include "scene/standard_materials.h"
+
+// Small scenes for tests, and the devices to render them on.
+
+namespace tintype::test {
+
+glm::dmat4 placed(glm::dvec3 position, glm::dvec3 scale = glm::dvec3(1));
+
+Object& add_mesh(Scene& scene, Mesh mesh, Material material, const glm::dmat4& to_world = glm::dmat4(1));
+Object& add_sphere(Scene& scene, Material material, glm::dvec3 center = glm::dvec3(0), double radius = 1);
+
+inline Material matte(const Input& albedo) { return {.lobes = matte_lobes(albedo)}; }
+
+/// Down -z from `height` at a patch `width` across, with parallel rays and a box filter.
+RenderSettings from_above(double width, int pixels, double height = 5);
+
+RenderSettings looking(glm::dvec3 eye, glm::dvec3 target, double fov_degrees, int pixels);
+
+/// A little of everything: textures, relief, cut-outs, glass, metal, a medium and each kind of light.
+Scene still_life();
+RenderSettings still_life_view();
+
+glm::dvec3 mean_color(const FloatImage& image);
+
+/// Of the green channel.
+struct Extremes {
+    float least, most;
+};
+Extremes extremes(const FloatImage& image);
+
+/// The mean squared difference of two independent renders over what their own halves predict: about 1 if they differ
+/// by noise alone.
+double difference_over_noise(const Accumulation& a, const Accumulation& b);
+
+/// The difference in the whole image's light, in standard errors.
+double brightness_z_score(const Accumulation& a, const Accumulation& b);
+
+/// Runs a test with Embree, with the wide BVH on the CPU, and on a GPU if there is one.
+class OnEveryDevice : public testing::TestWithParam<std::string> {
+protected:
+    void SetUp() override;
+
+    Device device() const;
+    Tracer tracer() const { return GetParam() == "wide" ? Tracer::wide_bvh : Tracer::fastest; }
+
+    Accumulation accumulate(const Scene& scene, const RenderSettings& settings, uint32_t samples) const {
+        return render(scene, settings, samples, device(), tracer());
+    }
+
+    /// Also checks that no sample was rejected.
+    FloatImage picture(const Scene& scene, const RenderSettings& settings, uint32_t samples) const;
+};
+
+#define TT_ON_EVERY_DEVICE(suite)                                                   \
+    class suite : public OnEveryDevice {}; /* NOLINT(bugprone-macro-parentheses) */ \
+    INSTANTIATE_TEST_SUITE_P(, suite, testing::Values("embree", "wide", "gpu"),     \
+                             [](const auto& test) { return test.param; })
+
+}  // namespace tintype::test

@@ -1,0 +1,166 @@
+// The wide BVH against Embree, and against rays that look for cracks.
+
+#include <random>
+
+#include "kernel/geometry/traversal.h"
+#include "kernel/sampling/warps.h"
+#include "render/bvh/wide_bvh.h"
+#include "render/compile/geometry.h"
+#include "render/cpu/embree_scene.h"
+#include "stage.h"
+
+namespace tintype::test {
+namespace {
+
+using namespace kernel;
+
+class Random {
+public:
+    float number() { return unit_float(generator_()); }
+    vec3 point() { return vec3{number(), number(), number()} * 2.0f - 1.0f; }
+    vec3 direction() { return sample_cone(2, {number(), number()}); }
+
+private:
+    std::mt19937 generator_{11};
+};
+
+SceneData with_wide_bvh(const Scene& scene) {
+    SceneData data = compile_scene(scene);
+    build_wide_bvh(data.geometry);
+    return data;
+}
+
+/// Triangles of many sizes, among them slivers, which spatial splits cut up.
+Mesh soup(Random& random, uint32_t count, float size) {
+    Mesh mesh;
+    for (uint32_t i = 0; i < count; ++i) {
+        const vec3 corner = random.point();
+        const float length = i % 50 == 0 ? 1 : size * random.number();
+        mesh.positions.insert(mesh.positions.end(),
+                              {corner, corner + length * random.point(), corner + size * random.point()});
+        mesh.triangles.emplace_back(3 * i, 3 * i + 1, 3 * i + 2);
+    }
+    return mesh;
+}
+
+/// Enough copies of one mesh that they are instanced, some of them mirrored.
+void add_instances(Scene& scene, Random& random, Mesh mesh, Material material, double size) {
+    const Object first = add_mesh(scene, std::move(mesh), std::move(material), placed({0, 0, 0}, glm::dvec3(size)));
+    while (!choose_instanced_meshes(scene)[first.mesh]) {
+        const glm::dmat4 turned =
+            glm::rotate(placed(random.point()), 6.0 * random.number(), glm::dvec3(random.direction()));
+        scene.objects.push_back(first);
+        scene.objects.back().to_world =
+            glm::scale(turned, size * glm::dvec3(random.number() < 0.5f ? -1 : 1, 0.6, 1.3));
+    }
+}
+
+void expect_agreement(const Scene& scene) {
+    const SceneData plain = compile_scene(scene), wide = with_wide_bvh(scene);
+    const BorrowedView plain_view(plain), wide_view(wide);
+    const EmbreeScene embree(plain.geometry.set, *plain_view);
+
+    constexpr int rays = 100'000;
+    Random random;
+    int hits = 0, disagreements = 0;
+    for (int i = 0; i < rays; ++i) {
+        Ray ray{.origin = 1.2f * random.point(),
+                .reach = i % 2 == 0 ? far_away : random.number(),
+                .direction = random.direction()};
+        if (i % 10 == 0) ray.direction = glm::mat3(i % 20 == 0 ? -1.0f : 1.0f)[i % 3];
+        const Hit ours = WideTracer{}.closest_hit(*wide_view, ray),
+                  theirs = embree.tracer().closest_hit(*plain_view, ray);
+        const bool same = ours.object == theirs.object &&
+                          (!ours.found() || (*wide_view).primitives[ours.primitive].index ==
+                                                (*plain_view).primitives[theirs.primitive].index) &&
+                          WideTracer{}.visibility(*wide_view, ray) == embree.tracer().visibility(*plain_view, ray);
+        if (same && ours.found()) {
+            ASSERT_LT(glm::distance(surface_at(*wide_view, ray, ours).position,
+                                    surface_at(*plain_view, ray, theirs).position),
+                      1e-3);
+        }
+        hits += ours.found() ? 1 : 0;
+        disagreements += same ? 0 : 1;
+    }
+    EXPECT_GT(hits, rays / 10);
+    EXPECT_LT(hits, rays * 9 / 10);
+    EXPECT_LE(disagreements, rays / 10'000);  // rays within rounding of an edge
+}
+
+TEST(WideBvh, AgreesWithEmbreeOnTrianglesSpheresAndCutOuts) {
+    Random random;
+    Scene scene;
+    add_mesh(scene, soup(random, 20'000, 0.04f), matte(1));
+    add_mesh(scene, soup(random, 500, 0.2f), {.opacity = 0.5f});
+    add_mesh(scene, soup(random, 100, 0.2f), {.boundary_only = true});
+    for (int i = 0; i < 40; ++i)
+        add_sphere(scene, {.opacity = i % 2 == 0 ? 0.5f : 1}, random.point(), 0.1 * random.number());
+    expect_agreement(scene);
+}
+
+TEST(WideBvh, AgreesWithEmbreeOnInstances) {
+    Random random;
+    Scene scene;
+    add_mesh(scene, soup(random, 1000, 0.1f), matte(1));
+    add_instances(scene, random, soup(random, 4000, 0.05f), {.opacity = 0.8f}, 0.25);
+    add_sphere(scene, matte(1)).to_world = placed({0.5, 0, 0}, {0.1, 0.3, 0.2});
+    expect_agreement(scene);
+}
+
+TEST(WideBvh, NoRaySlipsThroughAnEdgeOrACorner) {
+    const Mesh ball = make_sphere_mesh({64, 32});
+    for (const bool instanced : {false, true}) {
+        Scene scene;
+        const glm::dmat4 askew = glm::rotate(placed({0.3, 0, 0}, {3, 2, 1}), 0.7, glm::dvec3(1, 2, 3));
+        const Object first = add_mesh(scene, ball, matte(1), askew);
+        while (instanced && !choose_instanced_meshes(scene)[0]) {
+            scene.objects.push_back(first);
+            scene.objects.back().to_world = placed({0, 0, 9}, glm::dvec3(0.1));
+        }
+        const SceneData data = with_wide_bvh(scene);
+        const BorrowedView view(data);
+        Random random;
+        int misses = 0;
+        for (const glm::uvec3 triangle : ball.triangles) {
+            for (int i = 0; i < 30; ++i) {
+                const vec3 aim = glm::mix(ball.positions[triangle[i % 3]], ball.positions[triangle[(i + 1) % 3]],
+                                          i < 9 ? 0 : random.number());
+                const vec3 origin = 0.4f * random.point();
+                const Ray ray{.origin = origin, .direction = glm::normalize(vec3(askew * glm::dvec4(aim, 1)) - origin)};
+                misses += WideTracer{}.closest_hit(*view, ray).object == 0 ? 0 : 1;
+            }
+        }
+        EXPECT_EQ(misses, 0) << instanced;
+    }
+}
+
+TT_ON_EVERY_DEVICE(Tracing);
+
+TEST_P(Tracing, TheFirstOfCoincidentSurfacesWins) {
+    Scene scene;
+    for (int i = 0; i < 50; ++i) add_mesh(scene, make_quad(), {.emission = static_cast<float>(i + 1)});
+    EXPECT_EQ(extremes(picture(scene, looking({0.3, -1, 2}, {0, 0, 0}, 20, 16), 8)).most, 1);
+}
+
+TEST_P(Tracing, AnEmptySceneShowsTheSky) {
+    EXPECT_EQ(extremes(picture({.environment = Environment{}}, from_above(1, 4), 2)).least, 1);
+}
+
+TEST_P(Tracing, InstancesLookLikeCopies) {
+    Random random;
+    Scene scene{.suns = {{.to_sun = {1, 1, 2}}}};
+    add_mesh(scene, make_quad(), matte(0.5f), placed({0, 0, -1.2}, {3, 3, 1}));
+    add_instances(scene, random, make_sphere_mesh({96, 48}),
+                  {.lobes = metallic_roughness_lobes({.base_color = 0.6f}), .emission = 0.2f}, 0.25);
+    RenderSettings settings = from_above(2.5, 48);
+    const Accumulation instanced = accumulate(scene, settings, 32);
+
+    for (Object& object : scene.objects) object.mesh = add(scene.meshes, scene.meshes[object.mesh]);
+    settings.seed = 1;
+    const Accumulation copied = accumulate(scene, settings, 32);
+    EXPECT_NEAR(difference_over_noise(instanced, copied), 1, 0.25);
+    EXPECT_NEAR(mean_color(average(instanced)).g / mean_color(average(copied)).g, 1, 0.01);
+}
+
+}  // namespace
+}  // namespace tintype::test
