@@ -17,6 +17,8 @@ constexpr float infinite_ior = 1e4f;
 
 enum class Encoding { linear, srgb };
 
+bool is_one(const Input& input) { return input.factor == glm::vec3(1) && input.texture == none; }
+
 /// Translates one material.
 class MaterialBuilder {
 public:
@@ -194,6 +196,11 @@ private:
         surface.transmission = scalar(extension("transmission"), "transmission", 0, Channel::red);
         surface.solid = values_.number(extension("volume")["thicknessFactor"], 0, non_negative) > 0;
         surface.dispersion = values_.number(extension("dispersion")["dispersion"], 0, non_negative);
+        if (surface.solid && !surface.transmission.is_zero() &&
+            !(is_one(surface.specular) && is_one(surface.specular_color))) {
+            warnings_.add(
+                extension("specular").problem("a transmissive volume reflects by its index of refraction alone"));
+        }
 
         const Json diffuse = extension("diffuse_transmission");
         surface.diffuse_transmission = scalar(diffuse, "diffuseTransmission", 0, Channel::alpha);
