@@ -180,6 +180,10 @@ TEST(GltfPicture, WhiteMetalAndGlassVanishInAFurnace) {
                           dielectric = rough + ",'metallicFactor':0";
         for (const std::string& material :
              {surface(rough, ""), surface(dielectric, ""), surface(dielectric, sheet), surface(dielectric, glass),
+              surface(rough, "'KHR_materials_anisotropy':{'anisotropyStrength':0.5}"),
+              surface(rough, "'KHR_materials_anisotropy':{'anisotropyStrength':1}"),
+              surface(dielectric, "'KHR_materials_sheen':{'sheenColorFactor':[1,1,1],'sheenRoughnessFactor':0.5}"),
+              surface(dielectric, "'KHR_materials_diffuse_transmission':{'diffuseTransmissionFactor':0.5}"),
               surface(rough, "'KHR_materials_clearcoat':{'clearcoatFactor':1,'clearcoatRoughnessFactor':0.3}")}) {
             EXPECT_NEAR(brightness(material), 1, 0.02) << material;
         }

@@ -20,6 +20,12 @@ struct AlbedoTable {
     Aligned4 outside[rows][columns];
     Aligned4 inside[rows][columns];
     float returned[rows];  // of diffuse light under a coat, the share that the coat sends back down
+
+    /// `mirrored` for anisotropic facets, where no isotropic width comes within a third of it. The axes are even steps
+    /// of the square roots of the wider alpha, the narrower over the wider, the viewer's cosine, and the cosine of its
+    /// azimuth from the wider direction. Filled only if the scene needs it.
+    static constexpr int widths = 9, ratios = 9, cosines = 12, azimuths = 7;
+    float anisotropic[widths][ratios][cosines][azimuths];
 };
 
 struct TablePosition {
@@ -46,6 +52,24 @@ TT_INLINE Albedos look_up_albedos(const AlbedoTable& table, bool inside, float a
     };
     const vec4 value = glm::mix(along(row.index), along(row.index + 1), row.blend);
     return {value.x, value.y, value.z, value.w};
+}
+
+/// `to_viewer` is in the frame that `alpha` is measured in.
+TT_INLINE float look_up_anisotropic(const AlbedoTable& table, vec2 alpha, vec3 to_viewer) {
+    const float wide = greater(alpha.x, alpha.y), along = fabsf(alpha.x > alpha.y ? to_viewer.x : to_viewer.y);
+    const TablePosition width = table_position(wide, AlbedoTable::widths);
+    const TablePosition ratio = table_position(lesser(alpha.x, alpha.y) / wide, AlbedoTable::ratios);
+    const TablePosition cosine = table_position(to_viewer.z, AlbedoTable::cosines);
+    const TablePosition azimuth =
+        table_position(along / greater(1e-9f, glm::length(vec2(to_viewer))), AlbedoTable::azimuths);
+    const auto share = [](TablePosition at, int step) { return step == 0 ? 1 - at.blend : at.blend; };
+    float sum = 0;
+    for (int corner = 0; corner < 8; ++corner) {
+        const int i = corner & 1, j = corner >> 1 & 1, k = corner >> 2;
+        const float* pair = table.anisotropic[width.index + i][ratio.index + j][cosine.index + k] + azimuth.index;
+        sum += share(width, i) * share(ratio, j) * share(cosine, k) * glm::mix(pair[0], pair[1], azimuth.blend);
+    }
+    return sum;
 }
 
 TT_INLINE float look_up_returned(const AlbedoTable& table, float alpha) {

@@ -108,14 +108,20 @@ TT_INLINE vec3 base_under_coat(const LobeModel& model, vec3 color, float returne
 
 /// Folds into the lobe's colours all that depends on the viewer's direction alone, and returns its albedo. Lost energy
 /// is restored by scaling: Turquin, "Practical Multiple Scattering Compensation for Microfacet Models" (2019).
-TT_INLINE vec3 finish_lobe(Lobe& lobe, const LobeModel& model, bool inside, float cosine) {
+TT_INLINE vec3 finish_lobe(Lobe& lobe, const LobeModel& model, bool inside, vec3 to_viewer) {
+    const float cosine = saturate(to_viewer.z);
     if (lobe.table == nullptr) {
         if (lobe.kind == LobeKind::reflection) return lobe.color * eval_fresnel(lobe, cosine);
         return lobe.kind == LobeKind::refraction ? glm::max(lobe.color, lobe.first) : lobe.color;
     }
     const float alpha = mean_alpha(lobe.facets.alpha);
-    const Albedos albedos = look_up_albedos(*lobe.table, inside, alpha, cosine);
+    Albedos albedos = look_up_albedos(*lobe.table, inside, alpha, cosine);
     const bool restore = model.keep_energy && !lobe.facets.polished();
+    if (restore && lobe.facets.alpha.x != lobe.facets.alpha.y && model.kind != LobeKind::sheen) {
+        const float mirrored = look_up_anisotropic(*lobe.table, lobe.facets.alpha, to_viewer);
+        albedos.grazing *= mirrored / albedos.mirrored;
+        albedos.mirrored = mirrored;
+    }
     switch (lobe.kind) {
         case LobeKind::coated_diffuse: {
             const float returned = look_up_returned(*lobe.table, alpha) * model.coat_return;
@@ -193,12 +199,12 @@ TT_INLINE void build_bsdf(Bsdf& bsdf, const SceneView& scene, const Surface& sur
 
         const float cosine = glm::dot(normal, sight.to_viewer);
         if (cosine < 1e-6f && model.kind != LobeKind::diffuse && model.kind != LobeKind::diffuse_transmission) continue;
-        const vec3 albedo = finish_lobe(lobe, model, inside, saturate(cosine));
+        const bool isotropic = lobe.facets.alpha.x == lobe.facets.alpha.y;
+        const Frame frame = isotropic ? frame_about(normal) : frame_about(normal, lobe_tangent(scene, record, surface));
+        const vec3 albedo = finish_lobe(lobe, model, inside, frame.to_local(sight.to_viewer));
         const float share = weight * remaining;
         lobe.color *= share;
         if (model.kind == LobeKind::refraction) lobe.first *= share;
-        const bool isotropic = lobe.facets.alpha.x == lobe.facets.alpha.y;
-        const Frame frame = isotropic ? frame_about(normal) : frame_about(normal, lobe_tangent(scene, record, surface));
         bsdf.add({lobe, frame, share * mean_of(albedo)});
 
         if (model.cover == Cover::opaque) remaining *= 1 - weight;

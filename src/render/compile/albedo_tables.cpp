@@ -72,9 +72,31 @@ void integrate_row(const Interface& interface, int row, bool inside, Aligned4* e
     });
 }
 
+void integrate_anisotropic(const Interface& interface, int width, AlbedoTable& table) {
+    const auto step = [](size_t index, int entries) { return square(static_cast<float>(index) / (entries - 1)); };
+    for_each_index(AlbedoTable::ratios * AlbedoTable::cosines, [&](size_t task) {
+        const size_t ratio = task / AlbedoTable::cosines, cosine = task % AlbedoTable::cosines;
+        const vec2 alpha = step(width, AlbedoTable::widths) * vec2(1, step(ratio, AlbedoTable::ratios));
+        const Microfacets facets{interface.distribution, interface.masking, glm::max(alpha, Microfacets::least_alpha)};
+        const vec3 upright = direction_at(greater(1e-2f, step(cosine, AlbedoTable::cosines)));
+        for (int azimuth = 0; azimuth < AlbedoTable::azimuths; ++azimuth) {
+            const float along = step(azimuth, AlbedoTable::azimuths);
+            const vec3 to_viewer(upright.x * along, upright.x * safe_sqrt(1 - along * along), upright.z);
+            constexpr uint32_t count = 256;
+            float sum = 0;
+            for (uint32_t i = 0; i < count; ++i) {
+                const vec3 to_light =
+                    mirror(to_viewer, sample_visible_normal(facets, to_viewer, stratified_point(i, count)));
+                if (to_light.z > 0) sum += unshadowed(facets, to_viewer, to_light);
+            }
+            table.anisotropic[width][ratio][cosine][azimuth] = sum / count;
+        }
+    });
+}
+
 }  // namespace
 
-uint32_t AlbedoTables::require(const LobeModel& model, const std::optional<Microfacets>& facets) {
+uint32_t AlbedoTables::require(const LobeModel& model, const std::optional<Microfacets>& facets, bool anisotropic) {
     const bool coated = model.kind == LobeKind::coated_diffuse, sheen = model.kind == LobeKind::sheen;
     if (model.kind == LobeKind::diffuse || model.kind == LobeKind::diffuse_transmission) return none;
     if (!coated && !sheen && facets && facets->polished()) return none;
@@ -95,6 +117,7 @@ uint32_t AlbedoTables::require(const LobeModel& model, const std::optional<Micro
     needs.outside |= rows;
     if (model.kind == LobeKind::refraction) needs.inside |= rows;
     if (coated) needs.returned |= rows;
+    if (anisotropic && model.keep_energy && !sheen) needs.anisotropic = true;
     return needs.index;
 }
 
@@ -106,6 +129,7 @@ std::vector<AlbedoTable> AlbedoTables::integrate() const {
         const auto row = static_cast<int>(task % AlbedoTable::rows);
         AlbedoTable& table = tables[needs.index];
         if (needs.outside[row]) integrate_row(interface, row, false, table.outside[row]);
+        if (needs.anisotropic && row < AlbedoTable::widths) integrate_anisotropic(interface, row, table);
         if (needs.inside[row]) integrate_row(interface, row, true, table.inside[row]);
         if (needs.returned[row]) table.returned[row] = integrate_returned(interface, facets_of_row(interface, row));
     });

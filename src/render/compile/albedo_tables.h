@@ -16,7 +16,8 @@ namespace tintype {
 class AlbedoTables {
 public:
     /// Returns the table's index, or `none` if the lobe needs none. `facets` is unset where roughness is textured.
-    uint32_t require(const LobeModel& model, const std::optional<kernel::Microfacets>& facets);
+    uint32_t require(const LobeModel& model, const std::optional<kernel::Microfacets>& facets,
+                     bool anisotropic = false);
 
     std::vector<kernel::AlbedoTable> integrate() const;
 
@@ -34,6 +35,7 @@ private:
     struct Needs {
         uint32_t index;
         Rows outside, inside, returned;
+        bool anisotropic = false;
     };
 
     std::map<Interface, Needs> needs_;

@@ -32,20 +32,21 @@ bool may_be_pane(const Lobe& lobe) {
 }
 
 kernel::LobeRecord compile_lobe(const Lobe& lobe, TextureCompiler& textures, AlbedoTables& tables) {
-    kernel::LobeRecord record{.model = lobe.model,
-                              .table = tables.require(lobe.model, constant_facets(lobe)),
-                              .weight = textures.compile(lobe.weight),
-                              .color = textures.compile(lobe.color),
-                              .roughness = textures.compile(lobe.roughness),
-                              .roughness_v = textures.compile(lobe.roughness_v.value_or(0)),
-                              .anisotropy = textures.compile(lobe.anisotropy),
-                              .film_weight = textures.compile(lobe.film_weight),
-                              .film_thickness = textures.compile(lobe.film_thickness),
-                              .relief = textures.compile(lobe.relief.value_or(Relief{})),
-                              .tangent_map = textures.compile(lobe.tangent_map),
-                              .tangent_rotation = lobe.tangent_rotation,
-                              .has_roughness_v = lobe.roughness_v.has_value(),
-                              .has_relief = lobe.relief.has_value()};
+    kernel::LobeRecord record{
+        .model = lobe.model,
+        .table = tables.require(lobe.model, constant_facets(lobe), lobe.roughness_v || !lobe.anisotropy.is_zero()),
+        .weight = textures.compile(lobe.weight),
+        .color = textures.compile(lobe.color),
+        .roughness = textures.compile(lobe.roughness),
+        .roughness_v = textures.compile(lobe.roughness_v.value_or(0)),
+        .anisotropy = textures.compile(lobe.anisotropy),
+        .film_weight = textures.compile(lobe.film_weight),
+        .film_thickness = textures.compile(lobe.film_thickness),
+        .relief = textures.compile(lobe.relief.value_or(Relief{})),
+        .tangent_map = textures.compile(lobe.tangent_map),
+        .tangent_rotation = lobe.tangent_rotation,
+        .has_roughness_v = lobe.roughness_v.has_value(),
+        .has_relief = lobe.relief.has_value()};
     if (lobe.model.kind != LobeKind::reflection) {
         record.model.fresnel = Fresnel::dielectric;
         if (lobe.model.kind == LobeKind::refraction) record.first = textures.compile(lobe.transmission);
