@@ -1,8 +1,10 @@
-#include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <glm/matrix.hpp>
 #include <numbers>
 
+#include "core/files.h"
 #include "image/write_image.h"
 #include "import/spectra.h"
 #include "pbrt_fixture.h"
@@ -250,6 +252,22 @@ TEST_F(PbrtLights, ASunOfOneTexelKeepsItsEnergyAndItsPlace) {
         EXPECT_TRUE(near(direction / energy,
                          direction_at((glm::dvec2(texel) + 0.5) / double{size}) * glm::dvec3(1, -1, 1), 3e-3));
     }
+}
+
+TEST_F(PbrtLights, ASkyHasThePrimariesOfItsFile) {
+    using namespace std::string_literals;
+    // A string attribute with the same length holds the place, so that the file's offsets stay right.
+    const std::string holder = "chromaticities\0string\0\x28\0\0\0"s + std::string(40, '-');
+    write_image(scratch / "sky.exr", FloatImage({2, 2}, {1, 0.5, 0.5, 1}), {},
+                {.attributes = {{"chromaticities", std::string(40, '-')}}});
+    std::string bytes = read_file(scratch / "sky.exr");
+    const auto rec2020 =
+        std::bit_cast<std::array<char, 32>>(std::array{0.708f, 0.292f, 0.17f, 0.797f, 0.131f, 0.046f, 0.3127f, 0.329f});
+    bytes.replace(bytes.find(holder), holder.size(),
+                  "chromaticities\0chromaticities\0\x20\0\0\0"s + std::string(rec2020.begin(), rec2020.end()));
+    scratch.write("sky.exr", bytes);
+    const Scene scene = world(R"(LightSource "infinite" "string filename" "sky.exr")");
+    EXPECT_TRUE(near(scene.environment->image.at(9, 9), {1.3302, 0.4377, 0.4909}, 1e-3));
 }
 
 TEST_F(PbrtLights, InfiniteLightsAreSummed) {
