@@ -17,12 +17,13 @@ const std::string triangle_obj = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
 
 glm::dvec3 placed(const Object& object, glm::dvec3 point) { return object.to_world * glm::dvec4(point, 1); }
 
-/// The z of the first triangle's normal before the object is placed, by its winding.
-float winding_z(const Scene& scene) {
+/// The z of the first triangle's normal in the world, by its winding.
+double winding_z(const Scene& scene) {
     const Mesh& mesh = scene.meshes.at(scene.objects.at(0).mesh);
     const glm::uvec3 corners = mesh.triangles.at(0);
     const glm::vec3 first = mesh.positions[corners.x];
-    return glm::cross(mesh.positions[corners.y] - first, mesh.positions[corners.z] - first).z;
+    const glm::dvec3 normal = glm::cross(mesh.positions[corners.y] - first, mesh.positions[corners.z] - first);
+    return placed(scene.objects[0], normal).z;
 }
 
 TEST_F(Mitsuba, TheFirstStepOfATransformActsFirst) {

@@ -65,26 +65,24 @@ Mesh read_mesh(const MeshRecipe& recipe, const FileContents& serialized, Warning
     return read_serialized_mesh(serialized.at(recipe.file), recipe.index, recipe.file.string());
 }
 
-/// The normals that become the smooth ones of the distorted mesh.
-std::vector<glm::vec3> smooth_normals_under(const glm::mat3& distortion, const Mesh& mesh) {
-    std::vector<glm::vec3> distorted = mesh.positions;
-    for (glm::vec3& position : distorted) position = distortion * position;
-    std::vector<glm::vec3> normals = smooth_normals(distorted, mesh.triangles);
-    for (glm::vec3& normal : normals) normal = glm::transpose(distortion) * normal;
-    return normals;
+void distort(Mesh& mesh, const glm::mat3& distortion) {
+    if (distortion == glm::mat3(1)) return;
+    const glm::mat3 for_normals = glm::transpose(glm::inverse(distortion));
+    for (glm::vec3& position : mesh.positions) position = distortion * position;
+    for (glm::vec3& normal : mesh.normals) normal = for_normals * normal;
 }
 
 /// In Mitsuba the shading normal says which side is the front. Without stored normals that follows from the order of
 /// the corners once they are placed, so a mirror turns such a mesh inside out.
 void orient(Mesh& mesh, const MeshRecipe& recipe) {
+    distort(mesh, recipe.distortion);
     if (recipe.face_normals) {
         mesh.normals.clear();
-        if (glm::determinant(recipe.distortion) > 0) return;
-        for (glm::uvec3& corners : mesh.triangles) std::swap(corners.y, corners.z);
-        return;
+    } else if (mesh.normals.empty()) {
+        mesh.normals = smooth_normals(mesh.positions, mesh.triangles);
+    } else {
+        wind_to_match_normals(mesh);
     }
-    if (mesh.normals.empty()) mesh.normals = smooth_normals_under(recipe.distortion, mesh);
-    wind_to_match_normals(mesh);
 }
 
 /// The unit vector along increasing u.

@@ -18,8 +18,8 @@ struct MeshRecipe {
     bool flip_v = false;
     bool tangents = false;
 
-    /// Mitsuba derives missing normals after it has placed the vertices, which matters if that mirrors or stretches
-    /// them.
+    /// The part of the shape's transform that stretches or mirrors. It is applied to the vertices, because Mitsuba
+    /// derives and interpolates normals after it has placed them.
     glm::dmat3 distortion{1};
 
     bool operator<(const MeshRecipe& other) const;

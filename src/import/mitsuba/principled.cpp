@@ -109,7 +109,7 @@ private:
     }
 
     /// Scaled to the albedo of Burley's term under an even sky, which retro-reflection raises with roughness.
-    Lobe diffuse() { return {.color = textures_.product(base_color_, textures_.mix(0.953f, 1.07f, roughness_))}; }
+    Lobe diffuse() { return {.color = textures_.product(base_color_, textures_.mix(0.953f, 1.065f, roughness_))}; }
 
     /// GGX of width sqrt(a) has the median slope of Burley's long-tailed distribution of width a. Mitsuba's coat lacks
     /// the usual division by both cosines, which cancels Fresnel's rise, so a constant reflectance stands in.
@@ -117,17 +117,17 @@ private:
         Lobe lobe = plain_lobe(LobeKind::reflection);
         lobe.model.cover = Cover::additive;
         lobe.weight = fraction("clearcoat");
-        lobe.color = 0.022f;
-        const Input width = textures_.mix(0.1f, 0.001f, fraction("clearcoat_gloss"));
+        lobe.color = 0.024f;
         lobe.model.roughness_scale = RoughnessScale::square_root;
-        lobe.roughness = width;
+        lobe.roughness = textures_.mix(0.1f, 0.001f, fraction("clearcoat_gloss"));
         return lobe;
     }
 
+    /// The scale and the width roughly match the albedo of Burley's term at each viewing angle.
     Lobe sheen() {
         return {.model = {.kind = LobeKind::sheen, .cover = Cover::additive},
                 .weight = fraction("sheen"),
-                .color = textures_.product(tint("sheen_tint"), 0.2f),
+                .color = textures_.product(tint("sheen_tint"), 0.105f),
                 .roughness = 0.3f};
     }
 
@@ -140,7 +140,7 @@ private:
 }  // namespace
 
 LobeStack read_principled(const Plugin& bsdf, TextureReader& textures, Warnings& warnings) {
-    warnings.add({bsdf.where, "the diffuse, sheen and clear coat terms of principled BSDFs are approximated"});
+    warnings.add({bsdf.where, "principled BSDFs are approximated, most of all at grazing angles"});
     bsdf.ignore({"flatness", "main_specular_sampling_rate", "clearcoat_sampling_rate",
                  "diffuse_reflectance_sampling_rate", "diffuse_transmittance_sampling_rate",
                  "specular_reflectance_sampling_rate", "specular_transmittance_sampling_rate"});

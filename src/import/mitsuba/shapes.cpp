@@ -112,6 +112,7 @@ std::optional<ShapeReader::Part> ShapeReader::convert(const Plugin& shape) {
     MeshRecipe recipe{.type = type};
     if (type == "obj" || type == "ply" || type == "serialized") {
         recipe = recipe_for_file(shape, object.to_world);
+        object.to_world *= glm::dmat4(glm::inverse(recipe.distortion));
         if (shape.id.empty()) object.name = recipe.file.stem().string();
     } else if (type == "sphere") {
         object.to_world = place_sphere(shape, warnings_);
