@@ -168,7 +168,7 @@ TEST_F(GltfGeometry, StrongLightsLowerTheExposureForWhatIsInView) {
     show("'attributes':{'POSITION':0}", "'scale':[60,60,60],'translation':[-20,-20,0]");
     file.add("cameras", "'type':'perspective','perspective':{'yfov':1}");
     file.add("nodes", "'translation':[0,0,1],'camera':0,'extensions':{'KHR_lights_punctual':{'light':0}}");
-    EXPECT_EQ(exposure_under("1000"), -8);  // white paint below the light has 318 nits
+    EXPECT_EQ(exposure_under("1000"), -7);  // white paint below the light has 318 nits
     EXPECT_EQ(exposure_under("5"), std::nullopt);
 }
 

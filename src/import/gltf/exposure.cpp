@@ -31,7 +31,14 @@ size_t pick(const std::vector<double>& totals, double u) {
     return std::lower_bound(totals.begin(), totals.end() - 1, u * totals.back()) - totals.begin();
 }
 
-/// Spread evenly over the surfaces, exactly so where objects are scaled alike on all axes.
+bool transmits(const Lobe& lobe) {
+    const LobeKind kind = lobe.model.kind;
+    return kind == LobeKind::thin_transmission || kind == LobeKind::diffuse_transmission ||
+           kind == LobeKind::refraction;
+}
+
+/// Spread evenly over the opaque surfaces (bulbs and lampshades are meant to be too bright), exactly so where objects
+/// are scaled alike on all axes.
 std::vector<Probe> scatter_probes(const Scene& scene, int count) {
     std::vector<std::vector<double>> triangle_totals;
     triangle_totals.reserve(scene.meshes.size());
@@ -48,6 +55,7 @@ std::vector<Probe> scatter_probes(const Scene& scene, int count) {
     for (int i = 0; i < count; ++i) {
         const glm::dvec3 u = glm::fract(glm::sqrt(glm::dvec3(2, 3, 5)) * (i + 0.5));  // a Kronecker sequence
         const Object& object = scene.objects[pick(object_totals, (i + 0.5) / count)];
+        if (std::ranges::any_of(scene.materials[object.material].lobes, transmits)) continue;
         const Mesh& mesh = scene.meshes[object.mesh];
         const glm::uvec3 triangle = mesh.triangles[pick(triangle_totals[object.mesh], u.x)];
         const auto corner = [&](int k) -> glm::dvec3 {
@@ -116,9 +124,9 @@ std::optional<float> exposure_for_lights(const Scene& scene) {
     std::erase_if(probes, [](const Probe& probe) { return probe.irradiance == 0; });
     if (probes.empty()) return std::nullopt;
 
-    constexpr double tolerated_stops = 2, most_stops = 24;
-    const double stops = std::round(std::log2(percentile(probes, 0.95) / std::numbers::pi));
-    if (!(stops > tolerated_stops)) return std::nullopt;
+    constexpr double highlight = 2, most_stops = 24;  // real surfaces reflect about half as much as white, or less
+    const double stops = std::round(std::log2(percentile(probes, 0.95) / std::numbers::pi / highlight));
+    if (!(stops > 1)) return std::nullopt;
     return static_cast<float>(-std::min(stops, most_stops));
 }
 

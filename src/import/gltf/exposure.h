@@ -7,7 +7,7 @@
 namespace tintype::gltf {
 
 /// Lights in candela and lux can leave every pixel hundreds of times brighter than a display's white. Returns the whole
-/// number of stops that brings well-lit white paint back to about 1, or nothing if the lights are not that strong.
+/// number of stops that brings well-lit white paint back to about 2, or nothing if the lights are not that strong.
 /// It is an estimate from direct light without shadows, on what lies in the first camera's view if there is one.
 std::optional<float> exposure_for_lights(const Scene& scene);
 
