@@ -126,6 +126,13 @@ TEST_F(GltfMaterial, AVolumeRefractsAndAbsorbs) {
     EXPECT_TRUE(std::isfinite(absorption.z));
 }
 
+TEST_F(GltfMaterial, SpecularOnAVolumeIsNamed) {
+    dielectric(
+        "'KHR_materials_transmission':{'transmissionFactor':1},'KHR_materials_volume':{'thicknessFactor':1},"
+        "'KHR_materials_specular':{'specularFactor':0.5}");
+    EXPECT_THAT(warnings.lines(), ElementsAre(HasSubstr("KHR_materials_specular: a transmissive volume")));
+}
+
 TEST_F(GltfMaterial, NoThicknessMeansAThinSheet) {
     const Material& m = dielectric(
         "'KHR_materials_transmission':{'transmissionFactor':1,'transmissionTexture':{'index':0}},"
@@ -230,11 +237,16 @@ TEST_F(GltfMaterial, Ktx2GivesWayToItsFallbackOrToTheFactor) {
     file.add("images", "'uri':'a.ktx2'");
     file.add("textures", "'source':0,'extensions':{'KHR_texture_basisu':{'source':1}}");
     file.add("textures", "'extensions':{'KHR_texture_basisu':{'source':1}}");
+    file.add("textures", "'source':1");
     file.set("extensionsRequired", "['KHR_texture_basisu']");
-    const Material& m = material("'pbrMetallicRoughness':{'baseColorTexture':{'index':1}},'normalTexture':{'index':2}");
+    const Material& m = material(
+        "'pbrMetallicRoughness':{'baseColorTexture':{'index':1}},'normalTexture':{'index':2},"
+        "'emissiveFactor':[1,1,1],'emissiveTexture':{'index':3}");
+    EXPECT_TRUE(m.emission.is_zero());
     EXPECT_THAT(m.lobes.at(0).f0, reads(1, Channel::rgb, true));
     EXPECT_EQ(m.relief.normal_map, none);
-    EXPECT_THAT(warnings.lines(), ElementsAre(HasSubstr("KHR_texture_basisu"), HasSubstr("textures[2]: KTX2")));
+    EXPECT_THAT(warnings.lines(),
+                ElementsAre(HasSubstr("KHR_texture_basisu"), HasSubstr("KTX2 textures are left out")));
 }
 
 TEST_F(GltfMaterial, FactorsOutOfRangeAreNamedAndClamped) {

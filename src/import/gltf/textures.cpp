@@ -24,6 +24,10 @@ Wrap read_wrap(const Json& mode, Warnings& warnings) {
     return Wrap::repeat;
 }
 
+bool is_ktx2(const Json& image) {
+    return image["mimeType"].text("") == "image/ktx2" || image["uri"].text("").ends_with(".ktx2");
+}
+
 /// Scales, then turns anticlockwise in an image whose v points down, then moves.
 UvMapping read_mapping(const Json& info) {
     const Json transform = info.extension("KHR_texture_transform");
@@ -44,10 +48,11 @@ std::optional<ImageTexture> TextureReader::read(const Json& info) {
     const Json texture = document_["textures"].follow(info["index"]);
     const Json webp = texture.extension("EXT_texture_webp")["source"];
     const Json source = webp ? webp : texture["source"];
-    if (!source) {
-        warnings_.add(texture.problem(texture.extension("KHR_texture_basisu")
-                                          ? "KTX2 textures are left out, and plain colours stand in"
-                                          : "a texture has no image in a supported format and is left out",
+    const bool only_ktx2 =
+        source ? is_ktx2(document_["images"].follow(source)) : bool(texture.extension("KHR_texture_basisu"));
+    if (!source || only_ktx2) {
+        warnings_.add(texture.problem(only_ktx2 ? "KTX2 textures are left out, and plain colours stand in"
+                                                : "a texture has no image in a supported format and is left out",
                                       "export the textures as PNG, JPEG or WebP"));
         return std::nullopt;
     }
