@@ -49,7 +49,7 @@ public:
     }
 
     void flag(const std::string& name, const std::string& help, bool& value) const {
-        command_.add_flag(name, value, help)->group(heading_);
+        command_.add_flag(name, value, help)->disable_flag_override()->group(heading_);
     }
 
 private:
@@ -149,7 +149,8 @@ void add_view(CLI::App& app, Options& options) {
 void add_render(CLI::App& app, Options& options, std::vector<std::string>& outputs) {
     CLI::App& render = *app.add_subcommand("render", "Render a scene to image files, with no window");
     render.add_option("-o,--output", outputs, ".exr, .pfm and .hdr are linear; .png and .jpg are as the viewer shows")
-        ->type_name("FILE");
+        ->type_name("FILE")
+        ->group("Output");
     add_scene_options(render, options);
     add_stopping_options(render, options, "with no --time: the scene's, else 256");
     add_camera_options(render, options.camera);
@@ -218,6 +219,13 @@ void sort_outputs_from_scene(const std::vector<std::string>& names, Options& opt
     }
 }
 
+/// In `tintype --spp 4 render`, the command has been taken for the viewer's scene.
+void check_command_came_first(const Options& options) {
+    if (!options.scene || std::ranges::count(command_names, options.scene->string()) == 0) return;
+    throw UsageError(
+        {"", fmt::format("\"{}\" is a command", options.scene->string()), "put it before everything else"});
+}
+
 void check_camera_options(const CameraOptions& camera) {
     if (camera.eye.has_value() != camera.target.has_value()) {
         throw UsageError({"", "--eye and --target go together", "give both"});
@@ -251,7 +259,7 @@ std::optional<Options> parse_arguments(std::vector<std::string> arguments) {
     add_view(app, options);
     add_render(app, options, outputs);
     add_info(app, options);
-    app.add_subcommand("doctor", "Check the driver, GPUs, OpenGL and interop, and say how to fix what does not work");
+    app.add_subcommand("doctor", "Check the driver, GPUs, OpenGL and interop, and give remedies");
     app.footer(examples);
 
     insert_default_command(arguments);
@@ -270,6 +278,7 @@ std::optional<Options> parse_arguments(std::vector<std::string> arguments) {
     reject_unknown_arguments(app);
     options.command = static_cast<Command>(std::ranges::find(command_names, name) - command_names.begin());
     if (options.command == Command::render) sort_outputs_from_scene(outputs, options);
+    check_command_came_first(options);
     check_camera_options(options.camera);
     return options;
 }
