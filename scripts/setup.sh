@@ -9,6 +9,7 @@ root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 preset=${TINTYPE_PRESET:-default}
 build_dir=$root/build
 [[ $preset == default ]] || build_dir+=-$preset
+cmake_options=()
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 
 build_packages=(
@@ -65,7 +66,7 @@ cached() {
 }
 
 configure() {
-    local options=(--preset "$preset" --log-level=NOTICE)
+    local options=(--preset "$preset" -B "$build_dir" --log-level=NOTICE "${cmake_options[@]}")
     if [[ $(cached CMAKE_HOME_DIRECTORY) -ef $root ]]; then
         options+=(-G "$(cached CMAKE_GENERATOR)") # someone may have configured it by hand
     else
