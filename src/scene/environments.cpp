@@ -127,13 +127,13 @@ glm::dvec3 direction_at(double azimuth, double elevation) {
 
 Environment make_studio() {
     const std::array lamps{
-        SoftBox(-28, 38, {0.75f, 0.6f}, 11),  // key
-        SoftBox(82, 14, {0.6f, 0.9f}, 2.2f),  // fill
-        SoftBox(-118, 22, {0.2f, 0.9f}, 8),   // rim
-        SoftBox(160, 62, {1.0f, 0.35f}, 6),   // hair
+        SoftBox(-46, 36, {0.75f, 0.65f}, 13),  // key
+        SoftBox(75, 12, {0.7f, 0.9f}, 1.1f),   // fill
+        SoftBox(-128, 18, {0.25f, 1.0f}, 8),   // rim
+        SoftBox(165, 42, {1.1f, 0.35f}, 7),    // hair
     };
     FloatImage image = paint([&](glm::vec3 direction) {
-        float radiance = glm::mix(0.16f, 0.55f, glm::smoothstep(-1.0f, 0.45f, direction.y));
+        float radiance = glm::mix(0.1f, 0.34f, glm::smoothstep(-1.0f, 0.3f, direction.y));
         for (const SoftBox& lamp : lamps) radiance += lamp.radiance_towards(direction);
         return glm::vec3(radiance);
     });
