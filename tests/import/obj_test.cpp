@@ -144,6 +144,14 @@ TEST_F(Obj, WarnsOnceOfEachThingItLeavesOut) {
                                      HasSubstr(":9: unknown statements"), HasSubstr(":11: faces with fewer")));
 }
 
+TEST_F(Obj, WarnsOfAFaceThatCrossesItselfButNotOfATwistedQuad) {
+    const std::string bow_tie = "v 0 0 0\nv 4 3 0\nv 4 0 0\nv 0 1 0.1\nv -1 0.5 0\n";
+    EXPECT_EQ(count_triangles(model(bow_tie + "f 1 2 3 4")), 2);
+    EXPECT_EQ(warned(), "");
+    EXPECT_EQ(count_triangles(model(bow_tie + "f 1 2 3 4 5")), 3);
+    EXPECT_THAT(warned(), HasSubstr("model.obj:6: some faces cross themselves"));
+}
+
 TEST_F(Obj, DamagedFilesGiveAnErrorOrASoundMesh) {
     const std::string clean = corners + "v 1 1 1\nvt 0 1\nvn 0 0 1\ns 1\ng a\nf 1/1/1 2/1/1 -1/1 3\nf -1 -2 -3\n";
     std::mt19937 random(3);

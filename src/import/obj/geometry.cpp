@@ -230,7 +230,8 @@ private:
         in_order_.resize(corners_.size());
         std::iota(in_order_.begin(), in_order_.end(), 0);
         pieces_.clear();
-        if (!triangulate(outline_, in_order_, pieces_)) {
+        // A twisted quad seems to cross itself from some side, but either diagonal is a fair reading of it.
+        if (!triangulate(outline_, in_order_, pieces_) && corners_.size() > 4) {
             warn("some faces cross themselves or are too intricate, so their triangles are a guess",
                  "triangulate the model when exporting it");
         }
