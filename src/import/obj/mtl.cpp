@@ -105,12 +105,12 @@ std::optional<MtlMap> read_map(Statements& line, Warnings& warnings) {
     while (line.has_word()) {
         if (read_option(line, map, warnings)) continue;
         const std::string_view word = line.word();
-        name = name.empty() ? word : std::string_view(name.data(), word.data() + word.size());
+        name = name.empty() ? word : std::string_view(name.begin(), word.end());
     }
     // What looks like a comment may be the rest of a name such as "wood #2.png".
     if (const std::string_view tail = line.name(); tail.find('.') != std::string_view::npos) {
         if (name.empty()) name = tail;
-        if (name.find('.') == std::string_view::npos) name = {name.data(), tail.data() + tail.size()};
+        if (name.find('.') == std::string_view::npos) name = {name.begin(), tail.end()};
     }
     map.file = unquote(name);
     return map.file.empty() ? std::nullopt : std::optional(map);

@@ -23,11 +23,14 @@ void check_dotted_keys(std::string_view text, const std::string& file) {
     constexpr int most_dots = 2000;
     size_t line = 1;
     int dots = 0;
-    char quote = 0;
+    bool quoted = false;  // a comma in a quoted key does not end the key
     for (const char letter : text) {
         if (letter == '.' && ++dots > most_dots) throw too_deep(fmt::format("{}:{}", file, line));
-        if (letter == '"' || letter == '\'') quote = letter;
-        if (letter == '\n' || (letter == ',' && quote == 0)) dots = quote = 0;
+        if (letter == '"' || letter == '\'') quoted = true;
+        if (letter == '\n' || (letter == ',' && !quoted)) {
+            dots = 0;
+            quoted = false;
+        }
         if (letter == '\n') ++line;
     }
 }

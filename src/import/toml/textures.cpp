@@ -24,22 +24,22 @@ UvMapping read_mapping(Table& table, double default_repeat) {
 }  // namespace
 
 Input TextureReader::color(Table& table, std::string_view key, float fallback, const Range& range) {
-    return read(table.find(key), {Parameter::color, fallback, range});
+    return read(table.find(key), {Kind::color, fallback, range});
 }
 
 Input TextureReader::scalar(Table& table, std::string_view key, float fallback, const Range& range) {
-    return read(table.find(key), {Parameter::scalar, fallback, range});
+    return read(table.find(key), {Kind::scalar, fallback, range});
 }
 
 TextureId TextureReader::vectors(Table& table, std::string_view key) {
-    return read(table.find(key), {Parameter::vectors, 0, fraction}).texture;
+    return read(table.find(key), {Kind::vectors, 0, fraction}).texture;
 }
 
 Input TextureReader::read(const Value* value, const Parameter& parameter) {
     if (value == nullptr) return parameter.fallback;
     if (value->kind == Value::Kind::table) {
         Table table(*value, "a texture");
-        const bool checker = parameter.kind != Parameter::vectors && table.find("checker") != nullptr;
+        const bool checker = parameter.kind != Kind::vectors && table.find("checker") != nullptr;
         const Input input =
             checker ? read_checker(table, parameter) : read_image(table.require("file"), table, parameter);
         table.finish();
@@ -49,13 +49,12 @@ Input TextureReader::read(const Value* value, const Parameter& parameter) {
     const size_t dot = value->string.rfind('.');
     const bool names_file =
         dot != std::string::npos && value->string.find_first_not_of(".0123456789", dot) != std::string::npos;
-    if (names_file || parameter.kind == Parameter::vectors) {
+    if (names_file || parameter.kind == Kind::vectors) {
         const Value no_options;
         Table options(no_options, "a texture");
         return read_image(*value, options, parameter);
     }
-    return parameter.kind == Parameter::color ? value->color(parameter.range)
-                                              : glm::vec3(value->number(parameter.range));
+    return parameter.kind == Kind::color ? value->color(parameter.range) : glm::vec3(value->number(parameter.range));
 }
 
 Input TextureReader::read_checker(Table& table, const Parameter& parameter) {
@@ -69,15 +68,15 @@ Input TextureReader::read_checker(Table& table, const Parameter& parameter) {
 Input TextureReader::read_image(const Value& file, Table& options, const Parameter& parameter) {
     ImageTexture texture{.image = images_.request_file(folder_, file.text(), file.where),
                          .mapping = read_mapping(options, 1),
-                         .channel = parameter.kind == Parameter::scalar ? Channel::luminance : Channel::rgb,
-                         .srgb = options.boolean("srgb", parameter.kind == Parameter::color),
+                         .channel = parameter.kind == Kind::scalar ? Channel::luminance : Channel::rgb,
+                         .srgb = options.boolean("srgb", parameter.kind == Kind::color),
                          .nearest = options.boolean("nearest", false)};
     if (const Value* wrap = options.find("wrap")) texture.wrap_u = texture.wrap_v = wrap->as<Wrap>(wrap_names);
     glm::vec3 factor(1);
-    if (parameter.kind != Parameter::vectors) {
+    if (parameter.kind != Kind::vectors) {
         if (const Value* channel = options.find("channel")) texture.channel = channel->as<Channel>(channel_names);
-        factor = parameter.kind == Parameter::color ? options.color("factor", factor, parameter.range)
-                                                    : glm::vec3(options.number("factor", 1, parameter.range));
+        factor = parameter.kind == Kind::color ? options.color("factor", factor, parameter.range)
+                                               : glm::vec3(options.number("factor", 1, parameter.range));
     }
     return texture.image == none ? parameter.fallback : Input(factor, add(scene_.textures, texture));
 }

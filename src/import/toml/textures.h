@@ -21,8 +21,10 @@ public:
     TextureId vectors(Table& table, std::string_view key);
 
 private:
+    enum class Kind { color, scalar, vectors };
+
     struct Parameter {
-        enum { color, scalar, vectors } kind;
+        Kind kind;
         Input fallback;
         Range range;
     };
