@@ -133,6 +133,21 @@ TEST_F(Mitsuba, MasksMultiplyButLeaveEmissionWhole) {
     EXPECT_TRUE(material_of("<bsdf type='null'/>").boundary_only);
 }
 
+TEST_F(Mitsuba, MaskedLayersWithinItsRayOffsetBecomeOne) {
+    const auto triangles_of = [&](const std::string& gap, const std::string& bsdf) {
+        scratch.write("a.obj",
+                      triangle_obj + "v 0 0 " + gap + "\nv 1 0 " + gap + "\nv 0 1 " + gap + "\nf 1 2 3\nf 6 5 4");
+        return count_triangles(import("<shape type='obj'><string name='filename' value='a.obj'/>" + bsdf + "</shape>"));
+    };
+    const std::string cloth = "<bsdf type='twosided'><bsdf type='diffuse'/></bsdf>";
+    const std::string veil = "<bsdf type='mask'>" + cloth + "</bsdf>";
+    EXPECT_EQ(triangles_of("2e-4", veil), 2);
+    EXPECT_EQ(triangles_of("5e-5", cloth), 2);
+    EXPECT_THAT(warnings.lines(), IsEmpty());
+    for (const char* gap : {"5e-5", "-5e-5", "0"}) EXPECT_EQ(triangles_of(gap, veil), 1) << gap;
+    EXPECT_THAT(warnings.lines(), ElementsAre(HasSubstr("drawn as one")));
+}
+
 TEST_F(Mitsuba, StoredNormalsDecideTheFront) {
     scratch.write("a.obj", triangle_obj + "vn 0 0 -1\nf 1//1 2//1 3//1");
     const std::string shape = "<shape type='obj'><string name='filename' value='a.obj'/>";
@@ -192,20 +207,21 @@ TEST_F(Mitsuba, AMissingTextureLeavesTheDefault) {
     EXPECT_THAT(warnings.lines(), ElementsAre(HasSubstr("gone.png")));
 }
 
-TEST_F(MitsubaCorpus, TheBenchmarkScenesLoadWithoutWarnings) {
-    const std::vector<std::pair<std::string, double>> triangle_counts{{"cornell-box", 36},
-                                                                      {"veach-mis", 52},
-                                                                      {"veach-ajar", 382'690},
-                                                                      {"staircase", 262'663},
-                                                                      {"kitchen", 1'443'517}};
+TEST_F(MitsubaCorpus, TheBenchmarkScenesLoadWhole) {
+    constexpr int blind_back = 615;  // of the 1472 triangles in the kitchen's blind, which is 0.24 mm thick
+    const std::vector<std::pair<std::string, uint64_t>> triangle_counts{{"cornell-box", 36},
+                                                                        {"veach-mis", 52},
+                                                                        {"veach-ajar", 382'690},
+                                                                        {"staircase", 262'663},
+                                                                        {"kitchen", 1'443'517 - blind_back}};
     for (const auto& [name, triangles] : triangle_counts) {
         const auto folder = unpack_corpus_scene(name, scratch);
         if (!folder) GTEST_SKIP() << "the sample data is not here";
         const Scene scene = import_scene(*folder / "scene.xml", {}, warnings);
         EXPECT_EQ(count_triangles(scene), triangles) << name;
         EXPECT_TRUE(has_light(scene)) << name;
-        EXPECT_THAT(warnings.lines(), IsEmpty()) << name;
     }
+    EXPECT_THAT(warnings.lines(), ElementsAre(HasSubstr("Blinds_0001: masked faces")));
 }
 
 }  // namespace

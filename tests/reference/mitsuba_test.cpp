@@ -21,7 +21,7 @@ const std::vector<std::string> exact_scenes{
     "rough_dielectric_beckmann", "anisotropic_dielectric", "thin_dielectric", "plastic", "plastic_nonlinear",
     "rough_plastic_ggx", "rough_plastic_beckmann", "principled_metal",
     // Wrappers and textures
-    "sides", "mask", "blend", "bump", "normal_map", "normal_map_mesh", "normal_map_shadowed", "textures",
+    "sides", "mask", "mask_layers", "blend", "bump", "normal_map", "normal_map_mesh", "normal_map_shadowed", "textures",
     "textured_roughness",
     // Emitters
     "area_lights", "point_light", "spot_light", "directional_light", "constant_light", "envmap",

@@ -6,6 +6,7 @@
 #include "import/mitsuba/emitters.h"
 #include "import/mitsuba/sensors.h"
 #include "import/mitsuba/shapes.h"
+#include "import/mitsuba/thin_layers.h"
 
 namespace tintype {
 namespace mitsuba {
@@ -56,6 +57,7 @@ void fill_scene(const Plugin& root, Scene& scene, Warnings& warnings) {
         add_emitter(*emitter, scene, textures, warnings);
     }
     meshes.finish();
+    merge_thin_layers(scene, warnings);
     add_sensors(root, scene, media, warnings);
     images.finish();
     warn_of_unused(root, warnings);

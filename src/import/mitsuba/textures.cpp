@@ -98,8 +98,8 @@ glm::vec3 TextureReader::read_constant(const Plugin& owner, std::string_view nam
 }
 
 Input TextureReader::product(const Input& a, const Input& b) {
-    if (a.texture == none || b.texture == none) return {a.factor * b.factor, a.texture == none ? b.texture : a.texture};
-    return {1, add(scene_.textures, ProductTexture{a, b})};
+    if (a.texture != none && b.texture != none) return {1, add(scene_.textures, ProductTexture{a, b})};
+    return {glm::min(a.factor * b.factor, static_cast<float>(max_color)), a.texture == none ? b.texture : a.texture};
 }
 
 Input TextureReader::mix(const Input& a, const Input& b, const Input& amount) {
