@@ -1,0 +1,81 @@
+"""Runs the tintype program and reads its JSON."""
+
+import json
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from harness.scoring import Floats, Scorer
+from harness.workload import SEEDS, Workload
+
+Result = dict[str, Any]  # as docs/command-line.md lists it
+Process = subprocess.Popen[str]
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two renders that differ only in their seed."""
+
+    images: list[Floats]
+    results: list[Result]
+    noise: float
+
+    def mean(self, key: str) -> float:
+        return float(sum(result[key] for result in self.results) / len(self.results))
+
+    @property
+    def cost(self) -> float:
+        return self.noise * self.mean("render_seconds")
+
+
+@dataclass(frozen=True)
+class Program:
+    file: Path
+    device: str
+    picture: Path  # where renders are saved
+    timeout: float  # in seconds, for one process
+
+    def view_arguments(self, work: Workload) -> list[str]:
+        arguments = [str(work.file), "--device", self.device, "--resolution", work.resolution]
+        return [*arguments, "--max-bounces", str(work.max_bounces), "--filter", "box"]
+
+    def render_arguments(self, work: Workload) -> list[str]:
+        """With no limit on samples or time: the caller adds one."""
+        return [*self.view_arguments(work), "-o", str(self.picture)]
+
+    @contextmanager
+    def start(self, *arguments: str) -> Iterator[Process]:
+        """The process does not outlive the block."""
+        command = [str(self.file), *arguments, "--quiet", "--json"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+            try:
+                yield process
+            finally:
+                process.kill()
+
+    def finish(self, process: Process, expected_code: int = 0) -> Result:
+        output, errors = process.communicate(timeout=self.timeout)
+        if process.returncode != expected_code:
+            last_words = " ".join(errors.splitlines()[-3:])
+            raise RuntimeError(f"{self.file.name} ended with code {process.returncode}: {last_words}")
+        return dict(json.loads(output))
+
+    def run(self, *arguments: str) -> Result:
+        """Adds `process_seconds`, from start to exit."""
+        started = time.perf_counter()
+        with self.start(*arguments) as process:
+            return self.finish(process) | {"process_seconds": time.perf_counter() - started}
+
+    def render(self, work: Workload, seed: int = 0) -> Result:
+        return self.run("render", *self.render_arguments(work), "--spp", str(work.spp), "--seed", str(seed))
+
+    def render_pair(self, work: Workload, scorer: Scorer) -> Pair:
+        results, images = [], []
+        for seed in SEEDS:
+            results.append(self.render(work, seed))
+            images.append(scorer.read(self.picture))
+        return Pair(images, results, scorer.noise(*images))

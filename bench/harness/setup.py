@@ -1,0 +1,42 @@
+"""Everything that a section of the speed benchmark is given."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from harness.corpus import PBRT_FORM, Corpus
+from harness.program import Program
+from harness.scoring import Scorer
+from harness.workload import Workload
+
+
+@dataclass(frozen=True)
+class Setup:
+    program: Program
+    corpus: Corpus
+    scorer: Scorer
+    pbrt: dict[str, dict[str, Any]]  # pbrt-v4's settings and figures, by scene
+    scenes: list[str]
+    scale: float  # of width and height
+    spp: int | None
+    gpu_variant: str
+    samplers: list[str]
+    scratch: Path
+
+    def workload(self, scene: str, form: str = PBRT_FORM) -> Workload:
+        """What pbrt-v4 was timed on, less any reduction for a trial."""
+        settings = self.pbrt[scene]
+        width, height = map(int, settings["resolution"].split("x"))
+        file = self.corpus.folder_of(scene) / form
+        return Workload(file, width, height, settings["max_bounces"], self.spp or settings["spp"]).scaled(self.scale)
+
+    def full_hd(self, file: Path) -> Workload:
+        return Workload(file, 1920, 1080, max_bounces=16, spp=1).scaled(self.scale)
+
+    def full_hd_kitchen(self) -> Workload:
+        return self.full_hd(self.corpus.folder_of("kitchen") / PBRT_FORM)
+
+    def on_cpu(self) -> "Setup":
+        """A sixty-fourth of the work."""
+        program = replace(self.program, device="cpu")
+        return replace(self, program=program, scale=min(self.scale, 0.25), spp=self.spp or 64)
