@@ -24,8 +24,9 @@ public:
         : window_(window),
           quiet_(options.quiet),
           session_(std::move(scene), options, window.metrics(), glfwPostEmptyEvent),
-          interface_(routed(window)),
           picture_(options.device) {
+        route_events(window, targets_);
+        interface_.emplace(window);
         route_keys(window);
     }
 
@@ -48,11 +49,6 @@ public:
     }
 
 private:
-    const Window& routed(const Window& window) {
-        route_events(window, targets_);
-        return window;
-    }
-
     void update() {
         if (const WindowMetrics metrics = window_.metrics(); metrics != session_.state.window) {
             resize(session_.state, metrics);
@@ -77,7 +73,7 @@ private:
         const ViewerState& state = session_.state;
         if (pacer_.wants_picture(session_.status(), started)) fetch_picture();
         explain_copying();
-        interface_.build(session_, picture_, controls_);
+        interface_->build(session_, picture_, controls_);
 
         Interface::clear_backdrop();
         const Film& shown = pacer_.shown();
@@ -114,7 +110,7 @@ private:
     Controls controls_{session_};
     FramePacer pacer_;
     EventTargets targets_{session_, controls_, pacer_};
-    Interface interface_;
+    std::optional<Interface> interface_;  // always there, but made between the two routings
     PictureQuad quad_;
     PictureTexture picture_;
 };

@@ -1,6 +1,7 @@
 #include "viewer/state/render_thread.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <utility>
 
@@ -203,9 +204,11 @@ void RenderThread::restart(bool quick, Lock& lock) {
 void RenderThread::advance(Lock& lock) {
     // The first pass is a batch of its own, so that it is seen as early as can be.
     const uint32_t limit = film_.has_picture() ? demand_.limits.samples.value_or(max_samples_per_pixel) : 1;
-    const auto superseded = [this] {
-        const Lock polling(mutex_);
-        return next_job() != Job::advance;
+    // Every worker polls this, so one that finds the mutex taken leaves the question to the next.
+    std::atomic<bool> dropped = false;
+    const auto superseded = [&] {
+        if (const Lock polling(mutex_, std::try_to_lock); polling && next_job() != Job::advance) dropped = true;
+        return dropped.load();
     };
     advancing_ = true;
     const ScopeExit done([&] { advancing_ = false; });

@@ -54,7 +54,7 @@ struct ViewerState {
     bool quit = false;
 };
 
-inline constexpr float max_exposure = 24;  // stops, either way
+inline constexpr float max_exposure = 64;  // stops, either way
 
 void show_scene(ViewerState& state, SceneFacts scene);
 void choose_camera(ViewerState& state, size_t index);
