@@ -1,0 +1,2 @@
+tintype_add_tests(viewer tintype_viewer tintype_import tintype_glad glfw)
+add_dependencies(viewer_tests tintype)

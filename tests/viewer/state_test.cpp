@@ -1,0 +1,183 @@
+#include <gtest/gtest.h>
+
+#include "support/files.h"
+#include "viewer/state/frame_pacer.h"
+#include "viewer/state/readouts.h"
+
+namespace tintype::viewer {
+namespace {
+
+ViewerState state_in(const WindowMetrics& window) {
+    ViewerState state;
+    show_scene(state, facts_of({.name = "empty.toml"}));
+    resize(state, window);
+    follow_image_area(state);
+    return state;
+}
+
+const WindowMetrics plain_window{.size = {1000, 600}, .framebuffer = {1000, 600}};
+
+TEST(Layout, TheImageFillsAFramebufferTwiceTheWindowsSize) {
+    ViewerState state = state_in({.size = {1000, 600}, .framebuffer = {2000, 1200}, .content_scale = 2});
+    EXPECT_EQ(state.resolution, glm::ivec2(1400, 1200));
+    EXPECT_EQ(image_rect(state), (Rect{.size = {1400, 1200}}));
+    EXPECT_EQ(glm::ivec2(*image_position(state, {100, 550}) * glm::vec2(state.resolution)), glm::ivec2(200, 1100));
+    EXPECT_FALSE(image_position(state, {700, 10}));
+
+    toggle_panel(state, {});
+    follow_image_area(state);
+    EXPECT_EQ(image_rect(state), (Rect{.size = {2000, 1200}}));
+}
+
+TEST(Layout, AFixedResolutionIsLetterboxed) {
+    ViewerState state{.window = plain_window, .resolution = {1400, 400}, .resolution_fixed = true};
+    follow_image_area(state);
+    EXPECT_EQ(image_rect(state), (Rect{.origin = {0, 200}, .size = {700, 200}}));
+    EXPECT_FALSE(image_position(state, {350, 190}));
+    EXPECT_NEAR(image_position(state, {350, 250})->y, 0.25, 0.005);
+}
+
+TEST(Layout, TheFirstWindowFitsTheScreen) {
+    EXPECT_EQ(first_framebuffer({640, 360}, true, {1920, 1080}, 1), glm::ivec2(940, 360));
+    EXPECT_EQ(first_framebuffer({7680, 4320}, true, {1920, 1080}, 1), glm::ivec2(1920, 1080));
+    EXPECT_EQ(first_framebuffer({800, 800}, false, {3840, 2160}, 2), glm::ivec2(2040, 1440));
+    EXPECT_EQ(first_framebuffer({1920, 1080}, false, {1280, 720}, 1), glm::ivec2(1280, 551));
+}
+
+TEST(ViewerState, MinimisingKeepsTheSettingsAndOnePixelIsEnough) {
+    ViewerState state = state_in(plain_window);
+    const RenderSettings before = request_of(state).settings;
+    resize(state, {});
+    follow_image_area(state);
+    EXPECT_TRUE(request_of(state).hidden);
+    EXPECT_EQ(request_of(state).settings, before);
+
+    resize(state, plain_window);
+    resize(state, {.size = {1, 1}, .framebuffer = {1, 1}});
+    follow_image_area(state);
+    EXPECT_EQ(state.resolution, glm::ivec2(1, 1));
+}
+
+TEST(ViewerState, HidingThePanelKeepsALongRenderUntilTheCameraMoves) {
+    ViewerState state = state_in(plain_window);
+    toggle_panel(state, {.activity = Activity::rendering, .film = {.progress = {.seconds = 3600}}});
+    follow_image_area(state);
+    EXPECT_EQ(image_rect(state), (Rect{.origin = {150, 0}, .size = {700, 600}}));
+    orbit(state.rig, {0.1, 0});
+    follow_image_area(state);
+    EXPECT_EQ(state.resolution, glm::ivec2(1000, 600));
+}
+
+TEST(ViewerState, ResizingKeepsAPausedRender) {
+    ViewerState state = state_in(plain_window);
+    state.paused = true;
+    resize(state, {.size = {500, 500}, .framebuffer = {500, 500}});
+    follow_image_area(state);
+    EXPECT_EQ(state.resolution, glm::ivec2(700, 600));
+}
+
+TEST(ViewerState, ListsTheOpeningCameraOnce) {
+    OpenedScene opened;
+    opened.scene.cameras = {{.name = "front"}, {.eye = {3, 0, 0}}};
+    opened.settings.camera = opened.scene.cameras[1];
+    EXPECT_EQ(facts_of(opened).cameras.size(), 2u);
+    EXPECT_EQ(facts_of(opened).first_camera, 1u);
+    opened.settings.camera.fov_degrees = 10;
+    EXPECT_EQ(facts_of(opened).cameras.at(facts_of(opened).first_camera).fov_degrees, 10);
+}
+
+const Film preview{.serial = 1, .view = 1, .full_size = {1920, 1080}, .divisor = 8, .quick = true};
+
+Film with_pass(Film film, bool shown) {
+    film.progress = {.samples = 1, .paths = 1000, .seconds = 0.03};
+    film.shown = shown;
+    return film;
+}
+
+TEST(Schedule, AQuickPassIsFinishedAndShownBeforeTheNextView) {
+    const Demand moved{.view = 2};
+    EXPECT_EQ(next_step(preview, moved, 0.02), Step::advance);
+    EXPECT_EQ(next_step(with_pass(preview, false), moved, 0.04), Step::wait);
+    EXPECT_EQ(next_step(with_pass(preview, true), moved, 0.05), Step::start_quick);
+}
+
+TEST(Schedule, SlowWorkOnAnOldViewIsDroppedUnlessNothingIsCoarser) {
+    EXPECT_EQ(next_step({.view = 1, .full_size = {1920, 1080}}, {.view = 2}, 0.01), Step::start_quick);
+    EXPECT_EQ(next_step(preview, {.view = 2}, 5), Step::start_quick);
+    Film coarsest = preview;
+    coarsest.divisor = quick_divisor(preview.full_size, 1, 1);
+    EXPECT_EQ(next_step(coarsest, {.view = 2}, 5), Step::advance);
+}
+
+TEST(Schedule, FullSizeFollowsARest) {
+    const Film film = with_pass(preview, true);
+    EXPECT_EQ(next_step(film, {.view = 1, .changed = 1}, 1 + rest_seconds / 2), Step::advance);
+    EXPECT_EQ(next_step(film, {.view = 1, .changed = 1}, 1 + rest_seconds), Step::start_full);
+    EXPECT_EQ(next_step(film, {.view = 1, .limits = {.samples = 1}}, 9), Step::start_full);
+    EXPECT_EQ(next_step(film, {.view = 1, .paused = true}, 9), Step::wait);
+    EXPECT_EQ(next_step(film, {.view = 1, .paused = true, .needs_full_pass = true}, 9), Step::start_full);
+}
+
+TEST(Schedule, StopsAtALimitButNeverBeforeAWholePass) {
+    const Film full{.view = 1, .full_size = {64, 64}, .progress = {.paths = 10, .seconds = 5}};
+    EXPECT_EQ(next_step(full, {.view = 1, .limits = {.seconds = 0.01}}, 9), Step::advance);
+    EXPECT_EQ(next_step(with_pass(full, true), {.view = 1, .limits = {.seconds = 0.01}}, 9), Step::wait);
+    EXPECT_EQ(next_step(with_pass(full, true), {.view = 1, .limits = {.samples = 2}}, 9), Step::advance);
+    EXPECT_EQ(next_step(with_pass(full, true), {.view = 1, .hidden = true}, 9), Step::wait);
+}
+
+TEST(Schedule, ThePreviewIsAsFineAsTheDeviceAllows) {
+    EXPECT_EQ(quick_divisor({1920, 1080}, 200e6, 4), 1);
+    EXPECT_EQ(quick_divisor({1920, 1080}, 1e6, 1), 8);
+    EXPECT_EQ(quick_divisor({1, 1}, 1, 1), 1);
+    // On the borderline it stays as it was.
+    EXPECT_EQ(quick_divisor({1920, 1080}, 70e6, 1), 1);
+    EXPECT_EQ(quick_divisor({1920, 1080}, 70e6, 2), 2);
+}
+
+TEST(FramePacer, DrawsNewsAtOnceProgressLaterAndNothingElse) {
+    RenderStatus status{.activity = Activity::rendering, .film = with_pass(preview, false)};
+    FramePacer pacer;
+    ASSERT_TRUE(pacer.wants_picture(status, 0));
+    while (pacer.seconds_until_frame(status, 0.01)) {
+        pacer.fetched(status.film, 0);
+        pacer.drew(status, 0, 0.01);
+    }
+    EXPECT_FALSE(pacer.wants_picture(status, 100));
+
+    status.film.progress = {.samples = 2, .paths = 2000};
+    EXPECT_GT(pacer.seconds_until_frame(status, 0.02), 0.05);
+    EXPECT_FALSE(pacer.wants_picture(status, 0.02));
+    EXPECT_TRUE(pacer.wants_picture(status, 1));
+
+    status.activity = Activity::finished;
+    EXPECT_EQ(pacer.seconds_until_frame(status, 0.02), 0);
+    EXPECT_TRUE(pacer.wants_picture(status, 0.02));
+}
+
+TEST(Readouts, WriteFiguresForPeople) {
+    EXPECT_EQ(with_commas(1'002'030), "1,002,030");
+    EXPECT_EQ(with_prefix(999.7e3), "1.00 M");
+    EXPECT_EQ(with_prefix(182.4e6), "182 M");
+    EXPECT_EQ(as_duration(4.24), "4.2 s");
+    EXPECT_EQ(as_duration(3723), "1:02:03");
+}
+
+TEST(FileChooser, ListsFiltersAndOpens) {
+    const test::Scratch scratch;
+    for (const char* name : {"b.obj", "A.gltf", ".hidden", "models/Teapot.ply"}) scratch.write(name, "");
+    FileChooser chooser = browse(scratch.path());
+    std::vector<std::string> names;
+    for (const FolderEntry* entry : matches(chooser)) names.push_back(entry->name);
+    EXPECT_EQ(names, (std::vector<std::string>{"..", "models", "A.gltf", "b.obj"}));
+
+    chooser.typed = "MOD";
+    EXPECT_FALSE(choose_typed(chooser));
+    chooser.typed = "tea";
+    EXPECT_EQ(choose_typed(chooser), canonical(scratch / "models/Teapot.ply"));
+    EXPECT_EQ(choose(chooser, (scratch / "b.obj").string()), scratch / "b.obj");
+    EXPECT_NE(browse(scratch / "missing").problem, "");
+}
+
+}  // namespace
+}  // namespace tintype::viewer
