@@ -107,6 +107,20 @@ TEST(CameraRig, FindsTheWorldsUpBehindATiltedCamera) {
     EXPECT_EQ(upward({.eye = {0, -5, 1.5}, .up = {0, 0, 1}}), glm::dvec3(0, 0, 1));
 }
 
+TEST(CameraRig, TurnsAboutASubjectButNotAboutTheEndOfACorridor) {
+    const auto settled = [](std::optional<glm::dvec3> middle, const std::vector<glm::dvec3>& seen) {
+        CameraRig rig = rig_for({.eye = {0, 0, 0}, .target = {0, 0, -1}}, {{-2, -2, -60}, {2, 2, 0}});
+        settle_pivot(rig, middle, seen);
+        return rig.pivot;
+    };
+    const glm::dvec3 subject(0, 0, -5), far_end(0, 0, -60);
+    const std::vector<glm::dvec3> near_by{{2, 0, -3}, {-2, 0, -3}, {0, -2, -4}, {0, 2, -9}};
+    EXPECT_EQ(settled(subject, near_by), subject);
+    EXPECT_EQ(settled(far_end, near_by), glm::dvec3(0, 0, -6));
+    EXPECT_EQ(settled(std::nullopt, near_by), glm::dvec3(0, 0, -6));
+    EXPECT_EQ(settled(std::nullopt, {}), glm::dvec3(0, 0, -30));
+}
+
 TEST(CameraRig, LeavesAViewStraightDown) {
     CameraRig rig = rig_for({.eye = {0, 5, 0}}, box);
     orbit(rig, {0.1, -0.25});

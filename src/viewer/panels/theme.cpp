@@ -1,14 +1,10 @@
 #include "viewer/panels/theme.h"
 
-#include <fontconfig/fontconfig.h>
-
 #include <array>
 #include <cmath>
-#include <filesystem>
-#include <memory>
 #include <string>
 
-#include "core/files.h"
+#include "viewer/panels/find_font.h"
 
 namespace tintype::viewer {
 namespace {
@@ -16,39 +12,19 @@ namespace {
 float interface_scale = 1;  // goes with ImGui's own global style
 
 struct FontChoice {
-    int weight;
+    Weight weight;
     float size;
 };
 
 /// In the order of Font.
 constexpr std::array<FontChoice, 4> font_choices{
-    {{FC_WEIGHT_REGULAR, 16}, {FC_WEIGHT_SEMIBOLD, 18}, {FC_WEIGHT_SEMIBOLD, 13}, {FC_WEIGHT_MEDIUM, 36}}};
+    {{Weight::regular, 16}, {Weight::semibold, 18}, {Weight::semibold, 13}, {Weight::medium, 36}}};
 
 /// For names from files: Latin, Greek, Cyrillic and punctuation.
 constexpr std::array<ImWchar, 7> text_glyphs{0x20, 0x17f, 0x370, 0x45f, 0x2010, 0x2026, 0};
 constexpr std::array<ImWchar, 3> figure_glyphs{0x20, 0x3f, 0};
 
-/// Inter, else the system's sans-serif. Empty if there is none that ImGui can read.
-std::string find_font(FcConfig* config, int weight) {
-    using Pattern = std::unique_ptr<FcPattern, decltype(&FcPatternDestroy)>;
-    if (config == nullptr) return "";
-    const Pattern wanted(FcNameParse(reinterpret_cast<const FcChar8*>("Inter,sans-serif")), FcPatternDestroy);
-    FcPatternAddInteger(wanted.get(), FC_WEIGHT, weight);
-    FcConfigSubstitute(config, wanted.get(), FcMatchPattern);
-    FcDefaultSubstitute(wanted.get());
-    FcResult result = FcResultNoMatch;
-    const Pattern found(FcFontMatch(config, wanted.get(), &result), FcPatternDestroy);
-    FcChar8* name = nullptr;
-    if (!found || FcPatternGetString(found.get(), FC_FILE, 0, &name) != FcResultMatch) return "";
-
-    const std::filesystem::path file = reinterpret_cast<const char*>(name);
-    const std::string extension = lower_extension(file);
-    std::error_code ignored;
-    return (extension == ".otf" || extension == ".ttf") && is_regular_file(file, ignored) ? file.string() : "";
-}
-
 void load_fonts(float content_scale) {
-    const std::unique_ptr<FcConfig, decltype(&FcConfigDestroy)> config(FcInitLoadConfigAndFonts(), FcConfigDestroy);
     ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
     atlas.Clear();
     for (const FontChoice& choice : font_choices) {
@@ -56,7 +32,7 @@ void load_fonts(float content_scale) {
         options.SizePixels = std::round(choice.size * content_scale);
         options.OversampleH = 2;
         const ImWchar* glyphs = &choice == &font_choices.back() ? figure_glyphs.data() : text_glyphs.data();
-        if (const std::string file = find_font(config.get(), choice.weight); !file.empty()) {
+        if (const std::string file = find_font(choice.weight); !file.empty()) {
             atlas.AddFontFromFileTTF(file.c_str(), options.SizePixels, &options, glyphs);
         } else {
             // ImGui's own font is drawn on a grid of 13 pixels, and is legible only at multiples of that.

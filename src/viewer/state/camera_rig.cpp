@@ -4,6 +4,7 @@
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 #include <numbers>
+#include <vector>
 
 namespace tintype::viewer {
 namespace {
@@ -119,6 +120,16 @@ void fly(CameraRig& rig, glm::dvec3 step) {
     const glm::dvec3 offset = (axes.right * step.x + rig.upward * step.y + axes.forward * step.z) * pivot_depth(rig);
     translate(rig.camera, offset);
     rig.pivot += offset;
+}
+
+void settle_pivot(CameraRig& rig, std::optional<glm::dvec3> middle, std::span<const glm::dvec3> seen) {
+    double depth = middle ? depth_of(rig.camera, *middle) : pivot_depth(rig);
+    std::vector<double> depths;
+    for (const glm::dvec3 point : seen) depths.push_back(depth_of(rig.camera, point));
+    std::ranges::sort(depths);
+    // Twice the lower quartile leaves room for a floor in front of the subject.
+    if (!depths.empty()) depth = std::min(depth, 2 * depths[depths.size() / 4]);
+    set_pivot(rig, rig.camera.eye + axes_of(rig.camera).forward * depth);
 }
 
 void set_pivot(CameraRig& rig, glm::dvec3 point) {

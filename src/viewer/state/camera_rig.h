@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+#include <span>
+
 #include "scene/camera.h"
 #include "scene/measure.h"
 
@@ -34,6 +37,10 @@ void dolly(CameraRig& rig, double factor);
 
 /// Carries the camera and its pivot. `step` is right, up and forward, in units of the pivot's depth.
 void fly(CameraRig& rig, glm::dvec3 step);
+
+/// Puts the pivot on the view axis at `middle`, the surface there, or nearer if much of what is `seen` across the image
+/// is close by: turning about the far end of a corridor would swing the camera through its walls.
+void settle_pivot(CameraRig& rig, std::optional<glm::dvec3> middle, std::span<const glm::dvec3> seen);
 
 /// Both ignore a point that is not in front of the camera.
 void set_pivot(CameraRig& rig, glm::dvec3 point);

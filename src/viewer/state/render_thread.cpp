@@ -100,9 +100,14 @@ void RenderThread::with_picture(const std::function<void(const Renderer&, const 
     unlocked(lock, [&] { show(renderer, film); });
 }
 
-std::future<std::optional<PickedPoint>> RenderThread::pick(glm::vec2 position) {
+std::future<PickedPoints> RenderThread::pick(std::vector<glm::vec2> positions) {
+    std::packaged_task<PickedPoints(Renderer&)> task([positions = std::move(positions)](Renderer& renderer) {
+        PickedPoints points;
+        for (const glm::vec2 position : positions) points.push_back(renderer.pick(position));
+        return points;
+    });
     const Lock lock(mutex_);
-    picks_.push_back({demand_.view, decltype(Pick::task)([=](Renderer& renderer) { return renderer.pick(position); })});
+    picks_.push_back({demand_.view, std::move(task)});
     wake_.notify_one();
     return picks_.back().task.get_future();
 }

@@ -18,6 +18,8 @@ struct RenderRequest {
     bool hidden = false;
 };
 
+using PickedPoints = std::vector<std::optional<PickedPoint>>;
+
 enum class Activity { preparing, rendering, paused, finished, failed };
 
 struct RenderStatus {
@@ -46,8 +48,8 @@ public:
 
     // These futures are broken if rendering fails or ends first.
 
-    /// What is at `position`, as for Renderer::pick, in the view last requested.
-    std::future<std::optional<PickedPoint>> pick(glm::vec2 position);
+    /// What is at each position, as for Renderer::pick, in the view last requested.
+    std::future<PickedPoints> pick(std::vector<glm::vec2> positions);
 
     /// The full-size film as soon as it has a whole pass, which is rendered even while paused.
     std::future<Accumulation> capture();
@@ -57,7 +59,7 @@ private:
 
     struct Pick {
         uint64_t view;
-        std::packaged_task<std::optional<PickedPoint>(Renderer&)> task;
+        std::packaged_task<PickedPoints(Renderer&)> task;
     };
 
     enum class Job { none, capture, stop, swap_renderer, pick, start_quick, start_full, advance };

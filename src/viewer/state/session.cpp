@@ -15,6 +15,27 @@ constexpr double news_seconds = 4, error_seconds = 20;
 
 void print_error(const std::string& message) { fmt::print(stderr, "error: {}\n", printable(message)); }
 
+/// A grid over the image, with the image's middle in its own.
+std::vector<glm::vec2> survey_positions() {
+    constexpr int side = 5;
+    std::vector<glm::vec2> positions(side * side);
+    for (int i = 0; i < side * side; ++i) positions[i] = (glm::vec2(i % side, i / side) + 0.5f) / float{side};
+    return positions;
+}
+
+void apply_survey(CameraRig& rig, const PickedPoints& points) {
+    std::vector<glm::dvec3> seen;
+    for (const std::optional<PickedPoint>& point : points) {
+        if (point) seen.push_back(point->position);
+    }
+    const std::optional<PickedPoint>& middle = points[points.size() / 2];
+    settle_pivot(rig, middle ? std::optional(middle->position) : std::nullopt, seen);
+}
+
+void apply_focus(CameraRig& rig, const PickedPoints& points) {
+    if (points.front()) set_pivot_and_focus(rig, points.front()->position);
+}
+
 Accumulation wait_for_film(std::future<Accumulation>& film) {
     try {
         return film.get();
@@ -69,7 +90,7 @@ bool Session::update() {
     refresh_status();
     if (state.wants_pivot && status_.activity != Activity::preparing) {
         state.wants_pivot = false;
-        start_pick({0.5f, 0.5f}, false);
+        pick_ = {render_.pick(survey_positions()), state.rig.camera, apply_survey};
     }
     return changed;
 }
@@ -91,7 +112,9 @@ void Session::save() {
 
 void Session::focus_at(glm::dvec2 cursor) {
     submit();
-    if (const std::optional<glm::vec2> position = image_position(state, cursor)) start_pick(*position, true);
+    if (const std::optional<glm::vec2> position = image_position(state, cursor)) {
+        pick_ = {render_.pick({*position}), state.rig.camera, apply_focus};
+    }
 }
 
 void Session::report_error(const std::string& message) {
@@ -104,18 +127,14 @@ void Session::submit() {
     render_.request(request_of(state));
 }
 
-void Session::start_pick(glm::vec2 position, bool focuses) {
-    pick_ = {.point = render_.pick(position), .camera = state.rig.camera, .focuses = focuses};
-}
-
 bool Session::finish_pick() {
-    if (!pick_ || !is_ready(pick_->point)) return false;
+    if (!pick_ || !is_ready(pick_->points)) return false;
     PendingPick pick = *std::exchange(pick_, std::nullopt);
     try {
-        const std::optional<PickedPoint> point = pick.point.get();
+        const PickedPoints points = pick.points.get();
         // Changing the pivot in the middle of a drag would make the scene lurch.
-        if (!point || pick.camera != state.rig.camera) return false;
-        (pick.focuses ? set_pivot_and_focus : set_pivot)(state.rig, point->position);
+        if (pick.camera != state.rig.camera) return false;
+        pick.apply(state.rig, points);
     } catch (const std::future_error&) {
         return false;  // the scene was replaced, or failed and has said so
     } catch (const std::exception& error) {

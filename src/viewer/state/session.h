@@ -46,13 +46,12 @@ private:
         std::unique_ptr<Renderer> renderer;
     };
     struct PendingPick {
-        std::future<std::optional<PickedPoint>> point;
+        std::future<PickedPoints> points;
         Camera camera;
-        bool focuses = false;
+        void (*apply)(CameraRig&, const PickedPoints&);
     };
 
     void submit();
-    void start_pick(glm::vec2 position, bool focuses);
     bool finish_pick();
     void start_loading();
     bool finish_loading();

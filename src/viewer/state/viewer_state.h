@@ -37,7 +37,7 @@ struct ViewerState {
     SceneFacts scene;
     size_t chosen_camera = 0;
     CameraRig rig;
-    bool wants_pivot = false;  // the rig's is a guess, to be replaced by the surface in the middle of the image
+    bool wants_pivot = false;  // the rig's is a guess, to be settled by what the camera sees
     Look look;
     StopLimits limits;
     bool paused = false;
