@@ -116,6 +116,7 @@ TEST(CameraRig, TurnsAboutASubjectButNotAboutTheEndOfACorridor) {
     const glm::dvec3 subject(0, 0, -5), far_end(0, 0, -60);
     const std::vector<glm::dvec3> near_by{{2, 0, -3}, {-2, 0, -3}, {0, -2, -4}, {0, 2, -9}};
     EXPECT_EQ(settled(subject, near_by), subject);
+    EXPECT_EQ(settled(glm::dvec3(0, 0, -1.8), near_by), glm::dvec3(0, 0, -1)) << "a plausible target";
     EXPECT_EQ(settled(far_end, near_by), glm::dvec3(0, 0, -6));
     EXPECT_EQ(settled(std::nullopt, near_by), glm::dvec3(0, 0, -6));
     EXPECT_EQ(settled(std::nullopt, {}), glm::dvec3(0, 0, -30));

@@ -109,13 +109,13 @@ TEST(Schedule, SlowWorkOnAnOldViewIsDroppedUnlessNothingIsCoarser) {
     EXPECT_EQ(next_step(coarsest, {.view = 2}, 5), Step::advance);
 }
 
-TEST(Schedule, FullSizeFollowsARest) {
+TEST(Schedule, FinerFilmsFollowARest) {
     const Film film = with_pass(preview, true);
     EXPECT_EQ(next_step(film, {.view = 1, .changed = 1}, 1 + rest_seconds / 2), Step::advance);
-    EXPECT_EQ(next_step(film, {.view = 1, .changed = 1}, 1 + rest_seconds), Step::start_full);
-    EXPECT_EQ(next_step(film, {.view = 1, .limits = {.samples = 1}}, 9), Step::start_full);
+    EXPECT_EQ(next_step(film, {.view = 1, .changed = 1}, 1 + rest_seconds), Step::refine);
+    EXPECT_EQ(next_step(film, {.view = 1, .limits = {.samples = 1}}, 9), Step::refine);
     EXPECT_EQ(next_step(film, {.view = 1, .paused = true}, 9), Step::wait);
-    EXPECT_EQ(next_step(film, {.view = 1, .paused = true, .needs_full_pass = true}, 9), Step::start_full);
+    EXPECT_EQ(next_step(film, {.view = 1, .paused = true, .needs_full_pass = true}, 9), Step::refine);
 }
 
 TEST(Schedule, StopsAtALimitButNeverBeforeAWholePass) {
@@ -130,6 +130,7 @@ TEST(Schedule, ThePreviewIsAsFineAsTheDeviceAllows) {
     EXPECT_EQ(quick_divisor({1920, 1080}, 200e6, 4), 1);
     EXPECT_EQ(quick_divisor({1920, 1080}, 1e6, 1), 8);
     EXPECT_EQ(quick_divisor({1, 1}, 1, 1), 1);
+    EXPECT_EQ(finer_divisor(finer_divisor(8)), 1);
     // On the borderline it stays as it was.
     EXPECT_EQ(quick_divisor({1920, 1080}, 70e6, 1), 1);
     EXPECT_EQ(quick_divisor({1920, 1080}, 70e6, 2), 2);

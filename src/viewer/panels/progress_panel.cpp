@@ -18,19 +18,27 @@ std::pair<const char*, ImU32> describe(const RenderStatus& status) {
     return {"RENDERING", palette::accent};
 }
 
+std::string count_caption(const Film& film, const StopLimits& limits) {
+    if (film.is_preview()) return "samples; previewing";
+    if (!film.has_picture() && film.progress.paths > 0) {
+        return fmt::format("samples; first pass {}%", 100 * film.progress.paths / film.size().x / film.size().y);
+    }
+    if (limits.samples)
+        return fmt::format("of {} sample{}", with_commas(*limits.samples), *limits.samples == 1 ? "" : "s");
+    return film.progress.samples == 1 ? "sample a pixel" : "samples a pixel";
+}
+
 void draw_sample_count(const RenderStatus& status, const StopLimits& limits) {
     const auto [activity, color] = describe(status);
     ImGui::Dummy({0, scaled(6)});
     text(activity, color, Font::caption);
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() - scaled(6));
 
-    const uint32_t samples = status.film.full_samples();
-    text(with_commas(samples), palette::text, Font::figure);
+    text(with_commas(status.film.full_samples()), palette::text, Font::figure);
     ImGui::SameLine();
     const float to_baseline = (font(Font::figure)->Ascent - font(Font::body)->Ascent) * ImGui::GetIO().FontGlobalScale;
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() + to_baseline);
-    const std::string unit = samples == 1 && !limits.samples ? "sample a pixel" : "samples a pixel";
-    fitted_text(limits.samples ? "of " + with_commas(*limits.samples) + " samples" : unit, palette::faint);
+    fitted_text(count_caption(status.film, limits), palette::faint);
 
     if (const std::optional<double> done = completion(limits, status.film)) {
         ImGui::ProgressBar(static_cast<float>(*done), {-FLT_MIN, scaled(4)}, "");

@@ -129,6 +129,9 @@ void settle_pivot(CameraRig& rig, std::optional<glm::dvec3> middle, std::span<co
     std::ranges::sort(depths);
     // Twice the lower quartile leaves room for a floor in front of the subject.
     if (!depths.empty()) depth = std::min(depth, 2 * depths[depths.size() / 4]);
+    // A target at about that depth was probably put on the subject.
+    const double to_target = glm::distance(rig.camera.eye, rig.camera.target);
+    if (to_target > 0.45 * depth && to_target < 1.5 * depth) depth = to_target;
     set_pivot(rig, rig.camera.eye + axes_of(rig.camera).forward * depth);
 }
 

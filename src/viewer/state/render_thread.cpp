@@ -133,7 +133,7 @@ RenderThread::Job RenderThread::next_job() const {
     demand.needs_full_pass = !captures_.empty();
     switch (next_step(film_, demand, clock_.seconds())) {
         case Step::start_quick: return showing_ ? Job::none : Job::start_quick;
-        case Step::start_full: return showing_ ? Job::none : Job::start_full;
+        case Step::refine: return showing_ ? Job::none : Job::refine;
         case Step::advance: return Job::advance;
         case Step::wait: break;
     }
@@ -162,7 +162,7 @@ void RenderThread::perform(Job job, Lock& lock) {
         case Job::pick: return run_task(take_first(picks_).task);
         case Job::swap_renderer: return swap_renderer(lock);
         case Job::start_quick: return restart(true, lock);
-        case Job::start_full: return restart(false, lock);
+        case Job::refine: return restart(false, lock);
         case Job::advance: return advance(lock);
         case Job::none: return sleep(lock);
         case Job::stop: return;
@@ -195,10 +195,11 @@ void RenderThread::restart(bool quick, Lock& lock) {
         paths_per_second_ = std::min(paths_per_second_, pixels / (now - film_.started));
     }
     if (quick) quick_divisor_ = quick_divisor(settings_.resolution, paths_per_second_, quick_divisor_);
+    const int refined = captures_.empty() ? finer_divisor(film_.divisor) : 1;
     film_ = {.serial = film_.serial + 1,
              .view = demand_.view,
              .full_size = settings_.resolution,
-             .divisor = quick ? quick_divisor_ : 1,
+             .divisor = quick ? quick_divisor_ : refined,
              .quick = quick};
     RenderSettings settings = settings_;
     settings.resolution = film_.size();

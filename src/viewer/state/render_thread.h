@@ -62,7 +62,7 @@ private:
         std::packaged_task<PickedPoints(Renderer&)> task;
     };
 
-    enum class Job { none, capture, stop, swap_renderer, pick, start_quick, start_full, advance };
+    enum class Job { none, capture, stop, swap_renderer, pick, start_quick, refine, advance };
 
     Job next_job() const;
     void run();

@@ -27,17 +27,17 @@ double Film::samples_per_second() const {
 
 Step next_step(const Film& film, const Demand& demand, double now) {
     if (demand.hidden && !demand.needs_full_pass) return Step::wait;
-    const bool awaits_showing = film.quick && film.has_picture() && !film.shown && !demand.hidden;
+    const bool awaits_showing = film.has_picture() && !film.shown && !demand.hidden;
     if (film.view != demand.view) {
         if (deserves_finishing(film, now)) return Step::advance;
-        return awaits_showing ? Step::wait : Step::start_quick;
+        return film.quick && awaits_showing ? Step::wait : Step::start_quick;
     }
 
     const bool paused = demand.paused && !demand.needs_full_pass;
     if (!film.has_picture()) return paused && !film.quick ? Step::wait : Step::advance;
     if (paused) return Step::wait;
     if (film.is_preview() && now >= demand.changed + rest_seconds) {
-        return awaits_showing ? Step::wait : Step::start_full;
+        return awaits_showing ? Step::wait : Step::refine;
     }
     return reached(demand.limits, film.progress) ? Step::wait : Step::advance;
 }

@@ -7,11 +7,11 @@
 //
 // Every new view starts with a quick film, as coarse as it must be for one pass to take a frame's time. That pass is
 // finished and shown even if the view has moved on, so a drag cannot starve the display. All other work on an old view
-// is dropped at once. When the view rests, a full-size film follows.
+// is dropped at once. When the view rests, finer films follow, up to the full size.
 
 namespace tintype::viewer {
 
-/// How long a view must stay the same before it is rendered at full size.
+/// How long a view must stay the same before it is refined.
 inline constexpr double rest_seconds = 0.2;
 
 /// The render since one restart.
@@ -41,7 +41,7 @@ struct Demand {
     bool needs_full_pass = false;  // overrides both
 };
 
-enum class Step { wait, start_quick, start_full, advance };
+enum class Step { wait, start_quick, refine, advance };
 
 Step next_step(const Film& film, const Demand& demand, double now);
 
@@ -49,5 +49,8 @@ bool reached(const StopLimits& limits, const Progress& progress);
 
 /// The smallest divisor at which a pass is quick, leaning towards `previous` so that the picture does not flicker.
 int quick_divisor(glm::ivec2 full_size, double paths_per_second, int previous);
+
+/// What follows `divisor` at rest. On a slow device, a little more work spares the user a long look at a blur.
+constexpr int finer_divisor(int divisor) { return divisor >= 6 ? divisor / 3 : 1; }
 
 }  // namespace tintype::viewer
