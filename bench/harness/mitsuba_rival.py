@@ -73,7 +73,7 @@ class Rival:
         for sampler in self._setup.samplers:
             try:
                 images = [self._render(self._trial_work, sampler, seed).image for seed in SEEDS]
-                self.trials[sampler] = Trial(self._setup.scorer.noise(*images))
+                self.trials[sampler] = Trial(self._setup.scorer.steady_noise(*images))
             except WorkerLostError:
                 raise
             except (RuntimeError, ValueError) as error:

@@ -37,6 +37,10 @@ class Scorer:
         """The relative variance of either of two renders that differ only in their seed."""
         return float(self._script.noise(first, second))
 
+    def steady_noise(self, first: Floats, second: Floats) -> float:
+        """Without the worst 1% of pixels. In a small picture, edges and fireflies would otherwise decide a ranking."""
+        return float(self._script.noise(first, second, keep=0.99))
+
     def score(self, image: Floats, reference: Floats) -> Score:
         """The size of `image` is a whole multiple of the reference's."""
         brightness, error = self._script.bias(image, reference)

@@ -26,6 +26,7 @@ COLUMNS = [
     Column("mitsuba_noise", "Mitsuba's", ".4g"),
     Column("speed_up", "Speed-up", ".2f"),
     Column("brightness", "Brightness", ".4f"),
+    Column("brightness_between_its_seeds", "Between its seeds", ".4f"),
     Column("error", "Error", ".4f"),
     Column("error_between_its_seeds", "Between its seeds", ".4f"),
     Column("same_picture", "Same picture"),
@@ -48,10 +49,10 @@ def take_step(step: Callable[[Rival], None], rivals: list[Rival], at_once: bool)
 
 def race(rivals: list[Rival]) -> dict[Rival, str]:
     """Loading and compiling take longer than rendering, so whatever is not timed is done for all scenes at once."""
-    steps = [(Rival.try_samplers, True), (Rival.time_samplers, False), (Rival.warm_up, True)]
     stopped: dict[Rival, str] = {}
     try:
-        for step, at_once in [*steps, (Rival.time_in_full, False)]:
+        for step in (Rival.try_samplers, Rival.time_samplers, Rival.warm_up, Rival.time_in_full):
+            at_once = step in (Rival.try_samplers, Rival.warm_up)
             stopped |= take_step(step, [rival for rival in rivals if rival not in stopped], at_once)
     finally:
         take_step(Rival.close, rivals, at_once=True)
@@ -79,6 +80,7 @@ def compare(setup: Setup, rival: Rival) -> Row:
         "mitsuba_cost": rival.cost,
         "speed_up": rival.cost / ours.cost,
         **asdict(score),
+        "brightness_between_its_seeds": between_its_seeds.brightness,
         "error_between_its_seeds": between_its_seeds.error,
         "same_picture": agrees_with_mitsuba(score, between_its_seeds),
         "renders": ours.results,

@@ -14,7 +14,7 @@ COLUMNS = [
     Column("gpu_bytes", "GPU, MiB", ",.0f", MEBIBYTE),
     Column("host_bytes", "Host, MiB", ",.0f", MEBIBYTE),
 ]
-NOTE = "Memory is the peak during a render at 1920x1080. The GPU's is from nvidia-smi, and includes the CUDA context."
+NOTE = "Memory is the peak while rendering in full HD. The GPU's is from nvidia-smi, and includes the CUDA context."
 
 
 def run_kitchen(setup: Setup, report: Report) -> None:
