@@ -211,10 +211,11 @@ TEST_F(Windowless, AFailedLoadKeepsTheSceneAndAGoodOneReplacesIt) {
 }
 
 TEST_F(Windowless, ARenderFailureIsReportedAndTheNextViewRecovers) {
-    start(test::corners_scene, {40, 30}, {.resolution = glm::ivec2(max_image_side), .limits = {.samples = 1}});
+    start(test::corners_scene);
+    session->state.rig.camera.eye.z = 1e30;
     ASSERT_TRUE(run_until(Activity::failed));
-    EXPECT_NE(session->status().failure, "");
-    session->state.resolution = {16, 16};
+    EXPECT_THAT(session->status().failure, HasSubstr("camera"));
+    tap(GLFW_KEY_HOME);
     EXPECT_TRUE(run_until(Activity::finished));
 }
 
