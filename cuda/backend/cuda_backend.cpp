@@ -51,13 +51,13 @@ public:
         memory_ = needed;
     }
 
-    std::optional<uint64_t> trace(Job job, const std::function<bool()>& cancelled) override {
+    std::optional<kernel::Tally> trace(Job job, const std::function<bool()>& cancelled) override {
         select();
         job.scene = scene_;
         job.sobol = sobol_;
         job.results = results_.data();
         const Counters counters = trace_on_gpu(job, pool_, multiprocessors_, stream_.get(), cancelled);
-        return counters.finished() ? std::optional(counters.rays()) : std::nullopt;
+        return counters.finished() ? std::optional(counters.tally) : std::nullopt;
     }
 
     uint64_t accumulate(const Batch& batch) override {

@@ -5,6 +5,7 @@
 #include "backend/check.h"
 #include "backend/memory.h"
 #include "backend/persistent_traversal.cuh"
+#include "backend/sorted_launch.cuh"
 #include "kernel/wavefront.h"
 
 namespace tintype {
@@ -24,6 +25,7 @@ __global__ void run_once(const __grid_constant__ Stage stage) {
 template <class Stage>
 __global__ void __launch_bounds__(block_size, 4) run_queue(const uint32_t* count, const __grid_constant__ Stage stage) {
     const uint32_t index = blockIdx.x * block_size + threadIdx.x;
+    if (index == 0) stage.pool.counters->begin(Stage::phase);
     if (index < *count) stage(index);
 }
 
@@ -54,7 +56,7 @@ struct GpuExecutor {
         check(cudaGetLastError(), "launching a wavefront stage");
         Counters value;
         copy_bytes(&value, counters, sizeof value, stream);
-        most_paths = std::min(most_paths, value.survivors + value.end_slot - value.next_slot);
+        most_paths = std::min(most_paths, value.paths + value.end_slot - value.next_slot);
         return value;
     }
 
@@ -65,7 +67,11 @@ struct GpuExecutor {
 
     template <class Stage>
     void for_each(const uint32_t* count, const Stage& stage) const {
-        run_queue<<<blocks_for(most_paths), block_size, 0, stream>>>(count, stage);
+        if constexpr (requires { stage.key(0); }) {
+            run_sorted<<<(most_paths + sorted_span - 1) / sorted_span, sorted_block_size, 0, stream>>>(count, stage);
+        } else {
+            run_queue<<<blocks_for(most_paths), block_size, 0, stream>>>(count, stage);
+        }
     }
 
     /// What a scene lacks is compiled out, which leaves the traversal fewer registers and so more threads.
@@ -81,7 +87,7 @@ struct GpuExecutor {
         check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, traversal_block_size, 0),
               "loading its kernels");
         const uint32_t blocks = std::min(resident * multiprocessors, (most_paths - 1) / traversal_block_size + 1);
-        kernel<<<blocks, traversal_block_size, 0, stream>>>(queue, {});
+        kernel<<<blocks, traversal_block_size, 0, stream>>>(queue);
     }
 };
 

@@ -6,19 +6,22 @@ namespace tintype {
 
 inline constexpr int traversal_block_size = 128;
 
-struct TraversalTuning {
-    int refill_at = 8;      // idle lanes
-    int primitives_at = 8;  // lanes that wait to test a primitive
-};
+/// Reading an opacity texture or entering an instance needs more registers than eight blocks would leave a thread.
+constexpr int traversal_blocks(uint32_t features) {
+    return (features & (kernel::Primitive::cut_out | kernel::Primitive::instance)) != 0 ? 5 : 8;
+}
 
 /// Persistent threads with dynamic fetch (Aila and Laine 2009): a warp takes new rays whenever enough of its lanes are
 /// idle, and tests primitives only when enough of them have one. The launch ends with its queue, which a pool bounds.
 template <class Queue, uint32_t features>
-__global__ void __launch_bounds__(traversal_block_size)
-    drain_rays(const __grid_constant__ Queue queue, TraversalTuning tuning) {
+__global__ void __launch_bounds__(traversal_block_size, traversal_blocks(features))
+    drain_rays(const __grid_constant__ Queue queue) {
     using namespace kernel;
     constexpr uint32_t whole_warp = ~0U;
+    constexpr int idle_lanes_to_refill = 8, lanes_to_test_primitives = 4;
     const uint32_t lane = threadIdx.x % 32, size = queue.size();
+
+    if (blockIdx.x == 0 && threadIdx.x == 0) queue.pool.counters->begin(Queue::phase);
 
     NodeGroup stack[max_tree_depth];
     Traversal<Queue::query, features> traversal;
@@ -27,7 +30,7 @@ __global__ void __launch_bounds__(traversal_block_size)
 
     while (true) {
         const uint32_t idle = __ballot_sync(whole_warp, !walking);
-        if (idle == whole_warp || (queue_has_more && __popc(idle) >= tuning.refill_at)) {
+        if (idle == whole_warp || (queue_has_more && __popc(idle) >= idle_lanes_to_refill)) {
             if (!walking && index != none) {
                 if constexpr (Queue::query == Query::closest_hit) {
                     queue.report(index, traversal.hit());
@@ -51,7 +54,7 @@ __global__ void __launch_bounds__(traversal_block_size)
         const bool waiting = walking && traversal.at_primitive();
         const int waiting_lanes = __popc(__ballot_sync(whole_warp, waiting));
         const int walking_lanes = __popc(__ballot_sync(whole_warp, walking));
-        if (waiting && (waiting_lanes >= tuning.primitives_at || 2 * waiting_lanes >= walking_lanes)) {
+        if (waiting && (waiting_lanes >= lanes_to_test_primitives || 2 * waiting_lanes >= walking_lanes)) {
             traversal.visit_primitive(queue.job.scene, stack);
         }
         if (walking) walking = traversal.resume(stack);

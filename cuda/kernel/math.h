@@ -104,6 +104,10 @@ TT_INLINE uint32_t hash(uint32_t state, vec3 v) {
     return hash(hash(hash(state ^ bits_of(v.x)) ^ bits_of(v.y)) ^ bits_of(v.z));
 }
 
+/// A float rounded to its upper 16 bits, and back.
+TT_INLINE uint16_t shorten(float x) { return static_cast<uint16_t>((bits_of(x) + 0x8000) >> 16); }
+TT_INLINE float lengthen(uint16_t upper) { return float_from(static_cast<uint32_t>(upper) << 16); }
+
 /// In [0, 1). cuRAND's own conversion can return exactly 1.
 TT_INLINE float unit_float(uint32_t bits) { return static_cast<float>(bits >> 8) * 0x1p-24f; }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bit>
+#include <chrono>
 #include <cmath>
 #include <cstdint>
 
@@ -93,6 +94,16 @@ TT_INLINE uint32_t increment(uint32_t* counter) {
     return atomicAdd(counter, 1U);
 #else
     return (*counter)++;
+#endif
+}
+
+TT_INLINE uint64_t nanoseconds_now() {
+#ifdef __CUDA_ARCH__
+    uint64_t now;
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+    return now;
+#else
+    return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 #endif
 }
 

@@ -14,15 +14,10 @@ namespace tintype::kernel {
 
 enum class TexelFormat : uint8_t { byte, word, real };
 
-struct alignas(16) ImageRecord {
-    const void* texels;  // RGBA, top row first
-    glm::ivec2 size;
-};
-
 /// One step of a texture, which is a postfix program for a small stack of colours.
 struct alignas(16) TextureStep {
     enum class Kind : uint8_t { constant, image, checker, vertex_color, multiply, mix };
-    static constexpr int max_stack = 16;
+    static constexpr int max_stack = 10;
 
     Kind kind = Kind::constant;
     bool last = false;
@@ -31,48 +26,76 @@ struct alignas(16) TextureStep {
     TexelFormat format = TexelFormat::byte;
     bool srgb = false, nearest = false;
     Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;
-    uint32_t image = none;
+    uint32_t image = none;         // on the host, until `texels` is known
+    const void* texels = nullptr;  // RGBA, top row first
+    glm::ivec2 size{0};
     glm::mat3x2 uv_transform{1};
     vec3 scale{1};  // multiplies the step's result
+
+    bool operator==(const TextureStep&) const = default;
 };
 
-struct alignas(16) InputRecord {
+/// A parameter whose texture is read when it is asked for.
+struct alignas(16) TexturedValue {
     vec3 factor{0};
     uint32_t texture = none;  // its first step
 };
 
+/// A texture that a material's lobes use. They are all read together, each once, before the lobes are.
+struct alignas(16) TextureSlot {
+    static constexpr int max_per_material = 24;
+
+    uint32_t texture;
+    vec2 shift{0};  // in uv, for the finite differences of a height
+};
+
+/// A parameter of a lobe: `factor`, times a channel of one of its material's slots.
+struct alignas(16) InputRecord {
+    vec3 factor{0};
+    int16_t slot = -1;
+    Channel channel = Channel::rgb;
+};
+
 struct ReliefRecord {
-    InputRecord height;
-    float height_step = 0;  // in uv, for the height's finite differences
-    uint32_t normal_map = none;
-    vec2 normal_scale{1};
+    InputRecord normal_map;  // `factor` scales the decoded vector
+    InputRecord height;      // the next two slots are the same, shifted by `height_step` in u and in v
+    float height_step = 0;
     bool mirror_away_facing = false, self_shadowing = false;
 };
 
 struct LobeRecord {
-    LobeModel model;
-    uint32_t table = none;  // of its albedos
+    struct alignas(16) Header {
+        LobeModel model;
+        uint32_t table = none;   // of its albedos
+        float albedo_below = 0;  // a guess at the later lobes' albedo together; zero only if that is
+        float tangent_rotation = 0;
+        bool has_roughness_v = false, has_relief = false, is_anisotropic = false, has_film = false;
+    };
+
+    Header header;
     InputRecord weight, color;
     InputRecord first, second;  // see Lobe
-    InputRecord roughness, roughness_v, anisotropy;
+    InputRecord roughness, roughness_v, anisotropy, tangent_map;
     InputRecord film_weight, film_thickness;
     ReliefRecord relief;
-    uint32_t tangent_map = none;
-    float tangent_rotation = 0;
-    bool has_roughness_v = false, has_relief = false;
 };
 
 struct MaterialRecord {
     uint32_t first_lobe = 0, lobe_count = 0;
+    uint32_t first_slot = 0, slot_count = 0;
     uint32_t first_choice = none, second_choice = none;
-    InputRecord choice_amount;
-    InputRecord emission, opacity;
-    ReliefRecord relief;
     float opacity_cutoff = -1;  // negative if there is none
     Sides sides = Sides::both;
     bool choice_by_side = false, emits_both_sides = false, unlit = false, boundary_only = false, disperses = false;
-    bool veil = false;  // light may pass straight through
+    bool stops_point_lights = false;
+    bool veil = false;       // light may pass straight through
+    bool spreads = false;    // some lobe may not be polished, so sampling a light is worth while
+    bool transmits = false;  // lights behind the surface matter too
+    TexturedValue choice_amount, emission, opacity;
+    ReliefRecord relief;
 };
+
+inline constexpr uint32_t shading_classes = 32;  // 0 is for rays that leave the scene
 
 struct alignas(16) ObjectRecord {
     uint32_t material;
@@ -81,6 +104,8 @@ struct alignas(16) ObjectRecord {
     float facing;          // -1 if the front is where the placed corners run clockwise, or the inside of a sphere
     bool instanced, has_uvs, has_tangents, inside_out;
     bool bounds_media, names_outside;
+    uint8_t shading_class;         // objects of one class take much the same branches when they are shaded
+    bool oriented;                 // its material has relief or anisotropy, which need a tangent
     uint16_t inside, outside;      // as MediumStack numbers them
     glm::mat3 to_world, to_local;  // the linear parts
     vec3 translation;
@@ -92,6 +117,7 @@ struct MediumRecord {
     vec3 extinction;
     vec3 scattering;
     float anisotropy;
+    bool may_be_endless;  // the scene puts it outside some object, or around the camera
 };
 
 struct alignas(16) LightRecord {
@@ -100,8 +126,9 @@ struct alignas(16) LightRecord {
     Kind kind;
     SpotFalloff falloff;
     bool both_sides;
-    bool varies;   // emission or opacity is textured, so `power` is not the radiance
-    float chance;  // of being the light that is sampled
+    bool varies;     // emission or opacity is textured, so `power` is not the radiance
+    float chance;    // a distant light: of being the one that is sampled
+    uint32_t trail;  // any other: the turns that lead to it in the light tree, the first in the lowest bit
     uint32_t object, triangle;
 
     // triangle: its corners, anticlockwise from the front unless the object's `facing` is -1
@@ -112,13 +139,24 @@ struct alignas(16) LightRecord {
     vec3 power;  // radiance; intensity for a point or spot; irradiance for a sun that has no size
 };
 
+/// Bounds on where some lights are, and on which way they face.
+struct alignas(16) LightNode {
+    vec3 center;
+    float radius;
+    vec3 axis;
+    float cos_spread;  // of the normals about the axis; each shines a right angle further
+    float power;
+    uint32_t index;  // of the first of two adjacent children, or of a leaf's light
+    bool is_leaf, both_sides;
+};
+
 struct EnvironmentView {
     const Aligned4* texels = nullptr;  // radiance, and the density of samples per unit of the image's area
     const float* rows = nullptr;       // cumulative, size.y + 1 entries
     const float* columns = nullptr;    // cumulative, size.x + 1 entries a row
     glm::ivec2 size{0};
     glm::mat3 to_world{1};
-    uint32_t light = none;  // its index among the lights; `none` if it is absent or black
+    uint32_t light = none;  // its index among the lights; `none` if it is absent
 };
 
 struct AlbedoTable;
@@ -136,13 +174,16 @@ struct SceneView {
     const LobeRecord* lobes;
     const AlbedoTable* albedo_tables;
     const TextureStep* texture_steps;
-    const ImageRecord* images;
+    const TextureSlot* texture_slots;
     const float* srgb_bytes;  // the linear value of each
     const MediumRecord* media;
 
-    const LightRecord* lights;   // suns first
-    const float* light_chances;  // cumulative
-    uint32_t light_count, sun_count;
+    const LightRecord* lights;     // the suns, the environment, then the local lights
+    const LightNode* light_tree;   // of the local lights, the root first
+    const float* distant_chances;  // cumulative over the distant lights and, last, the tree
+    uint32_t distant_count, sun_count;
+    float tree_chance;
+    bool samples_lights;  // false if none is worth it
     EnvironmentView environment;
 
     uint32_t primitive_flags;  // every flag that any primitive has

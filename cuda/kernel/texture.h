@@ -38,69 +38,72 @@ TT_INLINE int wrap_texel(int i, int size, Wrap wrap) {
 
 TT_INLINE float decode_srgb(float x) { return x <= 0.04045f ? x / 12.92f : powf((x + 0.055f) / 1.055f, 2.4f); }
 
-TT_INLINE vec4 read_texel(const SceneView& scene, const TextureStep& step, const ImageRecord& image, int x, int y) {
-    if (x < 0 || y < 0) return vec4(0);
-    const size_t index = static_cast<size_t>(y) * image.size.x + x;
-    if (step.format == TexelFormat::byte) {
-        const uint32_t bits = static_cast<const uint32_t*>(image.texels)[index];
-        const glm::uvec4 v(bits & 0xff, bits >> 8 & 0xff, bits >> 16 & 0xff, bits >> 24);
-        if (!step.srgb) return vec4(v) / 255.0f;
-        return {scene.srgb_bytes[v.x], scene.srgb_bytes[v.y], scene.srgb_bytes[v.z], static_cast<float>(v.w) / 255};
-    }
-    if (step.format == TexelFormat::real) return static_cast<const Aligned4*>(image.texels)[index].value;
-    const uint64_t bits = static_cast<const uint64_t*>(image.texels)[index];
+TT_INLINE vec4 read_byte_texel(const SceneView& scene, const TextureStep& step, size_t index) {
+    const uint32_t bits = static_cast<const uint32_t*>(step.texels)[index];
+    const glm::uvec4 v(bits & 0xff, bits >> 8 & 0xff, bits >> 16 & 0xff, bits >> 24);
+    const vec4 linear = vec4(v) * (1.0f / 255);
+    return step.srgb ? vec4(scene.srgb_bytes[v.x], scene.srgb_bytes[v.y], scene.srgb_bytes[v.z], linear.w) : linear;
+}
+
+TT_OUTLINE vec4 read_deep_texel(const void* texels, TexelFormat format, bool srgb, size_t index) {
+    if (format == TexelFormat::real) return static_cast<const Aligned4*>(texels)[index].value;
+    const uint64_t bits = static_cast<const uint64_t*>(texels)[index];
     const vec4 v = vec4(glm::uvec4(bits & 0xffff, bits >> 16 & 0xffff, bits >> 32 & 0xffff, bits >> 48)) / 65535.0f;
-    return step.srgb ? vec4(decode_srgb(v.x), decode_srgb(v.y), decode_srgb(v.z), v.w) : v;
+    return srgb ? vec4(decode_srgb(v.x), decode_srgb(v.y), decode_srgb(v.z), v.w) : v;
 }
 
 /// Filtered in software, with full-precision weights and after decoding, so both devices read the same values.
 TT_INLINE vec4 sample_image(const SceneView& scene, const TextureStep& step, vec2 uv) {
-    const ImageRecord image = scene.images[step.image];
-    const vec2 at = vec2(fold_coordinate(uv.x, step.wrap_u), fold_coordinate(uv.y, step.wrap_v)) * vec2(image.size);
-    const vec2 corner = glm::floor(step.nearest ? at : at - 0.5f);
-    const int x = static_cast<int>(corner.x), y = static_cast<int>(corner.y);
-    const int left = wrap_texel(x, image.size.x, step.wrap_u), top = wrap_texel(y, image.size.y, step.wrap_v);
-    const vec4 top_left = read_texel(scene, step, image, left, top);
-    if (step.nearest) return top_left;
-
-    const int right = wrap_texel(x + 1, image.size.x, step.wrap_u);
-    const int bottom = wrap_texel(y + 1, image.size.y, step.wrap_v);
-    const vec2 blend = at - 0.5f - corner;
-    const vec4 bottom_left = read_texel(scene, step, image, left, bottom);
-    const vec4 above = top_left + (read_texel(scene, step, image, right, top) - top_left) * blend.x;
-    const vec4 below = bottom_left + (read_texel(scene, step, image, right, bottom) - bottom_left) * blend.x;
-    return above + (below - above) * blend.y;
+    const vec2 at = vec2(fold_coordinate(uv.x, step.wrap_u), fold_coordinate(uv.y, step.wrap_v)) * vec2(step.size);
+    const vec2 corner = glm::floor(step.nearest ? at : at - 0.5f), blend = step.nearest ? vec2(0) : at - 0.5f - corner;
+    const auto filter = [&](const auto& read) {
+        vec4 texels[4];
+        TT_UNROLL
+        for (int i = 0; i < 4; ++i) {
+            const int x = wrap_texel(static_cast<int>(corner.x) + i % 2, step.size.x, step.wrap_u);
+            const int y = wrap_texel(static_cast<int>(corner.y) + i / 2, step.size.y, step.wrap_v);
+            // Reading whether or not it is wanted lets all four loads be in flight at once.
+            const vec4 texel = read(static_cast<size_t>(glm::max(y, 0)) * step.size.x + glm::max(x, 0));
+            texels[i] = x < 0 || y < 0 ? vec4(0) : texel;
+        }
+        const vec4 above = texels[0] + (texels[1] - texels[0]) * blend.x;
+        return above + (texels[2] + (texels[3] - texels[2]) * blend.x - above) * blend.y;
+    };
+    if (step.format == TexelFormat::byte) return filter([&](size_t i) { return read_byte_texel(scene, step, i); });
+    return filter([&](size_t i) { return read_deep_texel(step.texels, step.format, step.srgb, i); });
 }
 
 TT_INLINE vec3 select_channel(vec4 texel, Channel channel) {
-    switch (channel) {
-        case Channel::red: return vec3(texel.x);
-        case Channel::green: return vec3(texel.y);
-        case Channel::blue: return vec3(texel.z);
-        case Channel::alpha: return vec3(texel.w);
-        case Channel::luminance: return vec3(luminance(vec3(texel)));
-        case Channel::average: return vec3(mean_of(vec3(texel)));
-        default: return vec3(texel);
+    if (channel == Channel::rgb) return texel;
+    if (channel == Channel::luminance || channel == Channel::average) {
+        return vec3(channel == Channel::luminance ? luminance(texel) : mean_of(texel));
     }
+    return vec3(channel == Channel::red     ? texel.x
+                : channel == Channel::green ? texel.y
+                : channel == Channel::blue  ? texel.z
+                                            : texel.w);
 }
 
 /// The value of a step that takes nothing from the stack.
-TT_INLINE vec3 eval_source(const SceneView& scene, const TextureStep& step, const TexturePoint& point) {
-    if (step.kind == TextureStep::Kind::constant) return vec3(1);
+TT_INLINE vec4 eval_source(const SceneView& scene, const TextureStep& step, const TexturePoint& point, vec2 shift) {
+    if (step.kind == TextureStep::Kind::constant) return vec4(1);
     if (step.kind == TextureStep::Kind::vertex_color) {
-        const uint32_t first = point.object->first_color;
-        return first == none ? vec3(1) : select_channel(interpolate(scene.colors + first, point), step.channel);
+        return point.object->first_color == none ? vec4(1)
+                                                 : interpolate(scene.colors + point.object->first_color, point);
     }
     const uint32_t first = step.uv_set == 0 ? none : point.object->first_extra_uv[step.uv_set - 1];
-    const vec2 uv = step.uv_transform * vec3(first == none ? point.uv : interpolate(scene.extra_uvs + first, point), 1);
-    if (step.kind == TextureStep::Kind::image) return select_channel(sample_image(scene, step, uv), step.channel);
+    const vec2 unmapped = first == none ? point.uv : interpolate(scene.extra_uvs + first, point);
+    const vec2 uv = step.uv_transform * vec3(unmapped + shift, 1);
+    if (step.kind == TextureStep::Kind::image) return sample_image(scene, step, uv);
     const float sum = floorf(uv.x) + floorf(uv.y);
-    return vec3(sum - 2 * floorf(sum / 2));
+    return vec4(sum - 2 * floorf(sum / 2));
 }
 
-TT_OUTLINE vec3 eval_texture(const SceneView& scene, uint32_t first_step, TexturePoint point) {
+/// Runs a texture's program. The alpha is that of the last image read.
+TT_INLINE vec4 run_texture(const SceneView& scene, uint32_t first_step, const TexturePoint& point, vec2 shift) {
     vec3 stack[TextureStep::max_stack];  // all but the top, which for most textures is all there is
     vec3 top(0);
+    float alpha = 1;
     int depth = 0;
     for (uint32_t i = first_step;; ++i) {
         const TextureStep step = scene.texture_steps[i];
@@ -111,20 +114,53 @@ TT_OUTLINE vec3 eval_texture(const SceneView& scene, uint32_t first_step, Textur
             top = stack[depth] + (stack[depth + 1] - stack[depth]) * top;
         } else {
             if (i != first_step) stack[depth++] = top;
-            top = eval_source(scene, step, point);
+            const vec4 source = eval_source(scene, step, point, shift);
+            top = select_channel(source, step.channel);
+            alpha = source.w;
         }
         top *= step.scale;
-        if (step.last) return top;
+        if (step.last) return {top, alpha};
     }
 }
 
-TT_INLINE vec3 eval_input(const SceneView& scene, InputRecord input, const TexturePoint& point) {
-    return input.texture == none ? input.factor : input.factor * eval_texture(scene, input.texture, point);
+TT_OUTLINE vec3 eval_texture(const SceneView& scene, uint32_t first_step, TexturePoint point) {
+    return run_texture(scene, first_step, point, vec2(0));
 }
+
+TT_INLINE vec3 eval_textured(const SceneView& scene, TexturedValue value, const TexturePoint& point) {
+    return value.texture == none ? value.factor : value.factor * eval_texture(scene, value.texture, point);
+}
+
+/// Far from the origin of a tiled texture a small shift would be lost to rounding, so it is multiplied by this.
+TT_INLINE float shift_scale(vec2 uv) { return 1 + 0.25f * (fabsf(uv.x) + fabsf(uv.y)); }
+
+/// The textures of one material at one point.
+class TextureValues {
+public:
+    TT_INLINE TextureValues(const SceneView& scene, const MaterialRecord& material, const TexturePoint& point) {
+        for (uint32_t i = 0; i < material.slot_count; ++i) {
+            const TextureSlot slot = scene.texture_slots[material.first_slot + i];
+            values_[i] = {run_texture(scene, slot.texture, point, slot.shift * shift_scale(point.uv))};
+        }
+    }
+
+    TT_INLINE vec4 in_slot(int slot) const {
+        const Aligned4 stored = values_[slot];
+        return stored.value;
+    }
+    TT_INLINE vec3 color(InputRecord input) const {
+        if (input.slot < 0) return input.factor;
+        return glm::max(input.factor * select_channel(in_slot(input.slot), input.channel), vec3(0));
+    }
+    TT_INLINE float number(InputRecord input) const { return color(input).x; }
+
+private:
+    Aligned4 values_[TextureSlot::max_per_material];
+};
 
 /// The chance that a ray meets the surface here.
 TT_INLINE float eval_opacity(const SceneView& scene, const MaterialRecord& material, const TexturePoint& point) {
-    const float opacity = saturate(eval_input(scene, material.opacity, point).x);
+    const float opacity = saturate(eval_textured(scene, material.opacity, point).x);
     if (material.opacity_cutoff < 0) return opacity;
     return opacity >= material.opacity_cutoff ? 1.0f : 0.0f;
 }

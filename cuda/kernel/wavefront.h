@@ -19,16 +19,20 @@ namespace tintype::kernel {
 /// Takes every path in flight one segment further.
 template <class Executor>
 void run_round(Executor& executor, const Job& job, Pool& pool) {
-    executor.run(PlanRound{pool});
     executor.for_each(&pool.counters->fresh, GeneratePaths{job, pool});
     executor.drain(PathRays{job, pool});
-    executor.for_each(&pool.counters->paths, ShadePaths{job, pool});
+    if (job.scene.has_media) {
+        executor.for_each(&pool.counters->paths, ShadePaths<true>{job, pool});
+    } else {
+        executor.for_each(&pool.counters->paths, ShadePaths<false>{job, pool});
+    }
     executor.drain(ShadowRays{job, pool});
     if (job.scene.has_media || (job.scene.primitive_flags & Primitive::veil) != 0) {
         executor.for_each(&pool.counters->veiled,
                           UnveilShadows<decltype(executor.tracer())>{job, pool, executor.tracer()});
     }
     std::swap(pool.current, pool.next);
+    executor.run(PlanRound{pool});
 }
 
 /// Fills the results of slots [first, end) unless cancelled, which the returned counters tell.
@@ -37,6 +41,8 @@ Counters trace_slots(Executor& executor, const Job& job, Pool pool, uint32_t fir
                      const Cancelled& cancelled) {
     Counters counters{.next_slot = first, .end_slot = end};
     executor.write(pool.counters, counters);
+    executor.run(PlanRound{pool});
+    counters.paths = end - first;
     while (!counters.finished() && !cancelled()) {
         for (int round = 0; round < Executor::rounds_between_reads; ++round) run_round(executor, job, pool);
         counters = executor.read(pool.counters);

@@ -1,8 +1,12 @@
 #include "cli/reports.h"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <glm/trigonometric.hpp>
 #include <nlohmann/json.hpp>
+#include <numeric>
+#include <span>
 
 namespace tintype::cli {
 namespace {
@@ -32,6 +36,23 @@ Json json_of(const Camera& camera, glm::ivec2 resolution) {
         {"up", json_of(camera.up)},   {"fov", perspective ? Json(vertical_fov_degrees(camera, resolution)) : Json()}};
 }
 
+/// The render's time, shared out as the device spent it.
+Json stage_seconds(const Progress& progress) {
+    constexpr std::array<const char*, kernel::phase_count> names{"generate", "closest_hit", "shade", "shadow", "other"};
+    const std::span spent(progress.work.nanoseconds);
+    // The CPU's figures are sums over its threads. On a GPU they fall short by the time between batches.
+    const double total = std::max(std::accumulate(spent.begin(), spent.end(), 0.0), 1e9 * progress.seconds);
+    Json stages;
+    double rest = progress.seconds;
+    for (size_t i = 0; i + 1 < names.size(); ++i) {
+        const double seconds = total > 0 ? progress.seconds * static_cast<double>(spent[i]) / total : 0;
+        stages[names[i]] = seconds;
+        rest -= seconds;
+    }
+    stages[names.back()] = rest;
+    return stages;
+}
+
 }  // namespace
 
 double vertical_fov_degrees(const Camera& camera, glm::ivec2 resolution) {
@@ -46,6 +67,8 @@ std::string to_json(const RenderReport& report) {
                  {"spp", report.progress.samples},
                  {"triangles", report.triangles},
                  {"rays", report.progress.rays},
+                 {"closest_hit_rays", report.progress.work.closest_hit_rays},
+                 {"stage_seconds", stage_seconds(report.progress)},
                  {"load_seconds", report.load_seconds},
                  {"render_seconds", report.render_seconds},
                  {"samples_per_second", report.samples_per_second()},

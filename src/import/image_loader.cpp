@@ -4,6 +4,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/files.h"
 #include "image/read_image.h"
@@ -26,6 +27,21 @@ void drop_normal_maps(Scene& scene, const std::vector<ImageId>& images) {
     }
 }
 
+/// Replaces what is not a number by 0, and returns whether there was any.
+bool clean_texels(Image& image) {
+    auto* floats = std::get_if<FloatImage>(&image);
+    if (floats == nullptr) return false;
+    bool cleaned = false;
+    for (glm::vec4& texel : floats->pixels) {
+        for (int channel = 0; channel < 4; ++channel) {
+            if (std::isfinite(texel[channel])) continue;
+            texel[channel] = 0;
+            cleaned = true;
+        }
+    }
+    return cleaned;
+}
+
 }  // namespace
 
 std::optional<std::filesystem::path> locate_source(Scene& scene, const std::filesystem::path& folder,
@@ -36,7 +52,8 @@ std::optional<std::filesystem::path> locate_source(Scene& scene, const std::file
     if (!found->as_written) {
         warnings.add({where, fmt::format("there is no \"{}\", so \"{}\" is used", name, found->path.string()), ""});
     }
-    if (std::ranges::find(scene.sources, found->path) == scene.sources.end()) scene.sources.push_back(found->path);
+    const auto is_same = [&](const std::filesystem::path& source) { return source.native() == found->path.native(); };
+    if (std::ranges::none_of(scene.sources, is_same)) scene.sources.push_back(found->path);
     return found->path;
 }
 
@@ -77,6 +94,12 @@ void ImageLoader::finish() {
 
     std::vector<ImageId> failed;
     for (size_t i = 0; i < pending_.size(); ++i) {
+        if (clean_texels(scene_.images[pending_[i].image])) {
+            warnings_.add({"",
+                           fmt::format("the texture \"{}\" has texels that are not finite, which are made black",
+                                       pending_[i].where),
+                           ""});
+        }
         if (!problems[i]) continue;
         warnings_.add({"", fmt::format("the texture \"{}\" is left out: {}", pending_[i].where, problems[i]->cause),
                        problems[i]->fix});

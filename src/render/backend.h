@@ -26,9 +26,9 @@ public:
     /// Makes room for at least `pixels`. Their values are undefined until their first sample.
     virtual void reserve_film(size_t pixels) = 0;
 
-    /// Traces `job.batch` and returns the number of rays, or nothing if cancelled. The job's pointers are filled in
+    /// Traces `job.batch` and returns the work that took, or nothing if cancelled. The job's pointers are filled in
     /// here.
-    virtual std::optional<uint64_t> trace(kernel::Job job, const std::function<bool()>& cancelled) = 0;
+    virtual std::optional<kernel::Tally> trace(kernel::Job job, const std::function<bool()>& cancelled) = 0;
 
     /// Adds the batch last traced to the film, and returns how many samples were rejected.
     virtual uint64_t accumulate(const kernel::Batch& batch) = 0;

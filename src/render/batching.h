@@ -19,9 +19,10 @@ struct Cursor {
 /// The next batch of at most `paths`: whole passes where they fit, otherwise an even part of one. The passes so far
 /// are at most doubled, so the first pictures come quickly. `cursor.samples` is below `sample_limit`.
 inline kernel::Batch next_batch(Cursor cursor, uint32_t pixels, uint32_t sample_limit, uint32_t paths) {
+    constexpr uint32_t most_passes = 4096;  // one thread sums each pixel's
     if (cursor.next_pixel == 0 && paths >= pixels) {
         return {0, pixels, cursor.samples,
-                std::min({paths / pixels, sample_limit - cursor.samples, std::max(1U, cursor.samples)})};
+                std::min({paths / pixels, sample_limit - cursor.samples, std::clamp(cursor.samples, 1U, most_passes)})};
     }
     const uint32_t left = pixels - cursor.next_pixel, parts = (left + paths - 1) / paths;
     return {cursor.next_pixel, (left + parts - 1) / parts, cursor.samples, 1};

@@ -139,8 +139,9 @@ void Renderer::advance(uint32_t sample_limit, const std::function<bool()>& cance
     const Stopwatch stopwatch;
     const kernel::Batch batch = next_batch(state.cursor, state.pixels(), sample_limit, state.batch_paths);
     state.job.batch = batch;
-    const std::optional<uint64_t> rays = state.backend->trace(state.job, [&] { return cancelled && cancelled(); });
-    if (!rays) return;
+    const std::optional<kernel::Tally> tally =
+        state.backend->trace(state.job, [&] { return cancelled && cancelled(); });
+    if (!tally) return;
 
     const std::scoped_lock lock(state.film_mutex);
     Progress& progress = state.progress;
@@ -148,7 +149,8 @@ void Renderer::advance(uint32_t sample_limit, const std::function<bool()>& cance
     state.cursor = state.cursor.after(batch, state.pixels());
     progress.samples = state.cursor.samples;
     progress.paths += batch.size();
-    progress.rays += *rays;
+    progress.rays += tally->closest_hit_rays + tally->shadow_rays;
+    progress.work += *tally;
     progress.seconds += stopwatch.seconds();
     state.pace(batch, stopwatch.seconds());
 }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "kernel/tally.h"
 #include "render/accumulation.h"
 #include "render/device.h"
 #include "render/settings.h"
@@ -21,6 +22,7 @@ struct Progress {
     uint64_t rays = 0;              // closest-hit and shadow
     uint64_t rejected_samples = 0;  // not finite, so dropped
     double seconds = 0;             // spent in `advance`
+    kernel::Tally work{};           // where the rays and the time went
 };
 
 struct MemoryUse {

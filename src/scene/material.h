@@ -96,7 +96,7 @@ struct Lobe {
     TextureId tangent_map = none;  // red and green, 0 to 1, hold the tangent's direction in tangent space
     float tangent_rotation = 0;    // radians, anticlockwise about the normal, after `tangent_map`
 
-    /// Thin-film interference over a Schlick reflection.
+    /// Thin-film interference over a Schlick or dielectric reflection, or the outside of a refraction.
     Input film_weight;
     Input film_thickness;  // nanometres
 
@@ -128,7 +128,8 @@ struct Material {
     Input opacity = 1;                    // the chance that a ray meets the surface at all
     std::optional<float> opacity_cutoff;  // if set, opaque from this value up and absent below it
 
-    bool boundary_only = false;  // light passes unchanged; the surface only separates two media
+    bool stops_point_lights = false;  // a light without size does not shine through its polished `thin_transmission`
+    bool boundary_only = false;       // light passes unchanged; the surface only separates two media
 };
 
 }  // namespace tintype

@@ -97,11 +97,34 @@ TEST_P(Surfaces, SamplesFollowTheDensityTheyReport) {
     const Sight sight{GetParam().to_viewer, true, -1};
     const Surface surface =
         surface_at(*view, {.direction = -sight.to_viewer}, {.where = vec2(0.3f), .primitive = 0, .object = 0});
-    Bsdf bsdf;
-    build_bsdf(bsdf, *view, surface, sight, choose_material(*view, surface, sight, 0));
+    const ChosenMaterial chosen = choose_material(*view, surface, sight, 0);
+    std::vector<Layer> layers;
+    const auto keep = [&](const Layer& layer) { layers.push_back(layer); };
+    for_each_layer(*view, surface, sight, chosen, TextureValues(*view, *chosen.record, surface.point), keep);
 
-    expect_density([&](vec3 u) { return sample_bsdf(bsdf, u).to_light; },
-                   [&](vec3 d) { return eval_bsdf(bsdf, d).pdf; });
+    const auto draw = [&](vec3 u) {
+        Scattering scattering(vec3(0), 0, u);
+        for (const Layer& layer : layers) scattering(layer);
+        return scattering.sample.to_light;
+    };
+    const auto pdf = [&](vec3 direction) {
+        float sum = 0, unclaimed = 1;
+        for (const Layer& layer : layers) {
+            sum += unclaimed * layer.odds * eval_lobe(layer.lobe, layer.to_viewer, layer.frame.to_local(direction)).pdf;
+            unclaimed *= 1 - layer.odds;
+        }
+        return sum;
+    };
+    expect_density(draw, pdf);
+
+    for (const Layer& layer : layers) {
+        for (const vec3 u : {vec3(0.1f, 0.3f, 0.01f), vec3(0.4f, 0.8f, 0.9f)}) {
+            const LobeSample sample = sample_lobe(layer.lobe, layer.to_viewer, u);
+            const LobeValue value = eval_lobe(layer.lobe, layer.to_viewer, sample.to_light);
+            EXPECT_NEAR(sample.pdf, value.pdf, 1e-3 * value.pdf);
+            EXPECT_NEAR(sample.weight.g * sample.pdf, value.value.g, 1e-3 * value.value.g);
+        }
+    }
 }
 
 INSTANTIATE_TEST_SUITE_P(, Surfaces, testing::ValuesIn(surface_cases()),
@@ -130,6 +153,7 @@ void expect_emitter_density(const Scene& scene, vec3 from) {
     const SceneData data = compile_scene(scene);
     const BorrowedView borrowed(data);
     const SceneView& view = *borrowed;
+    const Receiver receiver{from, glm::normalize(vec3(1, 0, 1))};
     const auto pdf = [&](vec3 direction) {
         float sum = 0;
         for (uint32_t i = 0; i < data.geometry.set.primitives.size(); ++i) {
@@ -141,11 +165,11 @@ void expect_emitter_density(const Scene& scene, vec3 from) {
             }
             if (!(found.distance > 0)) continue;
             const Ray ray{.origin = from, .direction = direction};
-            sum += pdf_emitter(view, surface_at(view, ray, {found.where, i, primitive.object}), from);
+            sum += pdf_emitter(view, surface_at(view, ray, {found.where, i, primitive.object}), receiver);
         }
         return sum;
     };
-    expect_density([&](vec3 u) { return sample_lights(view, from, u).to_light; }, pdf);
+    expect_density([&](vec3 u) { return sample_lights(view, receiver, u).to_light; }, pdf);
 }
 
 TEST(Lights, TrianglesOfUnequalPower) {
@@ -155,6 +179,12 @@ TEST(Lights, TrianglesOfUnequalPower) {
     scene.objects = {{.mesh = 0, .material = 0},
                      {.mesh = 0, .material = 1, .to_world = glm::dmat4(glm::dmat3(-1, 0, 0, 0, 0.5, 0, 0, 0, 2))}};
     expect_emitter_density(scene, vec3(0));
+}
+
+TEST(Lights, ATreeOfLargeAndSmallTriangles) {
+    Scene scene{.materials = {{.emission = 1, .emits_both_sides = true}}, .meshes = {make_sphere_mesh({6, 4})}};
+    scene.objects = {{.mesh = 0, .material = 0, .to_world = glm::dmat4(glm::dmat3(1, 0, 0, 0, 1, 0, 0.3, 0, 4))}};
+    expect_emitter_density(scene, {0.5f, 0, 2});
 }
 
 TEST(Lights, SphereFromOutsideAndInside) {

@@ -87,6 +87,12 @@ TEST_P(Furnace, ACloudThatOnlyScattersVanishes) {
     for (int channel = 0; channel < 3; ++channel) EXPECT_NEAR(mean[channel], 1, 0.01);
 }
 
+TEST_P(Furnace, ADenseCloudVanishesToo) {
+    Scene scene{.environment = Environment{}};
+    add_sphere(scene, {.boundary_only = true}).media = {add(scene.media, {.scattering = glm::vec3(40)})};
+    EXPECT_NEAR(mean_color(picture(scene, from_above(1.4, 16), 64)).g, 1, 0.02);
+}
+
 TT_ON_EVERY_DEVICE(DirectLight);
 
 /// A floor of albedo 0.5, and a camera just above it that looks at the origin.
@@ -135,6 +141,12 @@ TEST_P(DirectLight, ASphereLightsAsAPointOfTheSamePower) {
         add_sphere(scene, {.emission = static_cast<float>(1 / (pi * radius * radius))}, {0, 3, 4}, radius);
         EXPECT_NEAR(mean_color(picture(scene, at_origin(), 512)).g, 0.5 / pi * 0.8 / 25, 1e-5) << radius;
     }
+}
+
+TEST_P(DirectLight, BothFacesOfASeeThroughSphereShine) {
+    Scene scene = matte_floor();
+    add_sphere(scene, {.emission = 1, .emits_both_sides = true, .boundary_only = true}, {0, 0, 2}, 1);
+    EXPECT_NEAR(mean_color(picture(scene, at_origin(), 1024)).g, 2 * 0.5 / 4, 2e-3);
 }
 
 TEST_P(DirectLight, ASquareLightsByItsFormFactorAndFromItsFrontOnly) {

@@ -62,6 +62,24 @@ TEST_P(Rendering, AgreesWithEmbreeOnTheCpuWithinNoise) {
     EXPECT_GT(brightness_z_score(wrong, reference), 4);
 }
 
+TEST_P(Rendering, TheHalvesPredictHowSeedsDiffer) {
+    RenderSettings settings = still_life_view();
+    settings.resolution = {24, 24};
+    Renderer renderer(still_life(), device(), tracer());
+    const auto with_seed = [&](uint64_t seed) {
+        settings.seed = seed;
+        renderer.restart(settings);
+        while (renderer.progress().samples < 8) renderer.advance(8);
+        return renderer.accumulation();
+    };
+    constexpr int pairs = 50;
+    double squares = 0;
+    for (uint64_t seed = 0; seed < pairs; ++seed)
+        squares += std::pow(brightness_z_score(with_seed(seed), with_seed(seed + pairs)), 2);
+    EXPECT_GT(squares, 21);  // chi-square with 50 degrees of freedom, at 1e-4 on each side
+    EXPECT_LT(squares, 96);
+}
+
 TEST_P(Rendering, ResolvesTheImageThatIsSavedAndOnlyWholePasses) {
     Renderer renderer(still_life(), device(), tracer());
     const RenderSettings settings = still_life_view();

@@ -52,7 +52,7 @@ TEST_P(Robustness, ScaleAndPositionChangeNothing) {
 
         const Accumulation moved = accumulate(scene, settings, 64);
         EXPECT_NEAR(difference_over_noise(original, moved), 1, 0.25) << scale << " " << shift;
-        EXPECT_NEAR(mean_color(average(moved)).g / mean_color(average(original)).g, 1, 0.01);
+        EXPECT_NEAR(brightness_z_score(original, moved), 0, 4);
     }
 }
 
@@ -83,6 +83,26 @@ TEST_P(Robustness, ASurfaceJustBehindAnotherIsHit) {
         }
         EXPECT_NEAR(extremes(picture(scene, looking({3, 2, 1}, {0, 0, 0}, 21, 32), 8)).least, 1, 1e-5);
     }
+}
+
+TEST_P(Robustness, AMirrorInAThinSmoothShellStaysInsideIt) {
+    Scene scene{.environment = Environment{}};
+    add_mesh(scene, make_sphere_mesh({16, 8}), {.lobes = metallic_roughness_lobes({.metallic = 1, .roughness = 0})});
+    add_mesh(scene, make_sphere_mesh({16, 8}), {.lobes = glass_lobes(1, 0, 0.5f)},
+             placed({0, 0, 0}, glm::dvec3(1.0001)));
+    EXPECT_LT(extremes(picture(scene, from_above(1.3, 24), 16)).most, 0.3) << "in and out, the shell passes a quarter";
+}
+
+TEST_P(Robustness, MediaMayTouchEachOtherAndTheFloor) {
+    Scene scene;
+    for (const double height : {1.0, 3.0}) {
+        add_mesh(scene, make_box(), {.boundary_only = true}, placed({0, 0, height})).media = {
+            add(scene.media, {.absorption = glm::vec3(0.25f)})};
+    }
+    add_mesh(scene, make_quad(), {.emission = 1}, placed({0, 0, 0}, {5, 5, 1}));
+    const Extremes seen = extremes(picture(scene, from_above(1.5, 8), 4));
+    EXPECT_NEAR(seen.least, std::exp(-1), 1e-4);
+    EXPECT_NEAR(seen.most, std::exp(-1), 1e-4);
 }
 
 TEST_P(Robustness, NoSurfaceShadowsItself) {

@@ -6,11 +6,14 @@ namespace tintype::kernel {
 
 struct alignas(16) Ray {
     vec3 origin;
-    float reach = far_away;    // hits count at distances in (0, reach)
-    vec3 direction;            // unit length
-    bool from_camera = false;  // sees through the backs of culled surfaces
-    bool in_medium = false;    // a shadow ray that is dimmed even if it meets nothing
-    uint16_t bounces = 0;      // of a shadow ray's path, since passing through a pane counts as one
+    float reach = far_away;        // hits count at distances in (0, reach)
+    vec3 direction;                // unit length
+    uint32_t from_camera : 1 = 0;  // sees through the backs of culled surfaces
+
+    // Shadow rays only.
+    uint32_t in_medium : 1 = 0;  // it is dimmed even if it meets nothing
+    uint32_t to_point : 1 = 0;   // its light has no size
+    uint32_t bounces : 29 = 0;   // of its path, since passing through a pane counts as one
 };
 
 struct alignas(16) Hit {

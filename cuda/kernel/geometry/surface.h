@@ -9,15 +9,16 @@ namespace tintype::kernel {
 /// The geometry at a hit, in world space. Normals have unit length and are on the front side.
 struct Surface {
     vec3 position;
-    float clearance;        // see triangle_clearance
-    vec3 normal;            // of the triangle's plane
-    vec3 smooth_normal;     // interpolated
+    float clearance;     // see triangle_clearance
+    vec3 normal;         // of the triangle's plane
+    vec3 smooth_normal;  // interpolated
+    // These four are filled in only if the object is `oriented`.
     vec3 tangent;           // unit length, but not exactly at right angles to either normal
     float handedness;       // the bitangent is cross(smooth_normal, tangent) times this
     vec3 along_u, along_v;  // the position's derivatives
     vec3 lift;              // from the flat triangle to the curved surface that its normals suggest
     float bend;             // the sine of the largest angle between `normal` and a corner's
-    float area;             // of the triangle
+
     uint32_t triangle;
     TexturePoint point;
 };
@@ -60,7 +61,7 @@ TT_INLINE Surface surface_of_sphere(const ObjectRecord& object, const Primitive&
             .along_v = along_v,
             .lift = vec3(0),
             .bend = 0,
-            .area = 0,
+
             .triangle = 0,
             .point = texture_point_on_sphere(object, outward)};
 }
@@ -75,7 +76,7 @@ TT_INLINE glm::mat2x3 place_triangle(Surface& surface, const ObjectRecord& objec
     const vec3 across = accurate_cross(edges[0], edges[1]);
     if (!object.instanced) {
         surface.normal = normalize_or(across, fallback_normal) * object.facing;
-        surface.area = fabsf(glm::dot(across, surface.normal)) / 2;
+
         surface.clearance = triangle_clearance(triangle.a, triangle.b, triangle.c, surface.normal);
         return edges;
     }
@@ -90,9 +91,7 @@ TT_INLINE glm::mat2x3 place_triangle(Surface& surface, const ObjectRecord& objec
     surface.clearance = (triangle_clearance(triangle.a, triangle.b, triangle.c, local_normal) +
                          8 * unit_roundoff * glm::dot(magnitudes(local_normal), journey)) /
                         glm::length(stretched);
-    edges = object.to_world * edges;
-    surface.area = glm::length(accurate_cross(edges[0], edges[1])) / 2;
-    return edges;
+    return object.to_world * edges;
 }
 
 /// Interpolates the corners' normals, and finds the lift of Hanika's "Hacking the Shadow Terminator" (2021).
@@ -111,7 +110,7 @@ TT_INLINE void smooth_triangle(Surface& surface, const ObjectRecord& object, con
     TT_UNROLL
     for (int i = 0; i < 3; ++i) {
         const vec3 stretched = unpack_direction(corners[i].normal) * object.to_local;
-        const vec3 normal = normalize_or(stretched, surface.normal);
+        const vec3 normal = corners[i].normal == no_direction ? surface.normal : glm::normalize(stretched);
         sum += shares[i] * stretched;
         surface.lift -= shares[i] * glm::dot(offsets[i], normal) * normal;
         least_cosine = lesser(least_cosine, fabsf(glm::dot(normal, surface.normal)));
@@ -151,7 +150,7 @@ TT_INLINE Surface surface_at(const SceneView& scene, const Ray& ray, const Hit& 
     if ((primitive.flags & Primitive::sphere) != 0) {
         return surface_of_sphere(object, primitive, outward_at(primitive, ray, hit.where.x));
     }
-    Surface surface;
+    Surface surface{};
     surface.triangle = primitive.index;
     surface.point = texture_point_on_triangle(scene, object, primitive.index, hit.where);
     const Vertex* vertices = scene.vertices + object.first_vertex;
@@ -160,7 +159,7 @@ TT_INLINE Surface surface_at(const SceneView& scene, const Ray& ray, const Hit& 
 
     const glm::mat2x3 edges = place_triangle(surface, object, primitive, hit.where, -ray.direction);
     smooth_triangle(surface, object, corners, edges, hit.where);
-    orient_triangle(surface, object, corners, edges, hit.where);
+    if (object.oriented) orient_triangle(surface, object, corners, edges, hit.where);
     return surface;
 }
 

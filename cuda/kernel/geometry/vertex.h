@@ -25,6 +25,18 @@ TT_INLINE vec3 unpack_direction(PackedDirection packed) {
     return glm::normalize(vec3(z < 0 ? fold_octahedron(p) : p, z));
 }
 
+/// The same in 16 bits, to within two degrees.
+using CoarseDirection = uint16_t;
+
+TT_INLINE CoarseDirection pack_coarsely(vec3 v) {
+    const PackedDirection fine = pack_direction(v);
+    return static_cast<CoarseDirection>((fine >> 8 & 0xff) | (fine >> 16 & 0xff00));
+}
+
+TT_INLINE vec3 unpack_coarse(CoarseDirection packed) {
+    return unpack_direction((packed & 0xffU) << 8 | (packed & 0xff00U) << 16);
+}
+
 /// What shading needs at a corner, in the mesh's own space. Positions live in the BVH's leaves.
 struct alignas(16) Vertex {
     PackedDirection normal;

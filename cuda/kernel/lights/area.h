@@ -11,7 +11,7 @@ namespace tintype::kernel {
 /// The mean radiance of a surface that may be partly cut out.
 TT_INLINE vec3 eval_emitter(const SceneView& scene, const TexturePoint& point) {
     const MaterialRecord& material = scene.materials[point.object->material];
-    return glm::max(eval_input(scene, material.emission, point), vec3(0)) * eval_opacity(scene, material, point);
+    return glm::max(eval_textured(scene, material.emission, point), vec3(0)) * eval_opacity(scene, material, point);
 }
 
 /// Turns a density of 1 / `area` at a point of a surface into one per steradian.
@@ -34,13 +34,35 @@ TT_INLINE LightSample connect_to_emitter(const LightRecord& light, vec3 from, ve
             .end = position + normal * (sees_back ? -clearance : clearance)};
 }
 
+/// A large triangle is sampled by solid angle. A small one is as well served by area, and one that fills almost half
+/// the sky would lose precision. Returns 0 for those.
+TT_INLINE float worthwhile_solid_angle(const SphericalTriangle& seen) {
+    return seen.solid_angle > 0.02f && seen.solid_angle < 6 ? seen.solid_angle : 0;
+}
+
+TT_INLINE float pdf_triangle_light(const LightRecord& light, vec3 from, vec3 position, vec3 normal) {
+    const float solid_angle = worthwhile_solid_angle(project_triangle(light.a - from, light.b - from, light.c - from));
+    if (solid_angle > 0) return 1 / solid_angle;
+    return pdf_of_area(fabsf(glm::dot(accurate_cross(light.b - light.a, light.c - light.a), normal)) / 2, from,
+                       position, normal);
+}
+
 TT_INLINE LightSample sample_triangle_light(const SceneView& scene, const LightRecord& light, vec3 from, vec2 u) {
     const ObjectRecord& object = scene.objects[light.object];
-    const vec2 weights = sample_triangle(u);
-    const vec3 position = interpolate(light.a, light.b, light.c, weights);
-    const vec3 across = accurate_cross(light.b - light.a, light.c - light.a);
+    const vec3 first = light.b - light.a, second = light.c - light.a, across = accurate_cross(first, second);
     const vec3 normal = normalize_or(across, vec3(0)) * object.facing;
-    const float pdf = pdf_of_area(fabsf(glm::dot(across, normal)) / 2, from, position, normal);
+    const SphericalTriangle seen = project_triangle(light.a - from, light.b - from, light.c - from);
+    const float solid_angle = worthwhile_solid_angle(seen);
+
+    vec2 weights = sample_triangle(u);
+    if (solid_angle > 0) {
+        const vec3 direction = sample_spherical_triangle(seen, u), moment = glm::cross(light.a - from, direction);
+        weights = vec2(glm::dot(second, moment), -glm::dot(first, moment)) / glm::dot(direction, across);
+        weights = vec2(saturate(weights.x), saturate(weights.y));
+    }
+    const vec3 position = interpolate(light.a, light.b, light.c, weights);
+    const float pdf =
+        solid_angle > 0 ? 1 / solid_angle : pdf_of_area(fabsf(glm::dot(across, normal)) / 2, from, position, normal);
     // An instance is intersected in its own space, where rounding mixes the axes.
     const float clearance = triangle_clearance(light.a, light.b, light.c, object.instanced ? vec3(4) : normal);
     const vec3 radiance = light.varies

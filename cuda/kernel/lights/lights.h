@@ -2,6 +2,7 @@
 
 #include "kernel/lights/area.h"
 #include "kernel/lights/environment.h"
+#include "kernel/lights/light_tree.h"
 #include "kernel/lights/punctual.h"
 
 // All the lights together. Densities here include the chance of choosing the light.
@@ -19,24 +20,40 @@ TT_INLINE LightSample sample_light(const SceneView& scene, const LightRecord& li
 }
 
 /// `u.z` chooses the light.
-TT_INLINE LightSample sample_lights(const SceneView& scene, vec3 from, vec3 u) {
-    if (scene.light_count == 0) return {};
-    const LightRecord light = scene.lights[sample_discrete(scene.light_chances, scene.light_count, u.z).index];
-    LightSample sample = sample_light(scene, light, from, vec2(u));
-    sample.weight /= light.chance;
-    sample.pdf *= light.chance;
+TT_INLINE LightSample sample_lights(const SceneView& scene, const Receiver& receiver, vec3 u) {
+    if (!scene.samples_lights) return {};
+    const DiscreteSample group = sample_discrete(scene.distant_chances, scene.distant_count + 1, u.z);
+    LightChoice choice{group.index, 0};
+    if (group.index < scene.distant_count) {
+        choice.chance = scene.lights[group.index].chance;
+    } else {
+        choice = sample_light_tree(scene.light_tree, receiver, group.rest);
+        choice.chance *= scene.tree_chance;
+    }
+    if (!(choice.chance > 0)) return {};
+    const LightRecord light = scene.lights[choice.light];
+    LightSample sample = sample_light(scene, light, receiver.position, vec2(u));
+    sample.weight /= choice.chance;
+    sample.pdf *= choice.chance;
     return sample;
 }
 
 /// The density with which `sample_lights` finds this point of an emissive surface.
-TT_INLINE float pdf_emitter(const SceneView& scene, const Surface& surface, vec3 from) {
+TT_INLINE float pdf_emitter(const SceneView& scene, const Surface& surface, const Receiver& receiver) {
     const uint32_t first = surface.point.object->first_light;
     if (first == none) return 0;
-    const LightRecord& light = scene.lights[first + surface.triangle];
-    if (light.chance == 0) return 0;
-    return light.chance * (light.kind == LightRecord::Kind::sphere
-                               ? pdf_sphere_light(light, from, surface.position, surface.normal)
-                               : pdf_of_area(surface.area, from, surface.position, surface.normal));
+    const LightRecord light = scene.lights[first + surface.triangle];
+    if (light.trail == none) return 0;
+    // From outside a sphere only its near side is sampled, though a ray may pass through that and find the far side.
+    if (light.kind == LightRecord::Kind::sphere && sphere_cone_height(light, receiver.position) > 0 &&
+        glm::dot(surface.position - light.a, receiver.position - surface.position) < 0) {
+        return 0;
+    }
+    const float chance = scene.tree_chance * chance_in_light_tree(scene.light_tree, receiver, light.trail);
+    if (!(chance > 0)) return 0;
+    return chance * (light.kind == LightRecord::Kind::sphere
+                         ? pdf_sphere_light(light, receiver.position, surface.position, surface.normal)
+                         : pdf_triangle_light(light, receiver.position, surface.position, surface.normal));
 }
 
 /// The weight of light that a ray scattered with density `scatter_pdf` finds. A camera ray or a polished lobe, whose

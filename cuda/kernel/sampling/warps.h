@@ -29,6 +29,34 @@ TT_INLINE vec2 sample_triangle(vec2 u) {
     return u.y > u.x ? vec2(u.x / 2, u.y - u.x / 2) : vec2(u.x - u.y / 2, u.y / 2);
 }
 
+/// A triangle as seen from the origin.
+struct SphericalTriangle {
+    vec3 a, b, c;  // unit length
+    float volume;  // of the parallelepiped that they span
+    float solid_angle;
+};
+
+/// Van Oosterom and Strackee, "The Solid Angle of a Plane Triangle" (1983).
+TT_INLINE SphericalTriangle project_triangle(vec3 a, vec3 b, vec3 c) {
+    a = glm::normalize(a);
+    b = glm::normalize(b);
+    c = glm::normalize(c);
+    const float volume = fabsf(glm::dot(a, glm::cross(b - a, c - a)));
+    return {a, b, c, volume, 2 * atan2f(volume, 1 + glm::dot(a, b) + glm::dot(a, c) + glm::dot(b, c))};
+}
+
+/// Uniform in solid angle: `u.x` cuts off a share of it along the edge from a to c, and `u.y` goes from b to the cut.
+/// Arvo's method (1995), in the form of Peters, "BRDF Importance Sampling for Polygonal Lights" (2021).
+TT_INLINE vec3 sample_spherical_triangle(const SphericalTriangle& t, vec2 u) {
+    const float half = u.x * t.solid_angle / 2, sine = sinf(half), cosine = cosf(half);
+    const vec3 bisector =
+        (t.volume * cosine - glm::dot(t.a + t.b, t.c) * sine) * t.a + (1 + glm::dot(t.a, t.b)) * sine * t.c;
+    const vec3 cut = mirror(t.a, glm::normalize(bisector));
+    const float height = length_squared(cut - t.b) / 2, drop = u.y * height;
+    const float along = safe_sqrt(drop * (2 - drop) / (height * (2 - height)));
+    return (1 - drop - along * (1 - height)) * t.b + along * cut;
+}
+
 /// In (-1, 1), with density 1 - |x|.
 TT_INLINE float sample_tent(float u) { return u < 0.5f ? sqrtf(2 * u) - 1 : 1 - sqrtf(2 - 2 * u); }
 

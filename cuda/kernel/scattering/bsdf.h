@@ -3,121 +3,92 @@
 #include "kernel/scattering/lobe.h"
 
 // All the lobes at a point, as seen from one direction. Directions are in world space and point away from the surface.
+// Lobes are handed over one at a time and never stored: a list of them would not fit a GPU's registers.
 
 namespace tintype::kernel {
 
-struct Bsdf {
-    static constexpr int capacity = 8;
+/// Keeps a tilted shading normal from letting light through an opaque surface.
+struct Horizons {
+    vec3 smooth, flat;        // light is reflected from above either of these, and transmitted from below either
+    float relief_alpha2 = 0;  // for Relief::self_shadowing
 
-    struct Part {
-        Lobe lobe;
-        Frame frame;
-        float importance;  // about its albedo: lobes are sampled in proportion
-    };
-
-    /// Leaves the parts uninitialised: most surfaces fill only one or two.
-    TT_INLINE Bsdf() {}
-
-    vec3 to_viewer;
-    vec3 horizons[2];         // light is reflected from above either of these, and transmitted from below either
-    float relief_alpha2 = 0;  // see `self_shadowing`
-    float total_importance = 0;
-    int count = 0;
-    bool has_spread = false;  // some lobe is not polished, so sampling a light is worth while
-    union {
-        Part parts[capacity];
-    };
-
-    TT_INLINE void add(const Part& part) {
-        if (!(part.importance > 0)) return;
-        parts[count++] = part;
-        total_importance += part.importance;
-        has_spread = has_spread || !is_polished(part.lobe);
-    }
-
-    /// Keeps a tilted shading normal from letting light through an opaque surface.
-    TT_INLINE bool allows(vec3 to_light, bool transmitted) const {
-        const float sign = transmitted ? -1.0f : 1.0f;
-        return sign * glm::dot(to_light, horizons[0]) > 0 || sign * glm::dot(to_light, horizons[1]) > 0;
-    }
-
-    /// Estevez, Lecocq and Stein, "A Microfacet-Based Shadowing Function to Solve the Bump Terminator Problem" (2019).
-    TT_INLINE float self_shadowing(vec3 to_light) const {
-        if (relief_alpha2 == 0) return 1;
-        return 2 / (1 + sqrtf(1 + relief_alpha2 * tangent_squared(glm::dot(to_light, horizons[0]))));
+    /// The share of the light that counts. The shadowing is from Estevez, Lecocq and Stein, "A Microfacet-Based
+    /// Shadowing Function to Solve the Bump Terminator Problem" (2019).
+    TT_INLINE float admit(vec3 to_light, bool transmitted) const {
+        const float sign = transmitted ? -1.0f : 1.0f, cosine = glm::dot(to_light, smooth);
+        if (!(sign * cosine > 0 || sign * glm::dot(to_light, flat) > 0)) return 0;
+        return relief_alpha2 == 0 ? 1 : 2 / (1 + sqrtf(1 + relief_alpha2 * tangent_squared(cosine)));
     }
 };
 
-struct BsdfValue {
-    vec3 value{0};  // f * |cos|
-    float pdf = 0;  // per steradian
-    bool transmitted = false;
+/// A lobe in its place in the stack.
+struct Layer {
+    Lobe lobe;
+    Frame frame;
+    vec3 to_viewer;  // in that frame
+    Horizons horizons;
+    float odds;  // of sampling this lobe rather than a later one
 };
 
 struct BsdfSample {
     vec3 to_light{0};
     vec3 weight{0};  // f * |cos| / pdf; black ends the path
-    float pdf = 0;   // per steradian; zero for a polished lobe
+    float pdf = 0;   // per steradian, of choosing this lobe and direction; zero for a polished lobe
     float eta = 1;   // the index where the path goes on over the index where it was
     bool transmitted = false;
-    bool straight = false;  // through a polished pane, which shadow rays also pass
+    bool straight = false;  // through a pane: the path keeps its direction, whatever `to_light` says
 };
 
-TT_INLINE BsdfValue eval_bsdf(const Bsdf& bsdf, vec3 to_light) {
-    const bool may_reflect = bsdf.allows(to_light, false), may_transmit = bsdf.allows(to_light, true);
-    BsdfValue sum;
-    for (int i = 0; i < bsdf.count; ++i) {
-        const Bsdf::Part& part = bsdf.parts[i];
-        const vec3 local = part.frame.to_local(to_light);
-        if (!(local.z < 0 ? may_transmit : may_reflect)) continue;
-        const LobeValue lobe = eval_lobe(part.lobe, part.frame.to_local(bsdf.to_viewer), local);
-        if (!(lobe.pdf > 0)) continue;
-        sum.value += lobe.value;
-        sum.pdf += lobe.pdf * part.importance / bsdf.total_importance;
-        sum.transmitted = local.z < 0;
+/// Evaluates the lobes towards one sample of a light, and samples one of them. Each lobe competes with the light by
+/// its own density, so no lobe needs to know the others'.
+class Scattering {
+public:
+    /// `light_pdf` is zero for a light that has no size; `to_light` is zero for none. `u.z` chooses the lobe.
+    TT_INLINE Scattering(vec3 to_light, float light_pdf, vec3 u) : to_light_(to_light), light_pdf_(light_pdf), u_(u) {}
+
+    vec3 lit{0};  // f * |cos| towards the light, weighted against sampling the lobes
+    bool lit_from_behind = false;
+    BsdfSample sample;
+
+    TT_INLINE void operator()(const Layer& layer) {
+        const float chance = unclaimed_ * layer.odds;
+        const float u = (u_.z - (1 - unclaimed_)) / chance;
+        unclaimed_ -= chance;
+        if (!is_black(to_light_)) gather(layer, chance);
+        if (u >= 0 && u < 1) scatter(layer, chance, u);
     }
-    sum.value *= bsdf.self_shadowing(to_light);
-    return sum;
-}
 
-TT_INLINE bool is_pane(const Lobe& lobe) { return lobe.kind == LobeKind::thin_transmission && lobe.facets.polished(); }
-
-/// `u.z` chooses the lobe. The weight is that of all the lobes together (Veach's one-sample balance heuristic).
-TT_INLINE BsdfSample sample_bsdf(const Bsdf& bsdf, vec3 u) {
-    if (bsdf.count == 0) return {};
-    int chosen = 0;
-    float rest = u.z * bsdf.total_importance;
-    while (chosen + 1 < bsdf.count && rest >= bsdf.parts[chosen].importance) rest -= bsdf.parts[chosen++].importance;
-    const Bsdf::Part& part = bsdf.parts[chosen];
-    u.z = lesser(below_one, rest / part.importance);
-
-    const float boost = bsdf.total_importance / part.importance;
-    if (is_pane(part.lobe)) {
-        return {.to_light = -bsdf.to_viewer, .weight = part.lobe.color * boost, .transmitted = true, .straight = true};
+private:
+    TT_INLINE void gather(const Layer& layer, float chance) {
+        const vec3 local = layer.frame.to_local(to_light_);
+        const float admitted = layer.horizons.admit(to_light_, local.z < 0);
+        if (admitted == 0) return;
+        const LobeValue found = eval_lobe(layer.lobe, layer.to_viewer, local);
+        if (!(found.pdf > 0)) return;
+        lit += found.value * (admitted * (light_pdf_ > 0 ? mis_weight(light_pdf_, chance * found.pdf) : 1));
+        lit_from_behind = local.z < 0;
     }
-    const LobeSample local = sample_lobe(part.lobe, part.frame.to_local(bsdf.to_viewer), u);
-    if (local.to_light.z == 0) return {};
-    BsdfSample sample{.to_light = glm::normalize(part.frame.to_world(local.to_light)),
-                      .transmitted = local.to_light.z < 0};
-    if (!bsdf.allows(sample.to_light, sample.transmitted)) return {};
-    if (sample.transmitted && part.lobe.kind == LobeKind::refraction) sample.eta = part.lobe.eta;
 
-    if (is_polished(part.lobe)) {
-        sample.weight = local.weight * (boost * bsdf.self_shadowing(sample.to_light));
-    } else if (const BsdfValue all = eval_bsdf(bsdf, sample.to_light); all.pdf > 0) {
-        sample.weight = all.value / all.pdf;
-        sample.pdf = all.pdf;
+    TT_INLINE void scatter(const Layer& layer, float chance, float u) {
+        if (is_pane(layer.lobe)) {
+            sample = {.weight = layer.lobe.color / chance, .transmitted = true, .straight = true};
+            return;
+        }
+        const LobeSample local = sample_lobe(layer.lobe, layer.to_viewer, {u_.x, u_.y, u});
+        if (local.to_light.z == 0) return;
+        const vec3 direction = glm::normalize(layer.frame.to_world(local.to_light));
+        const bool transmitted = local.to_light.z < 0;
+        sample = {.to_light = direction,
+                  .weight = local.weight * (layer.horizons.admit(direction, transmitted) / chance),
+                  .pdf = local.pdf * chance,
+                  .eta = transmitted && layer.lobe.kind == LobeKind::refraction ? layer.lobe.eta : 1,
+                  .transmitted = transmitted};
     }
-    return sample;
-}
 
-/// The share of light that passes straight through.
-TT_INLINE vec3 pane_transmittance(const Bsdf& bsdf) {
-    vec3 sum(0);
-    for (int i = 0; i < bsdf.count; ++i) {
-        if (is_pane(bsdf.parts[i].lobe)) sum += bsdf.parts[i].lobe.color;
-    }
-    return sum;
-}
+    vec3 to_light_;
+    float light_pdf_;
+    vec3 u_;
+    float unclaimed_ = 1;  // the chance that no lobe so far is the one sampled
+};
 
 }  // namespace tintype::kernel

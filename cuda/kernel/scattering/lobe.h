@@ -28,15 +28,23 @@ struct LobeValue {
 
 struct LobeSample {
     vec3 to_light{0};  // zero if the sample is lost
-    vec3 weight{0};    // for a polished lobe, the share of light that goes this way over the chance that it does
+    vec3 weight{0};    // f * |cos| / pdf
+    float pdf = 0;     // per steradian; zero for a polished lobe
 };
 
-/// A polished lobe scatters into single directions: `eval_lobe` is zero, and `sample_lobe` gives the weight.
-TT_INLINE bool is_polished(const Lobe& lobe) {
-    return (lobe.kind == LobeKind::reflection || lobe.kind == LobeKind::refraction ||
-            lobe.kind == LobeKind::thin_transmission) &&
-           lobe.facets.polished();
+TT_INLINE bool has_facets(LobeKind kind) {
+    return kind == LobeKind::reflection || kind == LobeKind::refraction || kind == LobeKind::thin_transmission;
 }
+
+TT_INLINE bool is_lambertian(LobeKind kind) {
+    return kind == LobeKind::diffuse || kind == LobeKind::diffuse_transmission;
+}
+
+/// A polished lobe scatters into single directions: `eval_lobe` is zero, and only `sample_lobe` finds them.
+TT_INLINE bool is_polished(const Lobe& lobe) { return has_facets(lobe.kind) && lobe.facets.polished(); }
+
+/// Light passes straight through a pane, so shadow rays do too.
+TT_INLINE bool is_pane(const Lobe& lobe) { return lobe.kind == LobeKind::thin_transmission && lobe.facets.polished(); }
 
 TT_INLINE vec3 with_film(const Lobe& lobe, vec3 plain, vec3 f0, float cosine) {
     if (lobe.film_weight == 0) return plain;
@@ -57,71 +65,88 @@ TT_INLINE vec3 eval_fresnel(const Lobe& lobe, float cosine) {
 
 TT_INLINE vec3 flip_z(vec3 v) { return {v.x, v.y, -v.z}; }
 
-/// Torrance and Sparrow's reflection for facets that reflect everything.
-TT_INLINE LobeValue eval_mirror_facets(const Microfacets& facets, vec3 to_viewer, vec3 to_light, vec3 half) {
-    const float pdf = normal_density(facets, half) / (4 * to_viewer.z * (1 + hidden_ratio(facets, to_viewer)));
-    return {vec3(pdf * unshadowed(facets, to_viewer, to_light)), pdf};
+/// The density of the viewer's mirror image in a visible facet.
+TT_INLINE float pdf_mirrored(const Microfacets& facets, vec3 to_viewer, vec3 facet) {
+    return normal_density(facets, facet) / (4 * to_viewer.z * (1 + hidden_ratio(facets, to_viewer)));
 }
 
 /// Walter et al., "Microfacet Models for Refraction through Rough Surfaces" (2007).
-TT_INLINE LobeValue eval_refracted(const Lobe& lobe, vec3 to_viewer, vec3 to_light) {
-    const vec3 sum = to_viewer + lobe.eta * to_light;
-    const vec3 half = normalize_or(sum.z < 0 ? -sum : sum, vec3(0));
-    const float near = glm::dot(to_viewer, half), far = -glm::dot(to_light, half);
-    if (near <= 0 || far <= 0) return {};
-    const vec3 passed = 1.0f - eval_fresnel(lobe, near);
-    const float pdf = pdf_visible_normal(lobe.facets, to_viewer, half) * square(lobe.eta) * far / length_squared(sum);
+TT_INLINE float pdf_refracted(const Lobe& lobe, vec3 to_viewer, vec3 to_light, vec3 facet) {
+    return pdf_visible_normal(lobe.facets, to_viewer, facet) * square(lobe.eta) * -glm::dot(to_light, facet) /
+           length_squared(to_viewer + lobe.eta * to_light);
+}
+
+/// What a viewer's facet sends to `to_light`, which it either mirrors or refracts to. Sampling the visible normals
+/// leaves only Fresnel's term and the shadowing in the weight.
+TT_INLINE LobeSample scatter_from_facet(const Lobe& lobe, vec3 to_viewer, vec3 to_light, vec3 facet, vec3 reflectance) {
+    const bool refracted = to_light.z < 0;
+    const vec3 share = refracted ? 1.0f - reflectance : reflectance;
+    const float chance = lobe.kind == LobeKind::refraction ? mean_of(share) : 1;
+    if (!(chance > 0)) return {};
     // Radiance is concentrated by eta^2 in the denser medium.
-    return {lobe.first * passed * (pdf * unshadowed(lobe.facets, to_viewer, to_light) / square(lobe.eta)),
-            pdf * mean_of(passed)};
+    const vec3 weight = (refracted ? lobe.first / square(lobe.eta) : lobe.color) * share / chance;
+    if (lobe.facets.polished()) return {to_light, weight};
+    const float pdf = chance * (refracted ? pdf_refracted(lobe, to_viewer, to_light, facet)
+                                          : pdf_mirrored(lobe.facets, to_viewer, facet));
+    return pdf > 0 ? LobeSample{to_light, weight * unshadowed(lobe.facets, to_viewer, to_light), pdf} : LobeSample{};
+}
+
+TT_INLINE vec3 facet_reflectance(const Lobe& lobe, vec3 to_viewer, vec3 facet) {
+    return lobe.kind == LobeKind::thin_transmission ? vec3(1)
+                                                    : eval_fresnel(lobe, saturate(glm::dot(to_viewer, facet)));
+}
+
+/// The same for the kinds that have no facets to sample. `to_light` is above the surface.
+TT_INLINE LobeSample scatter_broadly(const Lobe& lobe, vec3 to_viewer, vec3 to_light) {
+    if (lobe.kind == LobeKind::sheen) {
+        return {to_light, lobe.color * (2 * pi * eval_sheen(lobe.facets.alpha.x, to_viewer, to_light)), 1 / (2 * pi)};
+    }
+    const float through_coat =
+        lobe.kind == LobeKind::coated_diffuse
+            ? look_up_albedos(*lobe.table, false, mean_alpha(lobe.facets.alpha), to_light.z).transmitted
+            : 1;
+    return {to_light, lobe.color * through_coat, pdf_cosine(to_light)};
+}
+
+/// These kinds are reflections turned to the far side.
+TT_INLINE bool is_turned_over(const Lobe& lobe) {
+    return lobe.kind == LobeKind::diffuse_transmission || lobe.kind == LobeKind::thin_transmission;
 }
 
 TT_INLINE LobeValue eval_lobe(const Lobe& lobe, vec3 to_viewer, vec3 to_light) {
-    if (is_polished(lobe)) return {};
-    if (lobe.kind == LobeKind::refraction && to_light.z < 0) return eval_refracted(lobe, to_viewer, to_light);
-    if (lobe.kind == LobeKind::diffuse_transmission || lobe.kind == LobeKind::thin_transmission) {
-        to_light = flip_z(to_light);
-    }
-    if (to_light.z <= 0) return {};
+    if (is_turned_over(lobe)) to_light = flip_z(to_light);
+    const bool refracted = lobe.kind == LobeKind::refraction && to_light.z < 0;
+    if (is_polished(lobe) || !(refracted || to_light.z > 0)) return {};
 
-    const float cosine_pdf = pdf_cosine(to_light);
-    switch (lobe.kind) {
-        case LobeKind::diffuse:
-        case LobeKind::diffuse_transmission: return {lobe.color * cosine_pdf, cosine_pdf};
-        case LobeKind::coated_diffuse: {
-            const Albedos coat = look_up_albedos(*lobe.table, false, mean_alpha(lobe.facets.alpha), to_light.z);
-            return {lobe.color * (coat.transmitted * cosine_pdf), cosine_pdf};
-        }
-        case LobeKind::sheen: return {lobe.color * eval_sheen(lobe.facets.alpha.x, to_viewer, to_light), 1 / (2 * pi)};
-        default: {
-            const vec3 half = glm::normalize(to_viewer + to_light);
-            const LobeValue white = eval_mirror_facets(lobe.facets, to_viewer, to_light, half);
-            if (lobe.kind == LobeKind::thin_transmission) return {lobe.color * white.value, white.pdf};
-            const vec3 reflected = eval_fresnel(lobe, saturate(glm::dot(to_viewer, half)));
-            return {lobe.color * reflected * white.value,
-                    lobe.kind == LobeKind::refraction ? white.pdf * mean_of(reflected) : white.pdf};
-        }
+    LobeSample scattered;
+    if (has_facets(lobe.kind)) {
+        const vec3 sum = to_viewer + (refracted ? lobe.eta : 1) * to_light;
+        const vec3 facet = glm::normalize(sum.z < 0 ? -sum : sum);
+        if (!(glm::dot(to_viewer, facet) > 0)) return {};
+        scattered = scatter_from_facet(lobe, to_viewer, to_light, facet, facet_reflectance(lobe, to_viewer, facet));
+    } else {
+        scattered = scatter_broadly(lobe, to_viewer, to_light);
     }
+    return {scattered.weight * scattered.pdf, scattered.pdf};
 }
 
 /// `u.x` and `u.y` choose the direction, and `u.z` between reflection and refraction.
 TT_INLINE LobeSample sample_lobe(const Lobe& lobe, vec3 to_viewer, vec3 u) {
-    if (lobe.kind == LobeKind::diffuse || lobe.kind == LobeKind::coated_diffuse) return {sample_cosine(vec2(u))};
-    if (lobe.kind == LobeKind::diffuse_transmission) return {flip_z(sample_cosine(vec2(u)))};
-    if (lobe.kind == LobeKind::sheen) return {sample_cone(1, vec2(u))};
-
-    const vec3 facet = lobe.facets.polished() ? vec3(0, 0, 1) : sample_visible_normal(lobe.facets, to_viewer, vec2(u));
-    const vec3 mirrored = mirror(to_viewer, facet);
-    if (lobe.kind == LobeKind::thin_transmission) {
-        return mirrored.z > 0 ? LobeSample{flip_z(mirrored), lobe.color} : LobeSample{};
+    LobeSample sample;
+    if (has_facets(lobe.kind)) {
+        const vec3 facet =
+            lobe.facets.polished() ? vec3(0, 0, 1) : sample_visible_normal(lobe.facets, to_viewer, vec2(u));
+        const vec3 reflectance = facet_reflectance(lobe, to_viewer, facet);
+        const bool refracted = lobe.kind == LobeKind::refraction && u.z >= mean_of(reflectance);
+        const vec3 to_light = refracted ? refract(to_viewer, facet, lobe.eta) : mirror(to_viewer, facet);
+        if (!(refracted ? to_light.z < 0 : to_light.z > 0)) return {};
+        sample = scatter_from_facet(lobe, to_viewer, to_light, facet, reflectance);
+    } else {
+        sample = scatter_broadly(lobe, to_viewer,
+                                 lobe.kind == LobeKind::sheen ? sample_cone(1, vec2(u)) : sample_cosine(vec2(u)));
     }
-    const vec3 reflected = eval_fresnel(lobe, saturate(glm::dot(to_viewer, facet)));
-    const float chance = lobe.kind == LobeKind::refraction ? mean_of(reflected) : 1;
-    if (u.z < chance) return mirrored.z > 0 ? LobeSample{mirrored, lobe.color * reflected / chance} : LobeSample{};
-
-    const vec3 refracted = refract(to_viewer, facet, lobe.eta);
-    if (refracted.z >= 0) return {};
-    return {refracted, lobe.first * (1.0f - reflected) / ((1 - chance) * square(lobe.eta))};
+    if (is_turned_over(lobe)) sample.to_light = flip_z(sample.to_light);
+    return sample;
 }
 
 }  // namespace tintype::kernel

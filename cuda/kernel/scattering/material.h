@@ -33,7 +33,7 @@ TT_INLINE ChosenMaterial choose_material(const SceneView& scene, const Surface& 
         if (fork.choice_by_side) {
             chosen.front = true;
         } else {
-            const float amount = saturate(eval_input(scene, fork.choice_amount, surface.point).x);
+            const float amount = saturate(eval_textured(scene, fork.choice_amount, surface.point).x);
             second = u < amount;
             u = lesser(below_one, second ? u / amount : (u - amount) / (1 - amount));
         }
@@ -56,44 +56,40 @@ TT_INLINE Microfacets make_microfacets(const LobeModel& model, vec2 roughness, f
     return {model.distribution, model.masking, polished ? vec2(0) : glm::max(alpha, vec2(Microfacets::least_alpha))};
 }
 
-TT_INLINE vec3 eval_color(const SceneView& scene, const InputRecord& input, const TexturePoint& point) {
-    return glm::max(eval_input(scene, input, point), vec3(0));
-}
+/// The lobe as its textures describe it, before layering and energy compensation.
+TT_INLINE Lobe read_lobe(const SceneView& scene, const TextureValues& textures, const LobeRecord& record,
+                         const LobeRecord::Header& header) {
+    const LobeModel& model = header.model;
+    Lobe lobe{.kind = model.kind, .fresnel = model.fresnel, .color = textures.color(record.color)};
+    if (is_lambertian(model.kind)) return lobe;
 
-/// The lobe with its textures read, before layering and energy compensation.
-TT_INLINE Lobe read_lobe(const SceneView& scene, const LobeRecord& record, const TexturePoint& point) {
-    const LobeModel& model = record.model;
-    Lobe lobe{.kind = model.kind, .fresnel = model.fresnel, .color = eval_color(scene, record.color, point)};
-    if (model.kind == LobeKind::diffuse || model.kind == LobeKind::diffuse_transmission) return lobe;
-
-    vec2 roughness(eval_input(scene, record.roughness, point).x);
-    if (record.has_roughness_v) roughness.y = eval_input(scene, record.roughness_v, point).x;
-    lobe.facets = make_microfacets(model, roughness, eval_input(scene, record.anisotropy, point).x);
+    vec2 roughness(textures.number(record.roughness));
+    if (header.has_roughness_v) roughness.y = textures.number(record.roughness_v);
+    lobe.facets = make_microfacets(model, roughness, header.is_anisotropic ? textures.number(record.anisotropy) : 0);
     lobe.eta = model.ior;
-    lobe.table = record.table == none ? nullptr : scene.albedo_tables + record.table;
-    lobe.first = eval_color(scene, record.first, point);
+    lobe.table = header.table == none ? nullptr : scene.albedo_tables + header.table;
+    lobe.first = textures.color(record.first);
     if (model.fresnel == Fresnel::schlick) {
         lobe.first = glm::min(lobe.first, vec3(1));
     } else if (model.fresnel == Fresnel::conductor) {
-        lobe.second = eval_color(scene, record.second, point);
+        lobe.second = textures.color(record.second);
     } else if (model.fresnel == Fresnel::conductor_reflectance) {
         const vec3 reflectance = glm::min(lobe.first, vec3(0.9999f));
         lobe.first = vec3(1);
         lobe.second = 2.0f * glm::sqrt(reflectance / (1.0f - reflectance));
     }
-    if (record.film_weight.factor.x > 0) {
-        lobe.film_thickness = eval_input(scene, record.film_thickness, point).x;
-        lobe.film_weight = lobe.film_thickness > 0 ? saturate(eval_input(scene, record.film_weight, point).x) : 0;
+    if (header.has_film) {
+        lobe.film_thickness = textures.number(record.film_thickness);
+        lobe.film_weight = lobe.film_thickness > 0 ? saturate(textures.number(record.film_weight)) : 0;
         lobe.film_ior = model.film_ior;
     }
     return lobe;
 }
 
-TT_INLINE vec3 lobe_tangent(const SceneView& scene, const LobeRecord& record, const Surface& surface) {
-    if (record.tangent_map == none && record.tangent_rotation == 0) return surface.tangent;
-    vec2 mapped(1, 0);
-    if (record.tangent_map != none) mapped = vec2(eval_texture(scene, record.tangent_map, surface.point)) * 2.0f - 1.0f;
-    const vec2 turn(cosf(record.tangent_rotation), sinf(record.tangent_rotation));
+TT_INLINE vec3 lobe_tangent(const TextureValues& textures, const LobeRecord& record, const Surface& surface) {
+    const vec2 mapped =
+        record.tangent_map.slot < 0 ? vec2(1, 0) : vec2(textures.color(record.tangent_map)) * 2.0f - 1.0f;
+    const vec2 turn(cosf(record.header.tangent_rotation), sinf(record.header.tangent_rotation));
     const vec3 turned(mapped.x * turn.x - mapped.y * turn.y, mapped.x * turn.y + mapped.y * turn.x, 0);
     return normalize_or(from_tangent_space(surface, turned), surface.tangent);
 }
@@ -161,54 +157,64 @@ TT_INLINE void face_refraction(Lobe& lobe, const LobeModel& model, bool inside, 
     lobe.film_weight = 0;
 }
 
-TT_INLINE void build_bsdf(Bsdf& bsdf, const SceneView& scene, const Surface& surface, const Sight& sight,
-                          ChosenMaterial chosen) {
+/// Calls `visit` with each Layer that light reaches, from the top down.
+template <class Visit>
+TT_INLINE void for_each_layer(const SceneView& scene, const Surface& surface, const Sight& sight, ChosenMaterial chosen,
+                              const TextureValues& textures, Visit& visit) {
     const MaterialRecord& material = *chosen.record;
-    const float side = sees_front(surface, sight) ? 1.0f : -1.0f;
-    bsdf.to_viewer = sight.to_viewer;
-    bsdf.horizons[0] = side * surface.smooth_normal;
-    bsdf.horizons[1] = side * (sight.repair_normals ? surface.normal : surface.smooth_normal);
     if (!chosen.front && material.sides == Sides::front) return;
+    const float side = sees_front(surface, sight) ? 1.0f : -1.0f;
+    Horizons horizons{side * surface.smooth_normal,
+                      side * (sight.repair_normals ? surface.normal : surface.smooth_normal)};
 
-    vec3 shared_normal = side * eval_relief(scene, material.relief, surface);
+    vec3 shared_normal = side * eval_relief(textures, material.relief, surface);
     if (material.relief.mirror_away_facing && glm::dot(shared_normal, sight.to_viewer) <= 0) {
-        shared_normal = mirror(shared_normal, surface.smooth_normal);
+        shared_normal = mirror(shared_normal, horizons.smooth);
     }
     if (material.relief.self_shadowing) {
-        bsdf.relief_alpha2 = lesser(1, tangent_squared(glm::dot(shared_normal, surface.smooth_normal)) / 8);
+        horizons.relief_alpha2 = lesser(1, tangent_squared(glm::dot(shared_normal, horizons.smooth)) / 8);
     }
+
     float remaining = 1;  // of the light, after the layers so far
     for (uint32_t i = 0; i < material.lobe_count && remaining > 0; ++i) {
         const LobeRecord& record = scene.lobes[material.first_lobe + i];
-        const LobeModel& model = record.model;
-        const float weight = greater(0, eval_input(scene, record.weight, surface.point).x);
-        if (weight == 0) continue;
+        const LobeRecord::Header header = record.header;
+        const LobeModel& model = header.model;
+        const float weight = textures.number(record.weight);
+        if (!(weight > 0)) continue;
 
-        Lobe lobe = read_lobe(scene, record, surface.point);
-        vec3 normal = record.has_relief ? side * eval_relief(scene, record.relief, surface) : shared_normal;
-        bool inside = model.kind == LobeKind::refraction && !chosen.front;
-        if (!sight.repair_normals) {
-            if (glm::dot(normal, sight.to_viewer) < 0) {
-                normal = -normal;
-                inside = model.kind == LobeKind::refraction && !inside;
-            }
-        } else if (model.kind != LobeKind::diffuse && model.kind != LobeKind::diffuse_transmission) {
-            normal = with_valid_reflection(normal, sight.to_viewer, side * surface.normal);
+        vec3 normal = header.has_relief ? side * eval_relief(textures, record.relief, surface) : shared_normal;
+        bool inside = !chosen.front;
+        if (sight.repair_normals) {
+            if (!is_lambertian(model.kind)) normal = with_valid_reflection(normal, sight.to_viewer, horizons.flat);
+        } else if (glm::dot(normal, sight.to_viewer) < 0) {
+            normal = -normal;
+            inside = !inside;
         }
-        if (model.kind == LobeKind::refraction) face_refraction(lobe, model, inside, sight.channel);
+        inside = inside && model.kind == LobeKind::refraction;
 
-        const float cosine = glm::dot(normal, sight.to_viewer);
-        if (cosine < 1e-6f && model.kind != LobeKind::diffuse && model.kind != LobeKind::diffuse_transmission) continue;
-        const bool isotropic = lobe.facets.alpha.x == lobe.facets.alpha.y;
-        const Frame frame = isotropic ? frame_about(normal) : frame_about(normal, lobe_tangent(scene, record, surface));
-        const vec3 albedo = finish_lobe(lobe, model, inside, frame.to_local(sight.to_viewer));
-        const float share = weight * remaining;
+        Layer layer{.lobe = read_lobe(scene, textures, record, header), .horizons = horizons};
+        Lobe& lobe = layer.lobe;
+        if (model.kind == LobeKind::refraction) face_refraction(lobe, model, inside, sight.channel);
+        layer.frame =
+            header.is_anisotropic ? frame_about(normal, lobe_tangent(textures, record, surface)) : frame_about(normal);
+        layer.to_viewer = layer.frame.to_local(sight.to_viewer);
+        if (layer.to_viewer.z < 1e-6f && !is_lambertian(model.kind)) continue;
+
+        const vec3 albedo = finish_lobe(lobe, model, inside, layer.to_viewer);
+        const float share = weight * remaining, importance = share * mean_of(albedo);
         lobe.color *= share;
         if (model.kind == LobeKind::refraction) lobe.first *= share;
-        bsdf.add({lobe, frame, share * mean_of(albedo)});
-
         if (model.cover == Cover::opaque) remaining *= 1 - weight;
-        if (model.cover == Cover::coat) remaining *= 1 - weight * max_of(albedo);
+        if (model.cover == Cover::coat) {
+            // A pane passes what it does not reflect, however its reflection is tinted.
+            const bool is_slab = model.fresnel == Fresnel::thin_slab;
+            remaining *= 1 - weight * (is_slab ? fresnel_slab(lobe.eta, saturate(layer.to_viewer.z)) : max_of(albedo));
+        }
+        if (!(importance > 0)) continue;
+        const float below = greater(0, remaining) * header.albedo_below;
+        layer.odds = below > 0 ? importance / (importance + below) : 1;
+        visit(layer);
     }
 }
 

@@ -39,6 +39,14 @@ TT_INLINE MediumStack media_after(MediumStack media, const ObjectRecord& object,
     return from_front ? media.entered(object.inside) : media.left(object.inside);
 }
 
+/// Null in a vacuum. A ray that `escapes` the scene from inside a bounded medium has slipped through a hole in its
+/// surface, and is outside after all.
+TT_INLINE const MediumRecord* medium_along(const SceneView& scene, MediumStack media, bool escapes) {
+    if (media.current() == none) return nullptr;
+    const MediumRecord* medium = scene.media + media.current();
+    return escapes && !medium->may_be_endless ? nullptr : medium;
+}
+
 TT_INLINE vec3 transmittance(const MediumRecord& medium, float distance) {
     return glm::exp(-medium.extinction * distance);
 }

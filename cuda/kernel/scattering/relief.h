@@ -10,16 +10,11 @@ TT_INLINE vec3 from_tangent_space(const Surface& surface, vec3 v) {
 }
 
 /// The normal of the surface displaced along `normal` by the height (Blinn 1978).
-TT_INLINE vec3 bumped_normal(const SceneView& scene, const ReliefRecord& relief, const Surface& surface, vec3 normal) {
-    const auto height_at = [&](vec2 step) {
-        TexturePoint point = surface.point;
-        point.uv += step;
-        return eval_input(scene, relief.height, point).x;
-    };
-    // Far from the origin of a tiled texture a smaller step would be lost to rounding.
-    const float step = greater(relief.height_step, 1e-5f * (fabsf(surface.point.uv.x) + fabsf(surface.point.uv.y)));
-    const float here = height_at({0, 0});
-    const vec2 slope = (vec2(height_at({step, 0}), height_at({0, step})) - here) / step;
+TT_INLINE vec3 bumped_normal(const TextureValues& textures, const ReliefRecord& relief, const Surface& surface,
+                             vec3 normal) {
+    const int slot = relief.height.slot;
+    const vec2 rise = vec2(textures.in_slot(slot + 1).x, textures.in_slot(slot + 2).x) - textures.in_slot(slot).x;
+    const vec2 slope = rise * (relief.height.factor.x / (relief.height_step * shift_scale(surface.point.uv)));
     const vec3 along_u = surface.along_u + normal * (slope.x - glm::dot(normal, surface.along_u));
     const vec3 along_v = surface.along_v + normal * (slope.y - glm::dot(normal, surface.along_v));
     const vec3 bumped = normalize_or(glm::cross(along_u, along_v), normal);
@@ -27,13 +22,13 @@ TT_INLINE vec3 bumped_normal(const SceneView& scene, const ReliefRecord& relief,
 }
 
 /// The shading normal on the front side.
-TT_INLINE vec3 eval_relief(const SceneView& scene, const ReliefRecord& relief, const Surface& surface) {
+TT_INLINE vec3 eval_relief(const TextureValues& textures, const ReliefRecord& relief, const Surface& surface) {
     vec3 normal = surface.smooth_normal;
-    if (relief.normal_map != none) {
-        const vec3 texel = eval_texture(scene, relief.normal_map, surface.point) * 2.0f - 1.0f;
-        normal = normalize_or(from_tangent_space(surface, texel * vec3(relief.normal_scale, 1)), normal);
+    if (const InputRecord map = relief.normal_map; map.slot >= 0) {
+        const vec3 texel = select_channel(textures.in_slot(map.slot), map.channel) * 2.0f - 1.0f;
+        normal = normalize_or(from_tangent_space(surface, texel * map.factor), normal);
     }
-    return relief.height.texture == none ? normal : bumped_normal(scene, relief, surface, normal);
+    return relief.height.slot < 0 ? normal : bumped_normal(textures, relief, surface, normal);
 }
 
 /// Turns `normal` just far enough that the viewer's mirror image clears the true surface, where it would otherwise

@@ -4,22 +4,25 @@
 
 namespace tintype::kernel {
 
-/// Begins a round: the last round's survivors are topped up with new paths, so the pool stays full.
+/// Prepares a round: the last one's survivors are topped up with new paths, so the pool stays full.
 struct PlanRound {
     Pool pool;
 
     TT_INLINE void operator()() const {
-        const Counters last = *pool.counters;
-        const uint32_t fresh = glm::min(pool.capacity - last.survivors, last.end_slot - last.next_slot);
-        *pool.counters = {.next_slot = last.next_slot + fresh,
-                          .end_slot = last.end_slot,
-                          .fresh = fresh,
-                          .paths = last.survivors + fresh,
-                          .earlier_rays = last.rays()};
+        Counters& counters = *pool.counters;
+        counters.begin(Phase::other);
+        counters.tally.closest_hit_rays += counters.paths;
+        counters.tally.shadow_rays += counters.shadows;
+        counters.fresh = glm::min(pool.capacity - counters.survivors, counters.end_slot - counters.next_slot);
+        counters.next_slot += counters.fresh;
+        counters.paths = counters.survivors + counters.fresh;
+        counters.survivors = counters.shadows = counters.veiled = counters.paths_fetched = counters.shadows_fetched = 0;
     }
 };
 
 struct GeneratePaths {
+    static constexpr Phase phase = Phase::generate;
+
     Job job;
     Pool pool;
 
@@ -34,7 +37,7 @@ struct GeneratePaths {
         const vec2 position = (pixel + 0.5f + sample_filter(job.filter, {u.x, u.y})) / vec2(job.resolution);
 
         pool.current.rays[index] = camera_ray(job.camera, position, sample_disk({u.z, u.w}));
-        pool.current.paths[index] = {.throughput = vec3(1), .slot = slot, .eta_squared = 1};
+        pool.current.paths[index] = {.throughput = vec3(1), .slot = slot, .eta_squared = shorten(1)};
         if (job.scene.has_media) pool.current.media[index] = job.camera_media;
         job.results[slot] = {vec4(0, 0, 0, 1)};
     }

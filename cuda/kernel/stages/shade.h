@@ -8,6 +8,7 @@ namespace tintype::kernel {
 
 /// Takes one path from the end of a ray to the start of the next: it gathers the light found there, sends a shadow
 /// ray to a sampled light, scatters, and plays roulette.
+template <bool has_media>
 class PathVertex {
 public:
     TT_INLINE PathVertex(const Job& job, const Pool& pool, uint32_t index)
@@ -16,14 +17,13 @@ public:
           pool_(pool),
           ray_(pool.current.rays[index]),
           path_(pool.current.paths[index]),
-          media_(job.scene.has_media ? pool.current.media[index] : MediumStack{}) {}
+          media_(has_media ? pool.current.media[index] : MediumStack{}) {}
 
     TT_INLINE void shade(const Hit& hit) {
-        Surface surface;
+        Surface surface{};
         if (hit.found()) surface = surface_at(scene_, ray_, hit);
-        if (media_.current() != none) {
-            const float length = hit.found() ? glm::distance(ray_.origin, surface.position) : far_away;
-            if (!fly_through(scene_.media[media_.current()], length)) return;
+        if (const MediumRecord* medium = has_media ? medium_along(scene_, media_, !hit.found()) : nullptr) {
+            if (!fly_through(*medium, hit.found() ? glm::distance(ray_.origin, surface.position) : far_away)) return;
         }
         if (!hit.found()) {
             escape();
@@ -31,7 +31,7 @@ public:
         }
         const MaterialRecord& material = scene_.materials[surface.point.object->material];
         const Sight sight{-ray_.direction, job_.repair_normals, -1};
-        gather_emission(surface, material, sees_front(surface, sight));
+        gather_emission(surface, material, glm::dot(ray_.direction, surface.normal) <= 0);
         if (material.boundary_only) {
             cross_boundary(surface);
         } else if (path_.bounces < job_.max_bounces) {
@@ -40,8 +40,17 @@ public:
     }
 
 private:
-    static constexpr uint32_t bounces_before_roulette = 3;
-    static constexpr uint32_t bounces_before_cap = 64;  // from here on even a lossless path may end, so that all do
+    // Roulette spares direct light, and any path that still carries this share of what it started with. Of the shares
+    // from an eighth to one, a quarter gives the least noise for the time.
+    static constexpr uint32_t bounces_before_roulette = 1;
+    static constexpr float safe_throughput = 0.25f;
+
+    /// Even a lossless path has to end. In a cloud, walks of thousands of steps carry real light, so there the odds
+    /// rise with the path's age.
+    TT_INLINE float greatest_survival(bool in_medium) const {
+        if (in_medium) return path_.bounces > 256 ? 1 - 1.0f / static_cast<float>(path_.bounces) : 1;
+        return path_.bounces > 64 ? 0.98f : 1;
+    }
 
     TT_INLINE vec4 draw(uint32_t block) const { return job_.sampler_for(path_.slot).draw(block); }
 
@@ -58,9 +67,11 @@ private:
     TT_INLINE void gather_emission(const Surface& surface, const MaterialRecord& material, bool front) const {
         if (is_black(material.emission.factor) || !(front || material.emits_both_sides)) return;
         if (material.unlit && path_.diffused != 0) return;
-        Emission emission{eval_color(scene_, material.emission, surface.point)};
+        Emission emission{glm::max(eval_textured(scene_, material.emission, surface.point), vec3(0))};
         if (path_.scatter_pdf > 0) {
-            emission.pdf = pdf_emitter(scene_, surface, ray_.origin - path_.travelled * ray_.direction);
+            const Receiver receiver{ray_.origin - path_.travelled * ray_.direction,
+                                    unpack_coarse(path_.receiver_normal)};
+            emission.pdf = pdf_emitter(scene_, surface, receiver);
         }
         job_.deposit(path_.slot, path_.throughput * weigh_emission(emission, path_.scatter_pdf));
     }
@@ -75,16 +86,16 @@ private:
         if (path_.bounces >= job_.max_bounces) return false;
 
         const vec3 position = ray_.origin + flight.distance * ray_.direction;
-        const LightSample light = sample_lights(scene_, position, vec3(draw(light_block(path_.segments))));
+        const LightSample light = sample_lights(scene_, {position, vec3(0)}, vec3(draw(light_block(path_.segments))));
         const float phase = pdf_phase(medium.anisotropy, glm::dot(ray_.direction, light.to_light));
-        send_shadow_ray(position, light, {vec3(phase), phase}, media_);
+        send_shadow_ray(position, light, vec3(phase * (light.pdf > 0 ? mis_weight(light.pdf, phase) : 1)), media_);
 
         const vec4 v = draw(scatter_block(path_.segments));
         const vec3 local = sample_phase(medium.anisotropy, {v.x, v.y});
         const BsdfSample sample{.to_light = glm::normalize(frame_about(ray_.direction).to_world(local)),
                                 .weight = vec3(1),
                                 .pdf = pdf_phase(medium.anisotropy, local.z)};
-        bounce(position, sample, v.w);
+        bounce(position, sample, pack_coarsely(vec3(0)), v.w, true);
         return false;
     }
 
@@ -103,12 +114,15 @@ private:
     };
 
     /// With repair, a reflection starts on the viewer's side even if it dips below a facet, so it cannot leak.
-    TT_INLINE Departure depart(const Surface& surface, vec3 direction, bool transmitted) const {
+    TT_INLINE Departure depart(const Surface& surface, vec3 direction, bool transmitted, bool diffused) const {
         const bool from_front = glm::dot(ray_.direction, surface.normal) <= 0;
         const bool to_front = job_.repair_normals ? from_front != transmitted : glm::dot(direction, surface.normal) > 0;
         vec3 origin = departure_point(surface, to_front);
-        if (job_.repair_normals) origin += terminator_lift(surface, to_front, direction);
-        return {origin, media_after(media_, *surface.point.object, from_front, to_front)};
+        // A lifted ray may start beyond a surface close by, which must not be a glass's other face or a medium's end.
+        const bool in_medium = has_media && media_.current() != none;
+        if (job_.repair_normals && diffused && !transmitted && !in_medium)
+            origin += terminator_lift(surface, to_front, direction);
+        return {origin, has_media ? media_after(media_, *surface.point.object, from_front, to_front) : media_};
     }
 
     TT_INLINE void scatter_at(const Surface& surface, Sight sight) {
@@ -116,24 +130,28 @@ private:
         const ChosenMaterial chosen = choose_material(scene_, surface, sight, u.w);
         if (chosen.record->disperses && path_.channel == 0) keep_one_channel();
         sight.channel = static_cast<int>(path_.channel) - 1;
-        Bsdf bsdf;
-        build_bsdf(bsdf, scene_, surface, sight, chosen);
+        const TextureValues textures(scene_, *chosen.record, surface.point);
 
-        if (bsdf.has_spread) {
-            const LightSample light = sample_lights(scene_, surface.position, vec3(u));
-            if (!is_black(light.weight)) {
-                const BsdfValue value = eval_bsdf(bsdf, light.to_light);
-                const Departure departure = depart(surface, light.to_light, value.transmitted);
-                send_shadow_ray(departure.origin, light, value, departure.media);
-            }
-        }
+        const float side = chosen.record->transmits ? 0.0f : sees_front(surface, sight) ? 1.0f : -1.0f;
+        const CoarseDirection receiver_normal = pack_coarsely(side * surface.smooth_normal);
+        LightSample light;
+        if (chosen.record->spreads)
+            light = sample_lights(scene_, {surface.position, unpack_coarse(receiver_normal)}, vec3(u));
 
         const vec4 v = draw(scatter_block(path_.segments));
-        const BsdfSample sample = sample_bsdf(bsdf, vec3(v));
+        Scattering scattering(light.to_light, light.pdf, vec3(v));
+        for_each_layer(scene_, surface, sight, chosen, textures, scattering);
+        if (!is_black(scattering.lit)) {
+            const Departure departure = depart(surface, light.to_light, scattering.lit_from_behind, true);
+            send_shadow_ray(departure.origin, light, scattering.lit, departure.media);
+        }
+
+        BsdfSample& sample = scattering.sample;
         if (is_black(sample.weight)) return;
-        const Departure departure = depart(surface, sample.to_light, sample.transmitted);
+        if (sample.straight) sample.to_light = ray_.direction;
+        const Departure departure = depart(surface, sample.to_light, sample.transmitted, sample.pdf > 0);
         media_ = departure.media;
-        bounce(departure.origin, sample, v.w);
+        bounce(departure.origin, sample, receiver_normal, v.w, false);
     }
 
     TT_INLINE void keep_one_channel() {
@@ -142,16 +160,15 @@ private:
         path_.throughput *= vec3(channel == 0 ? 3 : 0, channel == 1 ? 3 : 0, channel == 2 ? 3 : 0);
     }
 
-    TT_INLINE void send_shadow_ray(vec3 origin, const LightSample& light, const BsdfValue& scattered,
-                                   MediumStack media) const {
-        vec3 radiance = path_.throughput * scattered.value * light.weight;
+    TT_INLINE void send_shadow_ray(vec3 origin, const LightSample& light, vec3 scattered, MediumStack media) const {
+        const vec3 radiance = path_.throughput * scattered * light.weight;
         if (is_black(radiance)) return;
-        if (light.pdf > 0) radiance *= mis_weight(light.pdf, scattered.pdf);
 
         Ray ray{.origin = origin,
                 .direction = light.to_light,
-                .in_medium = media.current() != none,
-                .bounces = static_cast<uint16_t>(path_.bounces + 1)};
+                .in_medium = has_media && media.current() != none,
+                .to_point = light.pdf == 0,
+                .bounces = path_.bounces + 1U};
         if (!light.distant) {
             ray.reach = glm::distance(origin, light.end);
             ray.direction = normalize_or(light.end - origin, light.to_light);
@@ -159,33 +176,35 @@ private:
         const uint32_t index = increment(&pool_.counters->shadows);
         pool_.shadows.rays[index] = ray;
         pool_.shadows.loads[index] = {radiance, path_.slot};
-        if (scene_.has_media) pool_.shadows.media[index] = media;
+        if (has_media) pool_.shadows.media[index] = media;
     }
 
-    TT_INLINE void bounce(vec3 origin, const BsdfSample& sample, float roulette) {
+    TT_INLINE void bounce(vec3 origin, const BsdfSample& sample, CoarseDirection receiver_normal, float roulette,
+                          bool in_medium) {
         path_.throughput *= sample.weight;
-        path_.eta_squared *= square(sample.eta);
+        path_.eta_squared = shorten(lengthen(path_.eta_squared) * square(sample.eta));
         ++path_.bounces;
         if (sample.straight) {
             path_.travelled += glm::distance(ray_.origin, origin);
         } else {
             path_.travelled = 0;
             path_.scatter_pdf = sample.pdf;
+            path_.receiver_normal = receiver_normal;
             if (sample.pdf > 0) path_.diffused = 1;
         }
 
-        const float strength = max_of(path_.throughput) * path_.eta_squared;
+        const float strength = max_of(path_.throughput) * lengthen(path_.eta_squared);
         if (!is_finite(path_.throughput.x + path_.throughput.y + path_.throughput.z)) {
             job_.deposit(path_.slot, path_.throughput);  // so that the film rejects the sample and counts it
             return;
         }
         if (!(strength > 0)) return;
         if (path_.bounces > bounces_before_roulette) {
-            const float survival = lesser(path_.bounces > bounces_before_cap ? 0.98f : 1.0f, strength);
+            const float survival = lesser(greatest_survival(in_medium), strength / safe_throughput);
             if (roulette >= survival) return;
             path_.throughput /= survival;
         }
-        go_on({.origin = origin, .direction = sample.to_light});
+        go_on({.origin = origin, .direction = sample.to_light, .from_camera = sample.straight && ray_.from_camera});
     }
 
     TT_INLINE void go_on(const Ray& ray) {
@@ -193,7 +212,7 @@ private:
         const uint32_t index = increment(&pool_.counters->survivors);
         pool_.next.rays[index] = ray;
         pool_.next.paths[index] = path_;
-        if (scene_.has_media) pool_.next.media[index] = media_;
+        if (has_media) pool_.next.media[index] = media_;
     }
 
     const Job& job_;
@@ -204,13 +223,23 @@ private:
     MediumStack media_;
 };
 
+/// Most scenes have no media, and run faster without the code for them.
+template <bool has_media>
 struct ShadePaths {
+    static constexpr Phase phase = Phase::shade;
+
     Job job;
     Pool pool;
 
+    /// Paths with the same key, which is below `shading_classes`, are best shaded together.
+    TT_INLINE uint32_t key(uint32_t index) const {
+        const uint32_t object = pool.hits[index].object;
+        return object == none ? 0 : job.scene.objects[object].shading_class;
+    }
+
     TT_INLINE void operator()(uint32_t index) const {
         const Hit hit = pool.hits[index];
-        PathVertex(job, pool, index).shade(hit);
+        PathVertex<has_media>(job, pool, index).shade(hit);
     }
 };
 

@@ -4,6 +4,7 @@
 #include "kernel/records.h"
 #include "kernel/sampling/sampler.h"
 #include "kernel/scattering/medium.h"
+#include "kernel/tally.h"
 
 namespace tintype::kernel {
 
@@ -26,6 +27,7 @@ struct Job {
     SamplerKind sampler;
     PixelFilter filter;
     bool transparent, repair_normals;
+
     const SobolTable* sobol;
 
     Batch batch;
@@ -50,8 +52,10 @@ struct alignas(16) Path {
     vec3 throughput;
     float scatter_pdf;  // of the last change of direction; zero for the camera or a polished lobe
     uint32_t slot;
-    float travelled;    // from that change of direction to the ray's origin, through panes and boundaries
-    float eta_squared;  // undoes the change of radiance inside a dielectric, which roulette must not mistake for loss
+    float travelled;       // from that change of direction to the ray's origin, through panes and boundaries
+    uint16_t eta_squared;  // the upper half of a float: it undoes the change of radiance inside a dielectric, which
+                           // roulette must not mistake for loss
+    CoarseDirection receiver_normal;  // that lights were chosen by at the last change of direction
     uint32_t segments : 14;
     uint32_t bounces : 14;
     uint32_t channel : 2;   // 1 + the only colour channel it carries, once dispersed
@@ -84,10 +88,20 @@ struct Counters {
     uint32_t fresh;                // paths started this round, which are the last of `paths`
     uint32_t paths, survivors, shadows, veiled;
     uint32_t paths_fetched, shadows_fetched;  // by a GPU's persistent traversal threads
-    uint64_t earlier_rays;
+    Tally tally;                              // of the rounds before this one
+    Phase phase;                              // that has been running since `phase_start`
+    uint64_t phase_start;
 
-    TT_INLINE bool finished() const { return survivors == 0 && next_slot == end_slot; }
-    TT_INLINE uint64_t rays() const { return earlier_rays + paths + shadows; }
+    /// After a round, when the next has been planned.
+    TT_INLINE bool finished() const { return paths == 0; }
+
+    /// One thread calls this as each stage starts.
+    TT_INLINE void begin(Phase next) {
+        const uint64_t now = nanoseconds_now();
+        if (phase_start != 0) tally.nanoseconds[static_cast<int>(phase)] += now - phase_start;
+        phase = next;
+        phase_start = now;
+    }
 };
 
 /// The paths in flight. Survivors are packed into `next`, so every stage reads its input in order. A path makes at

@@ -9,6 +9,7 @@ namespace tintype::kernel {
 
 struct PathRays {
     static constexpr Query query = Query::closest_hit;
+    static constexpr Phase phase = Phase::closest_hit;
 
     Job job;
     Pool pool;
@@ -21,6 +22,7 @@ struct PathRays {
 
 struct ShadowRays {
     static constexpr Query query = Query::visibility;
+    static constexpr Phase phase = Phase::shadow;
 
     Job job;
     Pool pool;

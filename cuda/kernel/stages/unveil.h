@@ -9,6 +9,8 @@ namespace tintype::kernel {
 /// Follows a shadow ray through panes and media, a surface at a time, and deposits what is left of its light.
 template <class Tracer>
 struct UnveilShadows {
+    static constexpr Phase phase = Phase::shadow;
+
     Job job;
     Pool pool;
     Tracer tracer;
@@ -31,9 +33,9 @@ private:
             const Hit hit = has_veils ? tracer.closest_hit(scene, ray) : Hit{};
             Surface surface;
             if (hit.found()) surface = surface_at(scene, ray, hit);
-            if (media.current() != none) {
+            if (const MediumRecord* medium = medium_along(scene, media, !hit.found() && ray.reach >= far_away)) {
                 const float length = hit.found() ? glm::distance(ray.origin, surface.position) : ray.reach;
-                passed *= transmittance(scene.media[media.current()], length);
+                passed *= transmittance(*medium, length);
             }
             if (!hit.found()) return passed;
 
@@ -58,10 +60,15 @@ private:
 
     TT_INLINE vec3 through_pane(const Surface& surface, const Ray& ray, uint32_t object) const {
         const Sight sight{-ray.direction, job.repair_normals, -1};
-        Bsdf bsdf;
-        build_bsdf(bsdf, job.scene, surface, sight,
-                   choose_material(job.scene, surface, sight, hashed_chance(ray, object, none)));
-        return pane_transmittance(bsdf);
+        const ChosenMaterial chosen = choose_material(job.scene, surface, sight, hashed_chance(ray, object, none));
+        if (ray.to_point && chosen.record->stops_point_lights) return vec3(0);
+        vec3 passed(0);
+        const auto add_panes = [&](const Layer& layer) {
+            if (is_pane(layer.lobe)) passed += layer.lobe.color;
+        };
+        for_each_layer(job.scene, surface, sight, chosen, TextureValues(job.scene, *chosen.record, surface.point),
+                       add_panes);
+        return passed;
     }
 };
 

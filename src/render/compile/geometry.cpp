@@ -104,20 +104,36 @@ private:
             4096);
     }
 
+    /// A box of smoke that stands on a floor, or against another, is drawn in a little: a ray that steps over its
+    /// invisible side would step over the surface that coincides with it too.
+    glm::dmat4 placement_of(const Object& object) const {
+        const bool is_volume =
+            scene_.materials[object.material].boundary_only && object.media && !object.media->outside;
+        if (!is_volume || object.mesh == unit_sphere) return object.to_world;
+        constexpr double inset = 1e-4;
+        Bounds bounds;
+        for (const glm::vec3 position : scene_.meshes[object.mesh].positions) bounds.include(position);
+        glm::dmat4 shrink(1 - inset);
+        shrink[3] = glm::dvec4(inset * bounds.center(), 1);
+        return object.to_world * shrink;
+    }
+
     kernel::ObjectRecord make_record(const Object& object, const StoredMesh* mesh) const {
         kernel::ObjectRecord record =
             mesh != nullptr ? mesh->offsets
                             : kernel::ObjectRecord{.first_color = none, .first_extra_uv = {none, none, none}};
-        const glm::dmat3 linear(object.to_world);
+        const glm::dmat4 to_world = placement_of(object);
+        const glm::dmat3 linear(to_world);
         const bool mirrored = mesh != nullptr && glm::determinant(linear) < 0;
         record.material = object.material;
         record.first_light = none;
         record.facing = mirrored != object.inside_out ? -1 : 1;
         record.instanced = mesh != nullptr && mesh->instanced;
         record.inside_out = object.inside_out;
+        record.oriented = oriented_[object.material];
         record.to_world = linear;
         record.to_local = glm::inverse(linear);
-        record.translation = glm::dvec3(object.to_world[3]) - origin_;
+        record.translation = glm::dvec3(to_world[3]) - origin_;
         if (object.media) {
             record.bounds_media = true;
             record.names_outside = object.media->outside.has_value();
@@ -198,7 +214,8 @@ private:
         const kernel::ObjectRecord& record = data_.objects[index];
         const StoredMesh* mesh = mesh_of(object);
         const uint32_t flags = flags_of(object, mesh);
-        const auto place = [&](glm::dvec3 p) { return glm::dvec3(object.to_world * glm::dvec4(p, 1)) - origin_; };
+        const glm::dmat4 to_world = placement_of(object);
+        const auto place = [&](glm::dvec3 p) { return glm::dvec3(to_world * glm::dvec4(p, 1)) - origin_; };
         Primitive& first = data_.set.primitives[places_[index]];
 
         if (mesh == nullptr) {
@@ -222,6 +239,7 @@ private:
     const Scene& scene_;
     const glm::dvec3 origin_;
     const std::vector<uint32_t> material_flags_ = primitive_flags_of_materials(scene_);
+    const std::vector<bool> oriented_ = materials_needing_tangents(scene_);
     Mesh ellipsoid_;
     std::vector<StoredMesh> meshes_;
     std::vector<uint32_t> places_;  // of each object's first primitive on the top level

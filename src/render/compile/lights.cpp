@@ -5,6 +5,7 @@
 #include "kernel/lights/area.h"
 #include "render/compile/cumulative.h"
 #include "render/compile/environment.h"
+#include "render/compile/light_tree.h"
 #include "render/parallel.h"
 
 namespace tintype {
@@ -94,14 +95,19 @@ void add_emissive_object(LightList& list, const SceneView& scene, uint32_t objec
     }
 }
 
-/// How much distant light enters a scene is only a guess, so neither kind of light may starve the other.
-void balance(std::span<double> distant, std::span<double> local, double scene_radius) {
-    const double irradiance = std::accumulate(distant.begin(), distant.end(), 0.0);
-    const double local_power = std::accumulate(local.begin(), local.end(), 0.0);
-    if (irradiance == 0 || local_power == 0) return;
+/// The weights of the distant lights and, last, of the tree. How much distant light enters a scene is only a guess,
+/// so neither kind may starve the other; and however faint, a sun without size can be found in no other way.
+std::vector<double> group_weights(std::span<const double> irradiances, double local_power, double scene_radius) {
+    const double irradiance = std::accumulate(irradiances.begin(), irradiances.end(), 0.0);
     const double distant_power =
-        std::clamp(irradiance * pi * scene_radius * scene_radius, local_power / 3, local_power * 3);
-    for (double& power : distant) power *= distant_power / irradiance;
+        local_power > 0 ? std::clamp(irradiance * pi * scene_radius * scene_radius, local_power / 3, local_power * 3)
+                        : 1;
+    std::vector<double> weights;
+    weights.reserve(irradiances.size() + 1);
+    for (const double own : irradiances)
+        weights.push_back(own > 0 ? distant_power * std::fmax(own / irradiance, 1e-5) : 0);
+    weights.push_back(local_power);
+    return weights;
 }
 
 }  // namespace
@@ -115,7 +121,7 @@ LightData compile_lights(const Scene& scene, SceneData& data, double scene_radiu
         lights.environment_light = static_cast<uint32_t>(list.records.size());
         list.add({.kind = Kind::environment}, lights.environment.sampled_power);
     }
-    const size_t distant_count = list.records.size();
+    lights.distant_count = static_cast<uint32_t>(list.records.size());
 
     for (const PointLight& light : scene.point_lights) add_point_light(list, light, data.origin);
     const BorrowedView view(data);
@@ -128,17 +134,14 @@ LightData compile_lights(const Scene& scene, SceneData& data, double scene_radiu
         add_emissive_object(list, *view, i, primitives);
     }
 
-    const std::span powers(list.powers);
-    balance(powers.first(distant_count), powers.subspan(distant_count), scene_radius);
-    // However faint, a light without size can be found in no other way.
-    const double least = std::accumulate(powers.begin(), powers.end(), 0.0) * 0x1p-22;
-    for (double& power : powers.first(distant_count + scene.point_lights.size())) {
-        if (power > 0) power = std::fmax(power, least);
-    }
-    std::vector<float> chances(powers.size() + 1);
-    if (accumulate_weights(powers, chances) > 0) {
-        for (size_t i = 0; i < powers.size(); ++i) list.records[i].chance = chances[i + 1] - chances[i];
-        lights.chances = std::move(chances);
+    lights.tree = build_light_tree(list.records, list.powers, lights.distant_count, data.geometry.objects);
+    const std::vector<double> weights = group_weights(std::span(list.powers).first(lights.distant_count),
+                                                      lights.tree.empty() ? 0 : lights.tree[0].power, scene_radius);
+    std::vector<float> chances(weights.size() + 1);
+    if (accumulate_weights(weights, chances) > 0) {
+        for (size_t i = 0; i < lights.distant_count; ++i) list.records[i].chance = chances[i + 1] - chances[i];
+        lights.tree_chance = 1 - chances[lights.distant_count];
+        lights.distant_chances = std::move(chances);
     }
     lights.lights = std::move(list.records);
     return lights;

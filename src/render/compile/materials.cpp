@@ -13,13 +13,11 @@
 namespace tintype {
 namespace {
 
-static_assert(max_lobes == kernel::Bsdf::capacity);
-
 /// Unset if a texture varies them.
 std::optional<kernel::Microfacets> constant_facets(const Lobe& lobe) {
     const Input& roughness_v = lobe.roughness_v.value_or(lobe.roughness);
     for (const Input& input : {lobe.roughness, roughness_v, lobe.anisotropy}) {
-        if (input.texture != none && !input.is_zero()) return std::nullopt;
+        if (!is_constant(input)) return std::nullopt;
     }
     return kernel::make_microfacets(lobe.model, {lobe.roughness.factor.x, roughness_v.factor.x},
                                     lobe.anisotropy.factor.x);
@@ -31,30 +29,78 @@ bool may_be_pane(const Lobe& lobe) {
     return !facets || facets->polished();
 }
 
-kernel::LobeRecord compile_lobe(const Lobe& lobe, TextureCompiler& textures, AlbedoTables& tables) {
+bool may_spread(const Lobe& lobe) {
+    const auto facets = constant_facets(lobe);
+    return !kernel::has_facets(lobe.model.kind) || !facets || !facets->polished();
+}
+
+bool transmits(const Lobe& lobe) {
+    const LobeKind kind = lobe.model.kind;
+    return kind == LobeKind::diffuse_transmission || kind == LobeKind::thin_transmission ||
+           kind == LobeKind::refraction;
+}
+
+bool is_anisotropic(const Lobe& lobe) { return lobe.roughness_v || !lobe.anisotropy.is_zero(); }
+
+bool tilts(const Relief& relief) { return relief.normal_map != none || !is_constant(relief.height); }
+
+/// A texture is taken to be mid-grey.
+float typical(const Input& input) { return kernel::mean_of(input.factor) * (is_constant(input) ? 1 : 0.4f); }
+
+/// Only the choice of which lobe to sample depends on this.
+float typical_albedo(const Lobe& lobe) {
+    const float color = typical(lobe.color);
+    switch (lobe.model.kind) {
+        case LobeKind::coated_diffuse: return color * (0.4f + 0.5f * std::min(color, 1.0f));
+        case LobeKind::sheen: return 0.2f * color;
+        case LobeKind::refraction: return std::max(color, typical(lobe.transmission));
+        case LobeKind::reflection: break;
+        default: return color;
+    }
+    if (lobe.model.fresnel == Fresnel::dielectric || lobe.model.fresnel == Fresnel::thin_slab) return 0.07f * color;
+    return color * (lobe.model.fresnel == Fresnel::conductor ? 0.8f : std::min(1.0f, typical(lobe.f0) + 0.03f));
+}
+
+/// The same for a stack of lobes.
+float typical_albedo(std::span<const Lobe> lobes) {
+    if (lobes.empty()) return 0;
+    const Lobe& top = lobes.front();
+    const float weight = is_constant(top.weight) ? top.weight.factor.x : std::min(0.5f, top.weight.factor.x / 2);
+    const float own = weight * typical_albedo(top);
+    const float passed = top.model.cover == Cover::opaque ? 1 - weight
+                         : top.model.cover == Cover::coat ? std::max(0.05f, 1 - own)
+                                                          : 1;
+    return own + std::max(0.0f, passed) * typical_albedo(lobes.subspan(1));
+}
+
+kernel::LobeRecord compile_lobe(const Lobe& lobe, std::span<const Lobe> below, TextureCompiler& textures,
+                                AlbedoTables& tables) {
     kernel::LobeRecord record{
-        .model = lobe.model,
-        .table = tables.require(lobe.model, constant_facets(lobe), lobe.roughness_v || !lobe.anisotropy.is_zero()),
-        .weight = textures.compile(lobe.weight),
-        .color = textures.compile(lobe.color),
-        .roughness = textures.compile(lobe.roughness),
-        .roughness_v = textures.compile(lobe.roughness_v.value_or(0)),
-        .anisotropy = textures.compile(lobe.anisotropy),
-        .film_weight = textures.compile(lobe.film_weight),
-        .film_thickness = textures.compile(lobe.film_thickness),
-        .relief = textures.compile(lobe.relief.value_or(Relief{})),
-        .tangent_map = textures.compile(lobe.tangent_map),
-        .tangent_rotation = lobe.tangent_rotation,
-        .has_roughness_v = lobe.roughness_v.has_value(),
-        .has_relief = lobe.relief.has_value()};
+        .header = {.model = lobe.model,
+                   .table = tables.require(lobe.model, constant_facets(lobe), is_anisotropic(lobe)),
+                   .albedo_below = typical_albedo(below),
+                   .tangent_rotation = lobe.tangent_rotation,
+                   .has_roughness_v = lobe.roughness_v.has_value(),
+                   .has_relief = lobe.relief.has_value(),
+                   .is_anisotropic = is_anisotropic(lobe),
+                   .has_film = !lobe.film_weight.is_zero()},
+        .weight = textures.input(lobe.weight),
+        .color = textures.input(lobe.color),
+        .roughness = textures.input(lobe.roughness),
+        .roughness_v = textures.input(lobe.roughness_v.value_or(0)),
+        .anisotropy = textures.input(lobe.anisotropy),
+        .tangent_map = textures.input({1, lobe.tangent_map}),
+        .film_weight = textures.input(lobe.film_weight),
+        .film_thickness = textures.input(lobe.film_thickness),
+        .relief = textures.relief(lobe.relief.value_or(Relief{}))};
     if (lobe.model.kind != LobeKind::reflection) {
-        record.model.fresnel = Fresnel::dielectric;
-        if (lobe.model.kind == LobeKind::refraction) record.first = textures.compile(lobe.transmission);
+        record.header.model.fresnel = Fresnel::dielectric;
+        if (lobe.model.kind == LobeKind::refraction) record.first = textures.input(lobe.transmission);
     } else if (lobe.model.fresnel == Fresnel::conductor) {
-        record.first = textures.compile(lobe.eta);
-        record.second = textures.compile(lobe.k);
+        record.first = textures.input(lobe.eta);
+        record.second = textures.input(lobe.k);
     } else {
-        record.first = textures.compile(lobe.f0);
+        record.first = textures.input(lobe.f0);
     }
     return record;
 }
@@ -73,6 +119,11 @@ std::vector<kernel::MediumRecord> compile_media(const Scene& scene) {
                          .scattering = glm::min(medium.scattering, kernel::far_away),
                          .anisotropy = std::clamp(medium.anisotropy, -0.999f, 0.999f)});
     }
+    for (const Object& object : scene.objects) {
+        const MediumId outside = object.media ? object.media->outside.value_or(none) : none;
+        if (outside != none) media[outside].may_be_endless = true;
+    }
+    if (scene.camera_medium.value_or(none) != none) media[*scene.camera_medium].may_be_endless = true;
     return media;
 }
 
@@ -95,6 +146,16 @@ std::vector<uint32_t> primitive_flags_of_materials(const Scene& scene) {
     return all;
 }
 
+std::vector<bool> materials_needing_tangents(const Scene& scene) {
+    const auto oriented = [](const Lobe& lobe) { return is_anisotropic(lobe) || (lobe.relief && tilts(*lobe.relief)); };
+    std::vector<bool> all;
+    for (const Material& material : scene.materials) {
+        const bool chosen = material.choice && (all[material.choice->first] || all[material.choice->second]);
+        all.push_back(chosen || tilts(material.relief) || std::ranges::any_of(material.lobes, oriented));
+    }
+    return all;
+}
+
 MaterialData compile_materials(const Scene& scene) {
     MaterialData data{.media = compile_media(scene)};
     TextureCompiler textures(scene, data);
@@ -106,23 +167,34 @@ MaterialData compile_materials(const Scene& scene) {
             throw Error({"", fmt::format("material \"{}\" has more than {} lobes", material.name, max_lobes), ""});
         }
         const MaterialChoice choice = material.choice.value_or(MaterialChoice{});
-        data.materials.push_back({.first_lobe = static_cast<uint32_t>(data.lobes.size()),
-                                  .lobe_count = static_cast<uint32_t>(material.lobes.size()),
+        const std::span lobes(material.lobes);
+        const auto first_lobe = static_cast<uint32_t>(data.lobes.size());
+        textures.begin_material();
+        for (size_t i = 0; i < lobes.size(); ++i)
+            data.lobes.push_back(compile_lobe(lobes[i], lobes.subspan(i + 1), textures, tables));
+        const kernel::ReliefRecord relief = textures.relief(material.relief);
+
+        data.materials.push_back({.first_lobe = first_lobe,
+                                  .lobe_count = static_cast<uint32_t>(lobes.size()),
+                                  .first_slot = textures.slots().first,
+                                  .slot_count = textures.slots().count,
                                   .first_choice = choice.first,
                                   .second_choice = choice.second,
-                                  .choice_amount = textures.compile(choice.amount),
-                                  .emission = textures.compile(material.emission),
-                                  .opacity = textures.compile(material.opacity),
-                                  .relief = textures.compile(material.relief),
                                   .opacity_cutoff = material.opacity_cutoff.value_or(-1),
                                   .sides = material.sides,
                                   .choice_by_side = choice.by_side,
                                   .emits_both_sides = material.emits_both_sides,
                                   .unlit = material.unlit,
                                   .boundary_only = material.boundary_only,
-                                  .disperses = std::ranges::any_of(material.lobes, disperses),
-                                  .veil = (flags[data.materials.size()] & kernel::Primitive::veil) != 0});
-        for (const Lobe& lobe : material.lobes) data.lobes.push_back(compile_lobe(lobe, textures, tables));
+                                  .disperses = std::ranges::any_of(lobes, disperses),
+                                  .stops_point_lights = material.stops_point_lights,
+                                  .veil = (flags[data.materials.size()] & kernel::Primitive::veil) != 0,
+                                  .spreads = std::ranges::any_of(lobes, may_spread),
+                                  .transmits = std::ranges::any_of(lobes, transmits),
+                                  .choice_amount = textures.value(choice.amount),
+                                  .emission = textures.value(material.emission),
+                                  .opacity = textures.value(material.opacity),
+                                  .relief = relief});
     }
     data.albedo_tables = tables.integrate();
     return data;

@@ -12,4 +12,6 @@ MaterialData compile_materials(const Scene& scene);
 /// For each material, the Primitive flags that tell a tracer how to treat it.
 std::vector<uint32_t> primitive_flags_of_materials(const Scene& scene);
 
+std::vector<bool> materials_needing_tangents(const Scene& scene);
+
 }  // namespace tintype

@@ -41,6 +41,7 @@ struct MaterialData {
     std::vector<kernel::LobeRecord> lobes;
     std::vector<kernel::AlbedoTable> albedo_tables;
     std::vector<kernel::TextureStep> texture_steps;
+    std::vector<kernel::TextureSlot> texture_slots;
     std::vector<const Image*> images;  // the Scene's own, and only those in use
     std::vector<kernel::MediumRecord> media;
 };
@@ -55,8 +56,10 @@ struct EnvironmentData {
 
 struct LightData {
     std::vector<kernel::LightRecord> lights;
-    std::vector<float> chances;  // cumulative; empty if no light is worth sampling
-    uint32_t sun_count = 0, environment_light = none;
+    std::vector<kernel::LightNode> tree;
+    std::vector<float> distant_chances;  // empty if no light is worth sampling
+    uint32_t sun_count = 0, distant_count = 0, environment_light = none;
+    float tree_chance = 0;
     EnvironmentData environment;
 };
 
@@ -86,7 +89,7 @@ public:
     const kernel::SceneView& operator*() const { return view_; }
 
 private:
-    std::vector<kernel::ImageRecord> images_;
+    std::vector<kernel::TextureStep> steps_;
     kernel::SceneView view_;
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/error.h"
 
@@ -24,8 +25,7 @@ TextureStep mapped_step(TextureStep::Kind kind, const UvMapping& mapping) {
 TextureCompiler::TextureCompiler(const Scene& scene, MaterialData& data)
     : scene_(scene), data_(data), programs_(scene.textures.size(), none), images_(scene.images.size(), none) {}
 
-uint32_t TextureCompiler::compile(TextureId texture) {
-    if (texture == none) return none;
+uint32_t TextureCompiler::program(TextureId texture) {
     if (programs_[texture] == none) {
         program_start_ = data_.texture_steps.size();
         emit({1, texture}, 0, 0);
@@ -35,18 +35,53 @@ uint32_t TextureCompiler::compile(TextureId texture) {
     return programs_[texture];
 }
 
-kernel::InputRecord TextureCompiler::compile(const Input& input) {
-    return {input.factor, input.is_zero() ? none : compile(input.texture)};
+kernel::TexturedValue TextureCompiler::value(const Input& input) {
+    return {input.factor, is_constant(input) ? none : program(input.texture)};
 }
 
-kernel::ReliefRecord TextureCompiler::compile(const Relief& relief) {
-    const kernel::InputRecord height = compile(relief.height);
-    return {.height = height,
-            .height_step = height.texture == none ? 0 : texel_size(height.texture) / 16,
-            .normal_map = compile(relief.normal_map),
-            .normal_scale = relief.normal_scale,
-            .mirror_away_facing = relief.mirror_away_facing,
-            .self_shadowing = relief.self_shadowing};
+void TextureCompiler::begin_material() { first_slot_ = data_.texture_slots.size(); }
+
+Range TextureCompiler::slots() const {
+    return {static_cast<uint32_t>(first_slot_), static_cast<uint32_t>(data_.texture_slots.size() - first_slot_)};
+}
+
+int16_t TextureCompiler::add_slot(kernel::TextureSlot slot) {
+    if (slots().count == kernel::TextureSlot::max_per_material) {
+        throw Error({"", fmt::format("a material uses more than {} textures", slots().count), "bake some together"});
+    }
+    return static_cast<int16_t>(add(data_.texture_slots, slot) - first_slot_);
+}
+
+kernel::InputRecord TextureCompiler::input(const Input& input) {
+    if (is_constant(input)) return {glm::max(input.factor, glm::vec3(0))};
+    uint32_t texture = program(input.texture);
+    Channel channel = Channel::rgb;
+
+    // An image is read whole, so that the inputs which take different channels of it share one lookup.
+    TextureStep whole = data_.texture_steps[texture];
+    const bool is_image = whole.kind == TextureStep::Kind::image && whole.last;
+    if (is_image) channel = std::exchange(whole.channel, Channel::rgb);
+    for (uint32_t i = 0; i < slots().count; ++i) {
+        const kernel::TextureSlot& slot = data_.texture_slots[first_slot_ + i];
+        const bool same = is_image ? data_.texture_steps[slot.texture] == whole : slot.texture == texture;
+        if (same && slot.shift == glm::vec2(0)) return {input.factor, static_cast<int16_t>(i), channel};
+    }
+    if (channel != Channel::rgb) texture = add(data_.texture_steps, whole);
+    return {input.factor, add_slot({texture}), channel};
+}
+
+kernel::ReliefRecord TextureCompiler::relief(const Relief& relief) {
+    kernel::ReliefRecord record{.normal_map = input({1, relief.normal_map}),
+                                .mirror_away_facing = relief.mirror_away_facing,
+                                .self_shadowing = relief.self_shadowing};
+    record.normal_map.factor = glm::vec3(relief.normal_scale, 1);
+    if (is_constant(relief.height)) return record;
+    const uint32_t height = program(relief.height.texture);
+    record.height_step = texel_size(height) / 16;
+    record.height = {relief.height.factor, add_slot({height})};
+    add_slot({height, {record.height_step, 0}});
+    add_slot({height, {0, record.height_step}});
+    return record;
 }
 
 /// `depth` counts the values that are already on the stack.
@@ -89,6 +124,7 @@ TextureStep TextureCompiler::image_step(const ImageTexture& texture) {
     step.format = std::holds_alternative<ByteImage>(image)   ? kernel::TexelFormat::byte
                   : std::holds_alternative<WordImage>(image) ? kernel::TexelFormat::word
                                                              : kernel::TexelFormat::real;
+    step.size = size_of(image);
     step.channel = texture.channel;
     step.srgb = texture.srgb;
     step.nearest = texture.nearest;
@@ -103,7 +139,7 @@ float TextureCompiler::texel_size(uint32_t first_step) const {
     for (uint32_t i = first_step;; ++i) {
         const TextureStep& step = data_.texture_steps[i];
         if (step.kind == TextureStep::Kind::image) {
-            const glm::vec2 size(size_of(*data_.images[step.image]));
+            const glm::vec2 size(step.size);
             texels_per_unit = std::max(
                 {texels_per_unit, glm::length(step.uv_transform[0] * size), glm::length(step.uv_transform[1] * size)});
         }

@@ -6,25 +6,34 @@
 
 namespace tintype {
 
-/// Turns the Scene's graphs of textures into the programs that kernel/texture.h runs, each once.
+inline bool is_constant(const Input& input) { return input.texture == none || input.is_zero(); }
+
+/// Turns the Scene's graphs of textures into the programs that kernel/texture.h runs, each once. Throws Error for a
+/// graph or a material that is too large.
 class TextureCompiler {
 public:
     TextureCompiler(const Scene& scene, MaterialData& data);
 
-    /// Returns the first step, or `none` for `none`. Throws Error for a graph that is too large.
-    uint32_t compile(TextureId texture);
-    kernel::InputRecord compile(const Input& input);
-    kernel::ReliefRecord compile(const Relief& relief);
+    kernel::TexturedValue value(const Input& input);
+
+    /// Starts a new run of slots, which the inputs and reliefs that follow share.
+    void begin_material();
+    Range slots() const;
+
+    kernel::InputRecord input(const Input& input);
+    kernel::ReliefRecord relief(const Relief& relief);
 
 private:
+    uint32_t program(TextureId texture);
     void emit(const Input& input, int depth, int nesting);
     kernel::TextureStep image_step(const ImageTexture& texture);
+    int16_t add_slot(kernel::TextureSlot slot);
     float texel_size(uint32_t first_step) const;
 
     const Scene& scene_;
     MaterialData& data_;
     std::vector<uint32_t> programs_, images_;  // by the Scene's indices; `none` until needed
-    size_t program_start_ = 0;
+    size_t program_start_ = 0, first_slot_ = 0;
 };
 
 }  // namespace tintype

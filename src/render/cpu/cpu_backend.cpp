@@ -1,3 +1,4 @@
+#include <tbb/combinable.h>
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/task_arena.h>
 
@@ -50,12 +51,14 @@ struct SerialExecutor {
     }
 
     template <class Stage>
-    static void for_each(const uint32_t* count, const Stage& stage) {
+    [[gnu::flatten]] static void for_each(const uint32_t* count, const Stage& stage) {
+        stage.pool.counters->begin(Stage::phase);
         for (uint32_t i = 0; i < *count; ++i) stage(i);
     }
 
     template <class Queue>
     void drain(const Queue& queue) const {
+        queue.pool.counters->begin(Queue::phase);
         for (uint32_t i = 0; i < queue.size(); ++i) {
             if constexpr (Queue::query == Query::closest_hit) {
                 queue.report(i, cpu_tracer.closest_hit(queue.job.scene, queue.rays()[i]));
@@ -78,24 +81,25 @@ public:
     uint32_t largest_batch() const override { return std::max(1U << 23, smallest_batch()); }
     void reserve_film(size_t pixels) override { film_.reserve(pixels); }
 
-    std::optional<uint64_t> trace(Job job, const std::function<bool()>& cancelled) override {
+    std::optional<kernel::Tally> trace(Job job, const std::function<bool()>& cancelled) override {
         const uint32_t slots = job.batch.size();
         results_.reserve(slots);
         job.scene = scene_;
         job.sobol = &sobol_table();
         job.results = results_.data();
 
-        std::atomic<uint64_t> rays = 0;
+        tbb::combinable<Tally> tallies([] { return Tally{}; });
         std::atomic<bool> abandoned = false;
         for_each_index((slots + share_size - 1) / share_size, [&](size_t share) {
             const auto first = static_cast<uint32_t>(share * share_size);
             SerialExecutor executor{tracer_};
             const Counters counters =
                 trace_slots(executor, job, own_pool(), first, std::min(slots, first + share_size), cancelled);
-            rays += counters.rays();
+            tallies.local() += counters.tally;
             if (!counters.finished()) abandoned = true;
         });
-        return abandoned ? std::nullopt : std::optional(rays.load());
+        if (abandoned) return std::nullopt;
+        return tallies.combine([](Tally sum, const Tally& more) { return sum += more; });
     }
 
     uint64_t accumulate(const Batch& batch) override {
