@@ -35,7 +35,8 @@ uint64_t GpuWorkspace::bytes(bool has_media) const {
 
 GpuWorkspace choose_workspace(uint32_t resident_threads, uint64_t spare_bytes, bool has_media) {
     // Several paths a thread hide the uneven ends of launches; several pools a batch hide the thin end of the batch.
-    constexpr uint32_t least = 1 << 16, most = 1 << 21, pools_per_batch = 12;
+    // Twice as many paths would be a tenth faster on a large card, but take a 1080p render past 1 GiB.
+    constexpr uint32_t least = 1 << 16, most = 1 << 20, pools_per_batch = 9;
     uint32_t paths = std::clamp(8 * resident_threads, least, most);
     while (paths > least && GpuWorkspace{paths, paths * pools_per_batch}.bytes(has_media) > spare_bytes / 2) paths /= 2;
     return {paths, paths * pools_per_batch};
