@@ -184,13 +184,16 @@ TEST_P(RealWindow, MemoryIsFlatThrough500Resizes) {
 
 TEST_P(RealWindow, RespondsWhileAn8kWhiteBoxRenders) {
     launch({"--resolution", "7680x4320"}, white_box_scene);
+    window->resize({1280, 720});
     ASSERT_TRUE(window->wait_for_title(" 7680x4320 "));
+    const Rect middle{.origin = {400, 260}, .size = {200, 200}};
+    ASSERT_TRUE(shows([](const ByteImage& picture) { return difference(picture, ByteImage(picture.size)).mean > 120; },
+                      middle));
     const double spent = program->cpu_seconds();
     eventually([&] { return program->cpu_seconds() > spent + 4 || window->title().find(" spp") != std::string::npos; });
 
     // On a processor a pass takes many minutes, so an answer cannot have waited for one.
     const Stopwatch waited;
-    const Rect middle{.origin = {500, 300}, .size = {200, 200}};
     const ByteImage before = window->screenshot(middle);
     window->key("h");
     EXPECT_TRUE(shows([&](const ByteImage& picture) { return difference(picture, before).mean > 40; }, middle));
