@@ -50,8 +50,8 @@ MemoryUse memory_of(const SceneData& data) {
         .geometry = bytes_of(geometry.set.primitives, geometry.nodes, geometry.objects, geometry.triangles,
                              geometry.vertices, geometry.colors, geometry.extra_uvs),
         .textures = bytes_of(materials.materials, materials.lobes, materials.albedo_tables, materials.texture_steps),
-        .lights = bytes_of(data.lights.lights, data.lights.chances, environment.texels, environment.rows,
-                           environment.columns)};
+        .lights =
+            bytes_of(data.lights.lights, data.lights.tree, environment.texels, environment.rows, environment.columns)};
     for (const Image* image : materials.images) use.textures += image_bytes(*image);
     return use;
 }
@@ -72,7 +72,7 @@ MemoryUse estimate_memory(const Scene& scene, glm::ivec2 resolution) {
         const bool copied = object.mesh != unit_sphere && !instanced[object.mesh];
         use.geometry += sizeof(kernel::ObjectRecord) + (copied ? primitives : 1) * bytes_per_leaf;
         if (!scene.materials[object.material].emission.is_zero())
-            use.lights += primitives * sizeof(kernel::LightRecord);
+            use.lights += primitives * (sizeof(kernel::LightRecord) + 2 * sizeof(kernel::LightNode));
     }
     for (const Image& image : scene.images) use.textures += image_bytes(image);
     if (scene.environment) use.lights += scene.environment->image.pixels.size() * (sizeof(glm::vec4) + sizeof(float));

@@ -51,7 +51,7 @@ struct SerialExecutor {
     }
 
     template <class Stage>
-    [[gnu::flatten]] static void for_each(const uint32_t* count, const Stage& stage) {
+    static void for_each(const uint32_t* count, const Stage& stage) {
         stage.pool.counters->begin(Stage::phase);
         for (uint32_t i = 0; i < *count; ++i) stage(i);
     }
