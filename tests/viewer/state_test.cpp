@@ -127,13 +127,14 @@ TEST(Schedule, StopsAtALimitButNeverBeforeAWholePass) {
 }
 
 TEST(Schedule, ThePreviewIsAsFineAsTheDeviceAllows) {
-    EXPECT_EQ(quick_divisor({1920, 1080}, 200e6, 4), 1);
+    EXPECT_EQ(quick_divisor({1920, 1080}, 500e6, 4), 1);
+    EXPECT_EQ(quick_divisor({1920, 1080}, 150e6, 4), 2);
     EXPECT_EQ(quick_divisor({1920, 1080}, 1e6, 1), 8);
     EXPECT_EQ(quick_divisor({1, 1}, 1, 1), 1);
     EXPECT_EQ(finer_divisor(finer_divisor(8)), 1);
     // On the borderline it stays as it was.
-    EXPECT_EQ(quick_divisor({1920, 1080}, 70e6, 1), 1);
-    EXPECT_EQ(quick_divisor({1920, 1080}, 70e6, 2), 2);
+    EXPECT_EQ(quick_divisor({1920, 1080}, 280e6, 1), 1);
+    EXPECT_EQ(quick_divisor({1920, 1080}, 280e6, 2), 2);
 }
 
 TEST(FramePacer, DrawsNewsAtOnceProgressLaterAndNothingElse) {

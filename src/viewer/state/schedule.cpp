@@ -7,6 +7,8 @@ namespace tintype::viewer {
 namespace {
 
 constexpr double quick_pass_seconds = 1.0 / 30;
+constexpr double fluid_pass_seconds = 1.0 / 120;  // leaves half of a 60 Hz frame for showing it
+constexpr int coarsest_fluid_divisor = 3;
 constexpr double patience_seconds = 0.3;  // after which a quick pass has proved not to be one
 constexpr int coarsest_side = 48;
 
@@ -51,9 +53,12 @@ bool reached(const StopLimits& limits, const Progress& progress) {
 int quick_divisor(glm::ivec2 full_size, double paths_per_second, int previous) {
     const double full_seconds = static_cast<double>(full_size.x) * full_size.y / paths_per_second;
     const int coarsest = coarsest_divisor(full_size);
+    const auto fits = [&](int divisor, double seconds) {
+        return full_seconds / (divisor * divisor) <= (divisor < previous ? 0.7 * seconds : seconds);
+    };
+    const bool can_be_fluid = fits(coarsest_fluid_divisor, fluid_pass_seconds);
     for (int divisor = 1; divisor < coarsest; ++divisor) {
-        const double allowed = divisor < previous ? 0.7 * quick_pass_seconds : quick_pass_seconds;
-        if (full_seconds / (divisor * divisor) <= allowed) return divisor;
+        if (fits(divisor, can_be_fluid ? fluid_pass_seconds : quick_pass_seconds)) return divisor;
     }
     return coarsest;
 }
