@@ -29,6 +29,40 @@ void expect_sound(const Scene& scene) {
     }
 }
 
+class GltfMeshopt : public GltfTest {
+protected:
+    /// Shows the triangle, morphed by (1, 2, 3) in the compressed data and by nothing in the fallback.
+    void show_compressed(char header) {
+        // Each of the 12 byte channels has a header that says "no change", and the tail ends with the first vertex.
+        const std::string stream = header + std::string(12 + 20, '\0') + bytes_of<float>({1, 2, 3});
+        const size_t offset = file.buffer().size();
+        file.add_view(stream);
+        const size_t view = file.add_view(
+            std::string(36, '\0'),
+            fmt::format("'extensions':{{'KHR_meshopt_compression':{{'buffer':0,'byteOffset':{},'byteLength':{},"
+                        "'mode':'ATTRIBUTES','byteStride':12,'count':3}}}}",
+                        offset, stream.size()));
+        file.add("accessors", fmt::format("'bufferView':{},'type':'VEC3','componentType':5126,'count':3", view));
+        show("'attributes':{'POSITION':0},'targets':[{'POSITION':1}]", "'weights':[1]");
+        file.set("extensionsUsed", "['KHR_meshopt_compression']");
+    }
+    void require() { file.set("extensionsRequired", "['KHR_meshopt_compression']"); }
+};
+
+TEST_F(GltfMeshopt, TheKhrFormIsDecoded) {
+    show_compressed('\xa0');
+    require();
+    EXPECT_THAT(world_position(load(), 0, 1), is_at(2, 2, 3));
+    EXPECT_THAT(warnings.lines(), testing::IsEmpty());
+}
+
+TEST_F(GltfMeshopt, ANewerCodecFallsBackOrIsNamed) {
+    show_compressed('\xa1');
+    EXPECT_THAT(world_position(load(), 0, 1), is_at(1, 0, 0));
+    require();
+    EXPECT_THAT(error(), HasSubstr("version 1 of meshopt's attribute codec"));
+}
+
 using GltfBadInput = GltfTest;
 
 TEST_F(GltfBadInput, EachFaultIsNamedAtItsPlace) {

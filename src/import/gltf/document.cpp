@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "core/files.h"
+#include "import/gltf/extensions.h"
 #include "import/gltf/meshopt.h"
 #include "import/gltf/uri.h"
 #include "import/image_loader.h"
@@ -99,8 +100,13 @@ std::string_view Document::slice(const Json& view) {
 
 std::string_view Document::view_bytes(const Json& reference) {
     const Json view = root()["bufferViews"].follow(reference);
-    const Json compression = view.extension("EXT_meshopt_compression");
+    const Json khr = view.extension("KHR_meshopt_compression");
+    const Json compression = khr ? khr : view.extension("EXT_meshopt_compression");
     if (!compression) return slice(view);
+    // A file that does not require the extension also holds the bytes uncompressed.
+    if (khr && !is_required(root(), "KHR_meshopt_compression") && needs_newer_meshopt(slice(khr), khr)) {
+        return slice(view);
+    }
     const auto [entry, is_new] = decompressed_views_.try_emplace(reference.integer());
     if (is_new) entry->second = decode_meshopt(slice(compression), compression);
     return entry->second;

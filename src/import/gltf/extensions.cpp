@@ -30,6 +30,7 @@ constexpr auto supported = std::to_array<std::string_view>({
     "KHR_materials_variants",
     "KHR_materials_volume",
     "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
     "KHR_node_visibility",
     "KHR_texture_transform",
 });
@@ -70,6 +71,11 @@ void check_extensions(const Json& root, Warnings& warnings) {
             warnings.add(name.problem(fmt::format("{} is not supported and is ignored", name.text())));
         }
     }
+}
+
+bool is_required(const Json& root, std::string_view extension) {
+    return std::ranges::any_of(root["extensionsRequired"].items(),
+                               [&](const Json& name) { return name.text() == extension; });
 }
 
 }  // namespace tintype::gltf

@@ -33,7 +33,17 @@ Filter choose_filter(const Json& filter, uint64_t stride) {
 
 }  // namespace
 
+bool needs_newer_meshopt(std::string_view compressed, const Json& extension) {
+    constexpr char version_1_header = '\xa1';
+    return extension["filter"].text("NONE") == "COLOR" ||
+           (extension["mode"].text() == "ATTRIBUTES" && compressed.starts_with(version_1_header));
+}
+
 std::string decode_meshopt(std::string_view compressed, const Json& extension) {
+    if (needs_newer_meshopt(compressed, extension)) {
+        extension.fail("version 1 of meshopt's attribute codec and its COLOR filter are not supported",
+                       "compress the file with EXT_meshopt_compression instead");
+    }
     const uint64_t count = extension["count"].integer(), stride = extension["byteStride"].integer();
     const Decoder decode = choose_decoder(extension["mode"], count, stride);
     const Filter filter = choose_filter(extension["filter"], stride);
