@@ -167,6 +167,17 @@ TEST_F(PbrtPicture, MaterialsGiveTheirClosedForms) {
     EXPECT_TRUE(near(radiance(backdrop + ink, 1024), {1, std::exp(-1), std::exp(-2)}, 0.02));
 }
 
+TEST_F(PbrtPicture, AThinDielectricStopsLightsWithoutSize) {
+    const std::string pane = R"(Material "thindielectric" "float eta" 1 Translate 0 0 1 )" + ground;
+    for (const std::string light : {R"(LightSource "distant" "point3 from" [0 0 1] "point3 to" [0 0 0] )",
+                                    R"(LightSource "point" "point3 from" [0 0 2] "float scale" 4 )"}) {
+        const std::string lit = light + ground;
+        EXPECT_NEAR(radiance(lit).r, 0.5 / pi, 0.005) << light;
+        EXPECT_EQ(radiance(lit + pane).r, 0) << light;
+    }
+    EXPECT_NEAR(radiance(sky + ground + pane, 256).r, 0.5, 0.02);
+}
+
 TEST_F(PbrtPicture, BumpAndNormalMapsTiltTheSameWay) {
     const std::string sun =
         R"(LightSource "distant" "point3 from" [-1 -2 2] "point3 to" [0 0 0] "float scale" 6.2831853 )";

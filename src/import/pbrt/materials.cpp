@@ -74,7 +74,9 @@ MaterialId Materials::find_plain(const Entity& entity, const std::string& name) 
 Material Materials::make(const Entity& entity) {
     if (entity.type == "interface" || entity.type == "none" || entity.type.empty()) return {.boundary_only = true};
     if (entity.type == "mix") return {.choice = read_choice(entity)};
-    return {.lobes = read_lobes(entity), .relief = read_relief(entity)};
+    return {.lobes = read_lobes(entity),
+            .relief = read_relief(entity),
+            .stops_point_lights = entity.type == "thindielectric"};
 }
 
 MaterialChoice Materials::read_choice(const Entity& entity) {
