@@ -19,6 +19,9 @@ struct Bounds {
 /// Encloses every object, in world space.
 Bounds bounds_of(const Scene& scene);
 
+/// What is worth framing: the objects, less flat lamps and any ground or backdrop that dwarfs the rest.
+Bounds subject_bounds(const Scene& scene);
+
 /// As drawn: each instance counts. Exact spheres do not.
 uint64_t count_triangles(const Scene& scene);
 

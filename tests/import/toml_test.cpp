@@ -241,6 +241,19 @@ TEST_F(Toml, TheShippedScenesLoadWithoutWarnings) {
     EXPECT_TRUE(builtin.sources.empty());
 }
 
+TEST_F(Toml, TheSubjectLeavesOutAVastFloorAndFlatLamps) {
+    const auto subject_radius = [&](const std::string& text) { return subject_bounds(scene_of(text)).radius(); };
+    const std::string ball = "sphere = [{ radius = 1 }]\n";
+    EXPECT_NEAR(subject_radius(ball + "disk = [{ radius = 60 }]"), std::sqrt(3), 1e-6);
+    EXPECT_NEAR(subject_radius(ball + "disk = [{ radius = 2 }]"), 3, 1e-3) << "a mat belongs to it";
+    EXPECT_NEAR(subject_radius("sphere = [{ radius = 1 }, { radius = 60 }]"), 60 * std::sqrt(3), 1e-6);
+    EXPECT_NEAR(subject_radius("disk = [{ radius = 60 }]"), 60 * std::sqrt(2), 0.1) << "there is nothing else";
+    EXPECT_LT(subject_bounds(builtin_scene()).radius(), 8);
+
+    const Scene room = import_scene(source_path("scenes/cornell-box.toml"), {}, warnings);
+    EXPECT_NEAR(subject_bounds(room).radius(), bounds_of(room).radius(), 1e-6);
+}
+
 TEST_F(Toml, TheManualsFirstExampleLoads) {
     const std::string manual = read_text_file(source_path("docs/scenes.md"));
     const size_t start = manual.find('\n', manual.find("```toml"));

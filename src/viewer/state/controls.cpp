@@ -34,7 +34,7 @@ void darken(Session& session) { change_exposure(session.state, -0.5f); }
 void brighten(Session& session) { change_exposure(session.state, 0.5f); }
 
 constexpr auto shortcut_table = std::to_array<Shortcut>({
-    {GLFW_KEY_F, false, "F", "Frame the whole scene", [](Session& s) { frame_scene(s.state); }},
+    {GLFW_KEY_F, false, "F", "Frame the scene", [](Session& s) { frame_scene(s.state); }},
     {GLFW_KEY_HOME, false, "Home", "Reset the camera",
      [](Session& s) { choose_camera(s.state, s.state.chosen_camera); }},
     {GLFW_KEY_MINUS, false, "- and +", "Exposure, by half a stop", darken, true},

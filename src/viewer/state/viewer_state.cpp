@@ -20,6 +20,7 @@ SceneFacts facts_of(const OpenedScene& opened) {
                      .warnings = opened.warnings,
                      .cameras = scene.cameras,
                      .bounds = bounds_of(scene),
+                     .subject = subject_bounds(scene),
                      .triangles = count_triangles(scene),
                      .settings = opened.settings,
                      .look = opened.look};
@@ -49,7 +50,7 @@ void choose_camera(ViewerState& state, size_t index) {
 
 void frame_scene(ViewerState& state) {
     const double aspect = static_cast<double>(state.resolution.x) / state.resolution.y;
-    state.rig.camera = frame(state.rig.camera, state.scene.bounds, aspect);
+    state.rig.camera = frame(state.rig.camera, state.scene.subject, aspect);
     state.rig.pivot = state.rig.camera.target;
 }
 

@@ -18,6 +18,7 @@ struct SceneFacts {
     std::vector<Camera> cameras;  // the scene's own, then the one it was opened with if that is another
     size_t first_camera = 0;
     Bounds bounds;
+    Bounds subject;  // what framing shows
     uint64_t triangles = 0;
     RenderSettings settings;
     Look look;
