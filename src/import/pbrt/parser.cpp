@@ -234,7 +234,7 @@ private:
 
     template <class Definition>
     Definition& define(std::map<std::string, Definition>& definitions, const std::string& name, Definition value) {
-        const auto [entry, is_new] = definitions.try_emplace(name, std::move(value));
+        const auto [entry, is_new] = definitions.insert({name, std::move(value)});
         if (!is_new) throw error(fmt::format("{} defines \"{}\" a second time", keyword_, name), "rename one of them");
         return entry->second;
     }

@@ -18,7 +18,7 @@ constexpr size_t max_copied_triangles = size_t{1} << 24;
 
 /// What each UV set must hold for a texture or a material.
 struct Needs {
-    std::array<const Projection*, max_uv_sets> of_set{};
+    std::array<const TextureProjection*, max_uv_sets> of_set{};
     bool clash = false;
 
     void include(const Needs& other) {
@@ -37,7 +37,7 @@ struct Needs {
     }
 };
 
-std::vector<Needs> needs_of_materials(const Scene& scene, const std::map<TextureId, Projection>& projections) {
+std::vector<Needs> needs_of_materials(const Scene& scene, const std::map<TextureId, TextureProjection>& projections) {
     std::vector<Needs> textures(scene.textures.size()), materials(scene.materials.size());
     for (const auto& [id, projection] : projections) textures[id].of_set[projection.uv_set] = &projection;
     for (TextureId id = 0; id < textures.size(); ++id) {
@@ -62,12 +62,12 @@ std::vector<Needs> needs_of_materials(const Scene& scene, const std::map<Texture
     return materials;
 }
 
-glm::vec2 project(const Projection& projection, glm::dvec3 world) {
+glm::vec2 project(const TextureProjection& projection, glm::dvec3 world) {
     const glm::dvec3 p = projection.from_world * glm::dvec4(world, 1);
     const double turn = std::atan2(p.y, p.x) / (2 * pi);
     glm::dvec2 uv = p;
-    if (projection.kind == Projection::Kind::cylindrical) uv = {turn + 0.5, p.z};
-    if (projection.kind == Projection::Kind::spherical) {
+    if (projection.kind == TextureProjection::Kind::cylindrical) uv = {turn + 0.5, p.z};
+    if (projection.kind == TextureProjection::Kind::spherical) {
         uv = {std::atan2(std::hypot(p.x, p.y), p.z) / pi, turn - std::floor(turn)};
     }
     return glm::clamp(uv, -max_coordinate, max_coordinate);
@@ -83,19 +83,19 @@ Mesh unweld(Mesh mesh) {
     return mesh;
 }
 
-void add_uv_set(Mesh& unwelded, const glm::dmat4& to_world, const Projection& projection) {
+void add_uv_set(Mesh& unwelded, const glm::dmat4& to_world, const TextureProjection& projection) {
     std::vector<glm::vec2>& uvs = unwelded.uvs[projection.uv_set];
     for (const glm::vec3 position : unwelded.positions) {
         uvs.push_back(project(projection, to_world * glm::dvec4(position, 1)));
     }
-    if (projection.kind == Projection::Kind::planar) return;
-    const int around = projection.kind == Projection::Kind::spherical ? 1 : 0;
+    if (projection.kind == TextureProjection::Kind::planar) return;
+    const int around = projection.kind == TextureProjection::Kind::spherical ? 1 : 0;
     for (size_t i = 0; i < uvs.size(); ++i) uvs[i][around] -= std::round(uvs[i][around] - uvs[i - i % 3][around]);
 }
 
 }  // namespace
 
-void bake_projections(const std::map<TextureId, Projection>& projections, const Context& context) {
+void bake_projections(const std::map<TextureId, TextureProjection>& projections, const Context& context) {
     if (projections.empty()) return;
     Scene& scene = context.scene;
     const std::string file = scene.sources.front().string();
@@ -113,7 +113,7 @@ void bake_projections(const std::map<TextureId, Projection>& projections, const 
             return;
         }
         Mesh mesh = unweld(shared);
-        for (const Projection* projection : needs.of_set) {
+        for (const TextureProjection* projection : needs.of_set) {
             if (projection != nullptr) add_uv_set(mesh, object.to_world, *projection);
         }
         object.mesh = add(scene.meshes, std::move(mesh));

@@ -8,17 +8,17 @@
 
 namespace tintype::pbrt {
 
-struct Projection {
+struct TextureProjection {
     enum class Kind { planar, spherical, cylindrical };
 
     Kind kind = Kind::planar;
     glm::dmat4 from_world{1};  // for `planar`, x and y are then the coordinates
     uint32_t uv_set = 1;       // that the texture reads
 
-    bool operator==(const Projection&) const = default;
+    bool operator==(const TextureProjection&) const = default;
 };
 
 /// Gives each object whose material uses one of these textures a mesh of its own, with the UVs that they read.
-void bake_projections(const std::map<TextureId, Projection>& projections, const Context& context);
+void bake_projections(const std::map<TextureId, TextureProjection>& projections, const Context& context);
 
 }  // namespace tintype::pbrt

@@ -38,7 +38,7 @@ Encoding read_encoding(const Entity& texture) {
     throw texture.find("encoding")->error("is not an encoding", R"(use "sRGB", "linear" or, say, "gamma 2.2")");
 }
 
-std::optional<Projection> read_projection(const Entity& texture, Warnings& warnings) {
+std::optional<TextureProjection> read_projection(const Entity& texture, Warnings& warnings) {
     const std::string mapping = texture.text("mapping", "uv");
     if (mapping == "uv") return std::nullopt;
     check_transform(texture.transform, texture.where.text());
@@ -47,13 +47,14 @@ std::optional<Projection> read_projection(const Entity& texture, Warnings& warni
         const glm::dmat4 rows({texture.point("v1", {1, 0, 0}), texture.number("udelta", 0)},
                               {texture.point("v2", {0, 1, 0}), texture.number("vdelta", 0)}, {0, 0, 1, 0},
                               {0, 0, 0, 1});
-        return Projection{Projection::Kind::planar, glm::transpose(rows) * from_world};
+        return TextureProjection{TextureProjection::Kind::planar, glm::transpose(rows) * from_world};
     }
     if (mapping != "spherical" && mapping != "cylindrical") {
         throw texture.find("mapping")->error("is not a mapping", "use uv, planar, spherical or cylindrical");
     }
     warnings.add({texture.where.text(), fmt::format("{} texture mapping is exact only at vertices", mapping), ""});
-    return Projection{mapping == "spherical" ? Projection::Kind::spherical : Projection::Kind::cylindrical, from_world};
+    return TextureProjection{
+        mapping == "spherical" ? TextureProjection::Kind::spherical : TextureProjection::Kind::cylindrical, from_world};
 }
 
 bool has_transparency(const Image& image) {
@@ -223,7 +224,7 @@ Input Textures::mix(const Input& a, const Input& b, const Input& amount) {
 
 template <class Mapped>
 TextureId Textures::add_mapped(Mapped texture, const Entity& entity) {
-    std::optional<Projection> projection = read_projection(entity, context_.warnings);
+    std::optional<TextureProjection> projection = read_projection(entity, context_.warnings);
     if (!projection) {
         const glm::mat3 to_st(entity.number("uscale", 1), 0, 0, 0, entity.number("vscale", 1), 0,
                               entity.number("udelta", 0), entity.number("vdelta", 0), 1);

@@ -63,8 +63,8 @@ private:
     std::map<const Entity*, Input> made_;
     std::set<const Entity*> being_made_;
     std::vector<Retouch> retouches_;
-    std::map<TextureId, Projection> projections_;
-    std::vector<Projection> distinct_projections_;
+    std::map<TextureId, TextureProjection> projections_;
+    std::vector<TextureProjection> distinct_projections_;
 };
 
 }  // namespace tintype::pbrt

@@ -12,6 +12,6 @@ RenderHints read_hints(const Description& description, Warnings& warnings);
 glm::dvec3 film_gain(const Description& description, Warnings& warnings);
 
 /// Call it once the hints and objects are in the scene.
-Camera read_camera(const Entity& camera, const Context& context);
+Camera read_camera(const Entity& entity, const Context& context);
 
 }  // namespace tintype::pbrt

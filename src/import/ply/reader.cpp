@@ -6,7 +6,6 @@
 #include <array>
 #include <bit>
 #include <cmath>
-#include <cstring>
 #include <limits>
 
 #include "core/text.h"
@@ -204,7 +203,7 @@ template <class Number>
 double Reader::read_binary() {
     if (binary_.size() < sizeof(Number)) throw cut_short();
     std::array<char, sizeof(Number)> bytes{};
-    std::memcpy(bytes.data(), binary_.data(), bytes.size());
+    binary_.copy(bytes.data(), bytes.size());
     binary_.remove_prefix(bytes.size());
     if ((format_ == Format::big_endian) != (std::endian::native == std::endian::big)) std::ranges::reverse(bytes);
     return static_cast<double>(std::bit_cast<Number>(bytes));
