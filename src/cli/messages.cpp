@@ -1,7 +1,5 @@
 #include "cli/messages.h"
 
-#include <fmt/core.h>
-
 #include <cstdio>
 
 #include "core/error.h"
@@ -31,22 +29,6 @@ std::string join(const std::vector<std::string>& items) {
     std::string text;
     for (const std::string& item : items) text += (text.empty() ? "" : ", ") + item;
     return text;
-}
-
-std::string format_count(uint64_t count) {
-    return count < 1000 ? std::to_string(count) : fmt::format("{},{:03}", format_count(count / 1000), count % 1000);
-}
-
-std::string format_duration(double seconds) {
-    if (seconds < 59.95) return fmt::format("{:.1f} s", seconds);
-    const auto whole = static_cast<uint64_t>(seconds + 0.05);
-    if (whole < 3600) return fmt::format("{} min {:02} s", whole / 60, whole % 60);
-    return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
-}
-
-std::string format_speed(double samples_per_second) {
-    if (samples_per_second < 1e6) return fmt::format("{:.0f} k samples/s", samples_per_second / 1e3);
-    return fmt::format("{:.1f} M samples/s", samples_per_second / 1e6);
 }
 
 }  // namespace tintype::cli

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-// What the commands say, and how they write figures. Messages go to standard error and results to standard output.
+// What the commands say. Messages go to standard error and results to standard output.
 
 namespace tintype::cli {
 
@@ -19,14 +19,5 @@ void print_result(std::string_view text);
 
 /// "a, b, c".
 std::string join(const std::vector<std::string>& items);
-
-/// "1,234,567".
-std::string format_count(uint64_t count);
-
-/// "4.2 s", "3 min 07 s", "1 h 05 min".
-std::string format_duration(double seconds);
-
-/// "12.3 M samples/s".
-std::string format_speed(double samples_per_second);
 
 }  // namespace tintype::cli

@@ -8,6 +8,7 @@
 
 #include "cli/messages.h"
 #include "core/platform.h"
+#include "core/text.h"
 
 namespace tintype::cli {
 namespace {

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <memory>
 
 #include "cli/commands.h"
 #include "cli/messages.h"
@@ -9,6 +10,7 @@
 #include "cli/reports.h"
 #include "core/platform.h"
 #include "core/stopwatch.h"
+#include "core/text.h"
 #include "image/write_image.h"
 #include "render/renderer.h"
 
@@ -29,6 +31,19 @@ void check_no_input_is_replaced(const Scene& scene, const Options& options) {
             throw Error(
                 {output.string(), "the scene reads this file, and saving would replace it", "choose another name"});
         }
+    }
+}
+
+/// The renderer knows no file names, so its objections get the scene's here.
+std::unique_ptr<Renderer> start_renderer(const OpenedScene& opened, const Device& device) {
+    try {
+        auto renderer = std::make_unique<Renderer>(opened.scene, device);
+        renderer->restart(opened.settings);
+        return renderer;
+    } catch (const Error& error) {
+        Problem problem = error.problem();
+        if (problem.where.empty()) problem.where = opened.name;
+        throw Error(problem);
     }
 }
 
@@ -116,8 +131,7 @@ int render_command(const Options& options) {
     OpenedScene opened = open_scene(options);
     report_warnings(opened, options);
     check_no_input_is_replaced(opened.scene, options);
-    Renderer renderer(opened.scene, device);
-    renderer.restart(opened.settings);
+    const std::unique_ptr<Renderer> renderer = start_renderer(opened, device);
     RenderReport report{.scene = opened.name,
                         .warnings = opened.warnings,
                         .triangles = count_triangles(opened.scene),
@@ -130,14 +144,14 @@ int render_command(const Options& options) {
     catch_interrupts();  // until now there was nothing to lose
     if (!options.quiet) announce(report, samples, options);
     const Stopwatch rendering;
-    accumulate(renderer, report.resolution, samples, options);
+    accumulate(*renderer, report.resolution, samples, options);
     report.render_seconds = rendering.seconds();
-    report.progress = renderer.progress();
+    report.progress = renderer->progress();
     report.interrupted = interrupted();
 
     bool failed = false;
     if (report.progress.paths > 0) {
-        const Accumulation accumulation = renderer.accumulation();
+        const Accumulation accumulation = renderer->accumulation();
         report.outputs = save_all(accumulation, opened.look, options);
         report.noise_percent = noise_percent(accumulation);
         failed = report.outputs.size() < options.outputs.size();

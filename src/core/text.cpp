@@ -87,6 +87,13 @@ std::optional<std::string_view> nearest_word(std::string_view word, std::span<co
     return nearest;
 }
 
+std::string suggest(std::string_view word, std::span<const std::string_view> candidates) {
+    if (const auto nearest = nearest_word(word, candidates)) return fmt::format("did you mean \"{}\"?", *nearest);
+    std::string fix;
+    for (const std::string_view name : candidates) fix += fmt::format("{} {}", fix.empty() ? "use one of" : ",", name);
+    return fix;
+}
+
 std::string format_bytes(uint64_t bytes) {
     if (bytes < 1024) return fmt::format("{} B", bytes);
     constexpr std::array units{"KiB", "MiB", "GiB", "TiB"};
@@ -94,6 +101,26 @@ std::string format_bytes(uint64_t bytes) {
     size_t unit = 0;
     for (; amount >= 1024 && unit + 1 < units.size(); ++unit) amount /= 1024;
     return fmt::format("{:.1f} {}", amount, units[unit]);
+}
+
+std::string format_count(uint64_t count) {
+    return count < 1000 ? std::to_string(count) : fmt::format("{},{:03}", format_count(count / 1000), count % 1000);
+}
+
+std::string format_duration(double seconds) {
+    if (seconds < 59.95) return fmt::format("{:.1f} s", seconds);
+    const auto whole = static_cast<uint64_t>(seconds + 0.05);
+    if (whole < 3600) return fmt::format("{} min {:02} s", whole / 60, whole % 60);
+    return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
+}
+
+std::string format_speed(double samples_per_second) {
+    constexpr std::array prefixes{"", " k", " M", " G", " T"};
+    double amount = samples_per_second;
+    size_t power = 0;
+    for (; amount >= 999.5 && power + 1 < prefixes.size(); ++power) amount /= 1000;
+    const int decimals = power == 0 || amount >= 99.95 ? 0 : amount >= 9.995 ? 1 : 2;
+    return fmt::format("{:.{}f}{} samples/s", amount, decimals, prefixes[power]);
 }
 
 }  // namespace tintype

@@ -23,7 +23,19 @@ std::optional<int64_t> parse_integer(std::string_view text);
 /// The candidate that `word` is most likely a misspelling of, if any is close.
 std::optional<std::string_view> nearest_word(std::string_view word, std::span<const std::string_view> candidates);
 
+/// The fix for a `word` that is none of the candidates: the nearest of them, or else the whole list.
+std::string suggest(std::string_view word, std::span<const std::string_view> candidates);
+
 /// "512 B", "1.5 GiB".
 std::string format_bytes(uint64_t bytes);
+
+/// "1,234,567".
+std::string format_count(uint64_t count);
+
+/// "4.2 s", "3 min 07 s", "1 h 05 min".
+std::string format_duration(double seconds);
+
+/// "840 samples/s", "12.5 k samples/s", "182 M samples/s".
+std::string format_speed(double samples_per_second);
 
 }  // namespace tintype

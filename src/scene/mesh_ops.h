@@ -1,5 +1,6 @@
 #pragma once
 
+#include <glm/geometric.hpp>
 #include <glm/mat4x4.hpp>
 #include <optional>
 #include <span>
@@ -33,6 +34,11 @@ struct NarrowedPositions {
 
 /// Rounds to float: about the points' own centre if they lie far from the origin for their size, else as they are.
 NarrowedPositions narrow_positions(std::span<const glm::dvec3> positions);
+
+inline glm::dvec3 unit_or_zero(glm::dvec3 v) {
+    const double length = glm::length(v);
+    return length > 0 ? v / length : glm::dvec3(0);
+}
 
 /// The largest coordinate or scale factor. Its square still fits a float.
 inline constexpr double max_coordinate = 1e18;

@@ -6,15 +6,11 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "scene/mesh_ops.h"
 #include "scene/vertices.h"
 
 namespace tintype {
 namespace {
-
-glm::dvec3 unit_or_zero(glm::dvec3 v) {
-    const double length = glm::length(v);
-    return length > 0 ? v / length : glm::dvec3(0);
-}
 
 /// The direction of `v` within the plane of the unit `normal`.
 glm::dvec3 flatten(glm::dvec3 v, glm::dvec3 normal) { return unit_or_zero(v - normal * glm::dot(v, normal)); }

@@ -104,6 +104,14 @@ TEST_F(CommandLine, BadInputExitsWithOneAndWritesNothing) {
     EXPECT_FALSE(std::filesystem::exists(folder / "a.png"));
 }
 
+TEST_F(CommandLine, TheRenderersObjectionsNameTheScene) {
+    folder.write("ball.toml", ball_scene);
+    folder.write("vast.toml", "sphere = [{ radius = 1e13 }]");
+    expect_failure(run("render vast.toml -o a.png"), 1, "vast.toml: the scene is");
+    expect_failure(run("render ball.toml -o a.png --eye 9e14,9e14,0 --target 0,0,0"), 1,
+                   "ball.toml: the camera has no view");
+}
+
 TEST_F(CommandLine, OutputPathsAreCheckedBeforeLoading) {
     expect_failure(run("render missing.toml -o a.png nowhere/b.exr"), 1, "nowhere/b.exr");
     EXPECT_TRUE(std::filesystem::is_empty(folder.path()));

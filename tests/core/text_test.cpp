@@ -20,11 +20,23 @@ TEST(Text, OnlyACloseWordIsSuggested) {
     constexpr std::array<std::string_view, 2> keys{"roughness", "metallic"};
     EXPECT_EQ(nearest_word("Rougness", keys), "roughness");
     EXPECT_FALSE(nearest_word("position", keys));
+    EXPECT_EQ(suggest("metalic", keys), "did you mean \"metallic\"?");
+    EXPECT_EQ(suggest("position", keys), "use one of roughness, metallic");
 }
 
 TEST(Text, BytesGetAUnit) {
     EXPECT_EQ(format_bytes(512), "512 B");
     EXPECT_EQ(format_bytes(uint64_t{3} << 29), "1.5 GiB");
+}
+
+TEST(Text, FiguresAreWrittenForPeople) {
+    EXPECT_EQ(format_count(1'002'030), "1,002,030");
+    EXPECT_EQ(format_speed(840), "840 samples/s");
+    EXPECT_EQ(format_speed(999.7e3), "1.00 M samples/s");
+    EXPECT_EQ(format_speed(182.4e6), "182 M samples/s");
+    EXPECT_EQ(format_duration(4.24), "4.2 s");
+    EXPECT_EQ(format_duration(59.97), "1 min 00 s");
+    EXPECT_EQ(format_duration(3723), "1 h 02 min");
 }
 
 TEST(Warnings, EachCauseIsNamedOnceAndCannotDriveATerminal) {

@@ -2,12 +2,12 @@
 
 #include <gmock/gmock.h>
 
-#include <glm/geometric.hpp>
 #include <string>
 
 #include "image/write_image.h"
 #include "import/import.h"
 #include "support/files.h"
+#include "support/near.h"
 
 namespace tintype::test {
 
@@ -39,11 +39,6 @@ protected:
     Scratch folder;
     Warnings warnings;
 };
-
-inline testing::AssertionResult near(glm::dvec3 actual, glm::dvec3 expected, double tolerance = 1e-5) {
-    if (glm::distance(actual, expected) <= tolerance) return testing::AssertionSuccess();
-    return testing::AssertionFailure() << "it is " << actual.x << ", " << actual.y << ", " << actual.z;
-}
 
 inline const ImageTexture& image_texture(const Scene& scene, TextureId id) {
     return std::get<ImageTexture>(scene.textures.at(id));

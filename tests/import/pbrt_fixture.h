@@ -2,11 +2,11 @@
 
 #include <gmock/gmock.h>
 
-#include <glm/geometric.hpp>
 #include <string>
 
 #include "import/import.h"
 #include "support/files.h"
+#include "support/near.h"
 
 namespace tintype::test {
 
@@ -24,10 +24,5 @@ protected:
     Scratch scratch;
     Warnings warnings;
 };
-
-inline ::testing::AssertionResult near(glm::dvec3 actual, glm::dvec3 expected, double tolerance = 1e-5) {
-    if (glm::distance(actual, expected) <= tolerance) return ::testing::AssertionSuccess();
-    return ::testing::AssertionFailure() << "it is " << actual.x << ", " << actual.y << ", " << actual.z;
-}
 
 }  // namespace tintype::test

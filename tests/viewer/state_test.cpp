@@ -2,7 +2,7 @@
 
 #include "support/files.h"
 #include "viewer/state/frame_pacer.h"
-#include "viewer/state/readouts.h"
+#include "viewer/state/viewer_state.h"
 
 namespace tintype::viewer {
 namespace {
@@ -155,14 +155,6 @@ TEST(FramePacer, DrawsNewsAtOnceProgressLaterAndNothingElse) {
     status.activity = Activity::finished;
     EXPECT_EQ(pacer.seconds_until_frame(status, 0.02), 0);
     EXPECT_TRUE(pacer.wants_picture(status, 0.02));
-}
-
-TEST(Readouts, WriteFiguresForPeople) {
-    EXPECT_EQ(with_commas(1'002'030), "1,002,030");
-    EXPECT_EQ(with_prefix(999.7e3), "1.00 M");
-    EXPECT_EQ(with_prefix(182.4e6), "182 M");
-    EXPECT_EQ(as_duration(4.24), "4.2 s");
-    EXPECT_EQ(as_duration(3723), "1:02:03");
 }
 
 TEST(FileChooser, ListsFiltersAndOpens) {

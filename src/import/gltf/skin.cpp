@@ -1,4 +1,5 @@
 #include "import/gltf/skin.h"
+#include "scene/mesh_ops.h"
 
 #include <fmt/core.h>
 
@@ -24,11 +25,6 @@ glm::dmat4 blend_joints(const Skeleton& skeleton, std::span<const Influences> in
         }
     }
     return total > 0 ? sum / total : skeleton.joints.front();
-}
-
-glm::dvec3 unit_or_zero(glm::dvec3 v) {
-    const double length = glm::length(v);
-    return length > 0 ? v / length : glm::dvec3(0);
 }
 
 }  // namespace

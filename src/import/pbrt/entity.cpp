@@ -181,11 +181,4 @@ Error Entity::unknown_type(std::initializer_list<std::string_view> known) const 
     return Error(problem("is not part of pbrt-v4", suggest(type, known)));
 }
 
-std::string suggest(std::string_view word, std::span<const std::string_view> known) {
-    if (const auto nearest = nearest_word(word, known)) return fmt::format("did you mean \"{}\"?", *nearest);
-    std::string fix;
-    for (const std::string_view name : known) fix += fmt::format("{} {}", fix.empty() ? "use one of" : ",", name);
-    return fix;
-}
-
 }  // namespace tintype::pbrt

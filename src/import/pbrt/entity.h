@@ -74,7 +74,4 @@ struct Entity {
     Error unknown_type(std::initializer_list<std::string_view> known) const;
 };
 
-/// The fix for a word that is not among the `known` ones.
-std::string suggest(std::string_view word, std::span<const std::string_view> known);
-
 }  // namespace tintype::pbrt

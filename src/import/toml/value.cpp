@@ -55,15 +55,10 @@ glm::vec3 parse_hex_color(const Value& value) {
 }  // namespace
 
 std::string suggest(std::string_view word, std::span<const std::string_view> candidates) {
-    std::optional<std::string_view> nearest = nearest_word(word, candidates);
     for (const auto& [theirs, ours] : synonyms) {
-        if (theirs == word && std::ranges::count(candidates, ours) > 0) nearest = ours;
+        if (theirs == word && std::ranges::count(candidates, ours) > 0) return tintype::suggest(ours, candidates);
     }
-    if (nearest) return fmt::format("did you mean \"{}\"?", *nearest);
-    std::string list;
-    for (const std::string_view candidate : candidates)
-        list += fmt::format("{}{}", list.empty() ? "" : ", ", candidate);
-    return "use one of " + list;
+    return tintype::suggest(word, candidates);
 }
 
 bool Value::boolean() const {

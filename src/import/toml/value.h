@@ -97,7 +97,7 @@ private:
     std::vector<std::string_view> known_;
 };
 
-/// The fix for a word that is not among `candidates`: the nearest one, or else the list.
+/// As `tintype::suggest`, but it also knows what other programs call things.
 std::string suggest(std::string_view word, std::span<const std::string_view> candidates);
 
 }  // namespace tintype::native

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "core/text.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
 #include "viewer/state/readouts.h"
@@ -24,7 +25,7 @@ std::string count_caption(const Film& film, const StopLimits& limits) {
         return fmt::format("samples; first pass {}%", 100 * film.progress.paths / film.size().x / film.size().y);
     }
     if (limits.samples)
-        return fmt::format("of {} sample{}", with_commas(*limits.samples), *limits.samples == 1 ? "" : "s");
+        return fmt::format("of {} sample{}", format_count(*limits.samples), *limits.samples == 1 ? "" : "s");
     return film.progress.samples == 1 ? "sample a pixel" : "samples a pixel";
 }
 
@@ -34,7 +35,7 @@ void draw_sample_count(const RenderStatus& status, const StopLimits& limits) {
     text(activity, color, Font::caption);
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() - scaled(6));
 
-    text(with_commas(status.film.full_samples()), palette::text, Font::figure);
+    text(format_count(status.film.full_samples()), palette::text, Font::figure);
     ImGui::SameLine();
     const float to_baseline = (font(Font::figure)->Ascent - font(Font::body)->Ascent) * ImGui::GetIO().FontGlobalScale;
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() + to_baseline);
@@ -85,14 +86,14 @@ void draw_progress_panel(Session& session, const PictureTexture& picture) {
     const Film& film = session.status().film;
     draw_sample_count(session.status(), state.limits);
 
-    readout("Speed", with_prefix(film.samples_per_second()) + " samples/s");
-    readout("Time", as_duration(film.progress.seconds));
+    readout("Speed", format_speed(film.samples_per_second()));
+    readout("Time", format_duration(film.progress.seconds));
     const std::string preview = film.is_preview() ? fmt::format(" at 1/{}", film.divisor) : "";
     readout("Resolution", fmt::format("{} \u00d7 {}{}", state.resolution.x, state.resolution.y, preview));
     readout("Device", session.device().name);
     draw_display_path(picture);
     if (film.progress.rejected_samples > 0) {
-        readout("Rejected", with_commas(film.progress.rejected_samples));
+        readout("Rejected", format_count(film.progress.rejected_samples));
         tooltip("Samples that were not finite numbers, and were left out");
     }
     ImGui::Dummy({0, 0});

@@ -1,16 +1,15 @@
 #include "core/text.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
-#include "viewer/state/readouts.h"
 
 namespace tintype::viewer {
 namespace {
 
 void draw_scene_name(const SceneFacts& scene) {
     fitted_text(printable(scene.name), palette::text, Font::strong);
-    std::string summary = with_commas(scene.triangles) + (scene.triangles == 1 ? " triangle" : " triangles");
+    std::string summary = format_count(scene.triangles) + (scene.triangles == 1 ? " triangle" : " triangles");
     if (const std::optional<uint32_t> bounces = scene.settings.max_bounces) {
-        summary += ", " + with_commas(*bounces) + (*bounces == 1 ? " bounce" : " bounces");
+        summary += ", " + format_count(*bounces) + (*bounces == 1 ? " bounce" : " bounces");
     }
     fitted_text(summary, palette::faint);
 }

@@ -1,8 +1,8 @@
 #include <algorithm>
 
+#include "core/text.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
-#include "viewer/state/readouts.h"
 
 namespace tintype::viewer {
 
@@ -10,7 +10,7 @@ void draw_warnings_panel(const SceneFacts& scene) {
     constexpr size_t most_listed = 100;
     const size_t count = scene.warnings.size();
     if (count == 0) return;
-    heading(with_commas(count) + (count == 1 ? " WARNING" : " WARNINGS"));
+    heading(format_count(count) + (count == 1 ? " WARNING" : " WARNINGS"));
     for (size_t i = 0; i < std::min(count, most_listed); ++i) {
         text("!", palette::accent);
         ImGui::SameLine();

@@ -3,30 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "core/text.h"
 
 namespace tintype::viewer {
-
-std::string with_commas(uint64_t count) {
-    return count < 1000 ? std::to_string(count) : fmt::format("{},{:03}", with_commas(count / 1000), count % 1000);
-}
-
-std::string with_prefix(double value) {
-    constexpr std::array prefixes{"", " k", " M", " G", " T"};
-    size_t power = 0;
-    for (; value >= 999.5 && power + 1 < prefixes.size(); ++power) value /= 1000;
-    const int decimals = power == 0 || value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2;
-    return fmt::format("{:.{}f}{}", value, decimals, prefixes[power]);
-}
-
-std::string as_duration(double seconds) {
-    if (seconds < 60) return fmt::format("{:.1f} s", seconds);
-    const auto whole = static_cast<uint64_t>(seconds);
-    if (whole < 3600) return fmt::format("{}:{:02}", whole / 60, whole % 60);
-    return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
-}
 
 std::string window_title(const ViewerState& state, const RenderStatus& status, const Film& shown) {
     std::string progress = shown.full_samples() > 0 ? fmt::format("{} spp", shown.full_samples()) : "preview";

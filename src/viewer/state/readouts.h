@@ -8,15 +8,6 @@
 
 namespace tintype::viewer {
 
-/// "1,234,567".
-std::string with_commas(uint64_t count);
-
-/// "840", "12.5 k", "182 M".
-std::string with_prefix(double value);
-
-/// "4.2 s", "3:07", "1:02:03".
-std::string as_duration(double seconds);
-
 /// "box.toml - 1280x720 - 64 spp (paused) - Tintype", with the figures of the picture on show.
 std::string window_title(const ViewerState& state, const RenderStatus& status, const Film& shown);
 
