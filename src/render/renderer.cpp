@@ -77,8 +77,9 @@ struct Renderer::State {
             ray.origin = found.beyond;
         }
         kernel::MediumStack media;
-        for (auto crossing = crossings.rbegin(); crossing != crossings.rend(); ++crossing) {
-            media = kernel::media_after(media, objects[crossing->object], !crossing->from_front, crossing->from_front);
+        for (; !crossings.empty(); crossings.pop_back()) {
+            const kernel::Probe& crossing = crossings.back();
+            media = kernel::media_after(media, objects[crossing.object], !crossing.from_front, crossing.from_front);
         }
         return media;
     }

@@ -47,6 +47,11 @@ TEST_P(Furnace, WhiteMaterialsVanish) {
     }
 }
 
+TEST_P(Furnace, BrushedGlassVanishes) {
+    const auto lobes = metallic_roughness_lobes({.roughness = 0.3f, .transmission = 1, .solid = true, .anisotropy = 1});
+    EXPECT_NEAR(mean_color(picture(under_white_sky(lobes), from_above(1.4, 16), 1024)).g, 1, 0.02);
+}
+
 TEST_P(Furnace, RoughMetalLosesEnergyUnlessItIsRestored) {
     Scene scene{.environment = Environment{}};
     add_mesh(scene, make_quad(),

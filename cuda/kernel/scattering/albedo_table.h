@@ -21,11 +21,16 @@ struct AlbedoTable {
     Aligned4 inside[rows][columns];
     float returned[rows];  // of diffuse light under a coat, the share that the coat sends back down
 
-    /// `mirrored` for anisotropic facets, where no isotropic width comes within a third of it. The axes are even steps
+    /// For anisotropic facets, where no isotropic width comes within a third of the truth. The axes are even steps
     /// of the square roots of the wider alpha, the narrower over the wider, the viewer's cosine, and the cosine of its
     /// azimuth from the wider direction. Filled only if the scene needs it.
     static constexpr int widths = 9, ratios = 9, cosines = 12, azimuths = 7;
-    float anisotropic[widths][ratios][cosines][azimuths];
+    enum Total : uint8_t {
+        of_mirror,
+        of_glass_outside,
+        of_glass_inside
+    };  // `mirrored`, or `reflected` + `transmitted`
+    float anisotropic[3][widths][ratios][cosines][azimuths];
 };
 
 struct TablePosition {
@@ -55,7 +60,7 @@ TT_INLINE Albedos look_up_albedos(const AlbedoTable& table, bool inside, float a
 }
 
 /// `to_viewer` is in the frame that `alpha` is measured in.
-TT_INLINE float look_up_anisotropic(const AlbedoTable& table, vec2 alpha, vec3 to_viewer) {
+TT_INLINE float look_up_anisotropic(const AlbedoTable& table, AlbedoTable::Total total, vec2 alpha, vec3 to_viewer) {
     const float wide = greater(alpha.x, alpha.y), along = fabsf(alpha.x > alpha.y ? to_viewer.x : to_viewer.y);
     const TablePosition width = table_position(wide, AlbedoTable::widths);
     const TablePosition ratio = table_position(lesser(alpha.x, alpha.y) / wide, AlbedoTable::ratios);
@@ -66,7 +71,8 @@ TT_INLINE float look_up_anisotropic(const AlbedoTable& table, vec2 alpha, vec3 t
     float sum = 0;
     for (int corner = 0; corner < 8; ++corner) {
         const int i = corner & 1, j = corner >> 1 & 1, k = corner >> 2;
-        const float* pair = table.anisotropic[width.index + i][ratio.index + j][cosine.index + k] + azimuth.index;
+        const float* pair =
+            table.anisotropic[total][width.index + i][ratio.index + j][cosine.index + k] + azimuth.index;
         sum += share(width, i) * share(ratio, j) * share(cosine, k) * glm::mix(pair[0], pair[1], azimuth.blend);
     }
     return sum;

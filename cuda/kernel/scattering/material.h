@@ -113,10 +113,13 @@ TT_INLINE vec3 finish_lobe(Lobe& lobe, const LobeModel& model, bool inside, vec3
     const float alpha = mean_alpha(lobe.facets.alpha);
     Albedos albedos = look_up_albedos(*lobe.table, inside, alpha, cosine);
     const bool restore = model.keep_energy && !lobe.facets.polished();
-    if (restore && lobe.facets.alpha.x != lobe.facets.alpha.y && model.kind != LobeKind::sheen) {
-        const float mirrored = look_up_anisotropic(*lobe.table, lobe.facets.alpha, to_viewer);
-        albedos.grazing *= mirrored / albedos.mirrored;
-        albedos.mirrored = mirrored;
+    float scattered = lobe.kind == LobeKind::refraction ? albedos.reflected + albedos.transmitted : albedos.mirrored;
+    if (restore && lobe.facets.alpha.x != lobe.facets.alpha.y && has_facets(lobe.kind)) {
+        const AlbedoTable::Total glass = inside ? AlbedoTable::of_glass_inside : AlbedoTable::of_glass_outside;
+        scattered = look_up_anisotropic(*lobe.table, lobe.kind == LobeKind::refraction ? glass : AlbedoTable::of_mirror,
+                                        lobe.facets.alpha, to_viewer);
+        albedos.grazing *= scattered / albedos.mirrored;
+        albedos.mirrored = scattered;
     }
     switch (lobe.kind) {
         case LobeKind::coated_diffuse: {
@@ -133,8 +136,8 @@ TT_INLINE vec3 finish_lobe(Lobe& lobe, const LobeModel& model, bool inside, vec3
         case LobeKind::refraction: {
             const vec3 albedo = glm::max(lobe.color, lobe.first);
             if (restore) {
-                lobe.color /= albedos.reflected + albedos.transmitted;
-                lobe.first /= albedos.reflected + albedos.transmitted;
+                lobe.color /= scattered;
+                lobe.first /= scattered;
             }
             return albedo;
         }

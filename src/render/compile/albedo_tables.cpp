@@ -72,7 +72,7 @@ void integrate_row(const Interface& interface, int row, bool inside, Aligned4* e
     });
 }
 
-void integrate_anisotropic(const Interface& interface, int width, AlbedoTable& table) {
+void integrate_anisotropic(const Interface& interface, AlbedoTable::Total total, int width, AlbedoTable& table) {
     const auto step = [](size_t index, int entries) { return square(static_cast<float>(index) / (entries - 1)); };
     for_each_index(AlbedoTable::ratios * AlbedoTable::cosines, [&](size_t task) {
         const size_t ratio = task / AlbedoTable::cosines, cosine = task % AlbedoTable::cosines;
@@ -85,11 +85,11 @@ void integrate_anisotropic(const Interface& interface, int width, AlbedoTable& t
             constexpr uint32_t count = 256;
             float sum = 0;
             for (uint32_t i = 0; i < count; ++i) {
-                const vec3 to_light =
-                    mirror(to_viewer, sample_visible_normal(facets, to_viewer, stratified_point(i, count)));
-                if (to_light.z > 0) sum += unshadowed(facets, to_viewer, to_light);
+                const vec4 once = scatter_once(interface, facets, total == AlbedoTable::of_glass_inside, to_viewer,
+                                               stratified_point(i, count));
+                sum += total == AlbedoTable::of_mirror ? once.x : once.z + once.w;
             }
-            table.anisotropic[width][ratio][cosine][azimuth] = sum / count;
+            table.anisotropic[total][width][ratio][cosine][azimuth] = sum / count;
         }
     });
 }
@@ -117,7 +117,9 @@ uint32_t AlbedoTables::require(const LobeModel& model, const std::optional<Micro
     needs.outside |= rows;
     if (model.kind == LobeKind::refraction) needs.inside |= rows;
     if (coated) needs.returned |= rows;
-    if (anisotropic && model.keep_energy && !sheen) needs.anisotropic = true;
+    if (anisotropic && model.keep_energy && !sheen) {
+        (model.kind == LobeKind::refraction ? needs.anisotropic_glass : needs.anisotropic_mirror) = true;
+    }
     return needs.index;
 }
 
@@ -129,7 +131,10 @@ std::vector<AlbedoTable> AlbedoTables::integrate() const {
         const auto row = static_cast<int>(task % AlbedoTable::rows);
         AlbedoTable& table = tables[needs.index];
         if (needs.outside[row]) integrate_row(interface, row, false, table.outside[row]);
-        if (needs.anisotropic && row < AlbedoTable::widths) integrate_anisotropic(interface, row, table);
+        for (const auto total : {AlbedoTable::of_mirror, AlbedoTable::of_glass_outside, AlbedoTable::of_glass_inside}) {
+            const bool needed = total == AlbedoTable::of_mirror ? needs.anisotropic_mirror : needs.anisotropic_glass;
+            if (needed && row < AlbedoTable::widths) integrate_anisotropic(interface, total, row, table);
+        }
         if (needs.inside[row]) integrate_row(interface, row, true, table.inside[row]);
         if (needs.returned[row]) table.returned[row] = integrate_returned(interface, facets_of_row(interface, row));
     });

@@ -35,7 +35,7 @@ private:
     struct Needs {
         uint32_t index;
         Rows outside, inside, returned;
-        bool anisotropic = false;
+        bool anisotropic_mirror = false, anisotropic_glass = false;
     };
 
     std::map<Interface, Needs> needs_;

@@ -257,7 +257,7 @@ std::vector<bool> choose_instanced_meshes(const Scene& scene) {
     const auto copies = [&](size_t i) { return uses[i] > 1 ? (uses[i] - 1) * scene.meshes[i].triangles.size() : 0; };
     std::vector<size_t> cheapest_first(uses.size());
     std::iota(cheapest_first.begin(), cheapest_first.end(), 0);
-    std::ranges::stable_sort(cheapest_first, {}, copies);
+    std::ranges::sort(cheapest_first, {}, [&](size_t i) { return std::pair(copies(i), i); });
 
     constexpr uint64_t copy_budget = 200'000;  // triangles, in the whole scene
     std::vector<bool> instanced(uses.size());
