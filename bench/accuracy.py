@@ -8,26 +8,22 @@ shows how much of an error is noise. Needs numpy and pillow, and mitsuba for its
 """
 
 import argparse
-import importlib.util
 import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
-from types import ModuleType
 from xml.etree import ElementTree
 
 import numpy as np
-from numpy.typing import NDArray
+from harness.corpus import SCENES, Corpus
+from harness.mitsuba_render import set_box_film
+from harness.scoring import BLOCK, Floats, Scorer, agrees_with_mitsuba, agrees_with_pbrt
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parent.parent
-SCENES = ["cornell-box", "dining-room", "kitchen", "staircase", "veach-ajar", "veach-mis"]
-BLOCK = 8
 LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
 FULL_SCALE_ERROR = 0.25  # pure red or blue in a picture
-
-Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -46,36 +42,15 @@ class Options:
 
 
 @dataclass(frozen=True)
-class Score:
-    brightness: float  # ours over theirs
-    error: float
-    cast: float
-
-
-@dataclass(frozen=True)
 class Row:
     cells: list[str]
     passed: bool
 
 
-def load_module(file: Path) -> ModuleType:
-    spec = importlib.util.spec_from_file_location(file.stem, file)
-    if spec is None or spec.loader is None or not file.is_file():
-        sys.exit(f"there is no {file}; name score.py with --scorer")
-    module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
-
-
 def with_box_film(scene_file: Path, width: int, height: int) -> str:
     """The scene's XML with another film."""
     scene = ElementTree.parse(scene_file).getroot()
-    for film in scene.iter("film"):
-        film.clear()
-        film.set("type", "hdrfilm")
-        ElementTree.SubElement(film, "integer", name="width", value=str(width))
-        ElementTree.SubElement(film, "integer", name="height", value=str(height))
-        ElementTree.SubElement(film, "rfilter", type="box")
+    set_box_film(scene, width, height)
     return ElementTree.tostring(scene, encoding="unicode")
 
 
@@ -113,27 +88,15 @@ class Bench:
     def __init__(self, options: Options, scratch: Path) -> None:
         self.options = options
         self.scratch = scratch
-        self.scorer = load_module(options.scorer)
-
-    def folder_of(self, scene: str) -> Path:
-        for parent in (self.options.data, self.scratch):
-            if (parent / scene).is_dir():
-                return parent / scene
-        archive = self.options.data / f"{scene}.tar.xz"
-        if not archive.is_file():
-            sys.exit(f"there is no {archive} and no folder of that name; use --data, or leave it out of --scenes")
-        subprocess.run(["tar", "-xf", str(archive), "-C", str(self.scratch)], check=True)
-        return self.scratch / scene
-
-    def read(self, file: Path) -> Floats:
-        return np.asarray(self.scorer.read_pfm(str(file)))
+        self.scorer = Scorer(options.scorer)
+        self.corpus = Corpus([options.data], scratch)
 
     def size_of(self, folder: Path) -> tuple[int, int]:
-        height, width = self.read(folder / "reference-pbrt.pfm").shape[:2]
+        height, width = self.scorer.read(folder / "reference-pbrt.pfm").shape[:2]
         return width * BLOCK // self.options.shrink, height * BLOCK // self.options.shrink
 
     def blocks(self, render: Floats) -> Floats:
-        return np.asarray(self.scorer.shrink(render, BLOCK // self.options.shrink))
+        return self.scorer.shrink(render, BLOCK // self.options.shrink)
 
     def render(self, scene_file: Path, spp: int) -> Floats:
         width, height = self.size_of(scene_file.parent)
@@ -141,24 +104,19 @@ class Bench:
         command = [str(self.options.program), "render", str(scene_file), "-o", str(output), "--quiet"]
         command += ["--resolution", f"{width}x{height}", "--spp", str(spp), "--filter", "box"]
         subprocess.run([*command, "--device", self.options.device], check=True)
-        return self.read(output)
-
-    def score(self, render: Floats, reference: Floats) -> Score:
-        brightness, error = self.scorer.bias(render, reference)
-        return Score(brightness, error, self.scorer.colour_cast(render, reference))
+        return self.scorer.read(output)
 
     def draw(self, name: str, ours: Floats, theirs: Floats, reference: Floats) -> None:
         error = ((self.blocks(ours) - reference) @ LUMINANCE) / (reference @ LUMINANCE + 0.01)
         write_picture(self.options.output / f"{name}.jpg", ours, theirs, error)
 
     def against_pbrt(self, scene: str, file: Path) -> Row:
-        reference = self.read(file.parent / "reference-pbrt.pfm")
+        reference = self.scorer.read(file.parent / "reference-pbrt.pfm")
         ours = self.render(file, self.options.pbrt_spp)
         self.draw(f"{scene}-pbrt", ours, reference, reference)
 
-        score = self.score(ours, reference)
-        limit = 0.09 if scene == "veach-ajar" else 0.06  # its reference is noisier
-        passed = abs(score.brightness - 1) <= 0.03 and score.error < limit and score.cast < 0.015
+        score = self.scorer.score(ours, reference)
+        passed = agrees_with_pbrt(score, scene)
         return Row([scene, f"{score.brightness:.4f}", f"{score.error:.4f}", f"{score.cast:.4f}"], passed)
 
     def against_mitsuba(self, scene: str, file: Path) -> Row:
@@ -168,8 +126,8 @@ class Bench:
         ours = self.render(file, spp)
         self.draw(f"{scene}-mitsuba", ours, first, reference)
 
-        score, noise = self.score(ours, reference), self.score(second, reference)
-        passed = abs(score.brightness - 1) <= 0.01 and score.error <= noise.error + 0.02
+        score, noise = self.scorer.score(ours, reference), self.scorer.score(second, reference)
+        passed = agrees_with_mitsuba(score, noise)
         figures = [score.brightness, noise.brightness, score.error, noise.error, score.cast]
         return Row([scene, *(f"{figure:.4f}" for figure in figures)], passed)
 
@@ -193,7 +151,7 @@ class Bench:
 
         passed = True
         for scene in self.options.scenes:
-            file = self.folder_of(scene) / name
+            file = self.corpus.folder_of(scene) / name
             if file.exists():
                 row = measure(scene, file)
                 print_row([*row.cells, "yes" if row.passed else "**no**"])
@@ -234,8 +192,11 @@ def main() -> int:
     options = parse_options()
     options.output.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(options, Path(scratch))
-        results = [bench.print_table(form) for form in options.formats]
+        try:
+            bench = Bench(options, Path(scratch))
+            results = [bench.print_table(form) for form in options.formats]
+        except FileNotFoundError as error:
+            sys.exit(str(error))
     return 0 if all(results) else 1
 
 
