@@ -40,8 +40,8 @@ public:
     }
 
 private:
-    // Roulette spares direct light, and any path that still carries this share of what it started with. Of the shares
-    // from an eighth to one, a quarter gives the least noise for the time.
+    // Roulette spares direct light, and any path that still carries this share of what it started with. A quarter gives
+    // less noise for the time than an eighth or a half.
     static constexpr uint32_t bounces_before_roulette = 1;
     static constexpr float safe_throughput = 0.25f;
 
@@ -120,8 +120,9 @@ private:
         vec3 origin = departure_point(surface, to_front);
         // A lifted ray may start beyond a surface close by, which must not be a glass's other face or a medium's end.
         const bool in_medium = has_media && media_.current() != none;
-        if (job_.repair_normals && diffused && !transmitted && !in_medium)
+        if (job_.repair_normals && diffused && !transmitted && !in_medium) {
             origin += terminator_lift(surface, to_front, direction);
+        }
         return {origin, has_media ? media_after(media_, *surface.point.object, from_front, to_front) : media_};
     }
 
@@ -135,8 +136,9 @@ private:
         const float side = chosen.record->transmits ? 0.0f : sees_front(surface, sight) ? 1.0f : -1.0f;
         const CoarseDirection receiver_normal = pack_coarsely(side * surface.smooth_normal);
         LightSample light;
-        if (chosen.record->spreads)
+        if (chosen.record->spreads) {
             light = sample_lights(scene_, {surface.position, unpack_coarse(receiver_normal)}, vec3(u));
+        }
 
         const vec4 v = draw(scatter_block(path_.segments));
         Scattering scattering(light.to_light, light.pdf, vec3(v));

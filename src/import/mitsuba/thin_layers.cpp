@@ -9,6 +9,7 @@
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 #include <span>
+#include <tuple>
 
 namespace tintype::mitsuba {
 namespace {
@@ -93,7 +94,7 @@ void remove_repeated_triangles(Mesh& mesh) {
         std::ranges::sort(points);
         return points;
     };
-    std::ranges::stable_sort(mesh.triangles, {}, shape_of);
+    std::ranges::sort(mesh.triangles, {}, [&](glm::uvec3 t) { return std::tuple(shape_of(t), t.x, t.y, t.z); });
     const auto repeats = std::ranges::unique(mesh.triangles, {}, shape_of);
     mesh.triangles.erase(repeats.begin(), repeats.end());
 }

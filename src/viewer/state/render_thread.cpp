@@ -121,7 +121,7 @@ std::future<Accumulation> RenderThread::capture() {
     return future;
 }
 
-/// A capture comes first, so that neither a move nor quitting straight after a save can lose it.
+/// Once there is a full pass a capture comes first, so that neither a move nor quitting can then lose a save.
 RenderThread::Job RenderThread::next_job() const {
     if (!captures_.empty() && film_.full_samples() > 0) return Job::capture;
     if (stopping_) return Job::stop;
