@@ -227,6 +227,8 @@ TEST_P(Optics, AHalfCoveredPixelIsPremultiplied) {
     RenderSettings settings = from_above(1, 1);
     settings.transparent = true;
     EXPECT_EQ(picture(scene, settings, 64).at(0, 0), glm::vec4(0.5f));
+    scene.objects.clear();
+    EXPECT_EQ(picture(scene, settings, 2).at(0, 0), glm::vec4(0)) << "an empty pixel has no alpha at all";
 }
 
 TEST_P(Optics, OnlyTheCameraSeesThroughACulledBack) {

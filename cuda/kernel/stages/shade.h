@@ -57,7 +57,7 @@ private:
     TT_INLINE void escape() const {
         if (job_.transparent && path_.bounces == 0) {
             // What a medium absorbed on the way covers the background; what it scattered is counted by other paths.
-            job_.results[path_.slot].value.w = 1 - mean_of(path_.throughput);
+            job_.results[path_.slot].value.w = mean_of(1.0f - path_.throughput);
             return;
         }
         const vec3 radiance = eval_distant_lights(scene_, ray_.direction, path_.scatter_pdf);
