@@ -129,7 +129,7 @@ Environment make_studio() {
     const std::array lamps{
         SoftBox(-46, 36, {0.75f, 0.65f}, 13),  // key
         SoftBox(75, 12, {0.7f, 0.9f}, 1.1f),   // fill
-        SoftBox(-128, 18, {0.25f, 1.0f}, 8),   // rim
+        SoftBox(-106, 18, {0.25f, 1.0f}, 8),   // rim, just outside the default view
         SoftBox(165, 42, {1.1f, 0.35f}, 7),    // hair
     };
     FloatImage image = paint([&](glm::vec3 direction) {
