@@ -15,7 +15,7 @@ struct Document {
     std::deque<SearchPath> search_paths;
 
     Document() = default;
-    Document(Document&&) = default;  // no copies: they would point into the original
+    Document(Document&&) noexcept = default;  // no copies: they would point into the original
 
     const Plugin& root() const { return plugins.front(); }
 };
