@@ -9,6 +9,8 @@
 #include <glm/trigonometric.hpp>
 #include <numbers>
 
+#include "kernel/math.h"
+
 namespace tintype {
 namespace {
 
@@ -16,7 +18,7 @@ constexpr float pi = std::numbers::pi_v<float>;
 constexpr glm::ivec2 image_size{512, 256};
 constexpr std::string_view sky_sun_name = "Sun of the sky";
 
-float luminance(glm::vec3 color) { return glm::dot(color, glm::vec3(0.2126f, 0.7152f, 0.0722f)); }
+using kernel::luminance;
 
 float polar_angle_of(int row) { return pi * (row + 0.5f) / image_size.y; }
 

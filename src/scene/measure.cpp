@@ -8,10 +8,6 @@
 namespace tintype {
 namespace {
 
-glm::dvec3 corner(const Bounds& bounds, int index) {
-    return glm::mix(bounds.lower, bounds.upper, glm::bvec3(index & 1, index & 2, index & 4));
-}
-
 Bounds bounds_of(const Mesh& mesh) {
     Bounds bounds;
     for (const glm::uvec3 triangle : mesh.triangles) {
@@ -34,7 +30,7 @@ void include_object(Bounds& bounds, const Object& object, const std::vector<Boun
         bounds.include(glm::dvec3(object.to_world[3]) - reach);
         bounds.include(glm::dvec3(object.to_world[3]) + reach);
     } else if (const Bounds& local = mesh_bounds[object.mesh]; !local.empty()) {
-        for (int i = 0; i < 8; ++i) bounds.include(object.to_world * glm::dvec4(corner(local, i), 1));
+        for (int i = 0; i < 8; ++i) bounds.include(object.to_world * glm::dvec4(local.corner(i), 1));
     }
 }
 
@@ -48,13 +44,15 @@ bool is_flat(const Object& object, const std::vector<Bounds>& mesh_bounds) {
     return sides[0] < 0.02 * sides[1];
 }
 
-bool emits(const Material& material) { return !material.emission.is_zero() && !material.unlit; }
-
 }  // namespace
 
 void Bounds::include(glm::dvec3 point) {
     lower = glm::min(lower, point);
     upper = glm::max(upper, point);
+}
+
+glm::dvec3 Bounds::corner(int index) const {
+    return glm::mix(lower, upper, glm::bvec3(index & 1, index & 2, index & 4));
 }
 
 double Bounds::radius() const { return empty() ? 0 : glm::distance(lower, upper) / 2; }
@@ -92,6 +90,8 @@ uint64_t count_triangles(const Scene& scene) {
     return count;
 }
 
+bool emits(const Material& material) { return !material.emission.is_zero() && !material.unlit; }
+
 bool has_light(const Scene& scene) {
     const auto is_lamp = [&](const Object& object) { return emits(scene.materials[object.material]); };
     return scene.environment || !scene.point_lights.empty() || !scene.suns.empty() ||
@@ -106,7 +106,7 @@ Camera frame(Camera camera, const Bounds& bounds, double aspect) {
 
     double distance = 0, zoom = 0;
     for (int i = 0; i < 8; ++i) {
-        const glm::dvec3 offset = corner(bounds, i) - bounds.center();
+        const glm::dvec3 offset = bounds.corner(i) - bounds.center();
         const glm::dvec2 across = glm::abs(glm::dvec2(glm::dot(offset, axes.right), glm::dot(offset, axes.up))) / half;
         const double needed = margin * std::max(across.x, across.y);
         zoom = std::max(zoom, needed);

@@ -13,7 +13,8 @@ struct Bounds {
     void include(glm::dvec3 point);
     bool empty() const { return lower.x > upper.x; }
     glm::dvec3 center() const { return empty() ? glm::dvec3(0) : (lower + upper) / 2.0; }
-    double radius() const;  // of the sphere through the corners
+    glm::dvec3 corner(int index) const;  // bit k of 0 to 7 chooses the upper end of axis k
+    double radius() const;               // of the sphere through the corners
 };
 
 /// Encloses every object, in world space.
@@ -24,6 +25,9 @@ Bounds subject_bounds(const Scene& scene);
 
 /// As drawn: each instance counts. Exact spheres do not.
 uint64_t count_triangles(const Scene& scene);
+
+/// Whether it lights its surroundings.
+bool emits(const Material& material);
 
 /// Whether there is an environment, a light or an emissive object.
 bool has_light(const Scene& scene);

@@ -223,10 +223,7 @@ private:
             first = {record.translation, index, radius, 0, glm::vec3(0), flags};
         } else if (mesh->instanced) {
             Bounds bounds;
-            for (int i = 0; i < 8; ++i) {
-                bounds.include(
-                    place(glm::mix(mesh->bounds.lower, mesh->bounds.upper, glm::bvec3(i & 1, i & 2, i & 4))));
-            }
+            for (int i = 0; i < 8; ++i) bounds.include(place(mesh->bounds.corner(i)));
             // Rays enter the mesh's space by a rounded matrix.
             const double slack =
                 1e-6 * (glm::length(bounds.center()) + glm::length(record.translation) + bounds.radius());

@@ -7,6 +7,7 @@
 #include "render/compile/environment.h"
 #include "render/compile/light_tree.h"
 #include "render/parallel.h"
+#include "scene/measure.h"
 
 namespace tintype {
 namespace {
@@ -128,7 +129,7 @@ LightData compile_lights(const Scene& scene, SceneData& data, double scene_radiu
     for (uint32_t i = 0; i < scene.objects.size(); ++i) {
         const Material& material = scene.materials[scene.objects[i].material];
         const Range primitives = data.geometry.object_primitives[i];
-        if (material.emission.is_zero() || material.unlit) continue;
+        if (!emits(material)) continue;
         if (list.records.size() + primitives.count > max_sampled_lights) continue;
         data.geometry.objects[i].first_light = static_cast<uint32_t>(list.records.size());
         add_emissive_object(list, *view, i, primitives);
