@@ -1,0 +1,1 @@
+# Snapshots, turntables and animations, for the command line and the viewer.

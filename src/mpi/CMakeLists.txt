@@ -1,0 +1,1 @@
+# tintype-mpi, which is built when an MPI library is present.
