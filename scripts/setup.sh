@@ -15,11 +15,12 @@ jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 build_packages=(
     cmake g++ ninja-build pkg-config
     libcli11-dev libfmt-dev libglm-dev libtbb-dev libembree-dev libgtest-dev libgmock-dev
-    libopenexr-dev libpng-dev libjpeg-dev libwebp-dev libstb-dev zlib1g-dev
+    libopenexr-dev libpng-dev libjpeg-dev libwebp-dev libstb-dev zlib1g-dev libxxhash-dev
     nlohmann-json3-dev libdraco-dev libmeshoptimizer-dev libpugixml-dev libtomlplusplus-dev
     libglfw3-dev python3-glad libimgui-dev libfontconfig-dev fonts-inter libgl-dev libgl1-mesa-dri libglx-mesa0
 )
-test_packages=(imagemagick xvfb xauth xdotool x11-apps xz-utils)
+cluster_packages=(libopenmpi-dev openmpi-bin)
+test_packages=(imagemagick openexr openimageio-tools xvfb xauth xdotool x11-apps xz-utils)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck python3-venv)
 
 say() {
