@@ -1,1 +1,1 @@
-tintype_add_layer(core PUBLIC fmt::fmt glm::glm)
+tintype_add_layer(core PUBLIC fmt::fmt glm::glm PRIVATE PkgConfig::xxhash ${CMAKE_DL_LIBS})

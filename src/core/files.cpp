@@ -3,15 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cerrno>
 #include <cstdio>
 #include <memory>
 #include <span>
 #include <vector>
 
+#include "core/atomic_file.h"
 #include "core/error.h"
-#include "core/platform.h"
+#include "core/read_log.h"
 #include "core/text.h"
 
 namespace tintype {
@@ -26,20 +26,8 @@ using Stream = std::unique_ptr<std::FILE, CloseFile>;
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
-Error failure(const fs::path& file, std::string_view action, std::error_code reason, std::string fix) {
-    return Error({file.string(), fmt::format("cannot {}: {}", action, lower_case(reason.message())), std::move(fix)});
-}
-
-Error write_failure(const fs::path& file, std::error_code reason) {
-    if (reason == std::errc::no_such_file_or_directory)
-        return failure(file, "write", reason, "create its folder first");
-    if (reason == std::errc::no_space_on_device) return failure(file, "write", reason, "free some space");
-    return failure(file, "write", reason, "choose another name or folder");
-}
-
-fs::path temporary_beside(const fs::path& file) {
-    static std::atomic<unsigned> serial = 0;
-    return file.parent_path() / fmt::format(".tintype-{}-{}.part", process_id(), serial++);
+Error read_failure(const fs::path& file, std::error_code reason, std::string fix) {
+    return Error({file.string(), fmt::format("cannot read: {}", lower_case(reason.message())), std::move(fix)});
 }
 
 void append_utf8(std::string& text, char32_t code) {
@@ -96,12 +84,13 @@ std::optional<fs::path> follow_in_any_case(fs::path at, std::span<const fs::path
 std::string read_file(const fs::path& file) {
     std::error_code reason;
     const uintmax_t size = fs::file_size(file, reason);
-    if (reason) throw failure(file, "read", reason, "check the name");
+    if (reason) throw read_failure(file, reason, "check the name");
     const Stream stream(std::fopen(file.c_str(), "rb"));
-    if (!stream) throw failure(file, "read", last_error(), "");
+    if (!stream) throw read_failure(file, last_error(), "");
     std::string bytes(size, '\0');
     bytes.resize(std::fread(bytes.data(), 1, bytes.size(), stream.get()));
-    if (std::ferror(stream.get()) != 0) throw failure(file, "read", last_error(), "");
+    if (std::ferror(stream.get()) != 0) throw read_failure(file, last_error(), "");
+    ReadLog::note(file, bytes);
     return bytes;
 }
 
@@ -115,31 +104,12 @@ std::string read_text_file(const fs::path& file) {
 }
 
 void write_file(const fs::path& file, std::string_view bytes) {
-    const fs::path temporary = temporary_beside(file);
-    const Stream stream(std::fopen(temporary.c_str(), "wb"));
-    if (!stream) throw write_failure(file, last_error());
-
-    std::error_code reason;
-    if (std::fwrite(bytes.data(), 1, bytes.size(), stream.get()) == bytes.size() && flush_to_disk(stream.get())) {
-        fs::rename(temporary, file, reason);
-    } else {
-        reason = last_error();
-    }
-    if (!reason) return;
-    std::error_code ignored;
-    fs::remove(temporary, ignored);
-    throw write_failure(file, reason);
+    AtomicFile replacement(file);
+    replacement.write(bytes);
+    replacement.commit();
 }
 
-void check_writable(const fs::path& file) {
-    std::error_code reason;
-    const fs::file_status status = fs::status(file, reason);
-    if (reason == std::errc::filename_too_long) throw write_failure(file, reason);
-    if (fs::is_directory(status)) throw write_failure(file, std::make_error_code(std::errc::is_a_directory));
-    const fs::path temporary = temporary_beside(file);
-    if (!Stream(std::fopen(temporary.c_str(), "wb"))) throw write_failure(file, last_error());
-    fs::remove(temporary, reason);
-}
+void check_writable(const fs::path& file) { const AtomicFile trial(file); }
 
 std::string lower_extension(const fs::path& file) { return lower_case(file.extension().string()); }
 

@@ -13,7 +13,7 @@ std::string read_file(const std::filesystem::path& file);
 /// As read_file, but in UTF-8 and without a byte-order mark; UTF-16 that has a mark is converted.
 std::string read_text_file(const std::filesystem::path& file);
 
-/// Writes beside `file` under a temporary name and renames, so a failure leaves the previous file whole. Throws Error.
+/// Writes through an AtomicFile, so a failure leaves the previous file whole. Throws Error.
 void write_file(const std::filesystem::path& file, std::string_view bytes);
 
 /// Throws the Error that write_file would if `file` cannot be created. Leaves nothing behind.

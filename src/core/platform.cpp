@@ -1,14 +1,18 @@
 #include "core/platform.h"
 
+#include <dlfcn.h>
+#include <fcntl.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <atomic>
+#include <cerrno>
 #include <chrono>
 #include <csignal>
 #include <cstdlib>
 #include <fstream>
 
+#include "core/error.h"
 #include "core/text.h"
 
 namespace tintype {
@@ -29,10 +33,9 @@ void on_interrupt(int number) {
     }
 }
 
-bool is_set(const char* variable) {
-    const char* value = std::getenv(variable);
-    return value != nullptr && *value != '\0';
-}
+const char* or_working_folder(const std::filesystem::path& folder) { return folder.empty() ? "." : folder.c_str(); }
+
+std::string path_of_descriptor(int descriptor) { return "/proc/self/fd/" + std::to_string(descriptor); }
 
 }  // namespace
 
@@ -40,13 +43,51 @@ int process_id() { return getpid(); }
 
 bool flush_to_disk(std::FILE* stream) { return std::fflush(stream) == 0 && fsync(fileno(stream)) == 0; }
 
+void flush_folder(const std::filesystem::path& folder) {
+    const int descriptor = open(or_working_folder(folder), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0) return;
+    fsync(descriptor);
+    close(descriptor);
+}
+
+std::FILE* open_unnamed_file(const std::filesystem::path& folder) {
+    const int descriptor = open(or_working_folder(folder), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    if (descriptor < 0) return nullptr;
+    const bool can_be_named = access(path_of_descriptor(descriptor).c_str(), F_OK) == 0;
+    std::FILE* stream = can_be_named ? fdopen(descriptor, "wb") : nullptr;
+    if (stream == nullptr) close(descriptor);
+    return stream;
+}
+
+bool name_file(std::FILE* stream, const std::filesystem::path& name) {
+    return linkat(AT_FDCWD, path_of_descriptor(fileno(stream)).c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+}
+
+bool is_out_of_room(std::error_code reason) {
+    return reason.value() == ENOSPC || reason.value() == EDQUOT || reason.value() == EFBIG;
+}
+
+std::optional<std::string> environment_variable(const char* name) {
+    const char* value = std::getenv(name);
+    if (value == nullptr || *value == '\0') return std::nullopt;
+    return value;
+}
+
+void* load_library(const std::filesystem::path& file) {
+    void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (library == nullptr) throw Error({"", dlerror(), ""});
+    return library;
+}
+
+void* find_function(void* library, const char* name) { return dlsym(library, name); }
+
 int terminal_columns() {
     if (isatty(STDERR_FILENO) == 0) return 0;
     winsize size{};
     return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
-bool has_display() { return is_set("DISPLAY") || is_set("WAYLAND_DISPLAY"); }
+bool has_display() { return environment_variable("DISPLAY") || environment_variable("WAYLAND_DISPLAY"); }
 
 std::string processor_name() {
     std::ifstream info("/proc/cpuinfo");
@@ -61,6 +102,7 @@ uint64_t physical_memory_bytes() { return static_cast<uint64_t>(sysconf(_SC_PHYS
 void catch_interrupts() {
     std::signal(SIGINT, on_interrupt);
     std::signal(SIGTERM, on_interrupt);
+    std::signal(SIGXFSZ, SIG_IGN);
 }
 
 int caught_signal() { return signal_number; }

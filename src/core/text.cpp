@@ -66,6 +66,28 @@ std::string printable(std::string_view text) {
     return safe;
 }
 
+std::string shell_quote(std::string_view word) {
+    const auto is_plain = [](char c) {
+        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
+               std::string_view("_-+.,/:@%").find(c) != std::string_view::npos;
+    };
+    if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
+
+    const bool escapes = printable(word) != word;
+    std::string quoted = escapes ? "$'" : "'";
+    for (const char c : word) {
+        const auto byte = static_cast<uint8_t>(c);
+        if (escapes && (byte < 0x20 || byte >= 0x7f || c == '\\' || c == '\'')) {
+            quoted += fmt::format("\\{:03o}", byte);
+        } else if (c == '\'') {
+            quoted += "'\\''";
+        } else {
+            quoted += c;
+        }
+    }
+    return quoted + "'";
+}
+
 std::optional<double> parse_double(std::string_view text) {
     const std::optional<double> value = parse_whole<double>(text);
     return value && std::isfinite(*value) ? value : std::nullopt;

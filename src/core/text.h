@@ -16,6 +16,10 @@ std::string_view trim(std::string_view text);
 /// `text` with its control characters written as \xNN.
 std::string printable(std::string_view text);
 
+/// `word` as a POSIX shell must be given it to pass it on unchanged; bare if that is safe. Control characters are
+/// written in the form $'\012', so the result is one printable line.
+std::string shell_quote(std::string_view word);
+
 /// The finite number that is the whole of `text`, whatever the locale. A leading + is allowed.
 std::optional<double> parse_double(std::string_view text);
 std::optional<int64_t> parse_integer(std::string_view text);

@@ -1,0 +1,49 @@
+#include "core/read_log.h"
+
+#include <mutex>
+#include <set>
+
+#include "core/digest.h"
+
+namespace tintype {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Shared by the whole process, because importers read on a pool of threads that knows nothing of its callers.
+std::mutex mutex;  // guards the set and every log in it
+std::set<ReadLog*> logs;
+
+fs::path key_of(const fs::path& file) {
+    std::error_code ignored;
+    return fs::absolute(file, ignored).lexically_normal();
+}
+
+}  // namespace
+
+ReadLog::ReadLog() {
+    const std::scoped_lock lock(mutex);
+    logs.insert(this);
+}
+
+ReadLog::~ReadLog() {
+    const std::scoped_lock lock(mutex);
+    logs.erase(this);
+}
+
+std::optional<std::string> ReadLog::digest(const fs::path& file) const {
+    const std::scoped_lock lock(mutex);
+    const auto found = digests_.find(key_of(file));
+    if (found == digests_.end()) return std::nullopt;
+    return found->second;
+}
+
+void ReadLog::note(const fs::path& file, std::string_view bytes) {
+    if (const std::scoped_lock lock(mutex); logs.empty()) return;
+    const std::string digest = digest_of(bytes);
+    const fs::path key = key_of(file);
+    const std::scoped_lock lock(mutex);
+    for (ReadLog* log : logs) log->digests_.try_emplace(key, digest);
+}
+
+}  // namespace tintype

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace tintype {
+
+/// While it lives, remembers the digest of whatever read_file returns on any thread. A file's first reading stands, so
+/// a log that was started before a scene was loaded goes on describing that scene when its files change.
+class ReadLog {
+public:
+    ReadLog();
+    ReadLog(const ReadLog&) = delete;
+    ReadLog& operator=(const ReadLog&) = delete;
+    ~ReadLog();
+
+    /// Unset if `file` has not been read.
+    std::optional<std::string> digest(const std::filesystem::path& file) const;
+
+    /// Tells every log that is alive. It costs nothing when there is none.
+    static void note(const std::filesystem::path& file, std::string_view bytes);
+
+private:
+    std::map<std::filesystem::path, std::string> digests_;
+};
+
+}  // namespace tintype
