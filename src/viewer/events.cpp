@@ -42,12 +42,23 @@ void on_button(GLFWwindow* window, int button, int action, int modifiers) {
     controls.press_button(button, modifiers, glfwGetTime());
 }
 
-/// A drag needs no frame of its own: one follows when the new view has a picture.
 void on_cursor(GLFWwindow* window, double x, double y) {
-    Controls& controls = targets_of(window).controls;
-    const bool owned = controls.owns_cursor();
-    controls.move_cursor({x, y});
-    if (!owned || !controls.owns_cursor()) on_event(window);
+    if (targets_of(window).controls.move_cursor({x, y})) on_event(window);
+}
+
+void on_crossing(GLFWwindow* window, int entered) {
+    Controls& controls = on_event(window).controls;
+    if (entered == GLFW_FALSE) controls.leave_window();
+}
+
+/// GLFW gives no modifiers with the wheel.
+void on_scroll(GLFWwindow* window, double /*sideways*/, double notches) {
+    const auto held = [&](int left, int right) {
+        return glfwGetKey(window, left) == GLFW_PRESS || glfwGetKey(window, right) == GLFW_PRESS;
+    };
+    const int control = held(GLFW_KEY_LEFT_CONTROL, GLFW_KEY_RIGHT_CONTROL) ? GLFW_MOD_CONTROL : 0;
+    const int shift = held(GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT) ? GLFW_MOD_SHIFT : 0;
+    on_event(window).controls.scroll(notches, control | shift);
 }
 
 void on_drop(GLFWwindow* window, int count, const char** paths) {
@@ -62,9 +73,9 @@ void route_events(const Window& window, EventTargets& targets) {
     glfwSetMouseButtonCallback(handle, on_button);
     glfwSetDropCallback(handle, on_drop);
     glfwSetCursorPosCallback(handle, on_cursor);
-    glfwSetScrollCallback(handle, [](GLFWwindow* w, double, double notches) { on_event(w).controls.scroll(notches); });
+    glfwSetScrollCallback(handle, on_scroll);
     glfwSetCharCallback(handle, [](GLFWwindow* w, unsigned) { on_event(w); });
-    glfwSetCursorEnterCallback(handle, [](GLFWwindow* w, int) { on_event(w); });
+    glfwSetCursorEnterCallback(handle, on_crossing);
     glfwSetWindowRefreshCallback(handle, [](GLFWwindow* w) { on_event(w); });
 
     glm::dvec2 cursor(0);

@@ -8,6 +8,7 @@
 #include "viewer/display/picture_quad.h"
 #include "viewer/events.h"
 #include "viewer/panels/interface.h"
+#include "viewer/panels/widgets.h"
 #include "viewer/state/readouts.h"
 
 namespace tintype::viewer {
@@ -85,6 +86,8 @@ private:
         glfwSwapBuffers(window_.handle());
         window_.set_title(window_title(state, session_.status(), shown));
         pacer_.drew(session_.status(), started, glfwGetTime());
+        const std::optional<double> delay = take_frame_request();
+        pacer_.ask_for_frame_at(delay ? std::optional(glfwGetTime() + *delay) : std::nullopt);
     }
 
     void fetch_picture() {

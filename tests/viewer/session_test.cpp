@@ -21,7 +21,7 @@ protected:
     void start(std::string_view scene, glm::ivec2 area = {40, 30}, ViewerOptions options = {.limits = {.samples = 4}}) {
         options.device = cpu_device();
         options.load = test::open_scene_file;
-        const glm::ivec2 size = area + glm::ivec2(panel_width(1), 0);
+        const glm::ivec2 size = area + panels_size(1);
         const WindowMetrics window{.size = size, .framebuffer = 2 * size, .content_scale = 2};
         session.emplace(
             test::open_scene_file(scratch.write("my scene.toml", scene)), options, window, [] {}, scratch.path());

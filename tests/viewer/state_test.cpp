@@ -15,10 +15,10 @@ ViewerState state_in(const WindowMetrics& window) {
     return state;
 }
 
-const WindowMetrics plain_window{.size = {1000, 600}, .framebuffer = {1000, 600}};
+const WindowMetrics plain_window{.size = {1040, 628}, .framebuffer = {1040, 628}};  // 700x600 beside the panels
 
 TEST(Layout, TheImageFillsAFramebufferTwiceTheWindowsSize) {
-    ViewerState state = state_in({.size = {1000, 600}, .framebuffer = {2000, 1200}, .content_scale = 2});
+    ViewerState state = state_in({.size = {1040, 628}, .framebuffer = {2080, 1256}, .content_scale = 2});
     EXPECT_EQ(state.resolution, glm::ivec2(1400, 1200));
     EXPECT_EQ(image_rect(state), (Rect{.size = {1400, 1200}}));
     EXPECT_EQ(glm::ivec2(*image_position(state, {100, 550}) * glm::vec2(state.resolution)), glm::ivec2(200, 1100));
@@ -26,7 +26,7 @@ TEST(Layout, TheImageFillsAFramebufferTwiceTheWindowsSize) {
 
     toggle_panel(state, {});
     follow_image_area(state);
-    EXPECT_EQ(image_rect(state), (Rect{.size = {2000, 1200}}));
+    EXPECT_EQ(image_rect(state), (Rect{.size = {2080, 1256}}));
 }
 
 TEST(Layout, AFixedResolutionIsLetterboxed) {
@@ -38,10 +38,10 @@ TEST(Layout, AFixedResolutionIsLetterboxed) {
 }
 
 TEST(Layout, TheFirstWindowFitsTheScreen) {
-    EXPECT_EQ(first_framebuffer({640, 360}, true, {1920, 1080}, 1), glm::ivec2(940, 360));
+    EXPECT_EQ(first_framebuffer({640, 360}, true, {1920, 1080}, 1), glm::ivec2(980, 388));
     EXPECT_EQ(first_framebuffer({7680, 4320}, true, {1920, 1080}, 1), glm::ivec2(1920, 1080));
-    EXPECT_EQ(first_framebuffer({800, 800}, false, {3840, 2160}, 2), glm::ivec2(2040, 1440));
-    EXPECT_EQ(first_framebuffer({1920, 1080}, false, {1280, 720}, 1), glm::ivec2(1280, 551));
+    EXPECT_EQ(first_framebuffer({800, 800}, false, {3840, 2160}, 2), glm::ivec2(2120, 1496));
+    EXPECT_EQ(first_framebuffer({1920, 1080}, false, {1280, 720}, 1), glm::ivec2(1280, 668));
 }
 
 TEST(ViewerState, MinimisingKeepsTheSettingsAndOnePixelIsEnough) {
@@ -62,10 +62,10 @@ TEST(ViewerState, HidingThePanelKeepsALongRenderUntilTheCameraMoves) {
     ViewerState state = state_in(plain_window);
     toggle_panel(state, {.activity = Activity::rendering, .film = {.progress = {.seconds = 3600}}});
     follow_image_area(state);
-    EXPECT_EQ(image_rect(state), (Rect{.origin = {150, 0}, .size = {700, 600}}));
+    EXPECT_EQ(image_rect(state), (Rect{.origin = {153, 0}, .size = {733, 628}}));
     orbit(state.rig, {0.1, 0});
     follow_image_area(state);
-    EXPECT_EQ(state.resolution, glm::ivec2(1000, 600));
+    EXPECT_EQ(state.resolution, glm::ivec2(1040, 628));
 }
 
 TEST(ViewerState, ResizingKeepsAPausedRender) {

@@ -157,7 +157,7 @@ TEST_P(RealWindow, FollowsResizesDownToOnePixel) {
         window->resize(size);
         ASSERT_TRUE(window->wait_for_title(fmt::format(" {}x{} - 2 spp", size.x, size.y))) << program->errors();
     }
-    window->resize({400 + viewer::panel_width(1), 300});
+    window->resize(glm::ivec2(400, 300) + viewer::panels_size(1));
     ASSERT_TRUE(window->wait_for_title(" 400x300 - 2 spp"));
     EXPECT_TRUE(shows([](const ByteImage& picture) { return corner_colors(picture) == "r g b rg"; }, {{}, {400, 300}}));
     quit();

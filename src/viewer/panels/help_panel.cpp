@@ -1,32 +1,38 @@
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
-#include "viewer/state/controls.h"
 
 namespace tintype::viewer {
 namespace {
 
-void row(const char* input, const char* meaning) {
-    text(input);
-    ImGui::SameLine(scaled(210));
-    text(meaning, palette::faint);
+constexpr float label_column = 150, group_width = 400;
+
+void draw_group(const ShortcutGroup& group) {
+    text(group.title, palette::accent, Font::caption);
+    const float left = ImGui::GetCursorPosX();
+    for (const Shortcut& shortcut : group.shortcuts) {
+        if (shortcut.label == nullptr) continue;
+        text(shortcut.label);
+        ImGui::SameLine();
+        ImGui::SetCursorPosX(left + scaled(label_column));
+        text(shortcut.meaning, palette::faint);
+    }
+    ImGui::Dummy({0, scaled(6)});
 }
 
 }  // namespace
 
-void draw_help_panel(ViewerState& state) {
+void draw_help_panel(ViewerState& state, const std::vector<ShortcutGroup>& groups) {
     begin_card({.id = "help", .area = {.size = state.window.framebuffer}, .takes_input = true});
-    text("MOVING", palette::accent, Font::caption);
-    row("Left drag", "Orbit");
-    row("Middle or Shift+left drag", "Pan");
-    row("Wheel or right drag", "Dolly");
-    row("Double-click", "Set the pivot and the focus");
-    row("W A S D, Q E", "Fly, sink, rise; Shift is faster");
-
-    ImGui::Dummy({0, scaled(6)});
-    text("KEYS", palette::accent, Font::caption);
-    for (const Shortcut& shortcut : shortcuts()) {
-        if (shortcut.label != nullptr) row(shortcut.label, shortcut.meaning);
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {scaled(8), scaled(4)});
+    const size_t columns = ImGui::GetIO().DisplaySize.x > scaled(2 * group_width + 100) ? 2 : 1;
+    const size_t per_column = (groups.size() + columns - 1) / columns;
+    for (size_t first = 0; first < groups.size(); first += per_column) {
+        if (first > 0) ImGui::SameLine(0, scaled(36));
+        ImGui::BeginGroup();
+        for (size_t i = first; i < first + per_column && i < groups.size(); ++i) draw_group(groups[i]);
+        ImGui::EndGroup();
     }
+    ImGui::PopStyleVar();
     if (ImGui::IsMouseClicked(ImGuiMouseButton_Left) && !ImGui::IsAnyItemHovered() && !ImGui::IsWindowHovered()) {
         state.overlay = Overlay::none;
     }

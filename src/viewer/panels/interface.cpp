@@ -41,7 +41,7 @@ void Interface::build(Session& session, const PictureTexture& picture, Controls&
 
     draw_side_panel(session, picture);
     draw_notices(session);
-    if (state.overlay == Overlay::help) draw_help_panel(state);
+    if (state.overlay == Overlay::help) draw_help_panel(state, controls.shortcuts());
     if (state.overlay == Overlay::open) draw_open_panel(session);
 
     controls.interface_has_pointer = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);

@@ -50,7 +50,7 @@ void draw_open_panel(Session& session) {
     ViewerState& state = session.state;
     FileChooser& chooser = state.chooser;
     begin_card({.id = "open", .area = {.size = state.window.framebuffer}, .width = 560, .takes_input = true});
-    text("Open a scene", palette::text, Font::strong);
+    text(state.question.title, palette::text, Font::strong);
     fitted_text(printable(chooser.folder.string()), palette::faint);
     draw_name_field(chooser);
     const std::optional<std::string> clicked = draw_entries(chooser);
@@ -61,7 +61,10 @@ void draw_open_panel(Session& session) {
     ImGui::End();
 
     if (!clicked && !confirmed) return;
-    if (const auto file = clicked ? choose(chooser, *clicked) : choose_typed(chooser)) session.open(*file);
+    if (const auto file = clicked ? choose(chooser, *clicked) : choose_typed(chooser)) {
+        state.overlay = Overlay::none;
+        std::exchange(state.question, {}).then(*file);
+    }
 }
 
 }  // namespace tintype::viewer

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "viewer/display/picture_texture.h"
+#include "viewer/state/input.h"
 #include "viewer/state/session.h"
 
 // Each is in the file of its name. Panels draw the state and edit it, and keep none of their own.
@@ -17,7 +18,7 @@ void draw_warnings_panel(const SceneFacts& scene);
 
 // These float over the image.
 
-void draw_help_panel(ViewerState& state);
+void draw_help_panel(ViewerState& state, const std::vector<ShortcutGroup>& groups);
 void draw_open_panel(Session& session);
 void draw_notices(const Session& session);
 

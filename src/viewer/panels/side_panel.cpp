@@ -14,11 +14,12 @@ void draw_scene_name(const SceneFacts& scene) {
     fitted_text(summary, palette::faint);
 }
 
-void draw_footer(ViewerState& state) {
+void draw_footer(Session& session) {
+    ViewerState& state = session.state;
     const float spare = ImGui::GetContentRegionAvail().y - ImGui::GetFrameHeightWithSpacing();
     ImGui::Dummy({0, std::max(spare, scaled(4))});
     const float width = share_of_row(2);
-    if (ImGui::Button("Open...", {width, 0})) toggle_overlay(state, Overlay::open);
+    if (ImGui::Button("Open...", {width, 0})) session.ask_to_open();
     tooltip("Ctrl+O, or drop a scene on the window");
     ImGui::SameLine();
     if (ImGui::Button("Help", {width, 0})) toggle_overlay(state, Overlay::help);
@@ -45,7 +46,7 @@ void draw_side_panel(Session& session, const PictureTexture& picture) {
     draw_look_panel(state);
     draw_camera_panel(state);
     draw_warnings_panel(state.scene);
-    draw_footer(state);
+    draw_footer(session);
     ImGui::End();
 }
 

@@ -18,6 +18,7 @@ inline constexpr ImU32 pressed = IM_COL32(72, 72, 78, 255);
 inline constexpr ImU32 text = IM_COL32(232, 230, 226, 255);
 inline constexpr ImU32 faint = IM_COL32(152, 151, 150, 255);
 inline constexpr ImU32 accent = IM_COL32(224, 170, 98, 255);
+inline constexpr ImU32 bright_accent = IM_COL32(238, 190, 124, 255);
 inline constexpr ImU32 good = IM_COL32(134, 196, 142, 255);
 inline constexpr ImU32 bad = IM_COL32(240, 128, 116, 255);
 

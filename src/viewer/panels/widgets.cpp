@@ -2,11 +2,55 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace tintype::viewer {
 namespace {
 
-constexpr float label_width = 96;
+constexpr float label_width = 100;
+constexpr double tooltip_delay = 0.5;
+
+// These go with ImGui's own global context.
+std::optional<double> frame_request;
+struct {
+    ImVec2 corner;
+    double since = 0;
+    int last_frame = 0;
+} resting;
+
+/// How long the cursor has been on the last item.
+double seconds_on_item() {
+    const ImVec2 corner = ImGui::GetItemRectMin();
+    if (ImGui::GetFrameCount() > resting.last_frame + 1 || corner.x != resting.corner.x ||
+        corner.y != resting.corner.y) {
+        resting = {corner, ImGui::GetTime()};
+    }
+    resting.last_frame = ImGui::GetFrameCount();
+    return ImGui::GetTime() - resting.since;
+}
+
+void draw_chevron(ImDrawList& list, ImVec2 centre, bool down) {
+    const float reach = scaled(4), half = reach / 2;
+    const ImVec2 tip = down ? ImVec2(centre.x, centre.y + half) : ImVec2(centre.x + half, centre.y);
+    list.PathLineTo({tip.x - reach, tip.y - reach});
+    list.PathLineTo(tip);
+    list.PathLineTo(down ? ImVec2(tip.x + reach, tip.y - reach) : ImVec2(tip.x - reach, tip.y + reach));
+    list.PathStroke(palette::faint, 0, scaled(3) / 2);
+}
+
+void draw_rule() {
+    if (ImGui::GetCursorPosY() <= ImGui::GetCursorStartPos().y + ImGui::GetScrollY()) return;
+    const ImVec2 at = ImGui::GetCursorScreenPos();
+    const float y = at.y + scaled(5);
+    ImGui::GetWindowDrawList()->AddLine({at.x, y}, {at.x + ImGui::GetContentRegionAvail().x, y}, palette::control);
+    ImGui::Dummy({0, scaled(9)});
+}
+
+/// Moves on to where a row's value starts, from a label that began at `left`.
+void skip_to_value(float left) {
+    ImGui::SameLine();
+    ImGui::SetCursorPosX(std::max(left + scaled(label_width), ImGui::GetCursorPosX()));
+}
 
 /// Drops whole UTF-8 characters from the end.
 std::string cut_to_width(std::string words, float width) {
@@ -44,24 +88,90 @@ void fitted_text(const std::string& words, ImU32 color, Font face) {
     if (fitted != words) tooltip(words);
 }
 
+void hint(const std::string& words) { paragraph(words, palette::faint); }
+
 void heading(const std::string& title) {
-    ImGui::Dummy({0, scaled(3)});
-    ImGui::Separator();
-    ImGui::Dummy({0, scaled(1)});
+    draw_rule();
     text(title, palette::faint, Font::caption);
 }
 
+bool folding_heading(const std::string& title, bool open_at_first) {
+    draw_rule();
+    ImGuiStorage& storage = *ImGui::GetStateStorage();
+    const ImGuiID id = ImGui::GetID(title.c_str());
+    const ImVec2 at = ImGui::GetCursorScreenPos();
+    const ImVec2 size(std::max(ImGui::GetContentRegionAvail().x, 1.0f), scaled(14));
+    const bool open = storage.GetBool(id, open_at_first) != ImGui::InvisibleButton(title.c_str(), size);
+    storage.SetBool(id, open);
+    const ImU32 color = ImGui::IsItemHovered() ? palette::text : palette::faint;
+    draw_chevron(*ImGui::GetWindowDrawList(), {at.x + size.x - scaled(6), at.y + size.y / 2}, open);
+    ImGui::SetCursorScreenPos(at);
+    text(title, color, Font::caption);
+    return open;
+}
+
+bool button(const char* label, const std::string& tip, float width, Emphasis emphasis) {
+    const bool primary = emphasis == Emphasis::primary;
+    ImGui::PushStyleColor(ImGuiCol_Text, primary ? palette::backdrop : palette::text);
+    ImGui::PushStyleColor(ImGuiCol_Button, primary ? palette::accent : palette::control);
+    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, primary ? palette::bright_accent : palette::hovered);
+    ImGui::PushStyleColor(ImGuiCol_ButtonActive, primary ? palette::accent : palette::pressed);
+    const bool clicked = ImGui::Button(label, {width > 0 ? width : -FLT_MIN, 0});
+    ImGui::PopStyleColor(4);
+    tooltip(tip);
+    return clicked;
+}
+
+bool begin_dropdown(const char* id, const std::string& chosen) {
+    const ImVec2 at = ImGui::GetCursorScreenPos(), padding = ImGui::GetStyle().FramePadding;
+    const float width = ImGui::CalcItemWidth(), height = ImGui::GetFrameHeight();
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {padding.x, scaled(8)});
+    const bool open = ImGui::BeginCombo(id, nullptr, ImGuiComboFlags_NoArrowButton | ImGuiComboFlags_HeightLarge);
+    ImGui::PopStyleVar();
+    list.AddText({at.x + padding.x, at.y + padding.y}, ImGui::GetColorU32(ImGuiCol_Text),
+                 cut_to_width(chosen, width - padding.x - height).c_str());
+    draw_chevron(list, {at.x + width - height / 2, at.y + height / 2}, true);
+    return open;
+}
+
+void progress_line(std::optional<double> done, float width) {
+    if (width <= 0) width = ImGui::GetContentRegionAvail().x;
+    double from = 0, to = std::clamp(done.value_or(0), 0.0, 1.0);
+    if (!done) {
+        constexpr double length = 0.3, seconds_across = 1.6;
+        const double head = std::fmod(ImGui::GetTime() / seconds_across, 1) * (1 + length);
+        from = std::max(head - length, 0.0);
+        to = std::min(head, 1.0);
+        request_frame_in(0.1);
+    }
+    const ImVec2 at = ImGui::GetCursorScreenPos();
+    const float height = scaled(4);
+    const auto fill = [&](float left, float right, ImU32 color) {
+        ImGui::GetWindowDrawList()->AddRectFilled({at.x + width * left, at.y}, {at.x + width * right, at.y + height},
+                                                  color, height / 2);
+    };
+    fill(0, 1, palette::control);
+    if (to > from) fill(from, to, palette::accent);
+    ImGui::Dummy({width, height});
+}
+
 void control_label(const char* label) {
+    const float left = ImGui::GetCursorPosX();
     ImGui::AlignTextToFramePadding();
     text(label, palette::faint);
-    ImGui::SameLine(ImGui::GetStyle().WindowPadding.x + scaled(label_width));
+    skip_to_value(left);
     ImGui::SetNextItemWidth(-FLT_MIN);
 }
 
-void readout(const char* label, const std::string& value) {
+void readout(const char* label, const std::string& value, const std::string& tip) {
+    const float left = ImGui::GetCursorPosX();
+    ImGui::BeginGroup();
     text(label, palette::faint);
-    ImGui::SameLine(ImGui::GetStyle().WindowPadding.x + scaled(label_width));
+    skip_to_value(left);
     paragraph(value);
+    ImGui::EndGroup();
+    tooltip(tip);
 }
 
 bool slider(const char* id, double& value, const SliderRange& range, const char* format) {
@@ -82,14 +192,27 @@ bool slider(const char* id, double& value, const SliderRange& range, const char*
 }
 
 void tooltip(const std::string& words) {
-    if (!ImGui::IsItemHovered() || ImGui::IsItemActive()) return;
+    if (words.empty() || !ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsItemActive()) return;
+    if (const double waited = seconds_on_item(); waited < tooltip_delay)
+        return request_frame_in(tooltip_delay - waited);
+    ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {scaled(10), scaled(7)});
     ImGui::BeginTooltip();
+    if (ImGui::IsWindowAppearing()) request_frame_in(0);  // its first frame only measures it
     ImGui::PushTextWrapPos(scaled(300));
     text(words);
     ImGui::PopTextWrapPos();
     ImGui::EndTooltip();
-    ImGui::PopStyleVar();
+    ImGui::PopStyleVar(2);
+}
+
+void request_frame_in(double seconds) { frame_request = std::min(frame_request.value_or(seconds), seconds); }
+
+std::optional<double> take_frame_request() { return std::exchange(frame_request, std::nullopt); }
+
+ImVec2 to_interface(glm::dvec2 pixels) {
+    const ImVec2 density = ImGui::GetIO().DisplayFramebufferScale;
+    return {static_cast<float>(pixels.x / density.x), static_cast<float>(pixels.y / density.y)};
 }
 
 bool list_item(int id, const std::string& words, bool selected, ImU32 color) {
@@ -100,7 +223,7 @@ bool list_item(int id, const std::string& words, bool selected, ImU32 color) {
     ImGui::PopID();
     ImGui::SameLine();
     ImGui::SetCursorPosX(left);
-    text(words, color);
+    text(words, selected && color == palette::text ? palette::accent : color);
     return clicked;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "viewer/panels/theme.h"
@@ -14,11 +15,29 @@ void paragraph(const std::string& words, ImU32 color = palette::text);
 /// On one line, cut short if it must be and then shown whole in a tooltip.
 void fitted_text(const std::string& words, ImU32 color = palette::text, Font face = Font::body);
 
+/// A faint paragraph that says what to do, where there is nothing to show yet.
+void hint(const std::string& words);
+
+/// Starts a section, in capitals by custom. The first of a tab has no rule above it.
 void heading(const std::string& title);
+
+/// A heading that folds its section away. Returns whether to draw the section.
+bool folding_heading(const std::string& title, bool open_at_first = true);
+
+enum class Emphasis { plain, primary };
+
+/// A `width` of 0 fills the rest of the row. `label` is ImGui's, so not for names from files.
+bool button(const char* label, const std::string& tip, float width = 0, Emphasis emphasis = Emphasis::plain);
+
+/// If it returns true, follow it with `list_item`s and ImGui::EndCombo.
+bool begin_dropdown(const char* id, const std::string& chosen);
+
+/// A thin line. With no share done, it shows that something is going on.
+void progress_line(std::optional<double> done, float width = 0);
 
 /// Starts a row; the next item fills the rest of it.
 void control_label(const char* label);
-void readout(const char* label, const std::string& value);
+void readout(const char* label, const std::string& value, const std::string& tip = {});
 
 struct SliderRange {
     double low, high;
@@ -29,8 +48,17 @@ struct SliderRange {
 /// dragging or by Ctrl+click and typing; it is then within the range.
 bool slider(const char* id, double& value, const SliderRange& range, const char* format);
 
-/// For the last item.
+/// For the last item, once the cursor has rested on it.
 void tooltip(const std::string& words);
+
+/// Frames are drawn only when something changes, so what changes with time alone asks for one.
+void request_frame_in(double seconds);
+
+/// The earliest request since the last call.
+std::optional<double> take_frame_request();
+
+/// A point in framebuffer pixels, in ImGui's coordinates.
+ImVec2 to_interface(glm::dvec2 pixels);
 
 /// A row of a list. Returns whether it was clicked.
 bool list_item(int id, const std::string& words, bool selected = false, ImU32 color = palette::text);

@@ -6,6 +6,9 @@
 #include <array>
 #include <cmath>
 #include <glm/geometric.hpp>
+#include <utility>
+
+#include "viewer/state/shortcuts.h"
 
 namespace tintype::viewer {
 namespace {
@@ -30,82 +33,105 @@ constexpr std::array<FlyKey, 6> fly_keys{{{GLFW_KEY_W, {0, 0, 1}},
 
 bool flies(int key) { return std::ranges::find(fly_keys, key, &FlyKey::key) != fly_keys.end(); }
 
-void darken(Session& session) { change_exposure(session.state, -0.5f); }
-void brighten(Session& session) { change_exposure(session.state, 0.5f); }
-
-constexpr auto shortcut_table = std::to_array<Shortcut>({
-    {GLFW_KEY_F, false, "F", "Frame the scene", [](Session& s) { frame_scene(s.state); }},
-    {GLFW_KEY_HOME, false, "Home", "Reset the camera",
-     [](Session& s) { choose_camera(s.state, s.state.chosen_camera); }},
-    {GLFW_KEY_MINUS, false, "- and +", "Exposure, by half a stop", darken, true},
-    {GLFW_KEY_KP_SUBTRACT, false, nullptr, nullptr, darken, true},
-    {GLFW_KEY_EQUAL, false, nullptr, nullptr, brighten, true},
-    {GLFW_KEY_KP_ADD, false, nullptr, nullptr, brighten, true},
-    {GLFW_KEY_T, false, "T", "Next tone map", [](Session& s) { next_tone_map(s.state); }},
-    {GLFW_KEY_SPACE, false, "Space", "Pause or resume", [](Session& s) { s.state.paused = !s.state.paused; }},
-    {GLFW_KEY_S, true, "Ctrl+S", "Save an EXR and a PNG", [](Session& s) { s.save(); }},
-    {GLFW_KEY_O, true, "Ctrl+O", "Open a scene (or drop one here)",
-     [](Session& s) { toggle_overlay(s.state, Overlay::open); }},
-    {GLFW_KEY_TAB, false, "Tab", "Hide or show the panel", [](Session& s) { toggle_panel(s.state, s.status()); }},
-    {GLFW_KEY_H, false, "H", "This list", [](Session& s) { toggle_overlay(s.state, Overlay::help); }},
-    {GLFW_KEY_Q, true, "Ctrl+Q", "Quit", [](Session& s) { s.state.quit = true; }},
-});
+/// With Control, these mean something to a text field.
+bool edits_text(int key) {
+    constexpr std::array keys{GLFW_KEY_A, GLFW_KEY_C, GLFW_KEY_V, GLFW_KEY_X, GLFW_KEY_Y, GLFW_KEY_Z};
+    return std::ranges::find(keys, key) != keys.end();
+}
 
 }  // namespace
 
-std::span<const Shortcut> shortcuts() { return shortcut_table; }
+Controls::Controls(Session& session, PointerTool* tool)
+    : session_(session), tool_(tool), groups_(standard_shortcuts(session)) {}
 
-void Controls::move_cursor(glm::dvec2 cursor) {
+bool Controls::move_cursor(glm::dvec2 cursor) {
+    const bool was_on_image = cursor_is_on_image();
     cursor_ = cursor;
-    if (!drag_ || (!drag_->moving && glm::distance(cursor, anchor_) <= click_slack)) return;
-    drag_->moving = true;
+    if (!drag_) {
+        const bool on_image = cursor_is_on_image();
+        const bool hovered = tool_ != nullptr && tool_->hover(on_image ? std::optional(cursor) : std::nullopt);
+        return hovered || !was_on_image || !on_image;
+    }
+    if (!drag_->moving && glm::distance(cursor, anchor_) <= click_slack) return false;
+    const bool began = !std::exchange(drag_->moving, true);
     last_click_.reset();
+    if (drag_->gesture == Gesture::tool) {
+        tool_->drag({cursor, drag_->button, drag_->modifiers});
+        return true;
+    }
+    if (began && tool_ != nullptr) tool_->hover(std::nullopt);
+    drag_camera();
+    return false;
+}
 
+void Controls::leave_window() {
+    if (tool_ != nullptr) tool_->hover(std::nullopt);
+}
+
+void Controls::drag_camera() {
     ViewerState& state = session_.state;
     const glm::dvec2 image(image_rect(state).size);
-    const glm::dvec2 drag = state.window.to_pixels(cursor - anchor_) / image.y;
-    anchor_ = cursor;
+    const glm::dvec2 drag = state.window.to_pixels(cursor_ - anchor_) / image.y;
+    anchor_ = cursor_;
     if (drag == glm::dvec2(0)) return;
     switch (drag_->gesture) {
         case Gesture::orbit: return orbit(state.rig, drag);
         case Gesture::pan: return pan(state.rig, drag, image.x / image.y);
         case Gesture::dolly: return dolly(state.rig, std::pow(dolly_per_height, drag.y - drag.x));
+        case Gesture::tool: return;
     }
 }
 
 void Controls::press_button(int button, int modifiers, double now) {
-    if (drag_ || !cursor_is_on_image()) return;
+    if (drag_ || !cursor_is_on_image() || button > GLFW_MOUSE_BUTTON_MIDDLE) return;
     anchor_ = cursor_;
-    if (button == GLFW_MOUSE_BUTTON_MIDDLE) drag_ = {button, Gesture::pan};
-    if (button == GLFW_MOUSE_BUTTON_RIGHT) drag_ = {button, Gesture::dolly};
+    Gesture gesture = Gesture::orbit;
+    if (button == GLFW_MOUSE_BUTTON_MIDDLE || (modifiers & GLFW_MOD_SHIFT) != 0) gesture = Gesture::pan;
+    if (button == GLFW_MOUSE_BUTTON_RIGHT) gesture = Gesture::dolly;
+    if (tool_ != nullptr && tool_->press({cursor_, button, modifiers})) gesture = Gesture::tool;
+    drag_ = {button, modifiers, gesture};
     if (button != GLFW_MOUSE_BUTTON_LEFT) return;
 
-    drag_ = {button, (modifiers & GLFW_MOD_SHIFT) != 0 ? Gesture::pan : Gesture::orbit};
-    if (last_click_ && now - last_click_->time < double_click_seconds &&
-        glm::distance(cursor_, last_click_->cursor) <= 2 * click_slack) {
-        last_click_.reset();
-        session_.focus_at(cursor_);
-    } else {
-        last_click_ = {cursor_, now};
-    }
+    drag_->second_click = last_click_ && now - last_click_->time < double_click_seconds &&
+                          glm::distance(cursor_, last_click_->cursor) <= 2 * click_slack;
+    last_click_ = drag_->second_click ? std::nullopt : std::optional<Click>({cursor_, now});
+    if (drag_->second_click) session_.focus_at(cursor_);
 }
 
 void Controls::release_button(int button) {
-    if (drag_ && drag_->button == button) drag_.reset();
+    if (!drag_ || drag_->button != button) return;
+    const Drag drag = *std::exchange(drag_, std::nullopt);
+    const Pointer pointer{cursor_, button, drag.modifiers};
+    if (drag.gesture == Gesture::tool) tool_->release(pointer);
+    if (button != GLFW_MOUSE_BUTTON_LEFT || drag.moving || drag.second_click) return;
+    if (tool_ != nullptr) tool_->click(pointer);
 }
 
-void Controls::scroll(double notches) {
-    if (notches != 0 && cursor_is_on_image()) dolly(session_.state.rig, std::pow(dolly_per_notch, notches));
+void Controls::scroll(double notches, int modifiers) {
+    if (notches == 0 || !cursor_is_on_image()) return;
+    if (tool_ != nullptr && tool_->scroll({.cursor = cursor_, .modifiers = modifiers}, notches)) return;
+    dolly(session_.state.rig, std::pow(dolly_per_notch, notches));
+}
+
+const Shortcut* Controls::find_shortcut(int key, int modifiers) const {
+    for (const int wanted : {modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SHIFT), modifiers & GLFW_MOD_CONTROL}) {
+        for (const ShortcutGroup& group : groups_) {
+            for (const Shortcut& shortcut : group.shortcuts) {
+                if (shortcut.act && shortcut.key == key && shortcut.modifiers == wanted) return &shortcut;
+            }
+        }
+    }
+    return nullptr;
 }
 
 void Controls::press_key(const KeyPress& key, double now) {
     const bool control = (key.modifiers & GLFW_MOD_CONTROL) != 0;
     if ((key.modifiers & (GLFW_MOD_ALT | GLFW_MOD_SUPER)) != 0 || handle_overlay_key(key)) return;
-    if (!control && (interface_has_keys || session_.state.overlay == Overlay::open)) return;
+    const bool typing = interface_has_keys || session_.state.overlay == Overlay::open;
+    if (typing && (!control || edits_text(key.symbol))) return;
 
-    for (const Shortcut& shortcut : shortcuts()) {
-        if (shortcut.key != key.symbol || shortcut.control != control) continue;
-        if (shortcut.repeats || !key.repeated) shortcut.act(session_);
+    if (const Shortcut* shortcut = find_shortcut(key.symbol, key.modifiers)) {
+        if (shortcut->repeats || !key.repeated) shortcut->act();
         return;
     }
     if (control || key.repeated) return;

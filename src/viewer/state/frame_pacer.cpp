@@ -14,9 +14,15 @@ constexpr double longest_gap_in_a_move = 0.5;
 }  // namespace
 
 std::optional<double> FramePacer::seconds_until_frame(const RenderStatus& status, double now) const {
+    std::optional<double> due = next_frame_for(status);
+    if (asked_for_) due = std::min(due.value_or(*asked_for_), *asked_for_);
+    return due ? std::optional(std::max(*due - now, 0.0)) : std::nullopt;
+}
+
+std::optional<double> FramePacer::next_frame_for(const RenderStatus& status) const {
     if (frames_owed_ > 0 || status.activity != drawn_.activity || is_news(status)) return 0;
-    if (is_behind(status.film)) return std::max(next_picture_ - now, 0.0);
-    if (status.film.progress.paths != drawn_.film.progress.paths) return std::max(next_progress_frame_ - now, 0.0);
+    if (is_behind(status.film)) return next_picture_;
+    if (status.film.progress.paths != drawn_.film.progress.paths) return next_progress_frame_;
     return std::nullopt;
 }
 

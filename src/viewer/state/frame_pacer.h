@@ -12,6 +12,9 @@ class FramePacer {
 public:
     void invalidate() { frames_owed_ = frames_to_settle; }
 
+    /// For what changes with time alone. Holds until the next call.
+    void ask_for_frame_at(std::optional<double> time) { asked_for_ = time; }
+
     /// Zero if a frame is due; unset if nothing has changed.
     std::optional<double> seconds_until_frame(const RenderStatus& status, double now) const;
 
@@ -36,6 +39,7 @@ private:
     /// A quick click on a button takes the longest: pressed, released, what it opens measured, and that shown.
     static constexpr int frames_to_settle = 4;
 
+    std::optional<double> next_frame_for(const RenderStatus& status) const;
     bool is_news(const RenderStatus& status) const;
     bool is_behind(const Film& film) const;
 
@@ -44,7 +48,7 @@ private:
     Film shown_;
     bool fetched_this_frame_ = false;
     double last_frame_ = 0, next_progress_frame_ = 0, next_picture_ = 0;
-    std::optional<double> last_new_view_;
+    std::optional<double> asked_for_, last_new_view_;
     Rate moving_, rendering_;
 };
 

@@ -15,11 +15,11 @@ glm::dvec2 WindowMetrics::to_pixels(glm::dvec2 screen) const {
     return minimised() ? screen : screen * glm::dvec2(framebuffer) / glm::dvec2(size);
 }
 
-int panel_width(float content_scale) { return static_cast<int>(std::lround(300 * content_scale)); }
+glm::ivec2 panels_size(float content_scale) { return glm::round(glm::vec2(340, 28) * content_scale); }
 
 Rect image_area(const WindowMetrics& window, bool panel_visible) {
-    const int beside_panel = window.framebuffer.x - panel_width(window.content_scale);
-    return {.size = {panel_visible && beside_panel > 0 ? beside_panel : window.framebuffer.x, window.framebuffer.y}};
+    const glm::ivec2 rest = window.framebuffer - panels_size(window.content_scale);
+    return {.size = panel_visible && rest.x > 0 && rest.y > 0 ? rest : window.framebuffer};
 }
 
 Rect letterbox(glm::ivec2 shape, const Rect& area) {
@@ -28,11 +28,17 @@ Rect letterbox(glm::ivec2 shape, const Rect& area) {
     return {.origin = area.origin + (area.size - size) / 2, .size = size};
 }
 
+Rect magnify(const Rect& fitted, const Zoom& zoom) {
+    const glm::dvec2 size = glm::max(glm::round(glm::dvec2(fitted.size) * zoom.factor), 1.0);
+    const glm::dvec2 middle = glm::dvec2(fitted.origin) + glm::dvec2(fitted.size) / 2.0;
+    return {.origin = glm::round(middle - size * zoom.centre), .size = size};
+}
+
 glm::ivec2 first_framebuffer(glm::ivec2 resolution, bool fixed, glm::ivec2 screen, float content_scale) {
-    const glm::ivec2 panel(panel_width(content_scale), 0);
+    const glm::ivec2 panel = panels_size(content_scale);
     if (fixed) return glm::min(resolution + panel, screen);
 
-    const glm::ivec2 roomy(glm::vec2(1280, 720) * content_scale), least(glm::vec2(320, 480) * content_scale);
+    const glm::ivec2 roomy(glm::vec2(1280, 720) * content_scale), least(glm::vec2(320, 640) * content_scale);
     const glm::ivec2 available = glm::max(glm::min(roomy, screen - panel), 1);
     return glm::min(glm::max(letterbox(resolution, {.size = available}).size, least) + panel, screen);
 }

@@ -22,14 +22,25 @@ struct WindowMetrics {
     bool operator==(const WindowMetrics&) const = default;
 };
 
-/// The side panel's, in pixels.
-int panel_width(float content_scale);
+/// A closer look at the render, which changes nothing in it.
+struct Zoom {
+    double factor = 1;       // over the size at which it fits the image area
+    glm::dvec2 centre{0.5};  // what lies in the middle of the area, from (0, 0) at the image's top left to (1, 1)
 
-/// What the panel leaves of the framebuffer: all of it if the panel is hidden or does not fit.
+    bool operator==(const Zoom&) const = default;
+};
+
+/// What the side panel takes of the width and the status bar of the height, in pixels.
+glm::ivec2 panels_size(float content_scale);
+
+/// What the panels leave of the framebuffer: all of it if they are hidden or do not fit.
 Rect image_area(const WindowMetrics& window, bool panel_visible);
 
 /// The largest rectangle of the given shape in the middle of `area`.
 Rect letterbox(glm::ivec2 shape, const Rect& area);
+
+/// `fitted`, enlarged about its middle. It may overflow the area that it was fitted to.
+Rect magnify(const Rect& fitted, const Zoom& zoom);
 
 /// The framebuffer to start with: the panel beside an image of exactly `resolution` if that is `fixed`, else of its
 /// shape, within a screen of `screen` pixels.

@@ -8,6 +8,11 @@
 
 namespace tintype::viewer {
 
+/// Names something that is biased or for the display only, for as long as it is in effect.
+struct Badge {
+    std::string text, tip;
+};
+
 /// "box.toml - 1280x720 - 64 spp (paused) - Tintype", with the figures of the picture on show.
 std::string window_title(const ViewerState& state, const RenderStatus& status, const Film& shown);
 

@@ -36,7 +36,7 @@ Item take_first(std::deque<Item>& items) {
 }  // namespace
 
 RenderThread::RenderThread(std::function<void()> on_change)
-    : on_change_(std::move(on_change)), thread_([this] { run(); }) {}
+    : on_change_(std::move(on_change)), thread_([this] { serve(); }) {}
 
 RenderThread::~RenderThread() {
     {
@@ -50,7 +50,8 @@ RenderThread::~RenderThread() {
 void RenderThread::adopt(std::unique_ptr<Renderer> renderer, const RenderSettings& settings) {
     const Lock lock(mutex_);
     arrivals_.push_back(std::move(renderer));
-    picks_.clear();
+    tasks_.clear();
+    changes_.clear();
     settings_ = settings;
     ++demand_.view;
     wake_.notify_one();
@@ -101,15 +102,31 @@ void RenderThread::with_picture(const std::function<void(const Renderer&, const 
 }
 
 std::future<PickedPoints> RenderThread::pick(std::vector<glm::vec2> positions) {
-    std::packaged_task<PickedPoints(Renderer&)> task([positions = std::move(positions)](Renderer& renderer) {
+    return run([positions = std::move(positions)](Renderer& renderer) {
         PickedPoints points;
         for (const glm::vec2 position : positions) points.push_back(renderer.pick(position));
         return points;
     });
+}
+
+void RenderThread::change_scene(std::function<void(Renderer&)> change) {
     const Lock lock(mutex_);
-    picks_.push_back({demand_.view, std::move(task)});
+    changes_.push_back(std::move(change));
+    ++demand_.view;
+    demand_.changed = clock_.seconds();
+    failure_.clear();
     wake_.notify_one();
-    return picks_.back().task.get_future();
+}
+
+void RenderThread::enqueue(std::packaged_task<void(Renderer&)> work, When when) {
+    const Lock lock(mutex_);
+    if (failure_.empty()) tasks_.push_back({demand_.view, when, std::move(work)});
+    wake_.notify_one();
+}
+
+bool RenderThread::has_task_due() const {
+    if (tasks_.empty() || film_.view < tasks_.front().view) return false;
+    return !advancing_ || std::ranges::find(tasks_, When::at_once, &Task::when) != tasks_.end();
 }
 
 std::future<Accumulation> RenderThread::capture() {
@@ -127,7 +144,7 @@ RenderThread::Job RenderThread::next_job() const {
     if (stopping_) return Job::stop;
     if (!arrivals_.empty()) return showing_ ? Job::none : Job::swap_renderer;
     if (!renderer_ || !failure_.empty()) return Job::none;
-    if (!picks_.empty() && film_.view >= picks_.front().view) return Job::pick;
+    if (has_task_due()) return Job::task;
 
     Demand demand = demand_;
     demand.needs_full_pass = !captures_.empty();
@@ -140,7 +157,7 @@ RenderThread::Job RenderThread::next_job() const {
     return Job::none;
 }
 
-void RenderThread::run() {
+void RenderThread::serve() {
     Lock lock(mutex_);
     for (Job job = next_job(); job != Job::stop; job = next_job()) {
         try {
@@ -159,7 +176,7 @@ void RenderThread::perform(Job job, Lock& lock) {
     const auto run_task = [&](auto task) { unlocked(lock, [&] { task(*renderer_); }); };
     switch (job) {
         case Job::capture: return run_task(take_first(captures_));
-        case Job::pick: return run_task(take_first(picks_).task);
+        case Job::task: return run_task(take_first(tasks_).work);
         case Job::swap_renderer: return swap_renderer(lock);
         case Job::start_quick: return restart(true, lock);
         case Job::refine: return restart(false, lock);
@@ -203,7 +220,11 @@ void RenderThread::restart(bool quick, Lock& lock) {
              .quick = quick};
     RenderSettings settings = settings_;
     settings.resolution = film_.size();
-    unlocked(lock, [&] { renderer_->restart(settings); });
+    const std::vector<std::function<void(Renderer&)>> changes = std::exchange(changes_, {});
+    unlocked(lock, [&] {
+        for (const auto& change : changes) change(*renderer_);
+        renderer_->restart(settings);
+    });
     film_.started = clock_.seconds();
 }
 
@@ -234,7 +255,7 @@ void RenderThread::advance(Lock& lock) {
 void RenderThread::fail(const std::string& message) {
     failure_ = message;
     film_.quick = false;
-    picks_.clear();
+    tasks_.clear();
     captures_.clear();
 }
 

@@ -20,6 +20,11 @@ struct RenderRequest {
 
 using PickedPoints = std::vector<std::optional<PickedPoint>>;
 
+enum class When {
+    at_once,      // the batch in flight is dropped
+    after_batch,  // costs no samples
+};
+
 enum class Activity { preparing, rendering, paused, finished, failed };
 
 struct RenderStatus {
@@ -46,7 +51,19 @@ public:
     /// Calls `show` if the film has a picture, and keeps it from being restarted meanwhile.
     void with_picture(const std::function<void(const Renderer&, const Film&)>& show);
 
-    // These futures are broken if rendering fails or ends first.
+    /// Calls `change` on the thread, and starts again as for a new view.
+    void change_scene(std::function<void(Renderer&)> change);
+
+    // These futures are broken if the scene is replaced, or rendering fails or ends, first.
+
+    /// Calls `work` with the Renderer on the thread, once its film is of the view last requested.
+    template <class Work>
+    std::future<std::invoke_result_t<Work&, Renderer&>> run(Work work, When when = When::at_once) {
+        std::packaged_task<std::invoke_result_t<Work&, Renderer&>(Renderer&)> task(std::move(work));
+        auto result = task.get_future();
+        enqueue(std::packaged_task<void(Renderer&)>(std::move(task)), when);
+        return result;
+    }
 
     /// What is at each position, as for Renderer::pick, in the view last requested.
     std::future<PickedPoints> pick(std::vector<glm::vec2> positions);
@@ -57,15 +74,18 @@ public:
 private:
     using Lock = std::unique_lock<std::mutex>;
 
-    struct Pick {
+    struct Task {
         uint64_t view;
-        std::packaged_task<PickedPoints(Renderer&)> task;
+        When when;
+        std::packaged_task<void(Renderer&)> work;
     };
 
-    enum class Job { none, capture, stop, swap_renderer, pick, start_quick, refine, advance };
+    enum class Job { none, capture, stop, swap_renderer, task, start_quick, refine, advance };
 
+    void enqueue(std::packaged_task<void(Renderer&)> work, When when);
+    bool has_task_due() const;
     Job next_job() const;
-    void run();
+    void serve();
     void perform(Job job, Lock& lock);
     void sleep(Lock& lock);
     void swap_renderer(Lock& lock);
@@ -85,7 +105,8 @@ private:
     Film film_;
     double paths_per_second_ = 0;
     int quick_divisor_ = 1;
-    std::deque<Pick> picks_;
+    std::deque<Task> tasks_;
+    std::vector<std::function<void(Renderer&)>> changes_;
     std::deque<std::packaged_task<Accumulation(Renderer&)>> captures_;
     std::string failure_;
     bool advancing_ = false, showing_ = false, stopping_ = false;

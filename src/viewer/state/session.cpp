@@ -117,6 +117,14 @@ void Session::focus_at(glm::dvec2 cursor) {
     }
 }
 
+void Session::ask_to_open() {
+    ask_for_file(state, "Open a scene", [this](const std::filesystem::path& file) { open(file); });
+}
+
+void Session::tell(const std::string& message) {
+    state.notice = {.text = message, .expires = clock_.seconds() + news_seconds};
+}
+
 void Session::report_error(const std::string& message) {
     if (!state.notice || state.notice->text != message) print_error(message);
     state.notice = {.text = message, .is_error = true, .expires = clock_.seconds() + error_seconds};

@@ -28,10 +28,25 @@ public:
     /// Sets the pivot and the focus to the surface under a cursor in screen coordinates.
     void focus_at(glm::dvec2 cursor);
 
+    /// Asks which file to `open`.
+    void ask_to_open();
+
+    /// Shows the message for a few seconds.
+    void tell(const std::string& message);
+
     /// Shows the message and prints it.
     void report_error(const std::string& message);
 
     void with_picture(const std::function<void(const Renderer&, const Film&)>& show) { render_.with_picture(show); }
+
+    /// Has been sent every edit so far.
+    RenderThread& render() {
+        submit();
+        return render_;
+    }
+
+    /// Makes `update` run soon. For any thread.
+    const std::function<void()>& wake() const { return wake_; }
 
     const RenderStatus& status() const { return status_; }  // as of the last update
     const Device& device() const { return options_.device; }

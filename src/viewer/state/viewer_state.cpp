@@ -37,6 +37,8 @@ void show_scene(ViewerState& state, SceneFacts scene) {
     state.scene = std::move(scene);
     state.look = state.scene.look;
     state.resolution_held_for.reset();
+    state.zoom = {};
+    state.region.reset();
     choose_camera(state, state.scene.first_camera);
 }
 
@@ -76,7 +78,12 @@ void toggle_panel(ViewerState& state, const RenderStatus& status) {
 
 void toggle_overlay(ViewerState& state, Overlay overlay) {
     state.overlay = state.overlay == overlay ? Overlay::none : overlay;
-    if (state.overlay == Overlay::open) state.chooser = browse(state.scene.folder);
+}
+
+void ask_for_file(ViewerState& state, std::string title, std::function<void(const std::filesystem::path&)> then) {
+    state.overlay = Overlay::open;
+    state.chooser = browse(state.scene.folder);
+    state.question = {std::move(title), std::move(then)};
 }
 
 void follow_image_area(ViewerState& state) {
@@ -84,17 +91,19 @@ void follow_image_area(ViewerState& state) {
         state.resolution_held_for.reset();
     }
     if (state.resolution_fixed || state.resolution_held_for || state.window.minimised()) return;
-    state.resolution = image_area(state).size;
+    if (std::exchange(state.resolution, image_area(state).size) != image_area(state).size) state.region.reset();
 }
 
 Rect image_area(const ViewerState& state) { return image_area(state.window, state.panel_visible); }
 
-Rect image_rect(const ViewerState& state) { return letterbox(state.resolution, image_area(state)); }
+Rect image_rect(const ViewerState& state) {
+    return magnify(letterbox(state.resolution, image_area(state)), state.zoom);
+}
 
 std::optional<glm::vec2> image_position(const ViewerState& state, glm::dvec2 cursor) {
     const Rect image = image_rect(state);
     const glm::dvec2 pixel = state.window.to_pixels(cursor) + 0.5;
-    if (!image.contains(pixel)) return std::nullopt;
+    if (!image.contains(pixel) || !image_area(state).contains(pixel)) return std::nullopt;
     return (pixel - glm::dvec2(image.origin)) / glm::dvec2(image.size);
 }
 

@@ -34,6 +34,13 @@ struct Notice {
 
 enum class Overlay { none, help, open };
 
+enum class Tab { render, view, scene, inspect, compare, save };
+
+struct FileQuestion {
+    std::string title;
+    std::function<void(const std::filesystem::path&)> then;
+};
+
 struct ViewerState {
     SceneFacts scene;
     size_t chosen_camera = 0;
@@ -48,9 +55,14 @@ struct ViewerState {
     bool resolution_fixed = false;
     std::optional<Camera> resolution_held_for;  // the render keeps its size, and so its samples, until the view changes
 
+    Zoom zoom;
+    std::optional<Rect> region;  // the only pixels to sample, of the full-size render
+
     bool panel_visible = true;
+    Tab tab = Tab::render;
     Overlay overlay = Overlay::none;
     FileChooser chooser;
+    FileQuestion question;
     std::optional<Notice> notice;
     bool quit = false;
 };
@@ -72,12 +84,15 @@ void toggle_panel(ViewerState& state, const RenderStatus& status);
 
 void toggle_overlay(ViewerState& state, Overlay overlay);
 
+/// Shows the file box. `then` is called with the choice, unless the box is closed first.
+void ask_for_file(ViewerState& state, std::string title, std::function<void(const std::filesystem::path&)> then);
+
 /// Gives the render the size of the image area, unless that is fixed, held or nothing.
 void follow_image_area(ViewerState& state);
 
 Rect image_area(const ViewerState& state);
 
-/// Where the render lies in the framebuffer.
+/// Where the render lies in the framebuffer. Zoomed in, it overflows the image area.
 Rect image_rect(const ViewerState& state);
 
 /// From (0, 0) at the image's top left to (1, 1), for a cursor in screen coordinates. Unset outside the image.
