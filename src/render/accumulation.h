@@ -6,22 +6,40 @@
 #include "image/image.h"
 #include "image/tone_map.h"
 #include "kernel/film_pixel.h"
+#include "render/sample_set.h"
 #include "render/settings.h"
 
 namespace tintype {
 
-/// A copy of the film on the host, with the settings that filled it.
+/// A copy of the film on the host, with the settings that filled it. It is all that a Renderer needs to go on.
 struct Accumulation {
-    RenderSettings settings;
-    uint32_t samples = 0;  // that every pixel has taken
+    RenderSettings settings;  // further samples take its seed, whatever others `held` has
+    uint32_t samples = 0;     // samples_reached by `held`
     Raster<kernel::FilmPixel> film;
+    SampleSet held;
+    Raster<kernel::SurfacePixel> surface;    // empty unless it was gathered
+    Raster<kernel::VariancePixel> variance;  // likewise
 };
 
 /// The running average: linear, premultiplied, and the same bits that the viewer is given.
 FloatImage average(const Accumulation& accumulation);
 
-/// Relative standard error in percent, from the difference between the film's two halves. Unset below two samples.
+bool has_layer(const Accumulation& accumulation, FilmLayer layer);
+
+/// Throws Error unless it has the layer.
+FloatImage layer_image(const Accumulation& accumulation, FilmLayer layer);
+
+/// The variance of a pixel's average, by channel, from the difference between its halves; zero if one is empty. It is
+/// unbiased for both samplers, but has one degree of freedom.
+glm::dvec3 variance_of_average(const kernel::FilmPixel& pixel);
+
+/// Relative standard error in percent, as docs/noise.md defines it. Unset until every pixel has an even and an odd
+/// sample.
 std::optional<double> noise_percent(const Accumulation& accumulation);
+
+/// Adds the samples of `more`, and every layer that either has. That they are of the same scene and settings is for the
+/// caller to check. Throws Error, and changes nothing, if their sizes differ or they share a sample.
+void add_samples(Accumulation& sum, const Accumulation& more);
 
 /// Writes any format that write_image knows; an EXR also gets the two halves and their counts. Throws Error.
 void save(const Accumulation& accumulation, const std::filesystem::path& file, const Look& look);

@@ -42,6 +42,11 @@ GpuWorkspace choose_workspace(uint32_t resident_threads, uint64_t spare_bytes, b
     return {paths, paths * pools_per_batch};
 }
 
+uint64_t film_bytes_per_pixel(const FilmLayers& layers) {
+    return sizeof(kernel::FilmPixel) + (layers.surface ? sizeof(kernel::SurfacePixel) : 0) +
+           (layers.variance ? sizeof(kernel::VariancePixel) : 0);
+}
+
 MemoryUse memory_of(const SceneData& data) {
     const GeometryData& geometry = data.geometry;
     const MaterialData& materials = data.materials;
@@ -56,9 +61,9 @@ MemoryUse memory_of(const SceneData& data) {
     return use;
 }
 
-MemoryUse estimate_memory(const Scene& scene, glm::ivec2 resolution) {
+MemoryUse estimate_memory(const Scene& scene, glm::ivec2 resolution, const FilmLayers& layers) {
     constexpr uint64_t bytes_per_leaf = 70;  // a primitive, its copies from spatial splits and its share of the nodes
-    MemoryUse use{.film = static_cast<uint64_t>(resolution.x) * resolution.y * sizeof(kernel::FilmPixel),
+    MemoryUse use{.film = static_cast<uint64_t>(resolution.x) * resolution.y * film_bytes_per_pixel(layers),
                   .paths = choose_workspace(1 << 20, ~uint64_t{0}, false).bytes(!scene.media.empty())};
     const std::vector<bool> instanced = choose_instanced_meshes(scene);
     for (size_t i = 0; i < scene.meshes.size(); ++i) {

@@ -19,6 +19,8 @@ struct GpuWorkspace {
 /// Enough to fill a card that runs `resident_threads` at once, shrunk if need be to half of `spare_bytes`.
 GpuWorkspace choose_workspace(uint32_t resident_threads, uint64_t spare_bytes, bool has_media);
 
+uint64_t film_bytes_per_pixel(const FilmLayers& layers);
+
 /// The scene's share: geometry, textures and lights.
 MemoryUse memory_of(const SceneData& data);
 

@@ -108,7 +108,7 @@ Renderer::Renderer(const Scene& scene, const Device& device, Tracer tracer) : st
 
 Renderer::~Renderer() = default;
 
-void Renderer::restart(const RenderSettings& settings) {
+void Renderer::restart(const RenderSettings& settings, const FilmLayers& /*layers*/) {
     State& state = *state_;
     check_resolution(settings.resolution);
     const kernel::CameraRecord camera = compile_camera(settings.camera, settings.resolution, state.origin);
@@ -148,7 +148,7 @@ void Renderer::advance(uint32_t sample_limit, const std::function<bool()>& cance
     Progress& progress = state.progress;
     progress.rejected_samples += state.backend->accumulate(batch);
     state.cursor = state.cursor.after(batch, state.pixels());
-    progress.samples = state.cursor.samples;
+    progress.samples = progress.region_samples = state.cursor.samples;
     progress.paths += batch.size();
     progress.rays += tally->closest_hit_rays + tally->shadow_rays;
     progress.work += *tally;
@@ -179,14 +179,15 @@ Accumulation Renderer::accumulation() const {
     return copy;
 }
 
-std::optional<Progress> Renderer::resolve(glm::ivec2 size, std::span<glm::vec4> pixels) const {
+std::optional<Progress> Renderer::resolve(glm::ivec2 size, std::span<glm::vec4> pixels, FilmLayer /*layer*/) const {
     const std::scoped_lock lock(state_->film_mutex);
     if (!state_->shows(size) || pixels.size() < state_->pixels()) return std::nullopt;
     state_->backend->resolve(pixels.first(state_->pixels()));
     return state_->progress;
 }
 
-std::optional<Progress> Renderer::resolve_on_gpu(glm::ivec2 size, glm::vec4* pixels, CUstream_st* stream) const {
+std::optional<Progress> Renderer::resolve_on_gpu(glm::ivec2 size, glm::vec4* pixels, CUstream_st* stream,
+                                                 FilmLayer /*layer*/) const {
     const std::scoped_lock lock(state_->film_mutex);
     if (!state_->shows(size)) return std::nullopt;
     state_->backend->resolve_on_gpu({pixels, state_->pixels()}, stream);
