@@ -1,0 +1,1 @@
+tintype_add_layer(denoise PUBLIC tintype_render)

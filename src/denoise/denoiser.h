@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "core/error.h"
+#include "image/image.h"
+#include "render/accumulation.h"
+
+// Intel's Open Image Denoise 2. It is looked for when it is first wanted, so every build runs with or without it.
+
+namespace tintype {
+
+/// Why nothing can be denoised, and how to get the library; unset if all is well. The first call loads the library,
+/// which takes some milliseconds and starts no device.
+std::optional<Problem> why_no_denoiser();
+
+struct DenoiserOptions {
+    bool interactive = false;  // a smaller network: a few times faster and a little softer
+    int cuda_device = 0;       // used if the library can; -1 keeps it on the CPU
+};
+
+/// One thread may use it at a time. Keep it: starting a device is slow, and so is the first image of each size.
+class Denoiser {
+public:
+    /// Starts the library's CUDA device if it has one that works, else its CPU device. Throws Error.
+    explicit Denoiser(const DenoiserOptions& options = {});
+    ~Denoiser();
+
+    /// "Open Image Denoise 2.4.1 on the CPU".
+    const std::string& description() const;
+
+    /// `color` is linear and premultiplied, and keeps its alpha. The guides have its size; or the normal is empty, or
+    /// both are. `cancelled` is polled from any thread; if it returns true, the result is unset. Throws Error.
+    std::optional<FloatImage> denoise(const FloatImage& color, const FloatImage& albedo, const FloatImage& normal,
+                                      const std::function<bool()>& cancelled = {});
+
+    /// The film's average, guided by its surface layers if it has gathered them.
+    std::optional<FloatImage> denoise(const Accumulation& accumulation, const std::function<bool()>& cancelled = {});
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace tintype
