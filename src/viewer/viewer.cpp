@@ -3,6 +3,8 @@
 #include <GLFW/glfw3.h>
 #include <fmt/core.h>
 
+#include <cstdlib>
+
 #include "core/platform.h"
 #include "core/scope_exit.h"
 #include "viewer/display/picture_quad.h"
@@ -122,6 +124,16 @@ private:
 }  // namespace tintype::viewer
 
 namespace tintype {
+
+std::filesystem::path default_preferences_file() {
+    const auto folder_in = [](const char* variable) {
+        const char* value = std::getenv(variable);
+        return std::filesystem::path(value != nullptr && value[0] == '/' ? value : "");
+    };
+    if (const auto state = folder_in("XDG_STATE_HOME"); !state.empty()) return state / "tintype/viewer.txt";
+    const std::filesystem::path home = folder_in("HOME");
+    return home.empty() ? home : home / ".local/state/tintype/viewer.txt";
+}
 
 ViewerSummary run_viewer(OpenedScene scene, const ViewerOptions& options) {
     viewer::Window window;

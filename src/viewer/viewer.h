@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "checkpoint/recipe.h"
 #include "image/tone_map.h"
 #include "render/device.h"
 #include "render/settings.h"
@@ -20,15 +21,20 @@ struct OpenedScene {
     std::vector<std::string> warnings;  // listed in the panel; printing them is left to the caller
     RenderSettings settings;            // its resolution gives only the shape of the first window
     Look look;
+    Recipe recipe;                        // its source, fingerprint, layers, denoising and seconds are used
+    std::optional<Accumulation> resumed;  // a saved render of `settings`, to go on from
 };
 
 /// Rendering stops at the first one reached. The window stays.
 struct StopLimits {
     std::optional<uint32_t> samples;
     std::optional<double> seconds;
+    std::optional<double> noise_percent;
+
+    bool operator==(const StopLimits&) const = default;
 };
 
-/// Called on a background thread when the user opens or drops a file. Throws Error.
+/// Called on a background thread when the user opens or drops a scene or a saved render. Throws Error.
 using SceneLoader = std::function<OpenedScene(const std::filesystem::path&)>;
 
 struct ViewerOptions {
@@ -39,6 +45,8 @@ struct ViewerOptions {
     StopLimits limits;
     bool quiet = false;  // print only errors and the names of saved files
     SceneLoader load;
+    std::filesystem::path preferences;  // the file of recent scenes and bookmarks; empty keeps none
+    double seconds_worth_saving = 60;   // closing on more rendering than this that is not saved asks first
 };
 
 /// The state of things when the window closed.
@@ -50,6 +58,9 @@ struct ViewerSummary {
     double frames_per_second = 0;   // drawn while the camera moved or, if it never did, while rendering
     bool failed = false;            // rendering had stopped on an error, which has been printed
 };
+
+/// $XDG_STATE_HOME/tintype/viewer.txt, or its like under $HOME. Empty if neither is set.
+std::filesystem::path default_preferences_file();
 
 /// Shows the scene until the user quits or `caught_signal` is set. Call it on the main thread. Throws Error, naming
 /// `tintype render`, if no window can be opened.

@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstdlib>
 #include <fstream>
@@ -60,7 +61,10 @@ uint32_t header_word(const std::string& dump, int index) {
 }  // namespace
 
 Process::Process(const Words& command, const Words& environment, const fs::path& folder) {
-    Words words = Words{"env", "--chdir=" + folder.string()} + environment + command;
+    Words words = Words{"env", "--chdir=" + folder.string()} + environment;
+    const auto sets_state = [](const std::string& word) { return word.starts_with("XDG_STATE_HOME="); };
+    if (std::ranges::none_of(environment, sets_state)) words.push_back("XDG_STATE_HOME=" + streams_.path().string());
+    words = words + command;
     std::vector<char*> arguments;
     for (std::string& word : words) arguments.push_back(word.data());
     arguments.push_back(nullptr);

@@ -68,6 +68,7 @@ double focus_depth(const Camera& camera) {
 }
 
 bool same_view(Camera a, const Camera& b) {
+    a.name = b.name;
     if (a.aperture_radius == 0) a.focus_distance = b.focus_distance;
     return a == b;
 }

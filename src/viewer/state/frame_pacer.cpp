@@ -31,13 +31,14 @@ bool FramePacer::wants_picture(const RenderStatus& status, double now) const {
 }
 
 bool FramePacer::is_behind(const Film& film) const {
-    return film.serial == shown_.serial && film.progress.samples > shown_.progress.samples;
+    return film.serial == shown_.serial && film.samples_taken() > shown_.samples_taken();
 }
 
 /// A film's first picture, or its last for the time being, which may include part of a pass.
 bool FramePacer::is_news(const RenderStatus& status) const {
     if (!status.film.has_picture()) return false;
     if (status.film.serial != shown_.serial) return status.film.serial > shown_.serial;
+    if (shown_.progress.catching_up && !status.film.progress.catching_up) return true;
     return status.activity != Activity::rendering && status.film.progress.paths > shown_.progress.paths;
 }
 

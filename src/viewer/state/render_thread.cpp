@@ -79,7 +79,7 @@ RenderStatus RenderThread::status() const {
         activity = Activity::preparing;
     } else if (!failure_.empty()) {
         activity = Activity::failed;
-    } else if (settled && !film_.is_preview() && reached(demand_.limits, film_.progress)) {
+    } else if (settled && !film_.is_preview() && reached(demand_.limits, film_)) {
         activity = Activity::finished;
     } else if (settled && (demand_.paused || demand_.hidden)) {
         activity = Activity::paused;

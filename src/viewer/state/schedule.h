@@ -23,12 +23,15 @@ struct Film {
     bool quick = false;
     double started = 0;
     Progress progress;
+    std::optional<double> noise;  // in percent; a preview has none
+    bool resumed = false;         // began with the samples of a saved render
     bool shown = false;
 
     glm::ivec2 size() const;
     bool is_preview() const { return divisor > 1; }
     bool has_picture() const { return progress.samples > 0; }
     uint32_t full_samples() const { return is_preview() ? 0 : progress.samples; }
+    uint32_t samples_taken() const;     // by each pixel of the region, if there is one
     double samples_per_second() const;  // over all pixels
 };
 
@@ -45,7 +48,10 @@ enum class Step { wait, start_quick, refine, advance };
 
 Step next_step(const Film& film, const Demand& demand, double now);
 
-bool reached(const StopLimits& limits, const Progress& progress);
+/// What Renderer::advance may go up to, for a Step::advance.
+uint32_t sample_limit(const Film& film, const Demand& demand);
+
+bool reached(const StopLimits& limits, const Film& film);
 
 /// The smallest divisor at which a pass is quick, leaning towards `previous` so that the picture does not flicker.
 int quick_divisor(glm::ivec2 full_size, double paths_per_second, int previous);

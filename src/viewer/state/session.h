@@ -2,6 +2,7 @@
 
 #include <list>
 
+#include "render/noise_forecast.h"
 #include "viewer/state/background.h"
 #include "viewer/state/saving.h"
 #include "viewer/state/viewer_state.h"
@@ -48,7 +49,8 @@ public:
     /// Makes `update` run soon. For any thread.
     const std::function<void()>& wake() const { return wake_; }
 
-    const RenderStatus& status() const { return status_; }  // as of the last update
+    const RenderStatus& status() const { return status_; }       // as of the last update
+    const NoiseForecast& forecast() const { return forecast_; }  // of the film in `status`
     const Device& device() const { return options_.device; }
     const std::string& loading() const { return loading_name_; }  // empty unless a file is being opened
     bool saving() const { return !saves_.empty(); }
@@ -80,6 +82,7 @@ private:
     const Stopwatch clock_;
 
     RenderStatus status_;
+    NoiseForecast forecast_;
     bool has_scene_ = false;
     std::string first_scene_failure_, printed_failure_;
     std::optional<PendingPick> pick_;

@@ -12,6 +12,7 @@ namespace tintype::viewer {
 
 /// What the viewer remembers of a scene once the renderer has it.
 struct SceneFacts {
+    uint64_t serial = 0;  // changes when a scene is opened or reloaded
     std::string name;
     std::filesystem::path folder;
     std::vector<std::string> warnings;
@@ -57,6 +58,7 @@ struct ViewerState {
 
     Zoom zoom;
     std::optional<Rect> region;  // the only pixels to sample, of the full-size render
+    FilmLayers layers;           // what the display needs
 
     bool panel_visible = true;
     Tab tab = Tab::render;
