@@ -1,5 +1,7 @@
 #pragma once
 
+#include <filesystem>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -16,12 +18,20 @@ public:
         if (causes_.insert(problem.cause).second) lines_.push_back(describe(problem));
     }
 
+    /// Remembers that loading wanted `file` and, unless `fault` is empty, why it had to do without.
+    void note_file(const std::filesystem::path& file, const std::string& fault = {}) {
+        std::string& known = files_[file];
+        if (known.empty()) known = fault;
+    }
+
+    const std::map<std::filesystem::path, std::string>& files() const { return files_; }
     const std::vector<std::string>& lines() const { return lines_; }
     bool empty() const { return lines_.empty(); }
 
 private:
     std::set<std::string> causes_;
     std::vector<std::string> lines_;
+    std::map<std::filesystem::path, std::string> files_;
 };
 
 }  // namespace tintype
