@@ -1,1 +1,1 @@
-# Snapshots, turntables and animations, for the command line and the viewer.
+tintype_add_layer(frames PUBLIC tintype_checkpoint PRIVATE Threads::Threads)

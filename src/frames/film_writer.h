@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "checkpoint/recipe.h"
+#include "core/error.h"
+#include "denoise/denoiser.h"
+
+namespace tintype {
+
+struct WrittenFiles {
+    std::vector<std::filesystem::path> saved;
+    std::vector<Problem> failures;
+};
+
+/// Saves a film in several formats, denoised if its recipe asks.
+class FilmWriter {
+public:
+    explicit FilmWriter(const DenoiserOptions& denoising = {}) : denoising_(denoising) {}
+
+    /// Neither a file that cannot be written nor a denoiser that fails costs the other files. Once `hurried` returns
+    /// true, nothing is denoised or compressed.
+    WrittenFiles write(std::span<const std::filesystem::path> files, const Accumulation& film, const Recipe& recipe,
+                       const std::function<bool()>& hurried = {});
+
+private:
+    DenoiserOptions denoising_;
+    std::unique_ptr<Denoiser> denoiser_;  // started when it is first needed
+};
+
+/// Runs `action`, and returns what it threw. Running out of memory counts.
+std::optional<Problem> problem_from(const std::function<void()>& action);
+
+}  // namespace tintype

@@ -1,0 +1,172 @@
+#include "frames/sequence.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "checkpoint/differences.h"
+#include "checkpoint/file.h"
+#include "core/stopwatch.h"
+#include "frames/film_writer.h"
+#include "frames/ledger.h"
+#include "frames/names.h"
+
+namespace tintype {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_present(const fs::path& file) {
+    std::error_code ignored;
+    return fs::exists(file, ignored);
+}
+
+/// Whether the samples in `file` are a beginning of `job`.
+bool can_continue(const fs::path& file, const Job& job) {
+    const std::optional<Checkpoint> saved = read_checkpoint_header(file);
+    if (!saved) return false;
+    const Target &had = saved->recipe.target, &wanted = job.recipe.target;
+    return had.shard == wanted.shard && (!had.shard || had.samples == wanted.samples) &&
+           scene_differences(saved->recipe, "", job.recipe).empty() &&
+           settings_differences(saved->accumulation.settings, "", job.settings).empty();
+}
+
+std::optional<Checkpoint> find_beginning(const Job& job) {
+    const fs::path file = checkpoint_name(job.outputs);
+    try {
+        return is_present(file) && can_continue(file, job) ? std::optional(read_checkpoint(file)) : std::nullopt;
+    } catch (const Error&) {
+        return std::nullopt;  // a damaged frame is rendered anew
+    }
+}
+
+void add_to(JobResult& total, JobResult frame) {
+    Progress& work = frame.progress;
+    work.paths += total.progress.paths;
+    work.rays += total.progress.rays;
+    work.rejected_samples += total.progress.rejected_samples;
+    work.seconds += total.progress.seconds;
+    work.work += total.progress.work;
+    frame.seconds += total.seconds;
+    total.saved.insert(total.saved.end(), frame.saved.begin(), frame.saved.end());
+    frame.saved = std::move(total.saved);
+    total = std::move(frame);
+}
+
+class Sequence {
+public:
+    Sequence(uint32_t count, const JobWatcher& watcher) : watcher_(watcher), result_{.frames = count} {}
+
+    SequenceResult complete(const std::function<Frame(uint32_t)>& plan) {
+        JobResult& total = result_.total;
+        for (uint32_t number = 0; number < result_.frames && total.finished(); ++number) {
+            if (watcher_.is_cancelled()) {
+                total.interrupted = true;
+            } else if (const std::optional<Problem> problem = problem_from([&] { make(plan(number), number); })) {
+                total.failures.push_back(*problem);
+            }
+        }
+        return std::move(result_);
+    }
+
+private:
+    void make(Frame frame, uint32_t number) {
+        Job& job = frame.job;
+        if (number == 0) begin(job);
+        for (fs::path& output : job.outputs) output = frame_name(output, number);
+        if (ledger_->has_finished(job)) {
+            ++result_.skipped;
+            return;
+        }
+
+        std::optional<Accumulation> start;
+        if (std::optional<Checkpoint> beginning = find_beginning(job)) {
+            job.recipe.seconds = beginning->recipe.seconds;
+            start = std::move(beginning->accumulation);
+        } else {
+            warn_of_replacing(job);
+        }
+        job.unfinished_pictures = false;
+        LocalEngine engine(frame.renderer());
+        add_to(result_.total, run_job(engine, job, watcher_of(number), std::move(start), *writer_));
+        if (result_.total.finished()) close(job);
+    }
+
+    void begin(const Job& job) {
+        const fs::path& output = job.outputs.front();
+        writer_.emplace(DenoiserOptions{.cuda_device = job.denoising_gpu});
+        ledger_.emplace(output);
+        if (const fs::path beyond = frame_name(output, result_.frames); is_present(beyond)) {
+            watcher_.warn({beyond.string(), "this frame is left over from a longer sequence",
+                           "remove it and those after it before making a film"});
+        }
+    }
+
+    void warn_of_replacing(const Job& job) {
+        const auto present = std::ranges::find_if(job.outputs, is_present);
+        if (has_warned_ || present == job.outputs.end()) return;
+        has_warned_ = true;
+        watcher_.warn({present->string(),
+                       "this file, and any like it, is not a finished frame of this render and is replaced", ""});
+    }
+
+    /// A finished frame needs no checkpoint beside it.
+    void close(const Job& job) {
+        ledger_->record(job);
+        ++result_.rendered;
+        const fs::path checkpoint = checkpoint_name(job.outputs);
+        if (std::ranges::count(job.outputs, checkpoint) > 0) return;
+        std::error_code ignored;
+        fs::remove(checkpoint, ignored);
+        result_.total.checkpoint.reset();
+    }
+
+    JobWatcher watcher_of(uint32_t number) const {
+        JobWatcher watcher = watcher_;
+        if (!watcher_.progress) return watcher;
+        watcher.progress = [this, number, before = clock_.seconds()](JobProgress status) {
+            if (status.seconds_left) {
+                const double frame_seconds = (before + status.seconds + *status.seconds_left) / (result_.rendered + 1);
+                *status.seconds_left += frame_seconds * (result_.frames - number - 1);
+            }
+            status.frame = number;
+            status.frames = result_.frames;
+            status.fraction = (number + status.fraction) / result_.frames;
+            status.seconds = clock_.seconds();
+            watcher_.progress(status);
+        };
+        return watcher;
+    }
+
+    const JobWatcher& watcher_;
+    SequenceResult result_;
+    std::optional<Ledger> ledger_;
+    std::optional<FilmWriter> writer_;
+    Stopwatch clock_;
+    bool has_warned_ = false;
+};
+
+}  // namespace
+
+SequenceResult render_frames(uint32_t count, const std::function<Frame(uint32_t)>& plan, const JobWatcher& watcher) {
+    return Sequence(count, watcher).complete(plan);
+}
+
+SequenceResult render_turntable(Renderer& renderer, const Job& job, const Turntable& turntable,
+                                const JobWatcher& watcher) {
+    const auto plan = [&](uint32_t number) {
+        Frame frame{job, [&]() -> Renderer& { return renderer; }};
+        frame.job.settings.camera = turntable_camera(job.settings.camera, turntable, number);
+        frame.job.recipe.seconds = 0;
+        return frame;
+    };
+    return render_frames(turntable.frames, plan, watcher);
+}
+
+double count_frames(double seconds, double frames_per_second) {
+    constexpr double slack = 1e-3;  // of a frame: a file's times are rounded to floats
+    return std::max(1.0, std::ceil(seconds * frames_per_second - slack));
+}
+
+}  // namespace tintype
