@@ -1,4 +1,5 @@
 #include "backend/check.h"
+#include "backend/gpu_film_device.h"
 #include "backend/launches.h"
 #include "backend/memory.h"
 #include "render/backend.h"
@@ -13,10 +14,10 @@ using namespace kernel;
 
 class CudaBackend final : public Backend {
 public:
-    CudaBackend(const SceneData& data, const Device& device) : index_(*device.cuda_index), name_(device.name) {
+    CudaBackend(const SceneData& data, const Device& device)
+        : index_(*device.cuda_index), name_(device.name), film_device_(index_) {
         select();
         stream_ = make_stream(false);
-        film_stream_ = make_stream(true);
         multiprocessors_ = attribute(cudaDevAttrMultiProcessorCount);
 
         const bool has_media = !data.materials.media.empty();
@@ -32,7 +33,7 @@ public:
         sobol_ = static_cast<const SobolTable*>(upload(std::as_bytes(std::span(&sobol_table(), 1))));
         pool_ = make_pool(workspace_.paths_in_flight, has_media, [&](size_t bytes) { return arena_.allocate(bytes); });
         results_.reserve(workspace_.batch_paths);
-        rejected_.reserve(1);
+        note_.reserve(1);
         probe_.reserve(1);
     }
 
@@ -41,29 +42,32 @@ public:
     uint32_t smallest_batch() const override { return workspace_.paths_in_flight; }
     uint32_t largest_batch() const override { return workspace_.batch_paths; }
 
-    void reserve_film(size_t pixels) override {
-        if (pixels <= film_.capacity()) return;
+    FilmDevice& film_device() override { return film_device_; }
+
+    void require_film_memory(uint64_t bytes, uint64_t held_bytes) override {
         select();
         MemoryUse needed = memory_;
-        needed.film = pixels * sizeof(FilmPixel);
-        require_memory(needed, free_device_bytes() + memory_.total(), name_);
-        film_.reserve(pixels);
-        memory_ = needed;
+        needed.film = bytes;
+        require_memory(needed, free_device_bytes() + memory_.total() + held_bytes, name_);
     }
 
-    std::optional<kernel::Tally> trace(Job job, const std::function<bool()>& cancelled) override {
+    std::optional<Tally> trace(const Job& job, const std::function<bool()>& cancelled) override {
         select();
-        job.scene = scene_;
-        job.sobol = sobol_;
-        job.results = results_.data();
-        const Counters counters = trace_on_gpu(job, pool_, multiprocessors_, stream_.get(), cancelled);
+        const Counters counters = trace_on_gpu(bound(job), pool_, multiprocessors_, stream_.get(), cancelled);
         return counters.finished() ? std::optional(counters.tally) : std::nullopt;
     }
 
-    uint64_t accumulate(const Batch& batch) override {
-        check(cudaMemsetAsync(rejected_.data(), 0, sizeof(uint32_t), stream_.get()), "accumulating samples");
-        launch_accumulate({batch, results_.data(), film_.data()}, rejected_.data(), stream_.get());
-        return fetch(rejected_);
+    const Aligned4* results() const override { return results_.data(); }
+
+    void gather_surfaces(const Job& job, const SurfaceTarget& target) override {
+        select();
+        launch_gather_surfaces(bound(job), target, stream_.get());
+        check(cudaStreamSynchronize(stream_.get()), "gathering layers");
+    }
+
+    std::vector<PathNote> replay(const Job& job) override {
+        select();
+        return replay_on_gpu(bound(job), pool_, note_.data(), stream_.get());
     }
 
     Probe probe(const Ray& ray) override {
@@ -72,27 +76,16 @@ public:
         return fetch(probe_);
     }
 
-    void read_film(std::span<FilmPixel> film) override {
-        select();
-        copy_bytes(film.data(), film_.data(), film.size_bytes(), film_stream_.get());
-    }
-
-    void resolve(std::span<glm::vec4> pixels) override {
-        select();
-        staging_.reserve(pixels.size());
-        resolve_on_gpu({staging_.data(), pixels.size()}, film_stream_.get());
-        copy_bytes(pixels.data(), staging_.data(), pixels.size_bytes(), film_stream_.get());
-    }
-
-    void resolve_on_gpu(std::span<glm::vec4> pixels, CUstream_st* stream) override {
-        select();
-        launch_resolve({film_.data(), pixels.data()}, static_cast<uint32_t>(pixels.size()), stream);
-        check(cudaStreamSynchronize(stream), "resolving the image");
-    }
-
 private:
     /// The current device belongs to a thread, and any thread may call.
     void select() const { check(cudaSetDevice(index_), "starting"); }
+
+    Job bound(Job job) const {
+        job.scene = scene_;
+        job.sobol = sobol_;
+        job.results = results_.data();
+        return job;
+    }
 
     int attribute(cudaDeviceAttr which) const {
         int value = 0;
@@ -111,17 +104,16 @@ private:
     std::string name_;
     int multiprocessors_ = 0;
     GpuWorkspace workspace_{};
-    MemoryUse memory_;
-    Stream stream_, film_stream_;  // the second serves readers of the film while the first traces
+    MemoryUse memory_;  // but for the film's
+    Stream stream_;
+    GpuFilmDevice film_device_;
 
     DeviceArena arena_;
     SceneView scene_{};
     const SobolTable* sobol_ = nullptr;
     Pool pool_{};
     DeviceBuffer<Aligned4> results_;
-    DeviceBuffer<FilmPixel> film_;
-    DeviceBuffer<glm::vec4> staging_;
-    DeviceBuffer<uint32_t> rejected_;
+    DeviceBuffer<PathNote> note_;
     DeviceBuffer<Probe> probe_;
 };
 

@@ -6,6 +6,7 @@
 #include "backend/memory.h"
 #include "backend/persistent_traversal.cuh"
 #include "backend/sorted_launch.cuh"
+#include "kernel/replay.h"
 #include "kernel/wavefront.h"
 
 namespace tintype {
@@ -27,17 +28,6 @@ __global__ void __launch_bounds__(block_size, 4) run_queue(const uint32_t* count
     const uint32_t index = blockIdx.x * block_size + threadIdx.x;
     if (index == 0) stage.pool.counters->begin(Stage::phase);
     if (index < *count) stage(index);
-}
-
-__global__ void accumulate_pixels(AccumulateBatch stage, uint32_t* rejected) {
-    const uint32_t index = blockIdx.x * block_size + threadIdx.x;
-    if (index >= stage.batch.pixel_count) return;
-    if (const uint32_t count = stage(index)) atomicAdd(rejected, count);
-}
-
-__global__ void resolve_pixels(ResolveFilm stage, uint32_t pixels) {
-    const uint32_t index = blockIdx.x * block_size + threadIdx.x;
-    if (index < pixels) stage(index);
 }
 
 /// See kernel/wavefront.h.
@@ -101,14 +91,12 @@ Counters trace_on_gpu(const Job& job, const Pool& pool, int multiprocessors, cud
     return trace_slots(executor, job, pool, 0, job.batch.size(), cancelled);
 }
 
-void launch_accumulate(const AccumulateBatch& stage, uint32_t* rejected, cudaStream_t stream) {
-    accumulate_pixels<<<blocks_for(stage.batch.pixel_count), block_size, 0, stream>>>(stage, rejected);
-    check(cudaGetLastError(), "accumulating samples");
-}
-
-void launch_resolve(const ResolveFilm& stage, uint32_t pixels, cudaStream_t stream) {
-    resolve_pixels<<<blocks_for(pixels), block_size, 0, stream>>>(stage, pixels);
-    check(cudaGetLastError(), "resolving the image");
+std::vector<PathNote> replay_on_gpu(const Job& job, const Pool& pool, PathNote* note, cudaStream_t stream) {
+    return replay_path(GpuExecutor{stream, 1, 1}, job, pool, note, [&] {
+        PathNote copy;
+        copy_bytes(&copy, note, sizeof copy, stream);
+        return copy;
+    });
 }
 
 void launch_probe(const ProbeRay<WideTracer>& stage, cudaStream_t stream) {

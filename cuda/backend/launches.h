@@ -3,10 +3,12 @@
 #include <cuda_runtime_api.h>
 
 #include <functional>
+#include <vector>
 
 #include "kernel/geometry/traversal.h"
-#include "kernel/stages/film.h"
+#include "kernel/stages/notes.h"
 #include "kernel/stages/probe.h"
+#include "render/film/film_device.h"
 
 // All that needs nvcc. The rest of the back end is ordinary C++ against the runtime's API.
 
@@ -19,9 +21,15 @@ int oldest_compiled_capability();
 kernel::Counters trace_on_gpu(const kernel::Job& job, const kernel::Pool& pool, int multiprocessors,
                               cudaStream_t stream, const std::function<bool()>& cancelled);
 
+/// See kernel/replay.h.
+std::vector<kernel::PathNote> replay_on_gpu(const kernel::Job& job, const kernel::Pool& pool, kernel::PathNote* note,
+                                            cudaStream_t stream);
+
 // These only enqueue.
-void launch_accumulate(const kernel::AccumulateBatch& stage, uint32_t* rejected, cudaStream_t stream);
-void launch_resolve(const kernel::ResolveFilm& stage, uint32_t pixels, cudaStream_t stream);
+
+/// Adds what the stage returns, if anything, to `*sum`.
+void launch_film_stage(const FilmStage& stage, uint32_t count, uint32_t* sum, cudaStream_t stream);
+void launch_gather_surfaces(const kernel::Job& job, const kernel::SurfaceTarget& target, cudaStream_t stream);
 void launch_probe(const kernel::ProbeRay<kernel::WideTracer>& stage, cudaStream_t stream);
 
 }  // namespace tintype

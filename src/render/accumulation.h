@@ -33,9 +33,12 @@ FloatImage layer_image(const Accumulation& accumulation, FilmLayer layer);
 /// unbiased for both samplers, but has one degree of freedom.
 glm::dvec3 variance_of_average(const kernel::FilmPixel& pixel);
 
-/// Relative standard error in percent, as docs/noise.md defines it. Unset until every pixel has an even and an odd
+/// Relative standard error in percent, as docs/noise.md defines it. Unset until most pixels have an even and an odd
 /// sample.
 std::optional<double> noise_percent(const Accumulation& accumulation);
+
+/// Throws Error unless its rasters and samples fit its resolution.
+void check_accumulation(const Accumulation& accumulation);
 
 /// Adds the samples of `more`, and every layer that either has. That they are of the same scene and settings is for the
 /// caller to check. Throws Error, and changes nothing, if their sizes differ or they share a sample.

@@ -3,9 +3,10 @@
 #include <functional>
 #include <memory>
 #include <optional>
-#include <span>
+#include <vector>
 
-#include "kernel/film_pixel.h"
+#include "kernel/stages/film.h"
+#include "kernel/stages/notes.h"
 #include "kernel/stages/probe.h"
 #include "kernel/stages/state.h"
 #include "render/compile/scene_data.h"
@@ -13,8 +14,10 @@
 
 namespace tintype {
 
-/// A device with a scene on it. Every call has finished when it returns. The Renderer keeps the calls that use the
-/// film from overlapping one another; they may overlap `trace`.
+class FilmDevice;
+
+/// A device with a scene on it, for the driving thread. Every call has finished when it returns, and fills in the
+/// pointers of the job that it is given.
 class Backend {
 public:
     virtual ~Backend() = default;
@@ -23,21 +26,24 @@ public:
     virtual uint32_t smallest_batch() const = 0;
     virtual uint32_t largest_batch() const = 0;
 
-    /// Makes room for at least `pixels`. Their values are undefined until their first sample.
-    virtual void reserve_film(size_t pixels) = 0;
+    /// Where the film is kept. Unlike the rest, this is for any thread.
+    virtual FilmDevice& film_device() = 0;
 
-    /// Traces `job.batch` and returns the work that took, or nothing if cancelled. The job's pointers are filled in
-    /// here.
-    virtual std::optional<kernel::Tally> trace(kernel::Job job, const std::function<bool()>& cancelled) = 0;
+    /// Throws Error unless a film can grow from `held_bytes` to `bytes`.
+    virtual void require_film_memory(uint64_t bytes, uint64_t held_bytes) = 0;
 
-    /// Adds the batch last traced to the film, and returns how many samples were rejected.
-    virtual uint64_t accumulate(const kernel::Batch& batch) = 0;
+    /// Traces `job.batch` and returns the work that took, or nothing if cancelled.
+    virtual std::optional<kernel::Tally> trace(const kernel::Job& job, const std::function<bool()>& cancelled) = 0;
+
+    /// Of the batch last traced, on the device.
+    virtual const kernel::Aligned4* results() const = 0;
+
+    virtual void gather_surfaces(const kernel::Job& job, const kernel::SurfaceTarget& target) = 0;
+
+    /// Traces a batch of one path, and overwrites the results.
+    virtual std::vector<kernel::PathNote> replay(const kernel::Job& job) = 0;
 
     virtual kernel::Probe probe(const kernel::Ray& ray) = 0;
-
-    virtual void read_film(std::span<kernel::FilmPixel> film) = 0;
-    virtual void resolve(std::span<glm::vec4> pixels) = 0;
-    virtual void resolve_on_gpu(std::span<glm::vec4> pixels, CUstream_st* stream) = 0;
 };
 
 std::unique_ptr<Backend> make_cpu_backend(SceneData&& data, Tracer tracer);

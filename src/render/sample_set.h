@@ -46,6 +46,9 @@ uint32_t whole_passes(const SampleSet& set);
 /// All the samples of an image of `pixels`.
 uint64_t count_paths(const SampleSet& set, uint32_t pixels);
 
+/// Those that were spent adaptively.
+uint64_t adaptive_paths(const SampleSet& set);
+
 /// The figure that a sample limit is compared with: the whole passes, plus the mean of the adaptive samples rounded
 /// down.
 uint32_t samples_reached(const SampleSet& set, uint32_t pixels);

@@ -16,12 +16,6 @@ namespace {
 
 using testing::HasSubstr;
 
-bool same_bits(const Accumulation& a, const Accumulation& b) {
-    return std::ranges::equal(a.film.pixels, b.film.pixels, [](const auto& x, const auto& y) {
-        return x.sum[0] == y.sum[0] && x.sum[1] == y.sum[1] && x.count[0] == y.count[0] && x.count[1] == y.count[1];
-    });
-}
-
 TT_ON_EVERY_DEVICE(Rendering);
 
 TEST_P(Rendering, BitsDoNotDependOnBatchesCancellationOrHistory) {
@@ -136,6 +130,7 @@ TEST_P(Rendering, AClosedWhiteBoxAt8KEndsAndCanBeLeftAtOnce) {
 
 TEST_P(Rendering, PicksInTheScenesOwnCoordinates) {
     Scene scene;
+    add(scene.materials, matte(0));
     add_sphere(scene, matte(1), {1e6 + 3, 0, 0});
     add_sphere(scene, matte(1), {1e6, 0, 0});
     Renderer renderer(scene, device(), tracer());
@@ -143,6 +138,7 @@ TEST_P(Rendering, PicksInTheScenesOwnCoordinates) {
     const auto picked = renderer.pick({0.5f, 0.5f});
     ASSERT_TRUE(picked);
     EXPECT_EQ(picked->object, 1);
+    EXPECT_EQ(picked->material, 2);
     EXPECT_LT(glm::distance(picked->position, {1e6, -1, 0}), 1e-5);
     EXPECT_FALSE(renderer.pick({0, 0}));
 }
@@ -164,14 +160,6 @@ TEST(Renderer, ASceneTooLargeForTheGpuGetsFiguresAndARemedy) {
                 testing::AllOf(HasSubstr("needs 9.1 GiB (geometry 9.0 GiB, textures 1.0 MiB"),
                                HasSubstr("a card has 8.0 GiB free"), HasSubstr("use instances")));
     EXPECT_LE(choose_workspace(1 << 18, 200 << 20, true).bytes(true), 100 << 20);
-}
-
-TEST(Noise, IsTheStandardErrorOfAPixel) {
-    Scene scene;
-    add_mesh(scene, make_quad(), {.emission = 6, .opacity = 0.5f});
-    const Accumulation coin_flips = render(scene, from_above(1, 64), 100, cpu_device());
-    EXPECT_NEAR(*noise_percent(coin_flips), 10, 0.5);
-    EXPECT_FALSE(noise_percent(render(scene, from_above(1, 8), 1, cpu_device())));
 }
 
 }  // namespace

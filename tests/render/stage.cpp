@@ -104,6 +104,29 @@ double difference_over_noise(const Accumulation& a, const Accumulation& b) {
     return between / within;
 }
 
+bool same_bits(const Accumulation& a, const Accumulation& b) {
+    return std::ranges::equal(a.film.pixels, b.film.pixels, [](const auto& x, const auto& y) {
+        return x.sum[0] == y.sum[0] && x.sum[1] == y.sum[1] && x.count[0] == y.count[0] && x.count[1] == y.count[1];
+    });
+}
+
+double relative_difference(const FloatImage& a, const FloatImage& b, double floor) {
+    double largest = 0;
+    for (size_t i = 0; i < b.pixels.size(); ++i) {
+        for (int channel = 0; channel < 4; ++channel) {
+            const double ours = a.pixels.at(i)[channel], theirs = b.pixels[i][channel];
+            const double difference = std::abs(ours - theirs) / std::max(std::abs(theirs), floor);
+            largest = std::isnan(difference) ? INFINITY : std::max(largest, difference);
+        }
+    }
+    return largest;
+}
+
+Accumulation advance_to(Renderer& renderer, uint32_t sample_limit) {
+    while (!renderer.progress().reached(sample_limit)) renderer.advance(sample_limit);
+    return renderer.accumulation();
+}
+
 void OnEveryDevice::SetUp() {
     if (GetParam() == "gpu" && query_cuda().gpus.empty()) GTEST_SKIP() << query_cuda().obstacle;
 }

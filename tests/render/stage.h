@@ -45,6 +45,14 @@ double difference_over_noise(const Accumulation& a, const Accumulation& b);
 /// The difference in the whole image's light, in standard errors.
 double brightness_z_score(const Accumulation& a, const Accumulation& b);
 
+bool same_bits(const Accumulation& a, const Accumulation& b);
+
+/// The largest of any channel's difference over its size in `b`, or over `floor` where that is more.
+double relative_difference(const FloatImage& a, const FloatImage& b, double floor = 1e-12);
+
+/// Advances until the limit is reached, and returns the film.
+Accumulation advance_to(Renderer& renderer, uint32_t sample_limit);
+
 /// Runs a test with Embree, with the wide BVH on the CPU, and on a GPU if there is one.
 class OnEveryDevice : public testing::TestWithParam<std::string> {
 protected:
@@ -65,5 +73,10 @@ protected:
     class suite : public OnEveryDevice {}; /* NOLINT(bugprone-macro-parentheses) */ \
     INSTANTIATE_TEST_SUITE_P(, suite, testing::Values("embree", "wide", "gpu"),     \
                              [](const auto& test) { return test.param; })
+
+/// For what does not depend on the tracer.
+#define TT_ON_CPU_AND_GPU(suite)                                                    \
+    class suite : public OnEveryDevice {}; /* NOLINT(bugprone-macro-parentheses) */ \
+    INSTANTIATE_TEST_SUITE_P(, suite, testing::Values("embree", "gpu"), [](const auto& test) { return test.param; })
 
 }  // namespace tintype::test

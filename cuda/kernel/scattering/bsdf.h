@@ -27,7 +27,8 @@ struct Layer {
     Frame frame;
     vec3 to_viewer;  // in that frame
     Horizons horizons;
-    float odds;  // of sampling this lobe rather than a later one
+    float odds;   // of sampling this lobe rather than a later one
+    vec3 albedo;  // its share of the whole stack's, towards the viewer
 };
 
 struct BsdfSample {

@@ -217,6 +217,7 @@ TT_INLINE void for_each_layer(const SceneView& scene, const Surface& surface, co
         if (!(importance > 0)) continue;
         const float below = greater(0, remaining) * header.albedo_below;
         layer.odds = below > 0 ? importance / (importance + below) : 1;
+        layer.albedo = share * albedo;
         visit(layer);
     }
 }

@@ -20,6 +20,13 @@ struct PlanRound {
     }
 };
 
+TT_INLINE Ray first_ray(const Job& job, const Sampler& sampler) {
+    const vec4 u = sampler.draw(camera_block);
+    const vec2 pixel(sampler.pixel % job.resolution.x, sampler.pixel / job.resolution.x);
+    const vec2 position = (pixel + 0.5f + sample_filter(job.filter, {u.x, u.y})) / vec2(job.resolution);
+    return camera_ray(job.camera, position, sample_disk({u.z, u.w}));
+}
+
 struct GeneratePaths {
     static constexpr Phase phase = Phase::generate;
 
@@ -31,12 +38,7 @@ struct GeneratePaths {
         const uint32_t index = counters.paths - counters.fresh + fresh_index;
         const uint32_t slot = counters.next_slot - counters.fresh + fresh_index;
 
-        const Sampler sampler = job.sampler_for(slot);
-        const vec4 u = sampler.draw(camera_block);
-        const vec2 pixel(sampler.pixel % job.resolution.x, sampler.pixel / job.resolution.x);
-        const vec2 position = (pixel + 0.5f + sample_filter(job.filter, {u.x, u.y})) / vec2(job.resolution);
-
-        pool.current.rays[index] = camera_ray(job.camera, position, sample_disk({u.z, u.w}));
+        pool.current.rays[index] = first_ray(job, job.sampler_for(slot));
         pool.current.paths[index] = {.throughput = vec3(1), .slot = slot, .eta_squared = shorten(1)};
         if (job.scene.has_media) pool.current.media[index] = job.camera_media;
         job.results[slot] = {vec4(0, 0, 0, 1)};

@@ -8,12 +8,23 @@
 
 namespace tintype::kernel {
 
+struct alignas(8) ListedPixel {
+    uint32_t pixel, first_sample;
+};
+
 /// Some samples of some pixels. Each of its paths has a slot for its result; a pixel's slots are adjacent.
 struct Batch {
     uint32_t first_pixel, pixel_count;
     uint32_t first_sample, sample_count;
+    const ListedPixel* list = nullptr;  // if set, `first_pixel` indexes it, and its sample numbers are added
 
     TT_INLINE uint32_t size() const { return pixel_count * sample_count; }
+
+    /// The batch's pixel number `index`, and the first sample that it takes.
+    TT_INLINE ListedPixel at(uint32_t index) const {
+        const ListedPixel listed = list == nullptr ? ListedPixel{first_pixel + index, 0} : list[first_pixel + index];
+        return {listed.pixel, listed.first_sample + first_sample};
+    }
 };
 
 /// Everything that decides what a batch's paths are worth.
@@ -34,8 +45,8 @@ struct Job {
     Aligned4* results;  // premultiplied RGBA by slot. A path is the only writer of its own, so there are no atomics
 
     TT_INLINE Sampler sampler_for(uint32_t slot) const {
-        return {sampler, sobol, seed, batch.first_pixel + slot / batch.sample_count,
-                batch.first_sample + slot % batch.sample_count};
+        const ListedPixel listed = batch.at(slot / batch.sample_count);
+        return {sampler, sobol, seed, listed.pixel, listed.first_sample + slot % batch.sample_count};
     }
 
     TT_INLINE void deposit(uint32_t slot, vec3 radiance) const {

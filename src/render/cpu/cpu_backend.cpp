@@ -1,14 +1,11 @@
-#include <tbb/task_arena.h>
-
-#include <atomic>
-
-#include "core/error.h"
-#include "kernel/stages/film.h"
+#include "kernel/stages/surface_layers.h"
 #include "render/backend.h"
 #include "render/bvh/wide_bvh.h"
 #include "render/cpu/embree_scene.h"
 #include "render/cpu/host_memory.h"
 #include "render/cpu/path_workers.h"
+#include "render/cpu/replay.h"
+#include "render/film/film_device.h"
 #include "render/parallel.h"
 #include "render/sobol_table.h"
 
@@ -27,26 +24,26 @@ public:
 
     uint32_t smallest_batch() const override { return PathWorkers::smallest_batch(); }
     uint32_t largest_batch() const override { return std::max(1U << 23, smallest_batch()); }
-    void reserve_film(size_t pixels) override { film_.reserve(pixels); }
+    FilmDevice& film_device() override { return host_film_device(); }
+    void require_film_memory(uint64_t /*bytes*/, uint64_t /*held_bytes*/) override {}  // allocating will tell
 
-    std::optional<kernel::Tally> trace(Job job, const std::function<bool()>& cancelled) override {
+    std::optional<Tally> trace(const Job& job, const std::function<bool()>& cancelled) override {
         results_.reserve(job.batch.size());
-        job.scene = scene_;
-        job.sobol = &sobol_table();
-        job.results = results_.data();
-        return workers_.trace(job, tracer_, cancelled);
+        return workers_.trace(bound(job), tracer_, cancelled);
     }
 
-    uint64_t accumulate(const Batch& batch) override {
-        const AccumulateBatch stage{batch, results_.data(), film_.data()};
-        std::atomic<uint64_t> rejected = 0;
+    const Aligned4* results() const override { return results_.data(); }
+
+    void gather_surfaces(const Job& job, const SurfaceTarget& target) override {
+        const GatherSurfaces<CpuTracer> stage{bound(job), tracer_, target};
         for_each_index(
-            batch.pixel_count,
-            [&](size_t i) {
-                if (const uint32_t count = stage(static_cast<uint32_t>(i))) rejected += count;
-            },
-            1 + 8192 / batch.sample_count);
-        return rejected;
+            job.batch.pixel_count, [&](size_t i) { stage(static_cast<uint32_t>(i)); },
+            1 + 256 / job.batch.sample_count);
+    }
+
+    std::vector<PathNote> replay(const Job& job) override {
+        results_.reserve(1);
+        return replay_on_cpu(bound(job), tracer_);
     }
 
     Probe probe(const Ray& ray) override {
@@ -55,27 +52,20 @@ public:
         return answer;
     }
 
-    void read_film(std::span<FilmPixel> film) override { std::copy_n(film_.data(), film.size(), film.begin()); }
-
-    void resolve(std::span<glm::vec4> pixels) override {
-        const ResolveFilm stage{film_.data(), pixels.data()};
-        // Isolated, or the caller could be handed a share of the paths being traced while it waits.
-        tbb::this_task_arena::isolate(
-            [&] { for_each_index(pixels.size(), [&](size_t i) { stage(static_cast<uint32_t>(i)); }, 8192); });
-    }
-
-    void resolve_on_gpu(std::span<glm::vec4> /*pixels*/, CUstream_st* /*stream*/) override {
-        throw Error({"", "the CPU cannot write to a GPU's memory", ""});
-    }
-
 private:
+    Job bound(Job job) const {
+        job.scene = scene_;
+        job.sobol = &sobol_table();
+        job.results = results_.data();
+        return job;
+    }
+
     HostArena arrays_;
     SceneView scene_{};
     std::optional<EmbreeScene> embree_;
     CpuTracer tracer_;
     PathWorkers workers_;
     HostBuffer<Aligned4> results_;
-    HostBuffer<FilmPixel> film_;
 };
 
 }  // namespace
