@@ -12,7 +12,7 @@ struct Picture {
     FloatImage image;            // linear and premultiplied
     Raster<glm::vec3> variance;  // of each pixel's value; empty if it is not known
     double samples = 0;          // a pixel, on average; 0 if it is not known
-    float precision = 0x1p-11f;  // relative differences below this are put down to rounding; a half's by default
+    float precision = 1e-5f;     // relative differences below this are put down to rounding
     bool linear = true;          // false if the file held integers, which were taken to be sRGB
 
     // Known only of Tintype's own renders. Two that took the same samples share their noise.

@@ -81,15 +81,20 @@ std::optional<fs::path> follow_in_any_case(fs::path at, std::span<const fs::path
 
 }  // namespace
 
-std::string read_file(const fs::path& file) {
+std::string read_start_of_file(const fs::path& file, uintmax_t most) {
     std::error_code reason;
     const uintmax_t size = fs::file_size(file, reason);
     if (reason) throw read_failure(file, reason, "check the name");
     const Stream stream(std::fopen(file.c_str(), "rb"));
     if (!stream) throw read_failure(file, last_error(), "");
-    std::string bytes(size, '\0');
+    std::string bytes(std::min(size, most), '\0');
     bytes.resize(std::fread(bytes.data(), 1, bytes.size(), stream.get()));
     if (std::ferror(stream.get()) != 0) throw read_failure(file, last_error(), "");
+    return bytes;
+}
+
+std::string read_file(const fs::path& file) {
+    std::string bytes = read_start_of_file(file, UINTMAX_MAX);
     ReadLog::note(file, bytes);
     return bytes;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -9,6 +10,9 @@ namespace tintype {
 
 /// Every byte of a regular file. Throws Error.
 std::string read_file(const std::filesystem::path& file);
+
+/// The first `most` bytes, or all of a shorter file. No ReadLog hears of it. Throws Error.
+std::string read_start_of_file(const std::filesystem::path& file, uintmax_t most);
 
 /// As read_file, but in UTF-8 and without a byte-order mark; UTF-16 that has a mark is converted.
 std::string read_text_file(const std::filesystem::path& file);

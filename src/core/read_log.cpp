@@ -38,12 +38,20 @@ std::optional<std::string> ReadLog::digest(const fs::path& file) const {
     return found->second;
 }
 
+uint64_t ReadLog::bytes_read() const {
+    const std::scoped_lock lock(mutex);
+    return bytes_read_;
+}
+
 void ReadLog::note(const fs::path& file, std::string_view bytes) {
     if (const std::scoped_lock lock(mutex); logs.empty()) return;
     const std::string digest = digest_of(bytes);
     const fs::path key = key_of(file);
     const std::scoped_lock lock(mutex);
-    for (ReadLog* log : logs) log->digests_.try_emplace(key, digest);
+    for (ReadLog* log : logs) {
+        log->digests_.try_emplace(key, digest);
+        log->bytes_read_ += bytes.size();
+    }
 }
 
 }  // namespace tintype

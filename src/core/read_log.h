@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -20,11 +21,15 @@ public:
     /// Unset if `file` has not been read.
     std::optional<std::string> digest(const std::filesystem::path& file) const;
 
+    /// How much has been read since the log was started, for showing progress.
+    uint64_t bytes_read() const;
+
     /// Tells every log that is alive. It costs nothing when there is none.
     static void note(const std::filesystem::path& file, std::string_view bytes);
 
 private:
     std::map<std::filesystem::path, std::string> digests_;
+    uint64_t bytes_read_ = 0;
 };
 
 }  // namespace tintype

@@ -1,5 +1,6 @@
 #include "image/write_image.h"
 
+#include "core/atomic_file.h"
 #include "core/files.h"
 #include "image/formats/formats.h"
 
@@ -30,16 +31,15 @@ FloatImage over_black(FloatImage linear) {
     return linear;
 }
 
-std::string encode(Format format, const FloatImage& linear, const Look& look, const ExrExtras& extras) {
+void encode(Format format, const FloatImage& linear, const Look& look, const ExrExtras& extras, AtomicFile& file) {
     if (linear.pixels.empty()) throw Error({"", "the image has no pixels", ""});
     switch (format) {
-        case Format::exr: return encode_exr(linear, extras);
-        case Format::pfm: return encode_pfm(linear);
-        case Format::hdr: return encode_hdr(linear);
-        case Format::png: return encode_png(develop(linear, look));
-        case Format::jpeg: return encode_jpeg(develop(over_black(linear), look));
+        case Format::exr: return encode_exr(linear, extras, file);
+        case Format::pfm: return file.write(encode_pfm(linear));
+        case Format::hdr: return file.write(encode_hdr(linear));
+        case Format::png: return file.write(encode_png(develop(linear, look)));
+        case Format::jpeg: return file.write(encode_jpeg(develop(over_black(linear), look)));
     }
-    return {};
 }
 
 }  // namespace
@@ -54,7 +54,10 @@ void check_image_path(const std::filesystem::path& file) {
 void write_image(const std::filesystem::path& file, const FloatImage& linear, const Look& look,
                  const ExrExtras& extras) {
     try {
-        write_file(file, encode(required_format(file), linear, look, extras));
+        const Format format = required_format(file);
+        AtomicFile replacement(file);
+        encode(format, linear, look, extras, replacement);
+        replacement.commit();
     } catch (const Error& error) {
         throw Error({file.string(), error.problem().cause, error.problem().fix});
     }

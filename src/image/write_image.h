@@ -1,11 +1,8 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
-#include <string>
-#include <variant>
-#include <vector>
 
+#include "image/exr_file.h"
 #include "image/image.h"
 #include "image/tone_map.h"
 
@@ -13,9 +10,9 @@ namespace tintype {
 
 /// What an EXR holds besides R, G, B and A. Other formats leave it out.
 struct ExrExtras {
-    /// One value a pixel, top row first, by the channel's full name.
-    std::map<std::string, std::variant<std::vector<float>, std::vector<uint32_t>>> channels;
-    std::map<std::string, std::variant<int, double, std::string>> attributes;
+    ExrChannels channels;
+    ExrAttributes attributes;
+    bool compress = true;  // without loss. Noisy floats shrink little, and take many times longer to write
 };
 
 /// Whether `file` ends in an extension that write_image knows.

@@ -7,34 +7,21 @@
 #include <ImfIntAttribute.h>
 #include <ImfOutputFile.h>
 #include <ImfRgbaFile.h>
-#include <ImfStdIO.h>
 #include <ImfStringAttribute.h>
-#include <ImfThreading.h>
+#include <ImfVecAttribute.h>
 #include <fmt/core.h>
-#include <tbb/info.h>
 
 #include <algorithm>
 #include <array>
-#include <mutex>
 
 #include "core/text.h"
+#include "image/formats/exr_library.h"
 #include "image/formats/formats.h"
-#include "image/read_image.h"
 
 namespace tintype {
 namespace {
 
 constexpr std::array<const char*, 4> rgba_names{"R", "G", "B", "A"};
-
-void set_up_library() {
-    static std::once_flag once;
-    std::call_once(once, [] {
-        Imf::setGlobalThreadCount(std::min(tbb::info::default_concurrency(), 16));
-        // Opening a file allocates by these sizes, before we can look at its header.
-        Imf::Header::setMaxImageSize(max_decoded_side, max_decoded_side);
-        Imf::Header::setMaxTileSize(max_decoded_side, max_decoded_side);
-    });
-}
 
 class MemoryStream : public Imf::IStream {
 public:
@@ -104,10 +91,6 @@ ChannelChoice choose_channels(const Imf::ChannelList& channels) {
                  "save the one you want as R, G and B"});
 }
 
-glm::ivec2 checked_size(const Imath::Box2i& window) {
-    return checked_image_size(int64_t{window.max.x} - window.min.x + 1, int64_t{window.max.y} - window.min.y + 1);
-}
-
 Imf::Slice component_slice(const FloatImage& image, int component, const Imath::Box2i& window) {
     return Imf::Slice::Make(Imf::FLOAT, &image.pixels.front()[component], window, sizeof(glm::vec4));
 }
@@ -157,8 +140,17 @@ FloatImage place_in_display_window(FloatImage stored, const Imf::Header& header)
     return image;
 }
 
-Imf::PixelType type_of(const std::vector<float>& /*values*/) { return Imf::FLOAT; }
-Imf::PixelType type_of(const std::vector<uint32_t>& /*values*/) { return Imf::UINT; }
+class FileStream : public Imf::OStream {
+public:
+    explicit FileStream(AtomicFile& file) : Imf::OStream("image"), file_(file) {}
+
+    void write(const char* bytes, int count) override { file_.write({bytes, static_cast<size_t>(count)}); }
+    uint64_t tellp() override { return file_.position(); }
+    void seekp(uint64_t position) override { file_.seek(position); }
+
+private:
+    AtomicFile& file_;
+};
 
 Imf::FrameBuffer frame_buffer_of(const FloatImage& linear, const ExrExtras& extras, const Imath::Box2i& window) {
     Imf::FrameBuffer buffer;
@@ -173,19 +165,22 @@ Imf::FrameBuffer frame_buffer_of(const FloatImage& linear, const ExrExtras& extr
     return buffer;
 }
 
-void insert_attribute(Imf::Header& header, const std::string& name,
-                      const std::variant<int, double, std::string>& value) {
+void insert_attribute(Imf::Header& header, const std::string& name, const ExrAttribute& value) {
     if (const auto* whole = std::get_if<int>(&value)) header.insert(name, Imf::IntAttribute(*whole));
     if (const auto* real = std::get_if<double>(&value)) header.insert(name, Imf::DoubleAttribute(*real));
     if (const auto* text = std::get_if<std::string>(&value)) header.insert(name, Imf::StringAttribute(*text));
+    if (const auto* vector = std::get_if<glm::dvec3>(&value)) {
+        header.insert(name, Imf::V3dAttribute({vector->x, vector->y, vector->z}));
+    }
 }
 
 }  // namespace
 
 Image decode_exr(std::string_view bytes) {
-    set_up_library();
+    set_up_exr_library();
     try {
         MemoryStream stream(bytes);
+        check_exr_header(stream, bytes.size());
         Imf::InputFile file(stream);
         checked_size(file.header().dataWindow());
         if (!file.isComplete()) throw damaged_image("EXR", "some of its rows are missing");
@@ -197,24 +192,21 @@ Image decode_exr(std::string_view bytes) {
     }
 }
 
-std::string encode_exr(const FloatImage& linear, const ExrExtras& extras) {
-    set_up_library();
+void encode_exr(const FloatImage& linear, const ExrExtras& extras, AtomicFile& file) {
+    set_up_exr_library();
     try {
         Imf::Header header(linear.size.x, linear.size.y);
-        header.compression() = Imf::ZIP_COMPRESSION;
+        header.compression() = extras.compress ? Imf::ZIP_COMPRESSION : Imf::NO_COMPRESSION;
         for (const auto& [name, value] : extras.attributes) insert_attribute(header, name, value);
         const Imf::FrameBuffer buffer = frame_buffer_of(linear, extras, header.dataWindow());
         for (auto slice = buffer.begin(); slice != buffer.end(); ++slice) {
             header.channels().insert(slice.name(), Imf::Channel(slice.slice().type));
         }
 
-        Imf::StdOSStream stream;
-        {
-            Imf::OutputFile file(stream, header);  // writes its table of rows when it is destroyed
-            file.setFrameBuffer(buffer);
-            file.writePixels(linear.size.y);
-        }
-        return stream.str();
+        FileStream stream(file);
+        Imf::OutputFile output(stream, header);  // writes its table of rows when it is destroyed
+        output.setFrameBuffer(buffer);
+        output.writePixels(linear.size.y);
     } catch (const Iex::BaseExc& error) {
         throw Error({"", fmt::format("cannot encode an EXR: {}", error.what()), ""});
     }

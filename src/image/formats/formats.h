@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/atomic_file.h"
 #include "core/error.h"
 #include "image/image.h"
 #include "image/write_image.h"
@@ -25,9 +26,11 @@ Image decode_bmp(std::string_view bytes);
 
 std::string encode_png(const ByteImage& picture);
 std::string encode_jpeg(const ByteImage& picture);  // ignores alpha
-std::string encode_exr(const FloatImage& linear, const ExrExtras& extras);
 std::string encode_pfm(const FloatImage& linear);
 std::string encode_hdr(const FloatImage& linear);
+
+/// Straight to the file, since an EXR with layers is large.
+void encode_exr(const FloatImage& linear, const ExrExtras& extras, AtomicFile& file);
 
 /// The Error for a file that breaks the rules of its format.
 Error damaged_image(std::string_view format, std::string_view detail);

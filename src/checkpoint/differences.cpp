@@ -1,0 +1,188 @@
+#include "checkpoint/differences.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <glm/geometric.hpp>
+#include <map>
+
+#include "checkpoint/names.h"
+#include "core/text.h"
+
+namespace tintype {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string text_of(bool value) { return value ? "on" : "off"; }
+std::string text_of(const std::string& value) { return value.empty() ? "not given" : printable(value); }
+std::string text_of(double value) { return fmt::format("{}", value); }
+std::string text_of(uint64_t value) { return std::to_string(value); }
+std::string text_of(glm::ivec2 size) { return fmt::format("{}x{}", size.x, size.y); }
+std::string text_of(glm::dvec3 value) { return fmt::format("{},{},{}", value.x, value.y, value.z); }
+std::string text_of(std::optional<uint32_t> limit) { return limit ? std::to_string(*limit) : "none"; }
+std::string text_of(std::optional<double> value) { return value ? text_of(*value) : "not given"; }
+
+/// A camera that was worked out on two computers may differ in its last bits.
+constexpr double rounding = 1e-12;
+
+class Findings {
+public:
+    explicit Findings(std::string name) : name_(std::move(name)) {}
+
+    void add(std::string line) { lines_.push_back(std::move(line)); }
+
+    template <class Value>
+    void differs(std::string_view what, const Value& saved, const Value& wanted) {
+        const std::string instead = text_of(wanted);
+        add(instead == "not given" ? fmt::format("{} is {} in {}, but is not given now", what, text_of(saved), name_)
+            : text_of(saved) == "not given"
+                ? fmt::format("{} was not given for {}, but is {} now", what, name_, instead)
+                : fmt::format("{} is {} in {}, not {}", what, text_of(saved), name_, instead));
+    }
+
+    template <class Value>
+    void exact(std::string_view what, const Value& saved, const Value& wanted) {
+        if (saved != wanted) differs(what, saved, wanted);
+    }
+
+    template <class Value>
+    void close(std::string_view what, const Value& saved, const Value& wanted) {
+        if (!(glm::length(saved - wanted) <= rounding * glm::length(saved))) differs(what, saved, wanted);
+    }
+
+    template <class Enum>
+    void choice(std::string_view what, Enum saved, Enum wanted, std::span<const std::string_view> words) {
+        exact(what, std::string(words[static_cast<size_t>(saved)]), std::string(words[static_cast<size_t>(wanted)]));
+    }
+
+    const std::string& name() const { return name_; }
+    const std::vector<std::string>& lines() const { return lines_; }
+
+private:
+    std::string name_;
+    std::vector<std::string> lines_;
+};
+
+double focus_of(const Camera& camera) {
+    return camera.focus_distance.value_or(glm::distance(camera.eye, camera.target));
+}
+
+void compare_cameras(Findings& found, const Camera& saved, const Camera& wanted) {
+    found.close("--eye", saved.eye, wanted.eye);
+    found.close("--target", saved.target, wanted.target);
+    found.close("--up", saved.up, wanted.up);
+    found.exact("the camera's mirroring", saved.mirrored, wanted.mirrored);
+    found.choice("the projection", saved.projection, wanted.projection, saved_names::projection);
+    found.choice("the axis of the field of view", saved.fov_axis, wanted.fov_axis, saved_names::fov_axis);
+    if (saved.projection == Projection::perspective) {
+        found.close("--fov", saved.fov_degrees, wanted.fov_degrees);
+    } else {
+        found.close("the camera's extent", saved.orthographic_extent, wanted.orthographic_extent);
+    }
+    found.close("--aperture", saved.aperture_radius, wanted.aperture_radius);
+    if (saved.aperture_radius > 0) found.close("--focus", focus_of(saved), focus_of(wanted));
+    found.close("the near clipping distance", saved.near_clip, wanted.near_clip);
+}
+
+std::string scene_name(const SceneSource& source) {
+    return source.file ? printable(source.file->filename().string()) : "the built-in scene";
+}
+
+/// A file that is named by an absolute path has another relative one when the scene has moved, and is still the same.
+void compare_files(Findings& found, const std::vector<FileDigest>& saved, const std::vector<FileDigest>& wanted) {
+    std::map<std::string, std::string> unmatched;
+    for (const FileDigest& file : wanted) unmatched.emplace(file.name, file.digest);
+    std::vector<FileDigest> lost;
+    for (const FileDigest& file : saved) {
+        const auto namesake = unmatched.extract(file.name);
+        if (!namesake) {
+            lost.push_back(file);
+        } else if (namesake.mapped() != file.digest) {
+            found.add(file.name + " has changed");
+        }
+    }
+
+    const auto content = [](const std::string& name, const std::string& digest) {
+        return digest + fs::path(name).filename().string();
+    };
+    std::multimap<std::string, std::string> names_by_content;
+    for (const auto& [name, digest] : unmatched) names_by_content.emplace(content(name, digest), name);
+    for (const FileDigest& file : lost) {
+        if (!names_by_content.extract(content(file.name, file.digest))) found.add(file.name + " is missing");
+    }
+    for (const auto& entry : names_by_content)
+        found.add(fmt::format("{} was not read for {}", entry.second, found.name()));
+}
+
+void compare_environments(Findings& found, const Recipe& saved, const Recipe& wanted) {
+    const std::optional<fs::path> before = environment_file(saved.source), now = environment_file(wanted.source);
+    const std::string saved_choice = saved.source.environment.value_or(""),
+                      choice = wanted.source.environment.value_or("");
+    if (!before || !now) {
+        if (lower_case(saved_choice) != lower_case(choice)) found.differs("--env", saved_choice, choice);
+    } else if (saved.fingerprint.environment != wanted.fingerprint.environment) {
+        if (before->filename() == now->filename())
+            return found.add(printable(now->filename().string()) + " has changed");
+        found.differs("--env", saved_choice, choice);
+    }
+}
+
+}  // namespace
+
+std::vector<std::string> scene_differences(const Recipe& saved, const std::string& name, const Recipe& wanted) {
+    Findings found(name);
+    if (saved.fingerprint.scene != wanted.fingerprint.scene) {
+        const std::string before = scene_name(saved.source), now = scene_name(wanted.source);
+        if (before != now) return {fmt::format("the scene is {} in {}, not {}", before, name, now)};
+        found.add(now + " has changed");
+    }
+    compare_files(found, saved.fingerprint.files, wanted.fingerprint.files);
+    compare_environments(found, saved, wanted);
+    found.exact("--frame-time", saved.source.import.frame_time, wanted.source.import.frame_time);
+    found.exact("--variant", saved.source.import.variant, wanted.source.import.variant);
+    if (saved.source.edits != wanted.source.edits) {
+        found.add(fmt::format("{} has {} edits from the viewer", name,
+                              saved.source.edits.empty()    ? "no"
+                              : wanted.source.edits.empty() ? "unsaved"
+                                                            : "other"));
+    }
+    return found.lines();
+}
+
+std::vector<std::string> settings_differences(const RenderSettings& saved, const std::string& name,
+                                              const RenderSettings& wanted) {
+    Findings found(name);
+    found.exact("--resolution", saved.resolution, wanted.resolution);
+    found.exact("--max-bounces", saved.max_bounces, wanted.max_bounces);
+    found.exact("--seed", saved.seed, wanted.seed);
+    found.choice("--sampler", saved.sampler, wanted.sampler, saved_names::sampler);
+    found.choice("--filter", saved.filter, wanted.filter, saved_names::filter);
+    found.exact("--transparent", saved.transparent, wanted.transparent);
+    found.exact("--repair-normals", saved.repair_normals, wanted.repair_normals);
+    found.exact("--adaptive", saved.adaptive, wanted.adaptive);
+    compare_cameras(found, saved.camera, wanted.camera);
+    return found.lines();
+}
+
+void require_same_render(const Checkpoint& saved, const std::string& name, const Recipe& recipe,
+                         const RenderSettings& settings) {
+    std::vector<std::string> differences = scene_differences(saved.recipe, name, recipe);
+    const bool same_scene = differences.empty();
+    for (std::string& line : settings_differences(saved.accumulation.settings, name, settings))
+        differences.push_back(std::move(line));
+    if (differences.empty()) return;
+    throw Error({name, "it cannot be continued: " + list_differences(differences),
+                 same_scene ? "leave out the options that differ, or start a new render"
+                            : "put the scene and its options back as they were, or start a new render"});
+}
+
+std::string list_differences(const std::vector<std::string>& differences) {
+    constexpr size_t most_named = 8;
+    std::string list;
+    for (size_t i = 0; i < std::min(differences.size(), most_named); ++i) list += (i == 0 ? "" : "; ") + differences[i];
+    if (differences.size() > most_named) list += fmt::format("; and {} more", differences.size() - most_named);
+    return list;
+}
+
+}  // namespace tintype

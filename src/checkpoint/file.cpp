@@ -1,0 +1,115 @@
+#include "checkpoint/file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "checkpoint/channels.h"
+#include "checkpoint/header.h"
+#include "core/files.h"
+#include "core/platform.h"
+#include "core/text.h"
+#include "image/write_image.h"
+
+namespace tintype {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* use_the_original = "use a copy that no other program has rewritten";
+
+template <class Action>
+auto naming(const fs::path& file, const Action& action) {
+    try {
+        return action();
+    } catch (const Error& error) {
+        throw Error({file.string(), error.problem().cause, error.problem().fix});
+    }
+}
+
+Checkpoint header_of(const ExrFile& exr, const AttributeReader& header, const fs::path& file) {
+    Checkpoint checkpoint = read_header(header, exr.size(), file);
+    if (exr.is_cropped()) throw Error({"", "it has been cropped since it was rendered", use_the_original});
+    if (!has_halves(exr)) throw Error({"", "it has lost its layers `even` and `odd`", use_the_original});
+    return checkpoint;
+}
+
+void check_memory(glm::ivec2 size) {
+    constexpr uint64_t bytes_per_pixel =
+        sizeof(kernel::FilmPixel) + 10 * sizeof(float);  // and the channels it is made of
+    const uint64_t bytes = bytes_per_pixel * size.x * size.y;
+    if (bytes <= physical_memory_bytes()) return;
+    throw Error({"",
+                 fmt::format("its film needs {} of memory, and there is {}", format_bytes(bytes),
+                             format_bytes(physical_memory_bytes())),
+                 "open it on a larger computer"});
+}
+
+/// A pixel may have fewer, if some were not finite.
+void check_counts(const Accumulation& accumulation) {
+    uint64_t most = 0;
+    for (const SampleRange& range : accumulation.held.ranges) most += range.count;
+    for (const ExtraSamples& extra : accumulation.held.extras) most += extra.most;
+    const auto too_many = [&](const kernel::FilmPixel& pixel) {
+        return uint64_t{pixel.count[0]} + pixel.count[1] > most;
+    };
+    if (std::ranges::any_of(accumulation.film.pixels, too_many))
+        throw bad_attribute("ranges", "lacks samples that the pixels have");
+}
+
+Checkpoint read_whole(const fs::path& file) {
+    ExrFile exr(file);
+    const AttributeReader header(exr.attributes());
+    if (!header.has("version")) {
+        throw Error({"", "it is only a picture: it has no recipe, so it cannot be continued or merged",
+                     "use an EXR that this version of Tintype has saved"});
+    }
+    Checkpoint checkpoint = header_of(exr, header, file);
+    check_memory(exr.size());
+    const ExrChannels channels = read_film_channels(exr);
+    if (checksum_of(channels) != header.text("checksum")) {
+        throw Error({"", "its samples have been changed or damaged since it was saved", use_the_original});
+    }
+    restore_film(checkpoint.accumulation, channels, exr.size());
+    check_counts(checkpoint.accumulation);
+    return checkpoint;
+}
+
+}  // namespace
+
+void save(const fs::path& file, const Accumulation& accumulation, const Recipe& recipe, const SaveOptions& options) {
+    if (lower_extension(file) != ".exr") {
+        write_image(file, options.denoised != nullptr ? *options.denoised : average(accumulation), recipe.look);
+        return;
+    }
+    ExrExtras extras{.channels = film_channels(accumulation, recipe), .compress = !options.quick};
+    AttributeWriter header;
+    write_header(header, accumulation, recipe, file);
+    header.text("checksum", checksum_of(extras.channels));
+    extras.attributes = header.attributes();
+    add_derived_channels(extras.channels, accumulation, recipe);
+    if (options.denoised != nullptr) add_denoised_channels(extras.channels, *options.denoised);
+    write_image(file, average(accumulation), recipe.look, extras);
+}
+
+Checkpoint read_checkpoint(const fs::path& file) {
+    return naming(file, [&] { return read_whole(file); });
+}
+
+std::optional<Checkpoint> read_checkpoint_header(const fs::path& file) {
+    if (!is_exr(file)) return std::nullopt;
+    const ExrFile exr(file);
+    const AttributeReader header(exr.attributes());
+    if (!header.has("version")) return std::nullopt;
+    return naming(file, [&] { return header_of(exr, header, file); });
+}
+
+bool has_recipe(const fs::path& file) {
+    try {
+        return AttributeReader(ExrFile(file).attributes()).has("version");
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+}  // namespace tintype
