@@ -2,11 +2,36 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
+#include <vector>
 
+#include "core/text.h"
 #include "image/read_image.h"
+#include "scene/environments.h"
+#include "scene/mesh_ops.h"
 
 namespace tintype {
+namespace {
+
+bool is_numbers(std::string_view text) { return text.find_first_not_of("0123456789.,+-eE ") == std::string_view::npos; }
+
+/// "R,G,B" or one grey level.
+glm::vec3 parse_radiance(std::string_view text) {
+    std::vector<double> values;
+    for (size_t start = 0, end = 0; start <= text.size(); start = end + 1) {
+        end = std::min(text.find(',', start), text.size());
+        values.push_back(parse_double(trim(text.substr(start, end - start))).value_or(-1));
+    }
+    if (values.size() == 1) values.resize(3, values.front());
+    if (values.size() != 3 || std::ranges::min(values) < 0 || std::ranges::max(values) > max_coordinate) {
+        throw Error({"", fmt::format("\"{}\" is not a colour for the environment", text),
+                     "give three numbers of 0 or more, as in 0.5,0.7,1"});
+    }
+    return {values[0], values[1], values[2]};
+}
+
+}  // namespace
 
 FloatImage read_environment_image(const std::filesystem::path& file, Warnings& warnings) {
     FloatImage image = to_float(read_image(file), true);
@@ -28,6 +53,28 @@ FloatImage read_environment_image(const std::filesystem::path& file, Warnings& w
              ""});
     }
     return image;
+}
+
+bool names_environment_file(const std::string& choice) {
+    const std::string name = lower_case(choice);
+    return name != "none" && name != "studio" && name != "sky" && !is_numbers(name);
+}
+
+Surroundings load_surroundings(const std::string& choice, Warnings& warnings) {
+    if (names_environment_file(choice)) {
+        if (std::error_code ignored; !std::filesystem::exists(choice, ignored)) {
+            throw Error({choice, "there is no such environment", "name an image file, R,G,B, studio, sky or none"});
+        }
+        return {.choice = std::filesystem::absolute(choice).string(),
+                .file = choice,
+                .environment = Environment{.image = read_environment_image(choice, warnings)}};
+    }
+    const std::string name = lower_case(choice);
+    if (name == "none") return {.choice = name};
+    if (name == "studio") return {.choice = name, .environment = make_studio()};
+    if (name != "sky") return {.choice = choice, .environment = Environment{.radiance = parse_radiance(choice)}};
+    Sky sky = make_sky();
+    return {.choice = name, .environment = std::move(sky.environment), .sun = sky.sun};
 }
 
 }  // namespace tintype

@@ -1,14 +1,21 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 
 #include "core/warnings.h"
-#include "image/image.h"
+#include "scene/edits.h"
 
 namespace tintype {
 
 /// Reads an image as linear radiance; integer texels are taken to be sRGB. Texels that are negative or not finite
 /// become black, with a warning. Throws Error.
 FloatImage read_environment_image(const std::filesystem::path& file, Warnings& warnings);
+
+/// Whether `choice` is none of "none", "studio", "sky" and "R,G,B".
+bool names_environment_file(const std::string& choice);
+
+/// What `choice` names: one of those, or an image file. Throws Error.
+Surroundings load_surroundings(const std::string& choice, Warnings& warnings);
 
 }  // namespace tintype

@@ -44,17 +44,30 @@ bool clean_texels(Image& image) {
 
 }  // namespace
 
-std::optional<std::filesystem::path> locate_source(Scene& scene, const std::filesystem::path& folder,
-                                                   std::string_view name, const std::string& where,
-                                                   Warnings& warnings) {
+std::optional<std::filesystem::path> locate_file(const std::filesystem::path& folder, std::string_view name,
+                                                 const std::string& where, Warnings& warnings) {
     const std::optional<FoundFile> found = find_file(folder, name);
-    if (!found) return std::nullopt;
+    if (!found) {
+        std::string forward(name);
+        std::ranges::replace(forward, '\\', '/');
+        warnings.note_file(folder / forward, "it is missing");
+        warnings.note_file(folder / std::filesystem::path(forward).filename());  // where it would be found too
+        return std::nullopt;
+    }
     if (!found->as_written) {
         warnings.add({where, fmt::format("there is no \"{}\", so \"{}\" is used", name, found->path.string()), ""});
     }
-    const auto is_same = [&](const std::filesystem::path& source) { return source.native() == found->path.native(); };
-    if (std::ranges::none_of(scene.sources, is_same)) scene.sources.push_back(found->path);
+    warnings.note_file(found->path);
     return found->path;
+}
+
+std::optional<std::filesystem::path> locate_source(Scene& scene, const std::filesystem::path& folder,
+                                                   std::string_view name, const std::string& where,
+                                                   Warnings& warnings) {
+    std::optional<std::filesystem::path> file = locate_file(folder, name, where, warnings);
+    const auto is_same = [&](const std::filesystem::path& source) { return source.native() == file->native(); };
+    if (file && std::ranges::none_of(scene.sources, is_same)) scene.sources.push_back(*file);
+    return file;
 }
 
 ImageId ImageLoader::request_file(const std::filesystem::path& folder, std::string_view name,
@@ -103,6 +116,7 @@ void ImageLoader::finish() {
         if (!problems[i]) continue;
         warnings_.add({"", fmt::format("the texture \"{}\" is left out: {}", pending_[i].where, problems[i]->cause),
                        problems[i]->fix});
+        if (!pending_[i].bytes) warnings_.note_file(pending_[i].where, problems[i]->cause);
         failed.push_back(pending_[i].image);
     }
     pending_.clear();

@@ -12,8 +12,12 @@
 
 namespace tintype {
 
-/// Finds a file that a scene refers to at `where`, and records it among the scene's sources. Warns if the name needed
-/// repair; what a missing file means is for the caller to say.
+/// Finds a file that a scene refers to at `where`. Warns if the name needed repair; what a missing file means is for
+/// the caller to say.
+std::optional<std::filesystem::path> locate_file(const std::filesystem::path& folder, std::string_view name,
+                                                 const std::string& where, Warnings& warnings);
+
+/// The same, and records it among the scene's sources.
 std::optional<std::filesystem::path> locate_source(Scene& scene, const std::filesystem::path& folder,
                                                    std::string_view name, const std::string& where, Warnings& warnings);
 

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <string_view>
 #include <vector>
 
@@ -17,9 +16,9 @@
 #include "import/ply/ply.h"
 #include "import/stl/stl.h"
 #include "import/toml/toml.h"
+#include "scene/apply_edits.h"
 #include "scene/environments.h"
 #include "scene/measure.h"
-#include "scene/mesh_ops.h"
 
 namespace tintype {
 namespace {
@@ -35,20 +34,9 @@ const std::vector<Format> formats{
     {".pbrt.gz", import_pbrt}, {".xml", import_mitsuba},
 };
 
-/// "R,G,B" or one grey level; nothing if `text` is not a list of numbers.
-std::optional<glm::vec3> parse_radiance(std::string_view text) {
-    if (text.find_first_not_of("0123456789.,+-eE ") != std::string_view::npos) return std::nullopt;
-    std::vector<double> values;
-    for (size_t start = 0, end = 0; start <= text.size(); start = end + 1) {
-        end = std::min(text.find(',', start), text.size());
-        values.push_back(parse_double(trim(text.substr(start, end - start))).value_or(-1));
-    }
-    if (values.size() == 1) values.resize(3, values.front());
-    if (values.size() != 3 || std::ranges::min(values) < 0 || std::ranges::max(values) > max_coordinate) {
-        throw Error({"", fmt::format("\"{}\" is not a colour for the environment", text),
-                     "give three numbers of 0 or more, as in 0.5,0.7,1"});
-    }
-    return glm::vec3(values[0], values[1], values[2]);
+bool is_gltf(const std::filesystem::path& file) {
+    const std::string extension = lower_extension(file);
+    return extension == ".gltf" || extension == ".glb";
 }
 
 }  // namespace
@@ -63,9 +51,9 @@ Scene import_scene(const std::filesystem::path& file, const ImportOptions& optio
     throw Error({file.string(), "this is not a scene format that Tintype reads", "use one of " + supported});
 }
 
-Scene load_scene(const std::filesystem::path& file, const ImportOptions& options, Warnings& warnings) {
-    Scene scene = import_scene(file, options, warnings);
-    if (const std::string extension = lower_extension(file); extension == ".gltf" || extension == ".glb") {
+void make_ready(Scene& scene, const std::filesystem::path& file, const ImportOptions& options) {
+    if (scene.edited) return;  // its base has been, and the dark may be an edit
+    if (is_gltf(file)) {
         // glTF has no way to bring an environment, and its emissive materials are rarely meant to light the model.
         if (scene.point_lights.empty() && scene.suns.empty()) scene.environment = make_studio();
     } else if (!scene.objects.empty() && !has_light(scene)) {
@@ -74,7 +62,20 @@ Scene load_scene(const std::filesystem::path& file, const ImportOptions& options
     if (scene.objects.empty() && !scene.environment) {
         throw Error({file.string(), "the scene is empty", "add a shape or a model to it"});
     }
-    return scene;
+    scene.origin = {std::filesystem::absolute(file), options.frame_time, options.variant};
+}
+
+Scene load_scene(const std::filesystem::path& file, const ImportOptions& options, Warnings& warnings) {
+    const auto started = std::chrono::system_clock::now();
+    warnings.note_file(file);
+    try {
+        Scene scene = import_scene(file, options, warnings);
+        make_ready(scene, file, options);
+        scene.loading = {started, warnings.files()};
+        return scene;
+    } catch (const Error& error) {
+        throw LoadError(error.problem(), {started, warnings.files()});
+    }
 }
 
 Scene builtin_scene() {
@@ -83,27 +84,10 @@ Scene builtin_scene() {
 }
 
 void replace_environment(Scene& scene, const std::string& choice, Warnings& warnings) {
-    const std::string name = lower_case(choice);
-    std::optional<Environment> environment;
-    std::optional<SunLight> sun;
-    if (name == "studio") {
-        environment = make_studio();
-    } else if (name == "sky") {
-        Sky sky = make_sky();
-        environment = std::move(sky.environment);
-        sun = sky.sun;
-    } else if (const std::optional<glm::vec3> radiance = parse_radiance(choice)) {
-        environment = Environment{.radiance = *radiance};
-    } else if (name != "none") {
-        if (std::error_code ignored; !std::filesystem::exists(choice, ignored)) {
-            throw Error({choice, "there is no such environment", "name an image file, R,G,B, studio, sky or none"});
-        }
-        environment = Environment{.image = read_environment_image(choice, warnings)};
-        scene.sources.emplace_back(choice);
-    }
-    remove_environment(scene);  // only now, so that a failure leaves the scene as it was
-    scene.environment = std::move(environment);
-    if (sun) scene.suns.push_back(*sun);
+    set_surroundings(scene, load_surroundings(choice, warnings));
+    // A glTF file's exposure is raised only for its own faint lights.
+    const bool file_set_exposure = scene.edited != nullptr;
+    if (is_gltf(scene.origin.file) && !file_set_exposure && scene.hints.exposure > 0.0f) scene.hints.exposure.reset();
 }
 
 }  // namespace tintype

@@ -17,8 +17,22 @@ struct ImportOptions {
 /// Reads a scene in any supported format, as its file describes it. Throws Error.
 Scene import_scene(const std::filesystem::path& file, const ImportOptions& options, Warnings& warnings);
 
-/// As import_scene, ready to look at: the built-in studio lights a glTF file with no punctual lights, and any other
-/// scene with no light at all. A scene with neither objects nor an environment is an error.
+/// Readies what import_scene returned for looking at: the built-in studio lights a glTF file with no punctual lights,
+/// and any other scene with no light at all. A scene with neither objects nor an environment is an Error.
+void make_ready(Scene& scene, const std::filesystem::path& file, const ImportOptions& options);
+
+/// Says which files are worth watching for a mend.
+class LoadError : public Error {
+public:
+    LoadError(const Problem& problem, LoadNotes notes) : Error(problem), notes_(std::move(notes)) {}
+
+    const LoadNotes& notes() const { return notes_; }
+
+private:
+    LoadNotes notes_;
+};
+
+/// Imports a scene and makes it ready. Throws LoadError.
 Scene load_scene(const std::filesystem::path& file, const ImportOptions& options, Warnings& warnings);
 
 /// The scene that is shown when none is named.

@@ -157,9 +157,11 @@ Sky make_sky(const SkySettings& settings) {
                     .angular_radius = static_cast<float>(glm::radians(settings.sun_diameter / 2))}};
 }
 
+bool belongs_to_sky(const SunLight& sun) { return sun.name == sky_sun_name; }
+
 void remove_environment(Scene& scene) {
     scene.environment.reset();
-    std::erase_if(scene.suns, [](const SunLight& sun) { return sun.name == sky_sun_name; });
+    std::erase_if(scene.suns, belongs_to_sky);
 }
 
 }  // namespace tintype

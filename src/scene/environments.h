@@ -26,6 +26,9 @@ struct Sky {
 /// Daylight over plain ground.
 Sky make_sky(const SkySettings& settings = {});
 
+/// Whether make_sky made it.
+bool belongs_to_sky(const SunLight& sun);
+
 /// Removes the environment, and with it the sun that make_sky made.
 void remove_environment(Scene& scene);
 

@@ -16,24 +16,6 @@ Bounds bounds_of(const Mesh& mesh) {
     return bounds;
 }
 
-std::vector<Bounds> bounds_of_meshes(const Scene& scene) {
-    std::vector<Bounds> bounds;
-    bounds.reserve(scene.meshes.size());
-    for (const Mesh& mesh : scene.meshes) bounds.push_back(bounds_of(mesh));
-    return bounds;
-}
-
-void include_object(Bounds& bounds, const Object& object, const std::vector<Bounds>& mesh_bounds) {
-    if (object.mesh == unit_sphere) {
-        const glm::dmat3 rows = glm::transpose(glm::dmat3(object.to_world));
-        const glm::dvec3 reach(glm::length(rows[0]), glm::length(rows[1]), glm::length(rows[2]));
-        bounds.include(glm::dvec3(object.to_world[3]) - reach);
-        bounds.include(glm::dvec3(object.to_world[3]) + reach);
-    } else if (const Bounds& local = mesh_bounds[object.mesh]; !local.empty()) {
-        for (int i = 0; i < 8; ++i) bounds.include(object.to_world * glm::dvec4(local.corner(i), 1));
-    }
-}
-
 /// Whether it is a sheet or a thin slab, measured along its own axes.
 bool is_flat(const Object& object, const std::vector<Bounds>& mesh_bounds) {
     if (object.mesh == unit_sphere || mesh_bounds[object.mesh].empty()) return false;
@@ -57,10 +39,30 @@ glm::dvec3 Bounds::corner(int index) const {
 
 double Bounds::radius() const { return empty() ? 0 : glm::distance(lower, upper) / 2; }
 
+std::vector<Bounds> bounds_of_meshes(const Scene& scene) {
+    std::vector<Bounds> bounds;
+    bounds.reserve(scene.meshes.size());
+    for (const Mesh& mesh : scene.meshes) bounds.push_back(bounds_of(mesh));
+    return bounds;
+}
+
+void include_object(Bounds& bounds, const Object& object, const std::vector<Bounds>& mesh_bounds) {
+    if (object.mesh == unit_sphere) {
+        const glm::dmat3 rows = glm::transpose(glm::dmat3(object.to_world));
+        const glm::dvec3 reach(glm::length(rows[0]), glm::length(rows[1]), glm::length(rows[2]));
+        bounds.include(glm::dvec3(object.to_world[3]) - reach);
+        bounds.include(glm::dvec3(object.to_world[3]) + reach);
+    } else if (const Bounds& local = mesh_bounds[object.mesh]; !local.empty()) {
+        for (int i = 0; i < 8; ++i) bounds.include(object.to_world * glm::dvec4(local.corner(i), 1));
+    }
+}
+
 Bounds bounds_of(const Scene& scene) {
     const std::vector<Bounds> mesh_bounds = bounds_of_meshes(scene);
     Bounds bounds;
-    for (const Object& object : scene.objects) include_object(bounds, object, mesh_bounds);
+    for (const Object& object : scene.objects) {
+        if (object.visible) include_object(bounds, object, mesh_bounds);
+    }
     return bounds;
 }
 
@@ -68,13 +70,13 @@ Bounds subject_bounds(const Scene& scene) {
     const std::vector<Bounds> mesh_bounds = bounds_of_meshes(scene);
     Bounds subject;
     for (const Object& object : scene.objects) {
-        if (!is_flat(object, mesh_bounds)) include_object(subject, object, mesh_bounds);
+        if (object.visible && !is_flat(object, mesh_bounds)) include_object(subject, object, mesh_bounds);
     }
     if (!(subject.radius() > 0)) return bounds_of(scene);
 
     const double backdrop_radius = 4 * subject.radius();  // the walls of a furnished room are smaller
     for (const Object& object : scene.objects) {
-        if (!is_flat(object, mesh_bounds) || emits(scene.materials[object.material])) continue;
+        if (!object.visible || !is_flat(object, mesh_bounds) || emits(scene.materials[object.material])) continue;
         Bounds sheet;
         include_object(sheet, object, mesh_bounds);
         if (sheet.radius() < backdrop_radius) include_object(subject, object, mesh_bounds);
@@ -85,7 +87,7 @@ Bounds subject_bounds(const Scene& scene) {
 uint64_t count_triangles(const Scene& scene) {
     uint64_t count = 0;
     for (const Object& object : scene.objects) {
-        if (object.mesh != unit_sphere) count += scene.meshes[object.mesh].triangles.size();
+        if (object.visible && object.mesh != unit_sphere) count += scene.meshes[object.mesh].triangles.size();
     }
     return count;
 }
@@ -93,7 +95,9 @@ uint64_t count_triangles(const Scene& scene) {
 bool emits(const Material& material) { return !material.emission.is_zero() && !material.unlit; }
 
 bool has_light(const Scene& scene) {
-    const auto is_lamp = [&](const Object& object) { return emits(scene.materials[object.material]); };
+    const auto is_lamp = [&](const Object& object) {
+        return object.visible && emits(scene.materials[object.material]);
+    };
     return scene.environment || !scene.point_lights.empty() || !scene.suns.empty() ||
            std::ranges::any_of(scene.objects, is_lamp);
 }

@@ -17,7 +17,13 @@ struct Bounds {
     double radius() const;               // of the sphere through the corners
 };
 
-/// Encloses every object, in world space.
+/// Each in its own space.
+std::vector<Bounds> bounds_of_meshes(const Scene& scene);
+
+/// Grows `bounds` around an object, in world space.
+void include_object(Bounds& bounds, const Object& object, const std::vector<Bounds>& mesh_bounds);
+
+/// Encloses every visible object, in world space.
 Bounds bounds_of(const Scene& scene);
 
 /// What is worth framing: the objects, less flat lamps and any ground or backdrop that dwarfs the rest.

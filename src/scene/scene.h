@@ -1,8 +1,11 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <glm/mat3x3.hpp>
 #include <glm/mat4x4.hpp>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -48,6 +51,7 @@ struct Object {
     glm::dmat4 to_world{1};   // affine and invertible
     bool inside_out = false;  // swaps front and back, and negates the normals
     std::optional<MediumBoundary> media;
+    bool visible = true;  // a hidden object keeps its index, but no ray meets it and it lights nothing
 };
 
 struct SpotCone {
@@ -77,6 +81,7 @@ struct Environment {
     glm::vec3 radiance{1};
     FloatImage image;
     glm::dmat3 to_world{1};  // orthogonal
+    float strength = 1;      // multiplies it all; a Renderer follows this without reading the image again
 };
 
 /// What the file asks of a render. The command line overrides it.
@@ -87,7 +92,29 @@ struct RenderHints {
     std::optional<PixelFilter> filter;
     std::optional<float> exposure;
     std::optional<ToneMap> tone_map;
+    std::optional<uint64_t> seed;
+    std::optional<SamplerKind> sampler;
+    std::optional<bool> transparent;
+    std::optional<double> animation_seconds;  // when the last key falls, if anything is animated
 };
+
+/// What loads a scene again as it was before any edit. Paths are absolute.
+struct SceneOrigin {
+    std::filesystem::path file;  // empty for the built-in scene; for a file of edits, its base
+    std::optional<double> frame_time;
+    std::string variant;
+    std::optional<std::string> environment;  // what replaced the file's own, as `--env` names it
+
+    bool operator==(const SceneOrigin&) const = default;
+};
+
+/// What a load that has ended, well or badly, depended on.
+struct LoadNotes {
+    std::chrono::system_clock::time_point started;
+    std::map<std::filesystem::path, std::string> files;  // each that it wanted, and why it had to do without, if it did
+};
+
+struct EditRecord;  // see scene/apply_edits.h
 
 struct Scene {
     std::vector<Image> images;
@@ -109,6 +136,9 @@ struct Scene {
     bool repair_normals = true;
 
     std::vector<std::filesystem::path> sources;  // every file that was read, the scene's own first
+    SceneOrigin origin;
+    LoadNotes loading;
+    std::shared_ptr<const EditRecord> edited;  // null unless edits have been applied
 };
 
 /// Appends to one of a Scene's arrays and returns the new index.

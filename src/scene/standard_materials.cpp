@@ -3,8 +3,6 @@
 namespace tintype {
 namespace {
 
-float head_on_reflectance(float ior) { return (ior - 1) * (ior - 1) / ((ior + 1) * (ior + 1)); }
-
 Lobe microfacet_lobe(const MetallicRoughness& surface, LobeKind kind, const Input& weight) {
     return {.model = {.kind = kind, .ior = surface.ior, .film_ior = surface.iridescence_ior},
             .weight = weight,
@@ -28,6 +26,8 @@ std::vector<Lobe> prune(const std::vector<Lobe>& stack) {
 }
 
 }  // namespace
+
+float head_on_reflectance(float ior) { return (ior - 1) * (ior - 1) / ((ior + 1) * (ior + 1)); }
 
 std::vector<Lobe> matte_lobes(const Input& color) { return {{.color = color}}; }
 

@@ -8,6 +8,9 @@
 
 namespace tintype {
 
+/// Of a dielectric.
+float head_on_reflectance(float ior);
+
 std::vector<Lobe> matte_lobes(const Input& color);
 
 /// The boundary of a solid. `tint` applies at each crossing.

@@ -103,6 +103,21 @@ std::map<std::string, Value> sample_animations(Document& document, double second
 
 }  // namespace
 
+std::optional<double> animation_seconds(Document& document) {
+    std::optional<double> last;
+    try {
+        for (const Json& animation : document["animations"].items()) {
+            for (const Json& sampler : animation["samplers"].items()) {
+                const std::vector<float> times = read_finite_table(document, sampler["input"], {"SCALAR"}).values;
+                if (!times.empty()) last = std::max<double>(last.value_or(0), times.back());
+            }
+        }
+    } catch (const Error&) {
+        return last;  // a broken animation is reported when it is played, and does not spoil the rest pose
+    }
+    return last;
+}
+
 void freeze_animation(Document& document, double seconds, Warnings& warnings) {
     for (const auto& [pointer, value] : sample_animations(document, seconds, warnings)) {
         if (!document.tree().assign(pointer, value, value.size() > 1 || pointer.ends_with("/weights"))) {

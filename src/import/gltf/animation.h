@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "import/gltf/document.h"
 
 namespace tintype::gltf {
@@ -8,5 +10,8 @@ namespace tintype::gltf {
 /// sees a still scene. Animations play together, except one that moves what an earlier one moves: those are
 /// alternatives, such as a walk and a run. Outside its keys a property holds the nearest one.
 void freeze_animation(Document& document, double seconds, Warnings& warnings);
+
+/// When the last key of any animation falls, if there is one.
+std::optional<double> animation_seconds(Document& document);
 
 }  // namespace tintype::gltf

@@ -77,6 +77,7 @@ Scene import_gltf(const std::filesystem::path& file, const ImportOptions& option
     gltf::add_cameras(document, nodes, bounds, scene, warnings);
     gltf::check_contents(document, scene, bounds, warnings);
     scene.hints.exposure = gltf::exposure_for_lights(scene);
+    scene.hints.animation_seconds = gltf::animation_seconds(document);
     return scene;
 }
 

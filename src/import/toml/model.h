@@ -26,6 +26,8 @@ public:
     /// The most objects, lights, materials and media that one more placement adds.
     size_t items_per_placement() const;
 
+    std::optional<double> animation_seconds() const { return source_.hints.animation_seconds; }
+
     /// Throws Error if an object's transform leaves the range that can be rendered.
     void place(const Placement& placement);
 

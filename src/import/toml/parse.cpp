@@ -88,6 +88,14 @@ std::string advice_for(std::string_view line, size_t column, std::string_view de
 
 }  // namespace
 
+void check_version(const Value* version) {
+    constexpr int newest_version = 1;
+    if (version == nullptr || version->integer({1, 1e9, "use 1"}) <= newest_version) return;
+    throw version->error(fmt::format("the scene is version {}, and this Tintype reads up to version {}",
+                                     version->scalar, newest_version),
+                         "update Tintype");
+}
+
 Value parse(std::string_view text, const std::string& file) {
     check_dotted_keys(text, file);
     try {

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "core/files.h"
+#include "import/toml/base.h"
 #include "import/toml/lights.h"
 #include "import/toml/model.h"
 #include "import/toml/parse.h"
@@ -20,7 +21,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int newest_version = 1;
 constexpr size_t max_depth = 16, max_scene_files = 1000, max_placed_items = 4'000'000;
 
 /// What a scene shares with the scenes that it places.
@@ -32,13 +32,6 @@ struct Nesting {
 fs::path identity_of(const fs::path& file) {
     std::error_code ignored;
     return fs::weakly_canonical(file, ignored);
-}
-
-void check_version(const Value* version) {
-    if (version == nullptr || version->integer({1, 1e9, "use 1"}) <= newest_version) return;
-    throw version->error(fmt::format("the scene is version {}, and this Tintype reads up to version {}",
-                                     version->scalar, newest_version),
-                         "update Tintype");
 }
 
 /// Calls `read(table, "key N")` for each table of [[key]].
@@ -64,14 +57,20 @@ public:
         const Value root = parse(text, scene_.sources.front().string());
         Table table(root, "the scene");
         check_version(table.find("version"));
+        if (table.find("base") != nullptr) {
+            const auto load = [&](const Value& name, const ImportOptions& options) { return base_of(name, options); };
+            return read_edited_scene(table, scene_.sources.front(), options_, load, warnings_);
+        }
+        if (const auto edits = std::ranges::find(root.children, "edit", &Value::key); edits != root.children.end()) {
+            throw edits->error("there is no scene to edit", "name it at the top: base = \"FILE\"");
+        }
         const Value *cameras = table.find("camera"), *render = table.find("render");
         const Value *environment = table.find("environment"), *lights = table.find("light");
         const Value *materials = table.find("material"), *media = table.find("medium"), *models = table.find("model");
         for (const std::string_view shape : shape_names) table.find(shape);
         table.finish();  // first, or a misspelt [material] would be reported as a missing material
 
-        for_each_table(cameras,
-                       [&](auto& value, const auto& name) { scene_.cameras.push_back(read_camera(value, name)); });
+        scene_.cameras = read_cameras(cameras);
         if (render != nullptr) read_render_settings(*render, scene_);
         for_each_table(lights, [&](auto& value, const auto& name) { add_light(value, name, scene_); });
         if (materials != nullptr) materials_.define_materials(*materials);
@@ -106,10 +105,14 @@ private:
             if (!placement.material) placement.material = materials_.invisible();
         }
         ImportOptions options{.frame_time = options_.frame_time, .variant = table.text("variant", options_.variant)};
-        if (const Value* time = table.find("frame_time")) options.frame_time = time->number(not_negative);
+        const Value* own_time = table.find("frame_time");
+        if (own_time != nullptr) options.frame_time = own_time->number(not_negative);
         table.finish();
 
         Model& model = model_of(name, options);
+        if (own_time == nullptr) {
+            scene_.hints.animation_seconds = std::max(scene_.hints.animation_seconds, model.animation_seconds());
+        }
         nesting_.items_placed += model.items_per_placement();
         if (nesting_.items_placed > max_placed_items) {
             throw value.error(fmt::format("the scene grows beyond {} objects, lights and materials", max_placed_items),
@@ -119,16 +122,11 @@ private:
     }
 
     Model& model_of(const Value& name, const ImportOptions& options) {
-        const auto file = locate_source(scene_, folder_, name.text(), name.where, warnings_);
-        if (!file) {
-            throw name.error(fmt::format("the model \"{}\" is missing", name.string),
-                             "give its path from the scene's folder");
-        }
-        const ModelKey key{identity_of(*file), options.variant, options.frame_time};
+        const fs::path file = locate(name, "model");
+        const ModelKey key{identity_of(file), options.variant, options.frame_time};
         if (const auto known = models_.find(key); known != models_.end()) return known->second;
 
-        Scene source = lower_extension(*file) == ".toml" ? read_nested(*file, name, options)
-                                                         : import_scene(*file, options, warnings_);
+        Scene source = read_any(file, name, options);
         if (source.environment) {
             warnings_.add({name.where, fmt::format("the environment of \"{}\" is left out", name.string), ""});
             remove_environment(source);
@@ -136,9 +134,24 @@ private:
         return models_.try_emplace(key, std::move(source), scene_).first->second;
     }
 
-    Scene read_nested(const fs::path& file, const Value& name, const ImportOptions& options) {
+    Scene base_of(const Value& name, const ImportOptions& options) {
+        const fs::path file = locate(name, "base");
+        Scene base = read_any(file, name, options);
+        make_ready(base, file, options);
+        return base;
+    }
+
+    fs::path locate(const Value& name, std::string_view role) {
+        if (const auto file = locate_source(scene_, folder_, name.text(), name.where, warnings_)) return *file;
+        throw name.error(fmt::format("the {} \"{}\" is missing", role, name.string),
+                         "give its path from the scene's folder");
+    }
+
+    Scene read_any(const fs::path& file, const Value& name, const ImportOptions& options) {
+        if (lower_extension(file) != ".toml") return import_scene(file, options, warnings_);
         if (std::ranges::count(nesting_.open_files, identity_of(file)) > 0) {
-            throw name.error(fmt::format("\"{}\" is placed inside itself", name.string), "remove this model");
+            throw name.error(fmt::format("\"{}\" is placed inside itself", name.string),
+                             name.key == "base" ? "name another base" : "remove this model");
         }
         if (nesting_.open_files.size() >= max_depth || ++nesting_.files_read > max_scene_files) {
             throw name.error(

@@ -1,14 +1,12 @@
 #include "import/toml/view.h"
 
+#include <fmt/core.h>
+
+#include <charconv>
 #include <glm/geometric.hpp>
 
 namespace tintype::native {
 namespace {
-
-// In the order of their enumerations.
-constexpr auto axis_names =
-    std::to_array<std::string_view>({"vertical", "horizontal", "shorter", "longer", "diagonal"});
-constexpr auto filter_names = std::to_array<std::string_view>({"box", "tent", "gaussian"});
 
 double read_focus(const Value& focus, const Camera& camera) {
     if (focus.kind != Value::Kind::array) return focus.number(positive);
@@ -25,14 +23,28 @@ glm::ivec2 read_resolution(const Value& value) {
     return {width, height};
 }
 
-}  // namespace
+uint64_t read_seed(const Value& value) {
+    constexpr Range plain{0, largest_plain_seed, "use 0 or more, in quotes if it has over 15 digits"};
+    if (value.kind != Value::Kind::text) return value.integer(plain);
+    uint64_t seed = 0;
+    const char* end = value.string.data() + value.string.size();
+    const std::from_chars_result read = std::from_chars(value.string.data(), end, seed);
+    if (read.ec == std::errc() && read.ptr == end) return seed;
+    throw value.error(fmt::format("\"{}\" is not a seed", value.string), "use a whole number of up to 64 bits");
+}
+
+std::optional<uint32_t> read_bounces(const Value& value) {
+    if (value.kind == Value::Kind::text && value.string == "none") return std::nullopt;
+    return value.integer({0, 65535, "use 0 to 65535, or \"none\" for no limit"});
+}
 
 Camera read_camera(const Value& value, const std::string& default_name) {
     Table table(value, "a camera");
     Camera camera{.name = table.text("name", default_name),
                   .eye = table.require("eye").vector(),
                   .target = table.vector("target", glm::dvec3(0)),
-                  .up = table.vector("up", {0, 1, 0})};
+                  .up = table.vector("up", {0, 1, 0}),
+                  .mirrored = table.boolean("mirrored", false)};
     if (glm::distance(camera.eye, camera.target) < positive.least) {
         throw table.require("eye").error("the camera's eye is at its target", "move one of them");
     }
@@ -47,8 +59,20 @@ Camera read_camera(const Value& value, const std::string& default_name) {
     if (const Value* axis = table.find("fov_axis")) camera.fov_axis = axis->as<FovAxis>(axis_names);
     camera.aperture_radius = table.number("aperture", 0, not_negative) / 2;
     if (const Value* focus = table.find("focus")) camera.focus_distance = read_focus(*focus, camera);
+    camera.near_clip = table.number("near_clip", 0, not_negative);
     table.finish();
     return camera;
+}
+
+}  // namespace
+
+std::vector<Camera> read_cameras(const Value* tables) {
+    std::vector<Camera> cameras;
+    if (tables == nullptr) return cameras;
+    for (const Value& table : tables->one_or_more()) {
+        cameras.push_back(read_camera(table, fmt::format("camera {}", cameras.size() + 1)));
+    }
+    return cameras;
 }
 
 void read_render_settings(const Value& value, Scene& scene) {
@@ -58,13 +82,14 @@ void read_render_settings(const Value& value, Scene& scene) {
     if (const Value* samples = table.find("samples")) {
         hints.samples = samples->integer({1, 0x7fffffff, "use 1 to 2147483647"});
     }
-    if (const Value* bounces = table.find("max_bounces")) {
-        hints.max_bounces = bounces->integer({0, 65535, "use 0 to 65535, or leave it out for no limit"});
-    }
+    if (const Value* bounces = table.find("max_bounces")) hints.max_bounces = read_bounces(*bounces);
     if (const Value* filter = table.find("filter")) hints.filter = filter->as<PixelFilter>(filter_names);
-    if (const Value* stops = table.find("exposure")) hints.exposure = stops->number({-40, 40, "use -40 to 40 stops"});
+    if (const Value* stops = table.find("exposure")) hints.exposure = stops->number({-64, 64, "use -64 to 64 stops"});
     if (const Value* curve = table.find("tonemap")) hints.tone_map = curve->as<ToneMap>(tone_map_names);
-    scene.repair_normals = table.boolean("repair_normals", true);
+    if (const Value* seed = table.find("seed")) hints.seed = read_seed(*seed);
+    if (const Value* sampler = table.find("sampler")) hints.sampler = sampler->as<SamplerKind>(sampler_names);
+    if (const Value* transparent = table.find("transparent")) hints.transparent = transparent->boolean();
+    scene.repair_normals = table.boolean("repair_normals", scene.repair_normals);
     table.finish();
 }
 

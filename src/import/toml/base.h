@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+
+#include "import/import.h"
+#include "import/toml/value.h"
+
+namespace tintype::native {
+
+/// Reads the scene that `name` refers to, ready to look at.
+using BaseLoader = std::function<Scene(const Value& name, const ImportOptions& options)>;
+
+/// A scene that has a `base`: another scene, with edits, cameras and render settings laid over it. `options` override
+/// those that it gives its base. Throws Error.
+Scene read_edited_scene(Table& root, const std::filesystem::path& file, const ImportOptions& options,
+                        const BaseLoader& load, Warnings& warnings);
+
+}  // namespace tintype::native
