@@ -1,33 +1,96 @@
-// The running average as `develop` (image/tone_map.h) would write it, over a checkerboard. Follows tone_curves.glsl.
+// A texture in the colours of a Coloring (viewer/inspection/coloring.h). Follows SHADING and tone_curves.glsl.
+
+#define LIGHT 0  // as `develop` (image/tone_map.h) would write it, over a checkerboard
+#define VECTOR 1
+#define FALSE_COLOR 2
+#define ERROR 3
+#define SIGNED_ERROR 4
 
 uniform sampler2D picture;  // linear and premultiplied
-uniform int taps;           // along each side of a window pixel; more than one when the picture is shrunk
-uniform vec2 pixel_size;    // of the window, as a share of the picture
+uniform sampler2D reference;
+
+// In the window's pixels, of which the viewport has `pixel_count`, from `first_pixel` of the picture's.
+uniform vec2 first_pixel, pixel_count;
+uniform vec2 pixel_size;  // as a share of the picture
+uniform int taps;         // along each side of a pixel; more than one when the picture is shrunk
 uniform float checker_size;
+
 uniform float exposure_stops;
 uniform int tone_map;
+uniform vec3 low, high;
+uniform bool developed;
+
+uniform vec3 ramp[16];
+uniform int ramp_size;
+uniform vec2 scale;  // the values at the ramp's ends
+uniform bool banded, logarithmic;
 
 in vec2 position;
 out vec4 color;
 
-vec4 box_filtered() {
-    if (taps == 1) return textureLod(picture, position, 0.0);
+vec2 pixel;
+
+vec4 box_filtered(sampler2D image) {
+    if (taps == 1) return textureLod(image, pixel * pixel_size, 0.0);
     vec4 sum = vec4(0.0);
     for (int i = 0; i < taps * taps; ++i) {
         vec2 offset = (vec2(i % taps, i / taps) + 0.5) / float(taps) - 0.5;
-        sum += textureLod(picture, position + offset * pixel_size, 0.0);
+        sum += textureLod(image, (pixel + offset) * pixel_size, 0.0);
     }
     return sum / float(taps * taps);
 }
 
+float luminance(vec3 linear) { return dot(linear, vec3(0.2126, 0.7152, 0.0722)); }
+
+vec3 displayed(vec4 linear) {
+    float alpha = clamp(linear.a, 0.0, 1.0);
+    return to_display(linear.rgb / (alpha > 0.0 ? alpha : 1.0), exposure_stops, tone_map);
+}
+
 vec3 checkerboard() {
-    ivec2 square = ivec2(position / (pixel_size * checker_size));
+    ivec2 square = ivec2(pixel / checker_size);
     return vec3(((square.x + square.y) & 1) == 0 ? 0.4 : 0.6);
 }
 
+float share_of(float value) {
+    if (!(value > scale.x)) return 0.0;
+    return min(logarithmic ? log(value / scale.x) / log(scale.y / scale.x) : (value - scale.x) / (scale.y - scale.x), 1.0);
+}
+
+vec3 ramp_color(float share) {
+    if (banded) return ramp[min(int(share * float(ramp_size)), ramp_size - 1)];
+    float along = share * float(ramp_size - 1);
+    int below = min(int(along), ramp_size - 2);
+    return mix(ramp[below], ramp[below + 1], along - float(below));
+}
+
+vec3 decode_srgb(vec3 encoded) {
+    return mix(encoded / 12.92, pow((encoded + 0.055) / 1.055, vec3(2.4)), step(0.04045, encoded));
+}
+
+// By channel. Its square is the error image of checkpoint/compare.h.
+vec3 relative_error(vec4 linear) {
+    vec3 own = developed ? decode_srgb(displayed(linear)) * clamp(linear.a, 0.0, 1.0) : linear.rgb;
+    vec3 other = box_filtered(reference).rgb;
+    return (own - other) * inversesqrt(other * other + 0.01);
+}
+
+vec3 shaded(vec4 value) {
+#if SHADING == LIGHT
+    return mix(checkerboard(), displayed(value), clamp(value.a, 0.0, 1.0));
+#elif SHADING == VECTOR
+    return value.a > 0.0 ? clamp((value.rgb - low) / (high - low), 0.0, 1.0) : vec3(0.0);
+#elif SHADING == FALSE_COLOR
+    return value.a > 0.0 ? ramp_color(share_of(luminance(value.rgb))) : vec3(0.0);
+#elif SHADING == ERROR
+    return ramp_color(share_of(length(relative_error(value)) / sqrt(3.0)));
+#else
+    float error = luminance(relative_error(value));
+    return ramp_color(0.5 + (error < 0.0 ? -0.5 : 0.5) * share_of(abs(error)));
+#endif
+}
+
 void main() {
-    vec4 linear = box_filtered();
-    float alpha = clamp(linear.a, 0.0, 1.0);
-    vec3 straight = linear.rgb / (alpha > 0.0 ? alpha : 1.0);
-    color = vec4(mix(checkerboard(), to_display(straight, exposure_stops, tone_map), alpha), 1.0);
+    pixel = first_pixel + floor(position * pixel_count) + 0.5;
+    color = vec4(shaded(box_filtered(picture)), 1.0);
 }

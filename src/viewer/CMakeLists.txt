@@ -4,6 +4,7 @@ tintype_add_layer(viewer
 
 tintype_embed(tintype_viewer picture_vert ${PROJECT_SOURCE_DIR}/shaders/picture.vert)
 tintype_embed(tintype_viewer picture_frag ${PROJECT_SOURCE_DIR}/shaders/picture.frag)
+tintype_embed(tintype_viewer preview_filter_frag ${PROJECT_SOURCE_DIR}/shaders/preview_filter.frag)
 tintype_embed(tintype_viewer tone_curves ${PROJECT_SOURCE_DIR}/shaders/tone_curves.glsl)
 
 if(TINTYPE_HAS_CUDA)

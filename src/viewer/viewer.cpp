@@ -7,7 +7,7 @@
 
 #include "core/platform.h"
 #include "core/scope_exit.h"
-#include "viewer/display/picture_quad.h"
+#include "viewer/display/display.h"
 #include "viewer/events.h"
 #include "viewer/panels/interface.h"
 #include "viewer/panels/widgets.h"
@@ -26,8 +26,7 @@ public:
     Viewer(Window& window, OpenedScene scene, const ViewerOptions& options)
         : window_(window),
           quiet_(options.quiet),
-          session_(std::move(scene), options, window.metrics(), glfwPostEmptyEvent),
-          picture_(options.device) {
+          session_(std::move(scene), options, window.metrics(), glfwPostEmptyEvent) {
         route_events(window, targets_);
         interface_.emplace(window);
         route_keys(window);
@@ -76,14 +75,12 @@ private:
         const ViewerState& state = session_.state;
         if (pacer_.wants_picture(session_.status(), started)) fetch_picture();
         explain_copying();
+        picture_.prepare();
         interface_->build(session_, picture_, controls_);
 
         Interface::clear_backdrop();
         const Film& shown = pacer_.shown();
-        if (picture_.size().x > 0) {
-            const Rect place = letterbox(shown.full_size, image_area(state));
-            quad_.draw(picture_, shown.is_preview(), state.look, place, state.window);
-        }
+        picture_.draw();
         Interface::draw();
         glfwSwapBuffers(window_.handle());
         window_.set_title(window_title(state, session_.status(), shown));
@@ -95,7 +92,7 @@ private:
     void fetch_picture() {
         session_.with_picture([&](const Renderer& renderer, Film film) {
             try {
-                film.progress = picture_.update(renderer, film.size()).value_or(film.progress);
+                film.progress = picture_.fetch(renderer, film).value_or(film.progress);
             } catch (const std::exception& error) {
                 session_.report_error(error.what());
             }
@@ -112,12 +109,12 @@ private:
     const bool quiet_;
     bool explained_ = false, flying_ = false;
     Session session_;
+    Inspector inspector_{session_};
     Controls controls_{session_};
     FramePacer pacer_;
     EventTargets targets_{session_, controls_, pacer_};
     std::optional<Interface> interface_;  // always there, but made between the two routings
-    PictureQuad quad_;
-    PictureTexture picture_;
+    Display picture_{inspector_};
 };
 
 }  // namespace

@@ -5,9 +5,10 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "core/scope_exit.h"
 #include "image/read_image.h"
+#include "inspection/offscreen.h"
 #include "viewer/desktop.h"
+#include "viewer/display/film_transfer.h"
 #include "viewer/display/picture_quad.h"
 #include "viewer/display/window.h"
 #include "viewer/fixtures.h"
@@ -21,7 +22,7 @@ bool same_bits(const FloatImage& a, const FloatImage& b) {
     return a.size == b.size && std::memcmp(a.pixels.data(), b.pixels.data(), a.pixels.size() * sizeof(glm::vec4)) == 0;
 }
 
-class Display : public testing::TestWithParam<DisplayPath> {
+class Transfer : public testing::TestWithParam<DisplayPath> {
 protected:
     void SetUp() override {
         const std::optional<Device> device = GetParam() == DisplayPath::cpu ? cpu_device() : test::find_gpu();
@@ -30,9 +31,10 @@ protected:
         desktop.emplace();
         window.emplace();
         setenv("TINTYPE_DISPLAY", GetParam() == DisplayPath::copy ? "copy" : "", 1);
-        picture.emplace(*device);
+        transfer.emplace(*device);
+        picture.emplace();
         unsetenv("TINTYPE_DISPLAY");
-        if (picture->path() != GetParam()) GTEST_SKIP() << "no interop: " << describe(picture->why_copying());
+        if (transfer->path() != GetParam()) GTEST_SKIP() << "no interop: " << describe(transfer->why_copying());
 
         const OpenedScene opened = test::open_scene_file(scratch.write("scene.toml", test::corners_scene));
         renderer.emplace(opened.scene, *device);
@@ -43,57 +45,44 @@ protected:
     void TearDown() override {
         if (IsSkipped() || !picture) return;
         EXPECT_EQ(glGetError(), static_cast<GLenum>(GL_NO_ERROR));
-        EXPECT_EQ(picture->path(), GetParam()) << describe(picture->why_copying());
+        EXPECT_EQ(transfer->path(), GetParam()) << describe(transfer->why_copying());
+    }
+
+    std::vector<Progress> fetch() {
+        return transfer->fetch(*renderer, settings.resolution, {{{FilmLayer::color, &*picture}}});
     }
 
     /// Returns what a saved EXR holds.
     FloatImage render_and_show() {
         renderer->restart(settings);
         while (renderer->progress().samples < 4) renderer->advance(4);
-        EXPECT_EQ(picture->update(*renderer, settings.resolution).value().samples, 4u);
+        EXPECT_EQ(fetch().at(0).samples, 4u);
         save(renderer->accumulation(), scratch / "saved.exr", {});
         return std::get<FloatImage>(read_image(scratch / "saved.exr"));
     }
 
-    FloatImage read_texture() const {
-        FloatImage texture(picture->size());
-        glBindTexture(GL_TEXTURE_2D, picture->texture());
-        glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_FLOAT, texture.pixels.data());
-        return texture;
-    }
+    FloatImage read_texture() const { return picture->read({.size = picture->size()}); }
 
-    /// Draws into an 8-bit framebuffer, because a hidden window's own pixels are undefined.
     ByteImage draw(const Look& look, const WindowMetrics& metrics) const {
-        const glm::ivec2 extent = metrics.framebuffer;
-        const GlObject target = GlObject::texture();
-        glBindTexture(GL_TEXTURE_2D, target.name());
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, extent.x, extent.y, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
-        GLuint framebuffer = 0;
-        glGenFramebuffers(1, &framebuffer);
-        const ScopeExit destroy([&] { glDeleteFramebuffers(1, &framebuffer); });
-        glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target.name(), 0);
-
-        PictureQuad().draw(*picture, false, look, letterbox(picture->size(), image_area(metrics, false)), metrics);
-        ByteImage drawn(extent);
-        for (int y = 0; y < extent.y; ++y) {
-            glReadPixels(0, extent.y - 1 - y, extent.x, 1, GL_RGBA, GL_UNSIGNED_BYTE, &drawn.at(0, y));
-        }
-        return drawn;
+        const Rect area = image_area(metrics, false);
+        return test::draw_offscreen(metrics.framebuffer, [&] {
+            PictureQuad().draw(*picture, {.look = look}, {letterbox(picture->size(), area), area}, metrics);
+        });
     }
 
     test::Scratch scratch;
     std::optional<test::Desktop> desktop;
     std::optional<Window> window;
     std::optional<Renderer> renderer;
-    std::optional<PictureTexture> picture;
+    std::optional<FloatTexture> picture;
+    std::optional<FilmTransfer> transfer;
     RenderSettings settings;
 };
 
-INSTANTIATE_TEST_SUITE_P(, Display, testing::Values(DisplayPath::cpu, DisplayPath::interop, DisplayPath::copy),
+INSTANTIATE_TEST_SUITE_P(, Transfer, testing::Values(DisplayPath::cpu, DisplayPath::interop, DisplayPath::copy),
                          [](const auto& test) { return std::string(name_of(test.param)); });
 
-TEST_P(Display, ThePixelBufferAndTextureHoldTheSavedBits) {
+TEST_P(Transfer, ThePixelBufferAndTextureHoldTheSavedBits) {
     for (const glm::ivec2 resolution : {size, glm::ivec2(1, 1), 3 * size}) {
         settings.resolution = resolution;
         const FloatImage saved = render_and_show();
@@ -101,21 +90,33 @@ TEST_P(Display, ThePixelBufferAndTextureHoldTheSavedBits) {
         if (GetParam() != DisplayPath::interop) continue;
 
         FloatImage buffer(resolution);
-        glBindBuffer(GL_COPY_READ_BUFFER, picture->pixel_buffer());
+        glBindBuffer(GL_COPY_READ_BUFFER, transfer->pixel_buffer());
         glGetBufferSubData(GL_COPY_READ_BUFFER, 0, buffer.pixels.size() * sizeof(glm::vec4), buffer.pixels.data());
         EXPECT_TRUE(same_bits(buffer, saved));
     }
 }
 
-TEST_P(Display, TheLastPictureStaysUntilThereIsAWholePass) {
+TEST_P(Transfer, TheLastPictureStaysUntilThereIsAWholePass) {
     const FloatImage saved = render_and_show();
     settings.resolution = size / 2;
     renderer->restart(settings);
-    EXPECT_FALSE(picture->update(*renderer, settings.resolution));
+    EXPECT_TRUE(fetch().empty());
     EXPECT_TRUE(same_bits(read_texture(), saved));
 }
 
-TEST_P(Display, EveryLookMatchesTheDevelopedPicture) {
+TEST_P(Transfer, LayersArriveTogetherAsFarAsTheFilmHasThem) {
+    renderer->restart(settings, {.surface = true});
+    while (!renderer->progress().reached(4)) renderer->advance(4);
+    FloatTexture albedo, variance;
+    const std::vector<LayerTarget> targets{
+        {FilmLayer::color, &*picture}, {FilmLayer::albedo, &albedo}, {FilmLayer::variance, &variance}};
+    ASSERT_EQ(transfer->fetch(*renderer, size, targets).size(), 2u);
+    EXPECT_TRUE(same_bits(read_texture(), average(renderer->accumulation())));
+    EXPECT_TRUE(same_bits(albedo.read({.size = size}), layer_image(renderer->accumulation(), FilmLayer::albedo)));
+    EXPECT_TRUE(variance.empty());
+}
+
+TEST_P(Transfer, EveryLookMatchesTheDevelopedPicture) {
     const FloatImage saved = render_and_show();
     for (const ToneMap tone_map : {ToneMap::agx, ToneMap::aces, ToneMap::neutral, ToneMap::srgb}) {
         for (const float exposure : {-4.0f, 0.0f, 2.5f}) {
@@ -125,7 +126,7 @@ TEST_P(Display, EveryLookMatchesTheDevelopedPicture) {
     }
 }
 
-TEST_P(Display, ThePictureFillsAFramebufferOfAnyDensity) {
+TEST_P(Transfer, ThePictureFillsAFramebufferOfAnyDensity) {
     const Look look{.tone_map = ToneMap::srgb};
     const ByteImage developed = develop(render_and_show(), look);
     ByteImage doubled(2 * size);
@@ -136,7 +137,7 @@ TEST_P(Display, ThePictureFillsAFramebufferOfAnyDensity) {
     EXPECT_EQ(test::corner_colors(draw(look, {size / 3, size / 3})), "r g b rg");
 }
 
-TEST_P(Display, ATransparentRenderLiesOnACheckerboard) {
+TEST_P(Transfer, ATransparentRenderLiesOnACheckerboard) {
     settings.transparent = true;
     const ByteImage developed = develop(render_and_show(), {});
     const ByteImage drawn = draw({}, {size, size});
@@ -164,8 +165,8 @@ TEST(Interop, FailingGivesTheSamePixelsByCopyAndAReason) {
     EXPECT_NE(support.remedy, "");
 
     const Window window;
-    PictureTexture picture(elsewhere);
-    EXPECT_EQ(picture.path(), DisplayPath::copy);
+    FilmTransfer transfer(elsewhere);
+    EXPECT_EQ(transfer.path(), DisplayPath::copy);
 
     // On a GPU, an error left pending would make the renderer's first launch fail.
     const test::Scratch scratch;
@@ -174,10 +175,9 @@ TEST(Interop, FailingGivesTheSamePixelsByCopyAndAReason) {
     Renderer renderer(opened.scene, choose_device("auto"));
     renderer.restart(opened.settings);
     while (renderer.progress().samples == 0) renderer.advance(1);
-    ASSERT_TRUE(picture.update(renderer, size));
-    FloatImage texture(size);
-    glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_FLOAT, texture.pixels.data());
-    EXPECT_TRUE(same_bits(texture, average(renderer.accumulation())));
+    FloatTexture texture;
+    ASSERT_EQ(transfer.fetch(renderer, size, {{{FilmLayer::color, &texture}}}).size(), 1u);
+    EXPECT_TRUE(same_bits(texture.read({.size = size}), average(renderer.accumulation())));
 }
 
 }  // namespace

@@ -15,6 +15,9 @@ public:
     static GlObject texture() {
         return generate(glGenTextures, [](GLuint name) { glDeleteTextures(1, &name); });
     }
+    static GlObject framebuffer() {
+        return generate(glGenFramebuffers, [](GLuint name) { glDeleteFramebuffers(1, &name); });
+    }
     static GlObject vertex_array() {
         return generate(glGenVertexArrays, [](GLuint name) { glDeleteVertexArrays(1, &name); });
     }

@@ -1,24 +1,29 @@
 #pragma once
 
-#include "image/tone_map.h"
-#include "viewer/display/picture_texture.h"
-#include "viewer/state/layout.h"
+#include <map>
+
+#include "viewer/display/float_texture.h"
+#include "viewer/inspection/coloring.h"
 
 namespace tintype::viewer {
 
-/// Draws a picture with its exposure and tone map. At its own size, the window gets the values of a saved PNG.
+struct Placement {
+    Rect place;           // of the whole picture; it may overflow the framebuffer
+    Rect within;          // nothing is drawn outside this
+    bool smooth = false;  // enlarge it smoothly however large its pixels are, as befits a preview
+};
+
+/// Draws a texture in its colours. With Shading::light and at its own size, the window gets the values of a saved PNG.
 class PictureQuad {
 public:
-    /// Throws Error if the shaders do not compile.
-    PictureQuad();
-
-    /// A preview is always enlarged smoothly; a full picture shows its pixels once they are large.
-    void draw(const PictureTexture& picture, bool is_preview, const Look& look, const Rect& place,
-              const WindowMetrics& window) const;
+    /// An error needs the `reference`. Throws Error if the shader does not compile.
+    void draw(const FloatTexture& picture, const Coloring& coloring, const Placement& placement,
+              const WindowMetrics& window, const FloatTexture* reference = nullptr);
 
 private:
-    GlObject program_;
-    GlObject no_vertices_ = GlObject::vertex_array();
+    const Shader& shader_for(Shading shading);
+
+    std::map<Shading, Shader> shaders_;  // one each, because OpenGL in software pays for branches that are not taken
 };
 
 }  // namespace tintype::viewer

@@ -1,4 +1,4 @@
-#include "viewer/display/picture_texture.h"
+#include "viewer/display/film_transfer.h"
 #include "viewer/display/window.h"
 #include "viewer/viewer.h"
 
@@ -15,12 +15,12 @@ std::string gl_string(GLenum name) {
 DisplaySupport probe_display(const Device& device) {
     try {
         const viewer::Window window;
-        const viewer::PictureTexture picture(device);
+        const viewer::FilmTransfer transfer(device);
         return {.gl_version = gl_string(GL_VERSION),
                 .gl_renderer = gl_string(GL_RENDERER),
-                .interop = picture.path() == viewer::DisplayPath::interop,
-                .obstacle = picture.why_copying().cause,
-                .remedy = picture.why_copying().fix};
+                .interop = transfer.path() == viewer::DisplayPath::interop,
+                .obstacle = transfer.why_copying().cause,
+                .remedy = transfer.why_copying().fix};
     } catch (const Error& error) {
         return {.obstacle = error.problem().cause, .remedy = error.problem().fix};
     }

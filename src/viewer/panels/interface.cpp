@@ -27,7 +27,7 @@ Interface::~Interface() {
     ImGui::DestroyContext();
 }
 
-void Interface::build(Session& session, const PictureTexture& picture, Controls& controls) {
+void Interface::build(Session& session, const Display& picture, Controls& controls) {
     ViewerState& state = session.state;
     const glm::dvec2 scales(state.window.content_scale, state.window.to_pixels({1, 1}).x);
     if (glm::distance(scales, themed_for_) > 0.05) {

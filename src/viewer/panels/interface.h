@@ -1,6 +1,6 @@
 #pragma once
 
-#include "viewer/display/picture_texture.h"
+#include "viewer/display/display.h"
 #include "viewer/display/window.h"
 #include "viewer/state/controls.h"
 
@@ -15,7 +15,7 @@ public:
     ~Interface();
 
     /// Lays out the panels, which may edit the session, and tells `controls` which events they want.
-    void build(Session& session, const PictureTexture& picture, Controls& controls);
+    void build(Session& session, const Display& picture, Controls& controls);
 
     static void clear_backdrop();
     static void draw();

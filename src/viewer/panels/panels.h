@@ -1,6 +1,6 @@
 #pragma once
 
-#include "viewer/display/picture_texture.h"
+#include "viewer/display/display.h"
 #include "viewer/state/input.h"
 #include "viewer/state/session.h"
 
@@ -9,9 +9,9 @@
 namespace tintype::viewer {
 
 /// The column beside the image, which holds the next four.
-void draw_side_panel(Session& session, const PictureTexture& picture);
+void draw_side_panel(Session& session, const Display& picture);
 
-void draw_progress_panel(Session& session, const PictureTexture& picture);
+void draw_progress_panel(Session& session, const Display& picture);
 void draw_look_panel(ViewerState& state);
 void draw_camera_panel(ViewerState& state);
 void draw_warnings_panel(const SceneFacts& scene);

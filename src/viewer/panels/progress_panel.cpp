@@ -47,7 +47,7 @@ void draw_sample_count(const RenderStatus& status, const StopLimits& limits) {
     ImGui::Dummy({0, 0});
 }
 
-void draw_display_path(const PictureTexture& picture) {
+void draw_display_path(const Display& picture) {
     switch (picture.path()) {
         case DisplayPath::interop:
             readout("Display", "CUDA interop");
@@ -81,7 +81,7 @@ void draw_buttons(Session& session) {
 
 }  // namespace
 
-void draw_progress_panel(Session& session, const PictureTexture& picture) {
+void draw_progress_panel(Session& session, const Display& picture) {
     const ViewerState& state = session.state;
     const Film& film = session.status().film;
     draw_sample_count(session.status(), state.limits);

@@ -28,7 +28,7 @@ void draw_footer(Session& session) {
 
 }  // namespace
 
-void draw_side_panel(Session& session, const PictureTexture& picture) {
+void draw_side_panel(Session& session, const Display& picture) {
     ViewerState& state = session.state;
     const ImGuiIO& io = ImGui::GetIO();
     if (image_area(state).size.x == state.window.framebuffer.x) return;

@@ -1,0 +1,174 @@
+#include "viewer/display/display.h"
+
+#include "viewer/inspection/zoom.h"
+
+namespace tintype::viewer {
+namespace {
+
+constexpr int grid_side = 192;
+
+}  // namespace
+
+Display::Display(Inspector& inspector)
+    : inspector_(inspector), shown_(inspector.shown), transfer_(inspector.session.device()) {}
+
+bool Display::wants_fetch() const {
+    const Film& film = inspector_.session.status().film;
+    if (!film.has_picture()) return false;
+    const Attempt wanted = attempt_for(film);
+    return wanted.view != attempted_.view || wanted.catching_up != attempted_.catching_up ||
+           (wanted.guides && !attempted_.guides);
+}
+
+std::optional<Progress> Display::fetch(const Renderer& renderer, const Film& film) {
+    attempted_ = attempt_for(film);
+    std::vector<LayerTarget> targets{{facts_of(attempted_.view).layer, &layer_}};
+    // The guides have no noise to speak of: more samples only smooth their edges.
+    if (attempted_.guides && (film.serial != guided_film_ || film.progress.samples >= 2 * guided_samples_)) {
+        if (!filter_) filter_.emplace();
+        targets.insert(targets.end(), {{FilmLayer::albedo, &filter_->albedo}, {FilmLayer::guide, &filter_->surface}});
+    }
+    transfer_.reserve(targets.size() * film.full_size.x * film.full_size.y);
+
+    View view = attempted_.view;
+    std::vector<Progress> filled = transfer_.fetch(renderer, film.size(), targets);
+    if (filled.empty() && targets.front().layer != FilmLayer::color) {
+        view = View::picture;
+        filled = transfer_.fetch(renderer, film.size(), {{{FilmLayer::color, &layer_}}});
+    }
+    if (filled.empty()) return std::nullopt;
+    if (filled.size() == 3) {
+        guided_film_ = film.serial;
+        guided_samples_ = filled.back().samples;
+    }
+
+    shown_.film = film;
+    shown_.film.progress = filled.front();
+    shown_.view = view;
+    grid_ = {};
+    filtered_by_ = 0;
+    inspector_.read_hovered(renderer, film);
+    return filled.front();
+}
+
+void Display::prepare() {
+    if (layer_.empty()) return;
+    try {
+        prepare_reference();
+        prepare_denoised();
+        prepare_filter();
+        prepare_coloring();
+        prepare_close_up();
+    } catch (const Error& error) {
+        // Whichever of them has found no room would fail again in every frame.
+        inspector_.state.preview_filter = inspector_.state.denoise = false;
+        inspector_.comparison.clear();
+        shown_ = {.film = shown_.film, .view = shown_.view};
+        inspector_.session.report_error(error.what());
+    }
+}
+
+void Display::draw() {
+    if (layer_.empty()) return;
+    const ViewerState& viewer = inspector_.session.state;
+    const Rect area = image_area(viewer);
+    Placement render{.place = magnify(letterbox(shown_.film.full_size, area), viewer.zoom),
+                     .within = area,
+                     .smooth = shown_.film.is_preview()};
+    Coloring coloring = shown_.coloring;
+    if (shown_.view == View::picture) coloring.look = viewer.look;  // which a panel may just have changed
+
+    if (shown_.compare == CompareMode::error) return quad_.draw(layer_, coloring, render, viewer.window, &reference_);
+    if (shown_.compare == CompareMode::flip && inspector_.state.flipped) return draw_reference(render, area);
+    if (shown_.compare == CompareMode::wipe) {
+        const int left = wipe_column(viewer, inspector_.state) - area.origin.x;
+        draw_reference(render, {area.origin + glm::ivec2(left, 0), area.size - glm::ivec2(left, 0)});
+        render.within.size.x = left;
+    }
+    quad_.draw(picture_on_show(), coloring, render, viewer.window);
+}
+
+Display::Attempt Display::attempt_for(const Film& film) const {
+    return {.view = inspector_.state.view,
+            .guides = filter_strength_for(film) > 0,
+            .catching_up = film.progress.catching_up};
+}
+
+/// Whoever looks closely, compares, or has waited for the end gets the samples as they are.
+float Display::filter_strength_for(const Film& film) const {
+    const InspectionState& state = inspector_.state;
+    const Session& session = inspector_.session;
+    if (!state.preview_filter || state.view != View::picture || !can_filter(film.full_size)) return 0;
+    if (film.is_preview()) return filter_strength(film.progress.samples, std::nullopt);
+    if (is_zoomed(session.state) || state.compare != CompareMode::off) return 0;
+    if (session.status().activity == Activity::finished) return 0;
+    return filter_strength(film.progress.region_samples, film.noise);
+}
+
+void Display::prepare_reference() {
+    const std::shared_ptr<const Reference>& reference = inspector_.comparison.reference();
+    if (reference != uploaded_reference_) {
+        uploaded_reference_ = reference;
+        reference ? reference_.upload(reference->picture.image) : reference_.release();
+    }
+    const CompareMode wanted = inspector_.state.compare;
+    const bool possible = wanted != CompareMode::error || reference_.size() == shown_.film.full_size;
+    shown_.compare = reference && shown_.view == View::picture && possible ? wanted : CompareMode::off;
+}
+
+void Display::prepare_denoised() {
+    const bool wanted =
+        inspector_.state.denoise && shown_.view == View::picture && shown_.compare != CompareMode::error;
+    std::shared_ptr<const DenoisedPicture> picture = wanted ? inspector_.denoiser.picture_of(shown_.film) : nullptr;
+    if (picture == shown_.denoised) return;
+    picture ? denoised_.upload(picture->image) : denoised_.release();
+    shown_.denoised = std::move(picture);
+}
+
+void Display::prepare_filter() {
+    const Film& film = shown_.film;
+    const bool possible = filter_ && guided_film_ == film.serial && shown_.view == View::picture && !shown_.denoised &&
+                          shown_.compare != CompareMode::error;
+    shown_.filter_strength = possible ? filter_strength_for(film) : 0;
+    if (shown_.filter_strength == 0 || shown_.filter_strength == filtered_by_) return;
+    filter_->run(layer_, {.strength = shown_.filter_strength,
+                          .exposure = inspector_.session.state.look.exposure,
+                          .passes = film.progress.samples < 8 && film.divisor < 4 ? 4 : 3});
+    filtered_by_ = shown_.filter_strength;
+}
+
+void Display::prepare_coloring() {
+    const ViewerState& viewer = inspector_.session.state;
+    const bool wants_histogram = viewer.panel_visible && viewer.tab == Tab::inspect;
+    if (grid_.pixels.empty() && (wants_histogram || fits_its_range(shown_.view))) grid_ = layer_.read_grid(grid_side);
+
+    shown_.coloring = coloring_of(shown_.view, viewer.look, grid_, shown_.film.progress);
+    shown_.histogram.reset();
+    if (wants_histogram) shown_.histogram = histogram_of(shown_.view, shown_.coloring, grid_);
+    if (shown_.compare != CompareMode::error) return;
+    shown_.coloring = error_coloring(inspector_.state.signed_error, viewer.look, !uploaded_reference_->picture.linear);
+}
+
+void Display::prepare_close_up() {
+    const ViewerState& viewer = inspector_.session.state;
+    const bool has_room = magnification(viewer) >= 0.9 * values_magnification * viewer.window.content_scale;
+    shown_.close_up_place = has_room && layer_.size() == viewer.resolution ? visible_pixels(viewer) : Rect{};
+    if (shown_.close_up_place.size.x == 0) return;
+    shown_.close_up = (shown_.denoised ? denoised_ : layer_).read(shown_.close_up_place);
+}
+
+const FloatTexture& Display::picture_on_show() const {
+    if (shown_.denoised) return denoised_;
+    return shown_.filter_strength > 0 ? filter_->result() : layer_;
+}
+
+/// One of another shape keeps it, in the middle of the render's place.
+void Display::draw_reference(const Placement& render, const Rect& within) {
+    const ViewerState& viewer = inspector_.session.state;
+    const bool same_size = reference_.size() == shown_.film.full_size;
+    quad_.draw(reference_, {.look = uploaded_reference_->picture.linear ? viewer.look : plain_look},
+               {.place = same_size ? render.place : letterbox(reference_.size(), render.place), .within = within},
+               viewer.window);
+}
+
+}  // namespace tintype::viewer

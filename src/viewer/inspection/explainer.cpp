@@ -1,0 +1,85 @@
+#include "viewer/inspection/explainer.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "core/text.h"
+#include "kernel/math.h"
+
+namespace tintype::viewer {
+namespace {
+
+SceneNames names_of(const Session& /*session*/) {
+    return {.object = [](uint32_t index) { return fmt::format("Object {}", index); },
+            .material = [](uint32_t index) { return fmt::format("Material {}", index); }};
+}
+
+}  // namespace
+
+double Explanation::share_of_pixel() const {
+    const double total = static_cast<double>(kernel::luminance(reading.color)) * reading.samples;
+    return total > 0 ? kernel::luminance(path.value) / total : 0;
+}
+
+void Explainer::explain(glm::ivec2 pixel) {
+    dismiss();
+    pending_ = pixel;
+    scene_ = session_.state.scene.serial;
+    camera_ = session_.state.rig.camera;
+}
+
+void Explainer::dismiss() {
+    if (cancelled_) *cancelled_ = true;
+    pending_.reset();
+    replay_ = {};
+    explanation_.reset();
+}
+
+bool Explainer::update() {
+    if (!pending_ && !explanation_) return false;
+    const RenderStatus& status = session_.status();
+    const bool overtaken = !same_view(camera_, session_.state.rig.camera) || status.activity == Activity::failed;
+    if (session_.state.scene.serial != scene_ || (pending_ && overtaken)) {
+        dismiss();
+        return true;
+    }
+    if (pending_ && !replay_.valid() && status.film.full_samples() > 0) start();
+    if (!is_ready(replay_)) return false;
+    try {
+        finish(replay_.get());
+    } catch (const std::future_error&) {
+        dismiss();  // the scene was replaced, or rendering failed and has said so
+    } catch (const std::exception& error) {
+        dismiss();
+        session_.report_error(error.what());
+    }
+    return true;
+}
+
+void Explainer::start() {
+    const Film& film = session_.status().film;
+    film_ = film.serial;
+    cancelled_ = std::make_shared<std::atomic<bool>>(false);
+    replay_ =
+        session_.render().run([pixel = *pending_, size = film.size(), cancelled = cancelled_](Renderer& renderer) {
+            return Replay{.reading = renderer.read_pixel(pixel),
+                          .surface = renderer.pick((glm::vec2(pixel) + 0.5f) / glm::vec2(size)),
+                          .path = renderer.brightest_path(pixel, [&] { return cancelled->load(); })};
+        });
+}
+
+void Explainer::finish(Replay replay) {
+    if (session_.render().status().film.serial != film_) return;  // it replayed a later film: ask again
+    const glm::ivec2 pixel = *std::exchange(pending_, std::nullopt);
+    if (!replay.reading || !replay.path) return;
+
+    const SceneNames names = names_of(session_);
+    explanation_ = {.pixel = pixel, .serial = film_, .reading = *replay.reading, .path = std::move(*replay.path)};
+    explanation_->story = tell_story(explanation_->path, names);
+    if (!replay.surface) return;
+    explanation_->object = names.object(replay.surface->object);
+    if (replay.surface->material != none) explanation_->material = names.material(replay.surface->material);
+}
+
+}  // namespace tintype::viewer
