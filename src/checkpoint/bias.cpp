@@ -99,6 +99,7 @@ struct Sums {
     glm::dvec3 difference{0}, reference{0}, tolerance{0};
     std::array<glm::dvec3, 2> variance{glm::dvec3(0), glm::dvec3(0)};
     glm::dvec3 pixel_squares{0}, cell_squares{0};  // of the differences
+    double excess = 0, excess_squares = 0;         // see test_excess
     double pixels = 0;
 
     void add(const Sums& more) {
@@ -109,6 +110,8 @@ struct Sums {
         variance[1] += more.variance[1];
         pixel_squares += more.pixel_squares;
         cell_squares += more.cell_squares;
+        excess += more.excess;
+        excess_squares += more.excess_squares;
         pixels += more.pixels;
     }
 };
@@ -116,12 +119,16 @@ struct Sums {
 Raster<Sums> sum_cells(Terms& terms, glm::ivec2 size) {
     Raster<Sums> cells((size + cell_side - 1) / cell_side);
     terms.for_each([&](const Term& term) {
+        const glm::dvec3 beyond = glm::max(glm::abs(term.difference) - term.tolerance, 0.0);
+        const double excess = mean_of(beyond * beyond - term.variance[0] - term.variance[1]);
         cells.at(term.at.x / cell_side, term.at.y / cell_side)
             .add({.difference = term.difference,
                   .reference = term.reference,
                   .tolerance = term.tolerance,
                   .variance = term.variance,
                   .pixel_squares = term.difference * term.difference,
+                  .excess = excess,
+                  .excess_squares = excess * excess,
                   .pixels = 1});
     });
     for (Sums& cell : cells.pixels) cell.cell_squares = cell.difference * cell.difference;
@@ -150,22 +157,25 @@ struct NoiseModel {
     std::array<double, 2> samples;  // 0 if not known
 };
 
-/// A cautious variance for a region's summed difference.
-///
-/// It is never less than the sum of the squared differences, which gives the ratio a normal's tails or lighter for any
-/// symmetric noise (Efron, "Student's t-test under symmetry conditions", 1969). Paths' noise is not symmetric: a region
-/// that has missed its fireflies is both too dark and too smooth. So the darker picture is taken to be at least as
-/// noisy as it is around the region, and as the brighter one would be with as few samples.
+/// Paths' noise is skewed: a region that has missed its fireflies is both too dark and too smooth. So picture `which`
+/// is taken to be at least as noisy as it is around the region, and as the other would be with as few samples.
+glm::dvec3 cautious_variance(const Sums& region, const Sums& around, int which, const NoiseModel& noise) {
+    if (noise.paired) return region.variance[which];
+    const int other = 1 - which;
+    const double scale = noise.samples[which] > 0 ? noise.samples[other] / noise.samples[which] : 0;
+    return glm::max(glm::max(region.variance[which], around.variance[which] * (region.pixels / around.pixels)),
+                    region.variance[other] * scale);
+}
+
+/// Of a region's summed difference. It is never less than the sum of the squared differences, which gives the ratio a
+/// normal's tails or lighter for any symmetric noise (Efron's bound for Student's t).
 double variance_of_sum(const Sums& region, const Sums& around, int c, const NoiseModel& noise) {
-    if (noise.paired) return std::max(region.variance[0][c], region.pixel_squares[c]);
-    const int dark = region.difference[c] < 0 ? 0 : 1, bright = 1 - dark;
-    const double share = region.pixels / around.pixels;
-    const double scale = noise.samples[dark] > 0 ? noise.samples[bright] / noise.samples[dark] : 0;
-    const double of_dark =
-        std::max({region.variance[dark][c], around.variance[dark][c] * share, region.variance[bright][c] * scale});
-    const double known = std::max(of_dark + region.variance[bright][c], region.pixel_squares[c]);
+    const int dark = region.difference[c] < 0 ? 0 : 1;
+    const double known = std::max(cautious_variance(region, around, dark, noise)[c] + region.variance[1 - dark][c],
+                                  region.pixel_squares[c]);
     if (noise.complete) return known;
-    return std::max(known, splat_allowance * std::max(region.cell_squares[c], around.cell_squares[c] * share));
+    const double scatter = std::max(region.cell_squares[c], around.cell_squares[c] * (region.pixels / around.pixels));
+    return std::max(known, splat_allowance * scatter);
 }
 
 /// The plainest among squares of `side` pixels. Its p-value allows for their number, and for the channels.
@@ -193,20 +203,19 @@ RegionalBias test_regions(const Raster<Sums>& regions, int side, glm::ivec2 size
 
 /// A squared difference less its variance has the squared bias for its mean, however skewed the noise. A firefly adds
 /// as much to one as to the other.
-double test_excess(Terms& terms) {
-    double excess = 0, squares = 0;
-    std::vector<double> variances;
-    terms.for_each([&](const Term& term) {
-        const glm::dvec3 beyond = glm::max(glm::abs(term.difference) - term.tolerance, 0.0);
-        variances.push_back(mean_of(term.variance[0] + term.variance[1]));
-        const double more = mean_of(beyond * beyond) - variances.back();
-        excess += more;
-        squares += more * more;
-    });
-    const auto but_fireflies = variances.end() - static_cast<ptrdiff_t>(variances.size() / 1000);
-    std::ranges::nth_element(variances, but_fireflies);
-    if (excess <= least_excess * std::accumulate(variances.begin(), but_fireflies, 0.0)) return 1;
-    return upper_tail(excess / std::sqrt(squares));
+double test_excess(const Raster<Sums>& regions, const NoiseModel& noise) {
+    double highest = 0;
+    for (int y = 0; y < regions.size.y; ++y) {
+        for (int x = 0; x < regions.size.x; ++x) {
+            const Sums &region = regions.at(x, y), around = neighbourhood_of(regions, {x, y});
+            if (region.excess <= 0) continue;
+            const glm::dvec3 variance =
+                cautious_variance(region, around, 0, noise) + cautious_variance(region, around, 1, noise);
+            if (region.excess > least_excess * mean_of(variance))
+                highest = std::max(highest, region.excess / std::sqrt(region.excess_squares));
+        }
+    }
+    return highest > 0 ? upper_tail(highest) * regions.pixels.size() : 1;
 }
 
 }  // namespace
@@ -233,7 +242,7 @@ BiasTests test_for_bias(const Picture& image, const Picture& reference) {
                            .complete = !image.variance.pixels.empty() && !reference.variance.pixels.empty(),
                            .samples = {image.samples, reference.samples}};
     Terms terms(image, reference);
-    BiasTests tests{.excess_p_value = test_excess(terms)};
+    BiasTests tests;
 
     Raster<Sums> regions = sum_cells(terms, size);
     int scales = 0;
@@ -241,8 +250,10 @@ BiasTests test_for_bias(const Picture& image, const Picture& reference) {
         regions = twice_as_coarse(regions);
         tests.whole = test_regions(regions, side, size, noise);
         if (tests.whole.p_value <= tests.plainest.p_value) tests.plainest = tests.whole;
+        tests.excess_p_value = std::min(tests.excess_p_value, test_excess(regions, noise));
     }
-    for (RegionalBias* bias : {&tests.whole, &tests.plainest}) bias->p_value = std::min(bias->p_value * scales, 1.0);
+    for (double* p : {&tests.whole.p_value, &tests.plainest.p_value, &tests.excess_p_value})
+        *p = std::min(*p * scales, 1.0);
     return tests;
 }
 

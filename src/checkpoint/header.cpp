@@ -269,6 +269,10 @@ SampleSet read_samples(const AttributeReader& header, glm::ivec2 size) {
     SampleSet held;
     for (const std::string_view item : split("ranges", ranges, ';')) held.ranges.push_back(parse_range(item));
     for (const std::string_view item : split("extraSamples", extras, ';')) held.extras.push_back(parse_extra(item));
+    for (const ExtraSamples& extra : held.extras) {
+        if (!extra.region || (extra.region->high.x <= size.x && extra.region->high.y <= size.y)) continue;
+        throw bad_attribute("extraSamples", "has a region outside the image");
+    }
     try {
         check_samples(held, pixels);
     } catch (const Error& error) {

@@ -1,21 +1,19 @@
 #include "checkpoint/source.h"
 
-#include "core/text.h"
+#include "import/edit_files.h"
+#include "import/environment_file.h"
 
 namespace tintype {
 
 Scene load_source(const SceneSource& source, Warnings& warnings) {
     Scene scene = source.file ? load_scene(*source.file, source.import, warnings) : builtin_scene();
     if (source.environment) replace_environment(scene, *source.environment, warnings);
-    if (!source.edits.empty()) throw Error({"", "this build cannot repeat a viewer's edits", ""});
+    apply_edits_text(scene, source.edits, source.file.value_or("").parent_path(), warnings);
     return scene;
 }
 
 std::optional<std::filesystem::path> environment_file(const SceneSource& source) {
-    if (!source.environment) return std::nullopt;
-    const std::string name = lower_case(*source.environment);
-    const bool is_colour = name.find_first_not_of("0123456789.,+-e ") == std::string::npos;
-    if (is_colour || name == "none" || name == "studio" || name == "sky") return std::nullopt;
+    if (!source.environment || !names_environment_file(*source.environment)) return std::nullopt;
     return *source.environment;
 }
 
