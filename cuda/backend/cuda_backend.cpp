@@ -1,5 +1,6 @@
 #include "backend/check.h"
 #include "backend/gpu_film_device.h"
+#include "backend/gpu_scene_memory.h"
 #include "backend/launches.h"
 #include "backend/memory.h"
 #include "render/backend.h"
@@ -28,9 +29,9 @@ public:
         memory_.paths = workspace_.bytes(has_media);
         require_memory(memory_, free, name_);
 
-        const Upload upload = [&](std::span<const std::byte> bytes) { return arena_.upload(bytes, stream_.get()); };
-        scene_ = upload_scene(data, upload);
-        sobol_ = static_cast<const SobolTable*>(upload(std::as_bytes(std::span(&sobol_table(), 1))));
+        scene_.emplace(data, make_gpu_scene_memory(stream_.get()));
+        sobol_ =
+            static_cast<const SobolTable*>(arena_.upload(std::as_bytes(std::span(&sobol_table(), 1)), stream_.get()));
         pool_ = make_pool(workspace_.paths_in_flight, has_media, [&](size_t bytes) { return arena_.allocate(bytes); });
         results_.reserve(workspace_.batch_paths);
         note_.reserve(1);
@@ -41,6 +42,11 @@ public:
 
     uint32_t smallest_batch() const override { return workspace_.paths_in_flight; }
     uint32_t largest_batch() const override { return workspace_.batch_paths; }
+
+    ResidentScene& scene() override {
+        select();
+        return *scene_;
+    }
 
     FilmDevice& film_device() override { return film_device_; }
 
@@ -72,7 +78,7 @@ public:
 
     Probe probe(const Ray& ray) override {
         select();
-        launch_probe({scene_, {}, ray, probe_.data()}, stream_.get());
+        launch_probe({scene_->view(), {}, ray, probe_.data()}, stream_.get());
         return fetch(probe_);
     }
 
@@ -81,7 +87,7 @@ private:
     void select() const { check(cudaSetDevice(index_), "starting"); }
 
     Job bound(Job job) const {
-        job.scene = scene_;
+        job.scene = scene_->view();
         job.sobol = sobol_;
         job.results = results_.data();
         return job;
@@ -109,7 +115,7 @@ private:
     GpuFilmDevice film_device_;
 
     DeviceArena arena_;
-    SceneView scene_{};
+    std::optional<ResidentScene> scene_;
     const SobolTable* sobol_ = nullptr;
     Pool pool_{};
     DeviceBuffer<Aligned4> results_;

@@ -10,6 +10,7 @@
 #include "kernel/stages/probe.h"
 #include "kernel/stages/state.h"
 #include "render/compile/scene_data.h"
+#include "render/live/resident_scene.h"
 #include "render/renderer.h"
 
 namespace tintype {
@@ -25,6 +26,8 @@ public:
     /// In paths: enough to keep the device busy, and the most that there is room for.
     virtual uint32_t smallest_batch() const = 0;
     virtual uint32_t largest_batch() const = 0;
+
+    virtual ResidentScene& scene() = 0;
 
     /// Where the film is kept. Unlike the rest, this is for any thread.
     virtual FilmDevice& film_device() = 0;

@@ -43,6 +43,9 @@ inline Owned<RTCDevice> new_device() {
 #if TINTYPE_EMBREE_VERSION >= 4
 using Context = RTCRayQueryContext;
 
+/// Lets a query bring its own filter.
+inline constexpr RTCSceneFlags filter_in_query = RTC_SCENE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS;
+
 inline void initialize(Context& context) { rtcInitRayQueryContext(&context); }
 
 inline void intersect(RTCScene scene, Context& context, RTCRayHit& ray) {
@@ -52,18 +55,26 @@ inline void intersect(RTCScene scene, Context& context, RTCRayHit& ray) {
     rtcIntersect1(scene, &ray, &arguments);
 }
 
-inline void occluded(RTCScene scene, Context& context, RTCRay& ray) {
+inline void occluded(RTCScene scene, Context& context, RTCRay& ray, RTCFilterFunctionN filter) {
     RTCOccludedArguments arguments;
     rtcInitOccludedArguments(&arguments);
     arguments.context = &context;
+    arguments.filter = filter;
+    if (filter != nullptr) arguments.flags = RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER;
     rtcOccluded1(scene, &ray, &arguments);
 }
 #else
 using Context = RTCIntersectContext;
 
+inline constexpr RTCSceneFlags filter_in_query = RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION;
+
 inline void initialize(Context& context) { rtcInitIntersectContext(&context); }
 inline void intersect(RTCScene scene, Context& context, RTCRayHit& ray) { rtcIntersect1(scene, &context, &ray); }
-inline void occluded(RTCScene scene, Context& context, RTCRay& ray) { rtcOccluded1(scene, &context, &ray); }
+
+inline void occluded(RTCScene scene, Context& context, RTCRay& ray, RTCFilterFunctionN filter) {
+    context.filter = filter;
+    rtcOccluded1(scene, &context, &ray);
+}
 #endif
 
 }  // namespace tintype::embree

@@ -188,6 +188,13 @@ Renderer::Renderer(const Scene& scene, const Device& device, Tracer tracer)
 
 Renderer::~Renderer() = default;
 
+void Renderer::update(const Scene& scene, const SceneChanges& changes) {
+    ResidentScene& resident = state_->backend->scene();
+    std::vector<kernel::ObjectRecord> objects = resident.update(scene, changes);
+    if (!scene.media.empty()) state_->objects = std::move(objects);
+    state_->origin = resident.origin();
+}
+
 void Renderer::restart(const RenderSettings& settings, const FilmLayers& layers) {
     state_->start(settings, layers, nullptr);
 }

@@ -16,6 +16,8 @@ struct CUstream_st;  // what a cudaStream_t points to
 
 namespace tintype {
 
+struct SceneChanges;
+
 /// Counts whole batches only.
 struct Progress {
     uint32_t samples = 0;  // that every pixel has, resumed ones included; if adaptive, that they have on average
@@ -75,6 +77,11 @@ public:
     /// Copies what it needs, so `scene` may be destroyed afterwards.
     Renderer(const Scene& scene, const Device& device, Tracer tracer = Tracer::fastest);
     ~Renderer();
+
+    /// Follows edits of the scene that it was made from, far sooner than a new Renderer could be made. `changes` lists
+    /// what is new since then, or since the last update. `restart` must follow. After a failure, only another update
+    /// makes it fit for use.
+    void update(const Scene& scene, const SceneChanges& changes);
 
     /// Empties the film, and clears any region. This or `resume` must precede the first `advance`. Buffers are kept
     /// when the resolution shrinks.

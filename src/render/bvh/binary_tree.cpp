@@ -102,7 +102,8 @@ void split_primitive(const RTCBuildPrimitive* part, unsigned axis, float positio
 
 }  // namespace
 
-BinaryTree::BinaryTree(RTCDevice device, std::span<const Primitive> primitives) : storage_(rtcNewBVH(device)) {
+BinaryTree::BinaryTree(RTCDevice device, std::span<const Primitive> primitives, Splits splits)
+    : storage_(rtcNewBVH(device)) {
     const size_t capacity = primitives.size() + static_cast<size_t>(split_budget * primitives.size()) + 16;
     const auto references = std::make_unique_for_overwrite<RTCBuildPrimitive[]>(capacity);
     size_t count = 0;
@@ -118,7 +119,8 @@ BinaryTree::BinaryTree(RTCDevice device, std::span<const Primitive> primitives) 
 
     RTCBuildArguments arguments = rtcDefaultBuildArguments();
     // A ray would walk the whole tree of a split instance once for each part.
-    arguments.buildQuality = has_instances ? RTC_BUILD_QUALITY_MEDIUM : RTC_BUILD_QUALITY_HIGH;
+    arguments.buildQuality =
+        has_instances || splits == Splits::objects_only ? RTC_BUILD_QUALITY_MEDIUM : RTC_BUILD_QUALITY_HIGH;
     arguments.maxDepth = 96;
     arguments.maxLeafSize = 1;
     arguments.bvh = storage_.get();

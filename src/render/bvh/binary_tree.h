@@ -26,10 +26,12 @@ struct BinaryNode {
     bool is_leaf() const { return children[0] == nullptr; }
 };
 
+enum class Splits { spatial, objects_only };
+
 /// Built by Embree: binned SAH with spatial splits (Stich et al. 2009), on all cores.
 class BinaryTree {
 public:
-    BinaryTree(RTCDevice device, std::span<const kernel::Primitive> primitives);
+    BinaryTree(RTCDevice device, std::span<const kernel::Primitive> primitives, Splits splits);
 
     /// Null if nothing can be hit.
     const BinaryNode* root() const { return root_; }

@@ -33,12 +33,10 @@ struct Children {
 };
 
 /// Greedily gives each child the slot whose corner it lies most towards. Bit k of a slot is the upper side of axis k.
-Slots assign_slots(const BinaryNode& parent) {
-    Children children;
-    children.gather(parent, 8);
+Slots assign_slots(const Box& box, Children children) {
     std::array<std::array<float, 8>, 8> fits{};
     for (int child = 0; child < children.count; ++child) {
-        const glm::vec3 offset = children.nodes[child]->box.center() - parent.box.center();
+        const glm::vec3 offset = children.nodes[child]->box.center() - box.center();
         for (int slot = 0; slot < 8; ++slot) {
             for (int axis = 0; axis < 3; ++axis)
                 fits[child][slot] += (slot >> axis & 1) != 0 ? offset[axis] : -offset[axis];
@@ -93,12 +91,6 @@ Primitive* copy_leaf(const BinaryNode& node, std::span<const Primitive> from, Pr
     return to + 1;
 }
 
-struct WideTree {
-    std::vector<WideNode> nodes;
-    std::vector<Primitive> primitives;
-    int depth = 0;
-};
-
 /// Appends the nodes for `level`, and returns the binary nodes that the next level is made from.
 std::vector<const BinaryNode*> add_level(WideTree& tree, const std::vector<const BinaryNode*>& level,
                                          std::span<const Primitive> primitives) {
@@ -108,7 +100,9 @@ std::vector<const BinaryNode*> add_level(WideTree& tree, const std::vector<const
     for_each_index(
         level.size(),
         [&](size_t i) {
-            slots[i] = assign_slots(*level[i]);
+            Children children;
+            children.gather(*level[i], 8);
+            slots[i] = assign_slots(level[i]->box, children);
             tree.nodes[first + i] = quantize(level[i]->box, slots[i]);
         },
         64);
@@ -141,13 +135,58 @@ std::vector<const BinaryNode*> add_level(WideTree& tree, const std::vector<const
     return next_level;
 }
 
-WideTree build_tree(RTCDevice device, std::span<const Primitive> primitives) {
-    const BinaryTree binary(device, primitives);
+WideTree build_tree(RTCDevice device, std::span<const Primitive> primitives, Splits splits) {
+    const BinaryTree binary(device, primitives, splits);
     if (binary.root() == nullptr) return {.nodes = {WideNode{}}, .depth = 1};
-    WideTree tree;
+    WideTree tree{.box = binary.root()->box};
     tree.primitives.reserve(primitives.size() + primitives.size() / 4 + 16);
     for (std::vector level{binary.root()}; !level.empty(); ++tree.depth) level = add_level(tree, level, primitives);
     return tree;
+}
+
+Box box_around(std::span<const Subtree> trees) {
+    Box box;
+    for (const Subtree& tree : trees) box = box.merged(tree.box);
+    return box;
+}
+
+/// Halves `trees` across their longest side until there are `places` groups, or one for each.
+void divide(std::span<Subtree> trees, int places, std::vector<std::span<Subtree>>& groups) {
+    if (places == 1 || trees.size() == 1) return groups.push_back(trees);
+    const Box box = box_around(trees);
+    const glm::vec3 size = box.upper - box.lower;
+    const int axis = size.x > size.y && size.x > size.z ? 0 : size.y > size.z ? 1 : 2;
+    std::ranges::sort(trees, {}, [&](const Subtree& tree) { return tree.box.center()[axis]; });
+    divide(trees.first(trees.size() / 2), places / 2, groups);
+    divide(trees.subspan(trees.size() / 2), places / 2, groups);
+}
+
+/// Makes node `index`, which lies `depth` below the root, stand for `trees`.
+void join(JoinedTrees& joined, uint32_t index, int depth, std::span<Subtree> trees) {
+    joined.depth = std::max(joined.depth, depth);
+    if (trees.size() == 1) {
+        joined.nodes[index] = trees[0].root;
+        return;
+    }
+    std::vector<std::span<Subtree>> groups;
+    divide(trees, 8, groups);
+    std::array<BinaryNode, 8> stand_ins;
+    Children children;
+    for (const std::span<Subtree> group : groups) {
+        stand_ins[children.count] = {.box = box_around(group), .becomes_leaf = false};
+        children.nodes[children.count] = &stand_ins[children.count];
+        ++children.count;
+    }
+    const Box box = box_around(trees);
+    const Slots slots = assign_slots(box, children);
+    auto child = static_cast<uint32_t>(joined.nodes.size());
+    joined.nodes.resize(child + groups.size());
+    joined.nodes[index] = quantize(box, slots);
+    joined.nodes[index].first_child = child;
+    joined.joints.push_back(index);
+    for (const BinaryNode* slot : slots) {
+        if (slot != nullptr) join(joined, child++, depth + 1, groups[slot - stand_ins.data()]);
+    }
 }
 
 }  // namespace
@@ -158,7 +197,8 @@ void build_wide_bvh(GeometryData& geometry) {
     std::vector<WideTree> trees(1 + set.instanced_meshes.size());
     for_each_index(trees.size(), [&](size_t i) {
         const Range range = i == 0 ? set.top_level() : set.instanced_meshes[i - 1];
-        trees[i] = build_tree(device.get(), std::span(set.primitives).subspan(range.first, range.count));
+        trees[i] =
+            build_tree(device.get(), std::span(set.primitives).subspan(range.first, range.count), Splits::spatial);
     });
 
     WideTree& all = trees[0];
@@ -184,9 +224,22 @@ void build_wide_bvh(GeometryData& geometry) {
             if ((primitive.flags & Primitive::instance) != 0) primitive.index = roots[primitive.index];
         }
     }
+    geometry.wide = {all.box, all.depth, mesh_depth, std::move(roots)};
     geometry.nodes = std::move(all.nodes);
     geometry.set = {.primitives = std::move(all.primitives)};
+    geometry.object_places.clear();
     geometry.object_primitives.clear();
+}
+
+WideTree QuickBuilder::build(std::span<const Primitive> primitives) {
+    if (!device_) device_ = embree::new_device();
+    return build_tree(device_.get(), primitives, Splits::objects_only);
+}
+
+JoinedTrees join_trees(std::span<Subtree> trees) {
+    JoinedTrees joined{.nodes = {WideNode{}}};
+    if (!trees.empty()) join(joined, 0, 0, trees);
+    return joined;
 }
 
 }  // namespace tintype

@@ -16,21 +16,21 @@ double solid_angle(glm::ivec2 size, size_t row) {
 
 }  // namespace
 
-EnvironmentData compile_environment(const Environment& environment) {
-    const bool plain = environment.image.pixels.empty();
-    const glm::ivec2 size = plain ? glm::ivec2(1) : environment.image.size;
+EnvironmentData compile_environment(const std::optional<Environment>& environment) {
+    if (!environment) return {};
+    const bool plain = environment->image.pixels.empty();
+    const glm::ivec2 size = plain ? glm::ivec2(1) : environment->image.size;
     const auto width = static_cast<size_t>(size.x), height = static_cast<size_t>(size.y);
     EnvironmentData data{.size = size,
                          .texels = std::vector<kernel::Aligned4>(width * height),
                          .rows = std::vector<float>(height + 1),
-                         .columns = std::vector<float>(height * (width + 1)),
-                         .to_world = environment.to_world};
+                         .columns = std::vector<float>(height * (width + 1))};
 
     std::vector<double> row_power(height);
     for_each_index(height, [&](size_t y) {
         for (size_t i = y * width; i < (y + 1) * width; ++i) {
             const glm::vec3 radiance =
-                environment.radiance * (plain ? glm::vec3(1) : glm::vec3(environment.image.pixels[i]));
+                environment->radiance * (plain ? glm::vec3(1) : glm::vec3(environment->image.pixels[i]));
             data.texels[i].value = glm::vec4(radiance, kernel::luminance(radiance));
             row_power[y] += data.texels[i].value.w;
         }

@@ -4,6 +4,7 @@
 
 namespace tintype {
 
-EnvironmentData compile_environment(const Environment& environment);
+/// Empty if there is none. Its rotation and strength are left to compile_lights.
+EnvironmentData compile_environment(const std::optional<Environment>& environment);
 
 }  // namespace tintype

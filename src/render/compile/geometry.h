@@ -11,6 +11,9 @@ namespace tintype {
 std::vector<bool> choose_instanced_meshes(const Scene& scene);
 
 /// Objects keep their indices. `origin` is subtracted from every position.
-GeometryData compile_geometry(const Scene& scene, glm::dvec3 origin);
+GeometryData compile_geometry(const Scene& scene, glm::dvec3 origin, const std::vector<Bounds>& mesh_bounds);
+
+/// The same for just the objects that emit, which is all that compile_lights reads. The others' records are empty.
+GeometryData compile_emitters(const Scene& scene, glm::dvec3 origin, const std::vector<Bounds>& mesh_bounds);
 
 }  // namespace tintype

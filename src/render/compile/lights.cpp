@@ -4,7 +4,6 @@
 
 #include "kernel/lights/area.h"
 #include "render/compile/cumulative.h"
-#include "render/compile/environment.h"
 #include "render/compile/light_tree.h"
 #include "render/parallel.h"
 #include "scene/measure.h"
@@ -113,14 +112,15 @@ std::vector<double> group_weights(std::span<const double> irradiances, double lo
 
 }  // namespace
 
-LightData compile_lights(const Scene& scene, SceneData& data, double scene_radius) {
-    LightData lights{.sun_count = static_cast<uint32_t>(scene.suns.size())};
+LightData compile_lights(const Scene& scene, SceneData& data, EnvironmentData environment) {
+    LightData lights{.sun_count = static_cast<uint32_t>(scene.suns.size()), .environment = std::move(environment)};
     LightList list;
     for (const SunLight& sun : scene.suns) add_sun(list, sun);
     if (scene.environment) {
-        lights.environment = compile_environment(*scene.environment);
+        lights.environment_to_world = scene.environment->to_world;
+        lights.environment_strength = scene.environment->strength;
         lights.environment_light = static_cast<uint32_t>(list.records.size());
-        list.add({.kind = Kind::environment}, lights.environment.sampled_power);
+        list.add({.kind = Kind::environment}, lights.environment.sampled_power * scene.environment->strength);
     }
     lights.distant_count = static_cast<uint32_t>(list.records.size());
 
@@ -129,7 +129,7 @@ LightData compile_lights(const Scene& scene, SceneData& data, double scene_radiu
     for (uint32_t i = 0; i < scene.objects.size(); ++i) {
         const Material& material = scene.materials[scene.objects[i].material];
         const Range primitives = data.geometry.object_primitives[i];
-        if (!emits(material)) continue;
+        if (!scene.objects[i].visible || !emits(material)) continue;
         if (list.records.size() + primitives.count > max_sampled_lights) continue;
         data.geometry.objects[i].first_light = static_cast<uint32_t>(list.records.size());
         add_emissive_object(list, *view, i, primitives);
@@ -137,7 +137,7 @@ LightData compile_lights(const Scene& scene, SceneData& data, double scene_radiu
 
     lights.tree = build_light_tree(list.records, list.powers, lights.distant_count, data.geometry.objects);
     const std::vector<double> weights = group_weights(std::span(list.powers).first(lights.distant_count),
-                                                      lights.tree.empty() ? 0 : lights.tree[0].power, scene_radius);
+                                                      lights.tree.empty() ? 0 : lights.tree[0].power, data.radius);
     std::vector<float> chances(weights.size() + 1);
     if (accumulate_weights(weights, chances) > 0) {
         for (size_t i = 0; i < lights.distant_count; ++i) list.records[i].chance = chances[i + 1] - chances[i];

@@ -156,10 +156,9 @@ std::vector<bool> materials_needing_tangents(const Scene& scene) {
     return all;
 }
 
-MaterialData compile_materials(const Scene& scene) {
+MaterialData compile_materials(const Scene& scene, const AlbedoTables& /*earlier*/) {
     MaterialData data{.media = compile_media(scene)};
     TextureCompiler textures(scene, data);
-    AlbedoTables tables;
     const std::vector<uint32_t> flags = primitive_flags_of_materials(scene);
 
     for (const Material& material : scene.materials) {
@@ -171,7 +170,7 @@ MaterialData compile_materials(const Scene& scene) {
         const auto first_lobe = static_cast<uint32_t>(data.lobes.size());
         textures.begin_material();
         for (size_t i = 0; i < lobes.size(); ++i)
-            data.lobes.push_back(compile_lobe(lobes[i], lobes.subspan(i + 1), textures, tables));
+            data.lobes.push_back(compile_lobe(lobes[i], lobes.subspan(i + 1), textures, data.albedos));
         const kernel::ReliefRecord relief = textures.relief(material.relief);
 
         data.materials.push_back({.first_lobe = first_lobe,
@@ -196,7 +195,7 @@ MaterialData compile_materials(const Scene& scene) {
                                   .opacity = textures.value(material.opacity),
                                   .relief = relief});
     }
-    data.albedo_tables = tables.integrate();
+    data.albedo_tables = data.albedos.integrate();
     return data;
 }
 

@@ -7,7 +7,7 @@
 namespace tintype {
 
 /// Materials and media keep their indices. Throws Error beyond the renderer's limits.
-MaterialData compile_materials(const Scene& scene);
+MaterialData compile_materials(const Scene& scene, const AlbedoTables& earlier = {});
 
 /// For each material, the Primitive flags that tell a tracer how to treat it.
 std::vector<uint32_t> primitive_flags_of_materials(const Scene& scene);

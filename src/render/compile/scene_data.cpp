@@ -7,17 +7,18 @@
 #include <map>
 
 #include "core/error.h"
+#include "render/compile/environment.h"
 #include "render/compile/geometry.h"
 #include "render/compile/lights.h"
 #include "render/compile/materials.h"
-#include "scene/measure.h"
 
 namespace tintype {
 namespace {
 
+constexpr double largest_radius = 1e11;  // intersection cubes lengths
+
 /// Floats are densest near zero, so a scene that lies away from it is moved there. Others keep their exact numbers.
 glm::dvec3 choose_origin(const Bounds& bounds) {
-    constexpr double largest_radius = 1e11;  // intersection cubes lengths
     if (!(bounds.radius() <= largest_radius)) {
         throw Error({"",
                      fmt::format("the scene is {:.3g} units across, and the limit is {:g}", 2 * bounds.radius(),
@@ -25,28 +26,6 @@ glm::dvec3 choose_origin(const Bounds& bounds) {
                      "scale it down, or remove the stray object"});
     }
     return glm::length(bounds.center()) > 2 * bounds.radius() ? bounds.center() : glm::dvec3(0);
-}
-
-/// Materials of the same build share a class, and classes are numbered so that similar builds are neighbours.
-void classify_objects(SceneData& data) {
-    const auto build_of = [&](const kernel::MaterialRecord& material) {
-        std::vector<uint32_t> build{material.lobe_count};
-        for (const kernel::LobeRecord& lobe :
-             std::span(data.materials.lobes).subspan(material.first_lobe, material.lobe_count)) {
-            build.insert(build.end(),
-                         {static_cast<uint32_t>(lobe.header.model.kind), lobe.header.table == none ? 0U : 1U});
-        }
-        build.push_back(material.slot_count);
-        return build;
-    };
-    std::map<std::vector<uint32_t>, uint8_t> classes;
-    for (const kernel::MaterialRecord& material : data.materials.materials) classes[build_of(material)];
-    size_t rank = 0;
-    for (auto& entry : classes)
-        entry.second = static_cast<uint8_t>(1 + rank++ * (kernel::shading_classes - 1) / classes.size());
-    for (kernel::ObjectRecord& object : data.geometry.objects) {
-        object.shading_class = classes[build_of(data.materials.materials[object.material])];
-    }
 }
 
 const std::array<float, 256>& srgb_bytes() {
@@ -58,62 +37,120 @@ const std::array<float, 256>& srgb_bytes() {
     return table;
 }
 
+template <class Items>
+auto put(const Items& items, const Upload& upload) {
+    return static_cast<decltype(items.data())>(upload(std::as_bytes(std::span(items))));
+}
+
 kernel::SceneView make_view(const SceneData& data, const Upload& upload, std::vector<kernel::TextureStep>& steps) {
-    const auto put = [&](const auto& items) {
-        return static_cast<decltype(items.data())>(upload(std::as_bytes(std::span(items))));
-    };
-    const GeometryData& geometry = data.geometry;
-    const MaterialData& materials = data.materials;
-    const LightData& lights = data.lights;
-    const EnvironmentData& environment = lights.environment;
-    std::vector<const void*> images;
-    images.reserve(materials.images.size());
-    for (const Image* image : materials.images) {
-        images.push_back(std::visit([&](const auto& raster) -> const void* { return put(raster.pixels); }, *image));
-    }
-    steps = materials.texture_steps;
-    for (kernel::TextureStep& step : steps) step.texels = step.image == none ? nullptr : images[step.image];
-    return {.nodes = put(geometry.nodes),
-            .primitives = put(geometry.set.primitives),
-            .objects = put(geometry.objects),
-            .triangles = put(geometry.triangles),
-            .vertices = put(geometry.vertices),
-            .colors = put(geometry.colors),
-            .extra_uvs = put(geometry.extra_uvs),
-            .materials = put(materials.materials),
-            .lobes = put(materials.lobes),
-            .albedo_tables = put(materials.albedo_tables),
-            .texture_steps = put(steps),
-            .texture_slots = put(materials.texture_slots),
-            .srgb_bytes = put(srgb_bytes()),
-            .media = put(materials.media),
-            .lights = put(lights.lights),
-            .light_tree = put(lights.tree),
-            .distant_chances = put(lights.distant_chances),
-            .distant_count = lights.distant_count,
-            .sun_count = lights.sun_count,
-            .tree_chance = lights.tree_chance,
-            .samples_lights = !lights.distant_chances.empty(),
-            .environment = {.texels = put(environment.texels),
-                            .rows = put(environment.rows),
-                            .columns = put(environment.columns),
-                            .size = environment.size,
-                            .to_world = environment.to_world,
-                            .light = lights.environment_light},
-            .primitive_flags = geometry.primitive_flags,
-            .has_media = !materials.media.empty()};
+    std::vector<const void*> texels;
+    texels.reserve(data.materials.images.size());
+    for (const Image* image : data.materials.images) texels.push_back(upload(texel_bytes(*image)));
+    steps = steps_reading(data.materials, texels);
+    kernel::SceneView view{.nodes = put(data.geometry.nodes, upload),
+                           .primitives = put(data.geometry.set.primitives, upload),
+                           .objects = put(data.geometry.objects, upload),
+                           .primitive_flags = data.geometry.primitive_flags};
+    upload_meshes(view, data.geometry, upload);
+    upload_materials(view, data.materials, steps, upload);
+    upload_environment(view, data.lights.environment, upload);
+    upload_lights(view, data.lights, upload);
+    return view;
 }
 
 }  // namespace
 
 SceneData compile_scene(const Scene& scene) {
-    const Bounds bounds = bounds_of(scene);
-    SceneData data{.origin = choose_origin(bounds)};
+    const std::vector<Bounds> mesh_bounds = bounds_of_meshes(scene);
+    const Bounds extent = extent_of(scene, mesh_bounds);
+    SceneData data{.origin = choose_origin(extent), .radius = extent.radius()};
     tbb::parallel_invoke([&] { data.materials = compile_materials(scene); },
-                         [&] { data.geometry = compile_geometry(scene, data.origin); });
-    classify_objects(data);
-    data.lights = compile_lights(scene, data, bounds.radius());
+                         [&] { data.geometry = compile_geometry(scene, data.origin, mesh_bounds); });
+    classify_objects(data.geometry.objects, data.materials);
+    data.lights = compile_lights(scene, data, compile_environment(scene.environment));
     return data;
+}
+
+Bounds extent_of(const Scene& scene, const std::vector<Bounds>& mesh_bounds) {
+    Bounds extent;
+    for (const Object& object : scene.objects) include_object(extent, object, mesh_bounds);
+    return extent;
+}
+
+bool origin_serves(glm::dvec3 origin, const Bounds& extent) {
+    constexpr double radii = 16;  // costs three bits more than choose_origin allows
+    return extent.radius() <= largest_radius && glm::distance(origin, extent.center()) <= radii * extent.radius();
+}
+
+/// Materials of the same build share a class, and classes are numbered so that similar builds are neighbours.
+void classify_objects(std::span<kernel::ObjectRecord> objects, const MaterialData& materials) {
+    const auto build_of = [&](const kernel::MaterialRecord& material) {
+        std::vector<uint32_t> build{material.lobe_count};
+        for (const kernel::LobeRecord& lobe :
+             std::span(materials.lobes).subspan(material.first_lobe, material.lobe_count)) {
+            build.insert(build.end(),
+                         {static_cast<uint32_t>(lobe.header.model.kind), lobe.header.table == none ? 0U : 1U});
+        }
+        build.push_back(material.slot_count);
+        return build;
+    };
+    std::map<std::vector<uint32_t>, uint8_t> classes;
+    for (const kernel::MaterialRecord& material : materials.materials) classes[build_of(material)];
+    size_t rank = 0;
+    for (auto& entry : classes)
+        entry.second = static_cast<uint8_t>(1 + rank++ * (kernel::shading_classes - 1) / classes.size());
+    std::vector<uint8_t> class_of;
+    class_of.reserve(materials.materials.size());
+    for (const kernel::MaterialRecord& material : materials.materials) class_of.push_back(classes[build_of(material)]);
+    for (kernel::ObjectRecord& object : objects) object.shading_class = class_of[object.material];
+}
+
+void upload_meshes(kernel::SceneView& view, const GeometryData& geometry, const Upload& upload) {
+    view.triangles = put(geometry.triangles, upload);
+    view.vertices = put(geometry.vertices, upload);
+    view.colors = put(geometry.colors, upload);
+    view.extra_uvs = put(geometry.extra_uvs, upload);
+}
+
+void upload_materials(kernel::SceneView& view, const MaterialData& materials,
+                      std::span<const kernel::TextureStep> steps, const Upload& upload) {
+    view.materials = put(materials.materials, upload);
+    view.lobes = put(materials.lobes, upload);
+    view.albedo_tables = put(materials.albedo_tables, upload);
+    view.texture_steps = put(steps, upload);
+    view.texture_slots = put(materials.texture_slots, upload);
+    view.srgb_bytes = put(srgb_bytes(), upload);
+    view.media = put(materials.media, upload);
+    view.has_media = !materials.media.empty();
+}
+
+void upload_environment(kernel::SceneView& view, const EnvironmentData& environment, const Upload& upload) {
+    view.environment.texels = put(environment.texels, upload);
+    view.environment.rows = put(environment.rows, upload);
+    view.environment.columns = put(environment.columns, upload);
+    view.environment.size = environment.size;
+}
+
+void upload_lights(kernel::SceneView& view, const LightData& lights, const Upload& upload) {
+    view.lights = put(lights.lights, upload);
+    view.light_tree = put(lights.tree, upload);
+    view.distant_chances = put(lights.distant_chances, upload);
+    view.distant_count = lights.distant_count;
+    view.sun_count = lights.sun_count;
+    view.tree_chance = lights.tree_chance;
+    view.samples_lights = !lights.distant_chances.empty();
+    view.environment.to_world = lights.environment_to_world;
+    view.environment.light = lights.environment_light;
+}
+
+std::span<const std::byte> texel_bytes(const Image& image) {
+    return std::visit([](const auto& raster) { return std::as_bytes(std::span(raster.pixels)); }, image);
+}
+
+std::vector<kernel::TextureStep> steps_reading(const MaterialData& materials, std::span<const void* const> texels) {
+    std::vector<kernel::TextureStep> steps = materials.texture_steps;
+    for (kernel::TextureStep& step : steps) step.texels = step.image == none ? nullptr : texels[step.image];
+    return steps;
 }
 
 kernel::SceneView upload_scene(const SceneData& data, const Upload& upload) {

@@ -118,7 +118,10 @@ void TextureCompiler::emit(const Input& input, int depth, int nesting) {
 
 TextureStep TextureCompiler::image_step(const ImageTexture& texture) {
     const Image& image = scene_.images[texture.image];
-    if (images_[texture.image] == none) images_[texture.image] = add(data_.images, &image);
+    if (images_[texture.image] == none) {
+        images_[texture.image] = add(data_.images, &image);
+        data_.image_ids.push_back(texture.image);
+    }
     TextureStep step = mapped_step(TextureStep::Kind::image, texture.mapping);
     step.image = images_[texture.image];
     step.format = std::holds_alternative<ByteImage>(image)   ? kernel::TexelFormat::byte

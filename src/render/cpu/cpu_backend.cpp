@@ -16,12 +16,9 @@ using namespace kernel;
 
 class CpuBackend final : public Backend {
 public:
-    CpuBackend(SceneData&& data, Tracer tracer) {
-        if (tracer == Tracer::wide_bvh) build_wide_bvh(data.geometry);
-        scene_ = upload_scene(data, [&](std::span<const std::byte> bytes) { return arrays_.copy(bytes); });
-        if (tracer == Tracer::fastest) tracer_.embree = embree_.emplace(data.geometry.set, scene_).tracer();
-    }
+    explicit CpuBackend(const SceneData& data) : scene_(data, make_host_scene_memory()) {}
 
+    ResidentScene& scene() override { return scene_; }
     uint32_t smallest_batch() const override { return PathWorkers::smallest_batch(); }
     uint32_t largest_batch() const override { return std::max(1U << 23, smallest_batch()); }
     FilmDevice& film_device() override { return host_film_device(); }
@@ -29,13 +26,13 @@ public:
 
     std::optional<Tally> trace(const Job& job, const std::function<bool()>& cancelled) override {
         results_.reserve(job.batch.size());
-        return workers_.trace(bound(job), tracer_, cancelled);
+        return workers_.trace(bound(job), tracer(), cancelled);
     }
 
     const Aligned4* results() const override { return results_.data(); }
 
     void gather_surfaces(const Job& job, const SurfaceTarget& target) override {
-        const GatherSurfaces<CpuTracer> stage{bound(job), tracer_, target};
+        const GatherSurfaces<CpuTracer> stage{bound(job), tracer(), target};
         for_each_index(
             job.batch.pixel_count, [&](size_t i) { stage(static_cast<uint32_t>(i)); },
             1 + 256 / job.batch.sample_count);
@@ -43,27 +40,26 @@ public:
 
     std::vector<PathNote> replay(const Job& job) override {
         results_.reserve(1);
-        return replay_on_cpu(bound(job), tracer_);
+        return replay_on_cpu(bound(job), tracer());
     }
 
     Probe probe(const Ray& ray) override {
         Probe answer;
-        ProbeRay<CpuTracer>{scene_, tracer_, ray, &answer}();
+        ProbeRay<CpuTracer>{scene_.view(), tracer(), ray, &answer}();
         return answer;
     }
 
 private:
+    CpuTracer tracer() const { return scene_.embree() != nullptr ? CpuTracer{scene_.embree()->tracer()} : CpuTracer{}; }
+
     Job bound(Job job) const {
-        job.scene = scene_;
+        job.scene = scene_.view();
         job.sobol = &sobol_table();
         job.results = results_.data();
         return job;
     }
 
-    HostArena arrays_;
-    SceneView scene_{};
-    std::optional<EmbreeScene> embree_;
-    CpuTracer tracer_;
+    ResidentScene scene_;
     PathWorkers workers_;
     HostBuffer<Aligned4> results_;
 };
@@ -71,7 +67,8 @@ private:
 }  // namespace
 
 std::unique_ptr<Backend> make_cpu_backend(SceneData&& data, Tracer tracer) {
-    return std::make_unique<CpuBackend>(std::move(data), tracer);
+    if (tracer == Tracer::wide_bvh) build_wide_bvh(data.geometry);
+    return std::make_unique<CpuBackend>(data);
 }
 
 }  // namespace tintype

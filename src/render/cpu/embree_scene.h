@@ -8,9 +8,12 @@ struct RTCSceneTy;
 
 namespace tintype {
 
+struct MovedObjects;
+
 /// A tracer, as kernel::WideTracer is. It is a handle: its EmbreeScene must outlive it.
 struct EmbreeTracer {
     RTCSceneTy* top_level;
+    const MovedObjects* moved = nullptr;  // null until an object is moved or hidden
 
     kernel::Hit closest_hit(const kernel::SceneView& scene, const kernel::Ray& ray) const;
     kernel::Visibility visibility(const kernel::SceneView& scene, const kernel::Ray& ray) const;
@@ -24,6 +27,13 @@ public:
     ~EmbreeScene();
 
     EmbreeTracer tracer() const;
+
+    /// Has the first tree pass over `object`, and a second, small one hold its `primitives`, which the caller has
+    /// rewritten in the view along with its record. With none it is hidden.
+    void move(uint32_t object, Range primitives);
+
+    /// Makes the moves visible to the tracers that are asked for from now on.
+    void commit();
 
 private:
     struct Handles;
