@@ -1,0 +1,228 @@
+#include "viewer/editing/editor.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <glm/geometric.hpp>
+#include <utility>
+
+#include "import/edit_files.h"
+#include "import/environment_file.h"
+#include "scene/mesh_ops.h"
+
+namespace tintype::viewer {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool same_file(const fs::path& a, const fs::path& b) {
+    std::error_code ignored;
+    return fs::equivalent(a, b, ignored);
+}
+
+RenderHints hints_of(const SavedView& view) {
+    const RenderSettings& settings = view.settings;
+    return {.resolution = settings.resolution,
+            .samples = view.limits.samples,
+            .max_bounces = settings.max_bounces,
+            .filter = settings.filter,
+            .exposure = view.look.exposure,
+            .tone_map = view.look.tone_map,
+            .seed = settings.seed,
+            .sampler = settings.sampler,
+            .transparent = settings.transparent};
+}
+
+}  // namespace
+
+Editor::Editor(Scene scene, std::function<void()> wake)
+    : wake_(std::move(wake)),
+      origin_(scene.origin),
+      cameras_(scene.cameras),
+      watch_(scene, wake_),
+      scene_(std::make_shared<SharedScene>(std::move(scene))),
+      history_(scene_->loaded().edits),
+      posted_(edits()),
+      file_edits_(edits()),
+      saved_{.file = scene_->loaded().file, .cameras = cameras_} {
+    if (!saved_.file.empty()) saved_.edits = edits();
+}
+
+Editor::News Editor::update() {
+    if (!reading_ || !reading_->ready()) return {};
+    News news{.changed = true};
+    try {
+        const Reading reading = reading_->take();
+        if (!next_request_) adopt_reading(reading);
+        news.warning = reading.warning;
+    } catch (const std::exception& error) {
+        news.error = error.what();
+    }
+    reading_.reset();
+    start_reading();
+    return news;
+}
+
+std::function<void(Renderer&)> Editor::take_update() {
+    if (posted_ == edits()) return {};
+    posted_ = edits();
+    scene_->post(posted_);
+    return [scene = scene_](Renderer& renderer) { scene->show(renderer); };
+}
+
+void Editor::edit_object(uint32_t object, const ObjectEdit& edit) {
+    if (transform_fault(placement_after(parts(), object, edit))) return;
+    SceneEdits next = edits();
+    set_edit(next.objects, parts().object_names[object], edit);
+    change(std::move(next), "the change to " + label_of(parts(), {PartKind::object, object}));
+}
+
+void Editor::edit_material(uint32_t material, const MaterialEdit& edit) {
+    SceneEdits next = edits();
+    set_edit(next.materials, parts().material_names[material], edit);
+    change(std::move(next), "the change to the material " + label_of(parts(), {PartKind::material, material}));
+}
+
+void Editor::edit_light(uint32_t light, const LightEdit& edit) {
+    SceneEdits next = edits();
+    set_edit(next.lights, parts().light_names[light], edit);
+    change(std::move(next), "the change to the light " + label_of(parts(), {PartKind::light, light}));
+}
+
+void Editor::edit_environment(const EnvironmentEdit& edit) {
+    SceneEdits next = edits();
+    next.environment = edit;
+    change(std::move(next), "the change to the environment");
+}
+
+void Editor::set_environment(const std::string& choice) {
+    next_request_ = {choice};
+    if (!reading_) start_reading();
+}
+
+void Editor::start_reading() {
+    if (!next_request_) return;
+    request_ = *std::exchange(next_request_, std::nullopt);
+    reading_.emplace(
+        [choice = request_.choice] {
+            Warnings warnings;
+            const auto surroundings = std::make_shared<const Surroundings>(load_surroundings(choice, warnings));
+            return Reading{surroundings, warnings.empty() ? "" : warnings.lines().front()};
+        },
+        wake_);
+}
+
+void Editor::adopt_reading(const Reading& reading) {
+    if (!reading.surroundings->file.empty()) watch_.add(reading.surroundings->file);
+    if (request_.stale) {
+        const auto refresh = [&](SceneEdits& state) {
+            if (state.environment.replacement == request_.stale) state.environment.replacement = reading.surroundings;
+        };
+        history_.rewrite(refresh);
+        refresh(saved_.edits);
+        return;
+    }
+    EnvironmentEdit edit = edits().environment;
+    edit.replacement = reading.surroundings;
+    finish_step();
+    edit_environment(edit);
+    finish_step();
+}
+
+void Editor::set_environment_up(glm::dvec3 up) {
+    EnvironmentEdit edit = edits().environment;
+    const std::optional<Environment>& environment = surroundings().environment;
+    const glm::dvec3 own = environment ? environment->to_world[1] : glm::dvec3(0, 1, 0);
+    edit.up = glm::distance(own, glm::normalize(up)) < 1e-9 ? std::nullopt : std::optional(up);
+    finish_step();
+    edit_environment(edit);
+    finish_step();
+}
+
+const Surroundings& Editor::surroundings() const {
+    const std::shared_ptr<const Surroundings>& replacement = edits().environment.replacement;
+    return replacement ? *replacement : *scene_->loaded().own;
+}
+
+void Editor::toggle_visible(Part part) {
+    finish_step();
+    if (part.kind == PartKind::object) {
+        ObjectEdit edit = object_edit(part.index);
+        edit.visible = !edit.visible;
+        edit_object(part.index, edit);
+    } else if (part.kind == PartKind::light) {
+        LightEdit edit = light_edit(part.index);
+        edit.visible = !edit.visible;
+        edit_light(part.index, edit);
+    }
+    finish_step();
+}
+
+void Editor::reset_all() {
+    change({}, "the reset of all edits");
+    finish_step();
+}
+
+void Editor::select_object(std::optional<uint32_t> object) {
+    const bool exists = object && *object < parts().objects.size();
+    outline.reveal(exists ? std::optional(Part{PartKind::object, *object}) : std::nullopt);
+}
+
+fs::path Editor::suggested_file() const {
+    if (!saved_.file.empty()) return saved_.file;
+    const std::string stem = origin_.file.empty() ? "scene" : origin_.file.stem().string();
+    std::string name = stem + "-edited.toml";
+    std::error_code ignored;
+    for (int i = 2; fs::exists(name, ignored); ++i) name = fmt::format("{}-edited-{}.toml", stem, i);
+    return name;
+}
+
+void Editor::save(const fs::path& file, const SavedView& view) {
+    const EditRecord& loaded = scene_->loaded();
+    EditFile content{origin_, edits(), {view.settings.camera}, hints_of(view), view.settings.repair_normals};
+    content.cameras.front().name = "Saved view";
+    content.cameras.insert(content.cameras.end(), view.bookmarks.begin(), view.bookmarks.end());
+    for (const Camera& camera : loaded.cameras) {
+        if (std::ranges::count(view.bookmarks, camera.name, &Camera::name) == 0) content.cameras.push_back(camera);
+    }
+    save_edit_file(file, content);
+    saved_ = {fs::absolute(file), edits(), content.cameras};
+    if (!same_file(file, loaded.file)) return;
+    file_edits_ = edits();
+    file_rewritten_ = true;
+    watch_.overlook_writing();
+}
+
+RenderCommand Editor::command(const SavedView& view) const {
+    NamedScene scene{origin_, saved_.cameras};
+    const bool original_will_do = edits().count() == 0 && has_unsaved_edits();
+    if (original_will_do) {
+        scene.cameras = parts().cameras;
+    } else if (!saved_.file.empty()) {
+        scene.origin.file = saved_.file;
+        // `--env` would drop the file's edits of the environment, and a file that has any says what they apply to.
+        if (saved_.edits.environment != EnvironmentEdit{}) scene.origin.environment.reset();
+    }
+    return render_command(scene, view, has_unsaved_edits() && !original_will_do);
+}
+
+void Editor::take_over(Editor& earlier) {
+    watch_.check_against(earlier.watch_);
+    history_ = earlier.history_;
+    history_.rewrite([&](SceneEdits& state) { state = carry_over(earlier.file_edits_, state, file_edits_); });
+    if (!earlier.saved_.file.empty() && !same_file(earlier.saved_.file, saved_.file)) saved_ = earlier.saved_;
+    outline.take_over(earlier.outline, earlier.parts(), parts());
+    save_form = earlier.save_form;
+
+    const std::shared_ptr<const Surroundings>& chosen = edits().environment.replacement;
+    const bool chosen_here = chosen && !chosen->file.empty() && chosen != file_edits_.environment.replacement;
+    if (chosen_here) watch_.add(chosen->file);
+    if (earlier.reading_ && !earlier.next_request_.value_or(earlier.request_).stale) {
+        next_request_ = earlier.next_request_.value_or(earlier.request_);
+    } else if (chosen_here) {
+        next_request_ = {chosen->choice, chosen};  // it may be the file that changed
+    }
+    start_reading();
+}
+
+}  // namespace tintype::viewer

@@ -1,0 +1,149 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "viewer/editing/edit_history.h"
+#include "viewer/editing/edited_scene.h"
+#include "viewer/editing/outline.h"
+#include "viewer/editing/render_command.h"
+#include "viewer/editing/scene_watch.h"
+#include "viewer/state/background.h"
+
+namespace tintype::viewer {
+
+/// What has been typed into the Save tab.
+struct SaveForm {
+    std::string name;
+    std::filesystem::path to_replace;  // a file that is there, until the user has confirmed
+};
+
+/// One loaded scene and the user's edits of it, without any drawing. Make it on any thread, make the Renderer from its
+/// `snapshot` before the first edit, and from then on use it on one thread.
+class Editor {
+public:
+    /// `wake` is called from other threads when `update` or `wants_reload` has news.
+    Editor(Scene scene, std::function<void()> wake);
+
+    struct News {
+        bool changed = false;  // something is worth drawing
+        std::string error, warning;
+    };
+
+    /// Takes in an environment that has been read.
+    News update();
+
+    /// What brings the Renderer up to date, for the thread that drives it; empty if nothing has changed. If several
+    /// are queued, the first does all the work.
+    std::function<void(Renderer&)> take_update();
+
+    EditedScene snapshot() const { return {scene_, edits(), file_rewritten_}; }
+
+    // Editing. Changes to one part join into one step of the history until `finish_step`.
+
+    const SceneParts& parts() const { return *scene_->loaded().parts; }
+    const SceneEdits& edits() const { return history_.current(); }
+    const EditHistory& history() const { return history_; }
+
+    /// Is ignored if it would flatten the object, or put it out of range.
+    void edit_object(uint32_t object, const ObjectEdit& edit);
+    void edit_material(uint32_t material, const MaterialEdit& edit);
+    void edit_light(uint32_t light, const LightEdit& edit);
+    void edit_environment(const EnvironmentEdit& edit);
+
+    ObjectEdit object_edit(uint32_t object) const { return edit_of(edits().objects, parts().object_names[object]); }
+    LightEdit light_edit(uint32_t light) const { return edit_of(edits().lights, parts().light_names[light]); }
+    MaterialEdit material_edit(uint32_t material) const {
+        return edit_of(edits().materials, parts().material_names[material]);
+    }
+
+    /// Reads it in the background, and then makes it a step. `choice` is as for `--env`.
+    void set_environment(const std::string& choice);
+    bool reading_environment() const { return reading_.has_value(); }
+
+    /// Tilts the environment so that its top lies along `up`, as one step.
+    void set_environment_up(glm::dvec3 up);
+
+    /// What lights the scene from afar, before it is turned or dimmed. It may lack its image.
+    const Surroundings& surroundings() const;
+
+    /// Hides or shows an object or a light, as one step.
+    void toggle_visible(Part part);
+    void reset_all();
+
+    void finish_step() { history_.finish_step(); }
+    void undo() { history_.undo(); }
+    void redo() { history_.redo(); }
+
+    /// Also has the outliner show it.
+    void select_object(std::optional<uint32_t> object);
+
+    // Saving.
+
+    bool has_unsaved_edits() const { return edits() != saved_.edits; }
+
+    /// The file of edits that was last saved or opened, or else a name that is free in the working folder.
+    std::filesystem::path suggested_file() const;
+    const std::filesystem::path& saved_file() const { return saved_.file; }
+
+    /// Writes the edits and the view as a scene that refers to the original. Throws Error.
+    void save(const std::filesystem::path& file, const SavedView& view);
+
+    RenderCommand command(const SavedView& view) const;
+
+    // Live reload: when this wants one, load the scene again, make a new Editor and have that take over.
+
+    bool wants_reload() { return watch_.take_change(); }
+
+    /// Carries on the edits, history and selection of `earlier`, laid over any that the scene's file now has. Throws
+    /// Error, and leaves `earlier` as it was, if a file that was sound has been found broken.
+    void take_over(Editor& earlier);
+
+    /// For any failure of a reload, that of `take_over` too.
+    void reload_failed(const std::exception& error) { watch_.reload_failed(error); }
+    const std::string& reload_problem() const { return watch_.problem(); }
+
+    Outline outline;
+    SaveForm save_form;
+
+private:
+    /// The last state that a file holds.
+    struct Saved {
+        std::filesystem::path file;  // empty while that is the original, with no edits
+        SceneEdits edits;
+        std::vector<Camera> cameras;
+    };
+    struct Reading {
+        std::shared_ptr<const Surroundings> surroundings;
+        std::string warning;
+    };
+    struct Request {
+        std::string choice;
+        std::shared_ptr<const Surroundings> stale;  // if set, an earlier reading that this is to take the place of
+    };
+
+    void change(SceneEdits edits, const std::string& description) { history_.change(std::move(edits), description); }
+    void start_reading();
+    void adopt_reading(const Reading& reading);
+
+    const std::function<void()> wake_;
+    const SceneOrigin origin_;
+    const std::vector<Camera> cameras_;
+    SceneWatch watch_;
+    const std::shared_ptr<SharedScene> scene_;
+
+    EditHistory history_;
+    SceneEdits posted_;      // to the Renderer
+    SceneEdits file_edits_;  // what loading the scene's own file again would bring
+    Saved saved_;
+    bool file_rewritten_ = false;
+
+    Request request_;
+    std::optional<Request> next_request_;
+    std::optional<Background<Reading>> reading_;
+};
+
+}  // namespace tintype::viewer

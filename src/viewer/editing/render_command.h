@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "viewer/viewer.h"
+
+namespace tintype::viewer {
+
+/// How a scene is looked at.
+struct SavedView {
+    RenderSettings settings;
+    Look look;
+    StopLimits limits;
+    std::vector<Camera> bookmarks;
+};
+
+/// A scene as the command line can name it.
+struct NamedScene {
+    SceneOrigin origin;
+    std::vector<Camera> cameras;  // as `--camera` counts them; the later ones may be left out
+};
+
+struct RenderCommand {
+    std::string text;    // one line for a POSIX shell; it ends with the caveat as a comment
+    std::string caveat;  // why it would not give the picture on show; empty if it would
+};
+
+/// It writes a PNG to the working folder, under a name that is not taken there.
+RenderCommand render_command(const NamedScene& scene, const SavedView& view, bool has_unsaved_edits);
+
+}  // namespace tintype::viewer

@@ -1,0 +1,95 @@
+#include "viewer/editing/selection_marks.h"
+
+#include <glm/geometric.hpp>
+
+#include "scene/apply_edits.h"
+#include "scene/environments.h"
+
+namespace tintype::viewer {
+namespace {
+
+constexpr size_t most_boxes = 64;
+
+class Projector {
+public:
+    Projector(const Camera& camera, double aspect)
+        : camera_(camera),
+          axes_(axes_of(camera)),
+          half_(half_extent(camera, aspect)),
+          nearest_(1e-4 * glm::distance(camera.eye, camera.target)) {}
+
+    std::optional<glm::dvec2> point(glm::dvec3 world) const {
+        const glm::dvec3 seen = in_view(world);
+        return seen.z >= nearest_ ? std::optional(on_image(seen)) : std::nullopt;
+    }
+
+    /// Leaves out what is behind the camera.
+    void add_line(SelectionMarks& marks, glm::dvec3 from, glm::dvec3 to) const {
+        glm::dvec3 far = in_view(from), near = in_view(to);
+        if (far.z < near.z) std::swap(far, near);
+        if (far.z < nearest_) return;
+        if (near.z < nearest_) near = glm::mix(near, far, (nearest_ - near.z) / (far.z - near.z));
+        marks.lines.push_back({on_image(far), on_image(near)});
+    }
+
+private:
+    glm::dvec3 in_view(glm::dvec3 world) const {
+        const glm::dvec3 offset = world - camera_.eye;
+        return {glm::dot(offset, axes_.right), -glm::dot(offset, axes_.up), glm::dot(offset, axes_.forward)};
+    }
+
+    glm::dvec2 on_image(glm::dvec3 seen) const {
+        return 0.5 + 0.5 * glm::dvec2(seen) / (camera_.projection == Projection::orthographic ? half_ : half_ * seen.z);
+    }
+
+    const Camera& camera_;
+    CameraAxes axes_;
+    glm::dvec2 half_;
+    double nearest_;
+};
+
+void add_box(SelectionMarks& marks, const Projector& projector, const SceneParts& parts, const SceneEdits& edits,
+             uint32_t object) {
+    const Bounds bounds = parts.local_bounds(parts.objects[object]);
+    if (bounds.empty()) return;
+    const glm::dmat4 to_world = placement_after(parts, object, edit_of(edits.objects, parts.object_names[object]));
+    const auto corner = [&](int index) { return glm::dvec3(to_world * glm::dvec4(bounds.corner(index), 1)); };
+    for (int from = 0; from < 8; ++from) {
+        for (const int axis_bit : {1, 2, 4}) {
+            if ((from & axis_bit) == 0) projector.add_line(marks, corner(from), corner(from | axis_bit));
+        }
+    }
+}
+
+void add_light(SelectionMarks& marks, const Projector& projector, const LightEdit& own, const LightEdit& edit,
+               glm::dvec3 eye) {
+    if (!own.position) return;  // a sun
+    const glm::dvec3 position = edit.position.value_or(*own.position);
+    marks.point = projector.point(position);
+    if (!own.azimuth) return;
+    const glm::dvec3 aim = direction_at(edit.azimuth.value_or(*own.azimuth), edit.elevation.value_or(*own.elevation));
+    projector.add_line(marks, position, position + 0.15 * glm::distance(eye, position) * aim);
+}
+
+}  // namespace
+
+SelectionMarks selection_marks(const SceneParts& parts, const SceneEdits& edits, Part part, const Camera& camera,
+                               double aspect) {
+    const Projector projector(camera, aspect);
+    SelectionMarks marks;
+    if (part.kind == PartKind::object) add_box(marks, projector, parts, edits, part.index);
+    if (part.kind == PartKind::light) {
+        add_light(marks, projector, values_of_light(parts, part.index),
+                  edit_of(edits.lights, parts.light_names[part.index]), camera.eye);
+    }
+    if (part.kind != PartKind::material) return marks;
+    size_t boxes = 0;
+    for (uint32_t i = 0; i < parts.objects.size() && boxes < most_boxes; ++i) {
+        if (parts.objects[i].material != part.index) continue;
+        add_box(marks, projector, parts, edits, i);
+        ++boxes;
+    }
+    return marks;
+}
+
+}  // namespace tintype::viewer
