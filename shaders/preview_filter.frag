@@ -30,17 +30,18 @@ vec3 reflectance() { return fetch(albedo, ivec2(0)).rgb + 0.03; }
 #if PASS == DIVIDE
 
 float is_level(ivec2 offset, float level) {
-    return float(abs(luminance(fetch(picture, offset).rgb) - level) < 0.05 * level);
+    return float(abs(luminance(fetch(picture, offset).rgb) - level) < 0.02 * level);
 }
 
-// Alpha is the albedo's luminance. A lamp differs from a firefly in having neighbours of its own brightness.
+// Alpha is the albedo's luminance. A lamp differs from a firefly in reflecting nothing, or in having
+// neighbours of just its brightness.
 void main() {
     here = ivec2(gl_FragCoord.xy);
     vec3 color = fetch(picture, ivec2(0)).rgb, divisor = reflectance();
     float level = luminance(color);
     float alike = is_level(ivec2(1, 0), level) + is_level(ivec2(-1, 0), level) + is_level(ivec2(0, 1), level) +
                   is_level(ivec2(0, -1), level);
-    bool is_lamp = level > 2.0 * white && alike >= 2.0;
+    bool is_lamp = level > white && (alike >= 2.0 || luminance(divisor) < 0.035);
     result = vec4(color / divisor, is_lamp || fetch(surface, ivec2(0)).w <= 0.0 ? -1.0 : luminance(divisor));
 }
 
@@ -74,20 +75,21 @@ void add(vec4 tap, float weight) {
     second_moment += moment_of(tap, weight);
 }
 
-// `step` is how far the tap's depth is from the pixel's, and `slope` how far it could be on the same plane.
-float surface_weight(vec3 normal, float step, float slope) {
+// `rise` is how far the tap's depth is from the pixel's, and `slope` how far it could be on the same plane.
+float surface_weight(vec3 normal, float rise, float slope) {
     float facing = max(1.0 - 3.0 * dot(normal - own_surface.xyz, normal - own_surface.xyz), 0.0);
-    return facing * facing * clamp(2.0 - step / (2.0 * slope + 0.004 * float(stride) * own_surface.w), 0.0, 1.0);
+    float level = clamp(2.0 - rise / (2.0 * slope + 0.004 * float(stride) * own_surface.w), 0.0, 1.0);
+    return max(facing * facing * level, 0.04 / float(stride));  // or what is a pixel thin would stay as it is
 }
 
 // Opposite taps tell the surface's slope: at an edge, the nearer of them in depth is on the pixel's own side.
 void add_pair(ivec2 direction, float weight) {
     ivec2 offset = direction * stride;
     vec4 a = fetch(surface, offset), b = fetch(surface, -offset);
-    vec2 steps = abs(vec2(a.w, b.w) - own_surface.w);
-    float slope = min(min(steps.x, steps.y), 0.03 * float(stride) * own_surface.w);
-    add(fetch(light, offset), weight * surface_weight(a.xyz, steps.x, slope));
-    add(fetch(light, -offset), weight * surface_weight(b.xyz, steps.y, slope));
+    vec2 rises = abs(vec2(a.w, b.w) - own_surface.w);
+    float slope = min(min(rises.x, rises.y), 0.03 * float(stride) * own_surface.w);
+    add(fetch(light, offset), weight * surface_weight(a.xyz, rises.x, slope));
+    add(fetch(light, -offset), weight * surface_weight(b.xyz, rises.y, slope));
 }
 
 // Alpha is the variance of the result's luminance.
