@@ -217,6 +217,7 @@ void Renderer::set_layers(const FilmLayers& layers) {
     const std::scoped_lock lock(state.film_mutex);
     const bool starts_surface = layers.surface && !state.film.layers().surface;
     if (!layers.surface) state.catch_up = {};
+    state.update_progress();  // in case there is no room for a new layer
     state.film.set_layers(layers);
     if (starts_surface) state.catch_up = plan_catch_up(state.schedule.held(), layers);
     state.update_progress();

@@ -25,7 +25,7 @@ struct SampleRange {
 /// many samples of a seed that serves nothing else, so these never stand in the way of a pass.
 struct ExtraSamples {
     uint64_t seed = 0;
-    uint32_t most = 0;                  // that any pixel has taken
+    uint32_t most = 0;                  // no pixel has taken more
     uint64_t paths = 0;                 // over all pixels
     std::optional<PixelRegion> region;  // whose pixels took them in passes; unset if they were spent adaptively
 

@@ -3,16 +3,17 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/stopwatch.h"
 #include "render/noise_forecast.h"
 #include "stage.h"
 
 namespace tintype::test {
 namespace {
 
-/// The mean of the lowest 99.9% of `variance(x, y)` / (the 8x8 block's mean squared + 0.01), once `image` is scaled
-/// to a mean luminance of 1, as a percentage of standard error. The image is whole blocks.
+/// The mean of the lowest `kept` share of `variance(x, y)` / (the 8x8 block's mean squared + 0.01), once `image` is
+/// scaled to a mean luminance of 1, as a percentage of standard error. The image is whole blocks.
 template <class Variance>
-double by_definition(const FloatImage& image, const Variance& variance) {
+double by_definition(const FloatImage& image, double kept, const Variance& variance) {
     const double mean = glm::dot(mean_color(image), glm::dvec3(0.2126, 0.7152, 0.0722));
     Raster<glm::dvec3> levels(image.size / 8);
     for (int y = 0; y < image.size.y; ++y) {
@@ -26,7 +27,7 @@ double by_definition(const FloatImage& image, const Variance& variance) {
         }
     }
     std::ranges::sort(errors);
-    errors.resize(errors.size() - errors.size() / 1000);
+    errors.resize(static_cast<size_t>(std::ceil(kept * static_cast<double>(errors.size()))));
     return 100 * std::sqrt(std::accumulate(errors.begin(), errors.end(), 0.0) / static_cast<double>(errors.size()));
 }
 
@@ -36,7 +37,7 @@ double true_noise(const Accumulation& first, const Accumulation& second) {
     FloatImage both(a.size);
     std::ranges::transform(a.pixels, b.pixels, both.pixels.begin(),
                            [](glm::vec4 x, glm::vec4 y) { return (x + y) / 2.0f; });
-    return by_definition(both, [&](int x, int y) {
+    return by_definition(both, 0.999, [&](int x, int y) {
         const glm::dvec3 difference(a.at(x, y) - b.at(x, y));
         return difference * difference / 2.0;
     });
@@ -80,7 +81,7 @@ TEST_P(Noise, TheLiveFigureIsTheDefinedOne) {
     for (const uint32_t samples : {2, 5}) {
         const Accumulation film = advance_to(renderer, samples);
         const double defined =
-            by_definition(average(film), [&](int x, int y) { return variance_of_average(film.film.at(x, y)); });
+            by_definition(average(film), 0.9995, [&](int x, int y) { return variance_of_average(film.film.at(x, y)); });
         EXPECT_NEAR(*renderer.noise_percent() / defined, 1, 1e-5);
         EXPECT_NEAR(*noise_percent(film) / defined, 1, 1e-5);
     }
@@ -113,6 +114,23 @@ TEST_P(Noise, IsTrueOfWholeShardedMergedAndAdaptiveFilms) {
     }
 }
 
+TEST_P(Noise, TakesMillisecondsInFullHd) {
+    if (!device().cuda_index) GTEST_SKIP() << "a loaded machine may pause a thread for any time";
+    Renderer renderer(still_life(), device());
+    RenderSettings settings = still_life_view();
+    settings.resolution = {1920, 1080};
+    renderer.restart(settings);
+    double quickest = 1;
+    for (uint32_t samples = 2; samples < 8; ++samples) {
+        while (!renderer.progress().reached(samples)) renderer.advance(samples);
+        const Stopwatch stopwatch;
+        EXPECT_GT(renderer.noise_percent(), 0);
+        quickest = std::min(quickest, stopwatch.seconds());
+    }
+    RecordProperty("milliseconds", std::to_string(1000 * quickest));
+    EXPECT_LT(quickest, 0.01);
+}
+
 TT_ON_CPU_AND_GPU(Adaptive);
 
 TEST_P(Adaptive, SpendsTheSameSamplesWhereTheyHelp) {
@@ -124,7 +142,7 @@ TEST_P(Adaptive, SpendsTheSameSamplesWhereTheyHelp) {
     EXPECT_EQ(mean_color(counts).g, 128);
     EXPECT_GT(counts.at(4, 30).g, 256);
     EXPECT_LT(counts.at(60, 30).g, 32);
-    EXPECT_EQ(extremes(counts).most, 16 + a.held.extras.at(0).most);
+    EXPECT_NEAR(16 + a.held.extras.at(0).most - extremes(counts).most, 0.5, 0.5);  // the last pass may be cut short
 
     const double uniform = *noise_percent(accumulate(mostly_clean(), view, 128));
     EXPECT_LT(true_noise(a, b), uniform / 1.6);  // half, at the very best

@@ -19,16 +19,16 @@ constexpr float least_share = 0.125f, greatest_share = 16;
 std::vector<float> deviations(glm::ivec2 grid, std::span<const BlockSurvey> blocks) {
     const auto variance_at = [&](int x, int y) {
         const BlockSurvey& block = blocks[std::clamp(y, 0, grid.y - 1) * grid.x + std::clamp(x, 0, grid.x - 1)];
-        return block.variance * block.samples;
+        return static_cast<double>(block.variance) * block.samples;
     };
     std::vector<float> found;
     found.reserve(blocks.size());
     double sum = 0;
     for (int y = 0; y < grid.y; ++y) {
         for (int x = 0; x < grid.x; ++x) {
-            const float around =
+            const double around =
                 variance_at(x - 1, y) + variance_at(x + 1, y) + variance_at(x, y - 1) + variance_at(x, y + 1);
-            sum += found.emplace_back(std::sqrt(variance_at(x, y) / 2 + around / 8));
+            sum += found.emplace_back(static_cast<float>(std::sqrt(variance_at(x, y) / 2 + around / 8)));
         }
     }
     const auto mean = static_cast<float>(sum / static_cast<double>(found.size()));

@@ -10,8 +10,9 @@ namespace {
 
 using namespace kernel;
 
-/// One pixel in this many, the worst, is left out, or a few fireflies would be all that the figure showed.
-constexpr uint32_t pixels_per_outlier = 1000;
+/// One pixel in this many, the worst, is left out, or a few fireflies would be all that the figure showed. The
+/// difference of two renders, which the figure predicts, holds twice the fireflies and is trimmed by a thousandth.
+constexpr uint32_t pixels_per_outlier = 2000;
 
 uint32_t count_blocks(const FilmView& film) { return blocks_across(film.size).x * blocks_across(film.size).y; }
 

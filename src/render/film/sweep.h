@@ -32,7 +32,7 @@ public:
     /// At most `paths`, and not beyond pass `pass_limit`. Whoever traces it gives it a device's copy of the list.
     kernel::Batch next(uint32_t pass_limit, uint32_t paths) const;
 
-    /// Records that the batch from `next` is in the film. Returns the most samples that any of its pixels now has.
+    /// Records that the batch from `next` is in the film. Returns a count that none of its pixels exceeds.
     uint32_t finish(const kernel::Batch& batch);
 
     /// The number of the pixel's next sample, if it is listed.
