@@ -204,10 +204,12 @@ RegionalBias test_regions(const Raster<Sums>& regions, int side, glm::ivec2 size
 /// A squared difference less its variance has the squared bias for its mean, however skewed the noise. A firefly adds
 /// as much to one as to the other.
 double test_excess(const Raster<Sums>& regions, const NoiseModel& noise) {
+    Sums whole;  // with no second variance to go by, the only sign of fireflies may be far off
+    for (const Sums& region : regions.pixels) whole.add(region);
     double highest = 0;
     for (int y = 0; y < regions.size.y; ++y) {
         for (int x = 0; x < regions.size.x; ++x) {
-            const Sums &region = regions.at(x, y), around = neighbourhood_of(regions, {x, y});
+            const Sums &region = regions.at(x, y), around = noise.complete ? neighbourhood_of(regions, {x, y}) : whole;
             if (region.excess <= 0) continue;
             const glm::dvec3 variance =
                 cautious_variance(region, around, 0, noise) + cautious_variance(region, around, 1, noise);

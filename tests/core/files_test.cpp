@@ -2,6 +2,9 @@
 
 #include <gmock/gmock.h>
 
+#include "core/atomic_file.h"
+#include "core/digest.h"
+#include "core/read_log.h"
 #include "support/files.h"
 
 namespace tintype::test {
@@ -16,6 +19,32 @@ TEST(Files, WritingReplacesTheFileAndLeavesNothingElse) {
     write_file(folder / "a.bin", std::string_view("n\0w", 3));
     EXPECT_EQ(read_file(folder / "a.bin"), std::string_view("n\0w", 3));
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
+}
+
+TEST(Files, NewContentsAppearOnlyWhenCommitted) {
+    const Scratch folder;
+    const auto file = folder.write("a.bin", "old");
+    AtomicFile(file).write("abandoned");
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
+
+    AtomicFile replacement(file);
+    replacement.write("few");
+    replacement.seek(0);
+    replacement.write("n");
+    EXPECT_EQ(read_file(file), "old");
+    replacement.commit();
+    EXPECT_EQ(read_file(file), "new");
+}
+
+TEST(Files, ALogKeepsEachFilesFirstDigest) {
+    const Scratch folder;
+    const ReadLog log;
+    read_file(folder.write("a", ""));
+    read_file(folder.write("a", "later"));
+    EXPECT_EQ(log.digest(folder / "./a"), "99aa06d3014798d86001c324468d497f");  // xxHash's own value for no bytes
+    EXPECT_NE(log.digest(folder / "a"), digest_of("later"));
+    EXPECT_EQ(log.bytes_read(), 5);
+    EXPECT_FALSE(log.digest(folder.write("unread", "")));
 }
 
 TEST(Files, FailuresNameTheFileAndTheCause) {

@@ -6,6 +6,11 @@
 
 #include "core/warnings.h"
 
+#include <cstdlib>
+
+#include "core/files.h"
+#include "support/files.h"
+
 namespace tintype::test {
 namespace {
 
@@ -44,6 +49,18 @@ TEST(Warnings, EachCauseIsNamedOnceAndCannotDriveATerminal) {
     warnings.add({"a.obj:1", "no material \x1b[2J", "add it"});
     warnings.add({"a.obj:9", "no material \x1b[2J", "add it"});
     EXPECT_THAT(warnings.lines(), testing::ElementsAre("a.obj:1: no material \\x1b[2J; add it"));
+}
+
+TEST(Text, QuotedWordsReachAProgramUnchanged) {
+    EXPECT_EQ(shell_quote("out/a-1.exr"), "out/a-1.exr");
+    const Scratch folder;
+    for (const std::string word : {"", "my file", "it's $(date) `id` \\ *", "~", "a\n1\x1b'\\", "caf\u00e9"}) {
+        const std::string quoted = shell_quote(word);
+        EXPECT_EQ(printable(quoted), quoted);
+        const auto script = folder.write("script", "printf '[%s]' " + quoted + " > \"$0.out\"");
+        ASSERT_EQ(std::system(("bash " + shell_quote(script.string())).c_str()), 0);
+        EXPECT_EQ(read_file(folder / "script.out"), "[" + word + "]");
+    }
 }
 
 }  // namespace

@@ -1,0 +1,1 @@
+tintype_add_tests(denoise tintype_denoise tintype_import)
