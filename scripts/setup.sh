@@ -4,12 +4,14 @@
 #
 #   TINTYPE_PRESET   a preset of CMakePresets.json: default (in build/), no-cuda or debug (in build-NAME/)
 #   TINTYPE_WERROR   ON makes compiler warnings errors
+#   TINTYPE_OIDN     the folder of an Open Image Denoise of your own; none is installed
 
 root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 preset=${TINTYPE_PRESET:-default}
 build_dir=$root/build
 [[ $preset == default ]] || build_dir+=-$preset
 cmake_options=()
+export HOME=${HOME:-$build_dir}
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 
 build_packages=(
@@ -59,6 +61,21 @@ install_missing() {
     "${apt[@]}" update >&2 || say "the package lists could not all be updated; trying with those at hand"
     "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >&2 ||
         fail "the packages could not be installed; as root, run: apt-get install ${missing[*]}"
+}
+
+# The program that installs conda-forge's packages, if there is one.
+find_conda() {
+    type -P micromamba || type -P mamba || type -P conda
+}
+
+# Optional, so a failure only says so. The program looks in this folder when it first wants the library.
+install_denoiser() {
+    local prefix=$HOME/.local/share/tintype/oidn conda
+    [[ -z ${TINTYPE_OIDN:-} && ! -e $prefix/lib/libOpenImageDenoise.so.2 ]] || return 0
+    conda=$(find_conda) || return 0
+    say "installing Open Image Denoise from conda-forge into $prefix"
+    "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge 'openimagedenoise=2' >&2 ||
+        say "Open Image Denoise could not be installed; everything but denoising works without it"
 }
 
 # cached NAME: its value in the build folder's CMake cache, if there is one.
