@@ -55,6 +55,14 @@ Camera framing_camera(const Scene& scene, const CameraOptions& options, double a
     return frame(camera, bounds_of(scene), aspect);
 }
 
+Camera adjusted(Camera camera, const CameraOptions& options) {
+    set_field_of_view(camera, options);
+    if (options.up) camera.up = *options.up;
+    if (options.aperture_radius) camera.aperture_radius = *options.aperture_radius;
+    if (options.focus_distance) camera.focus_distance = options.focus_distance;
+    return camera;
+}
+
 }  // namespace
 
 std::optional<Camera> find_scene_camera(const Scene& scene, const CameraOptions& options) {
@@ -68,12 +76,17 @@ std::optional<Camera> find_scene_camera(const Scene& scene, const CameraOptions&
 
 Camera choose_camera(const Scene& scene, const CameraOptions& options, double aspect) {
     const std::optional<Camera> own = find_scene_camera(scene, options);
-    Camera camera = options.eye ? placed_camera(own, options) : own ? *own : framing_camera(scene, options, aspect);
-    set_field_of_view(camera, options);
-    if (options.up) camera.up = *options.up;
-    if (options.aperture_radius) camera.aperture_radius = *options.aperture_radius;
-    if (options.focus_distance) camera.focus_distance = options.focus_distance;
-    return camera;
+    if (options.eye) return adjusted(placed_camera(own, options), options);
+    return adjusted(own ? *own : framing_camera(scene, options, aspect), options);
 }
+
+Camera amend_camera(Camera saved, const Scene& scene, const CameraOptions& options) {
+    if (options.choice) return adjusted(*find_scene_camera(scene, options), options);
+    saved.eye = options.eye.value_or(saved.eye);
+    saved.target = options.target.value_or(saved.target);
+    return adjusted(saved, options);
+}
+
+bool is_framed(const Scene& scene, const CameraOptions& options) { return !options.eye && scene.cameras.empty(); }
 
 }  // namespace tintype::cli

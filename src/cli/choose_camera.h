@@ -13,4 +13,10 @@ std::optional<Camera> find_scene_camera(const Scene& scene, const CameraOptions&
 /// The camera to render with, for an image whose width over height is `aspect`. Throws Error.
 Camera choose_camera(const Scene& scene, const CameraOptions& options, double aspect);
 
+/// A saved render's camera, with whatever the options say of it. Throws Error.
+Camera amend_camera(Camera saved, const Scene& scene, const CameraOptions& options);
+
+/// Whether the view is Tintype's own choice, made to show the whole scene.
+bool is_framed(const Scene& scene, const CameraOptions& options);
+
 }  // namespace tintype::cli

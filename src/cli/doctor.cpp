@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/messages.h"
 #include "core/text.h"
+#include "denoise/denoiser.h"
 #include "render/renderer.h"
 #include "scene/standard_materials.h"
 #include "viewer/viewer.h"
@@ -72,6 +73,20 @@ void check_display(const Device& device) {
     }
 }
 
+void check_denoiser() {
+    if (const std::optional<Problem> absence = why_no_denoiser()) {
+        print_check(Verdict::absent, "Denoiser", absence->cause, absence->fix);
+        return;
+    }
+    try {
+        Denoiser denoiser;
+        denoiser.denoise(FloatImage({16, 16}, glm::vec4(1)), {}, {});
+        print_check(Verdict::works, "Denoiser", denoiser.description());
+    } catch (const Error& error) {
+        print_check(Verdict::absent, "Denoiser", error.problem().cause, error.problem().fix);
+    }
+}
+
 }  // namespace
 
 int doctor_command() {
@@ -83,6 +98,7 @@ int doctor_command() {
     for (const Device& gpu : cuda.gpus) healthy = check_device(gpu) && healthy;
 
     check_display(choose_device("auto"));
+    check_denoiser();
     return healthy ? exit_done : exit_failure;
 }
 

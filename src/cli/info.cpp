@@ -31,6 +31,7 @@ SceneReport examine(const OpenedScene& opened) {
         if (object.mesh == unit_sphere) ++report.spheres;
         if (!scene.materials[object.material].emission.is_zero()) ++report.emissive_objects;
     }
+    if (opened.resumed) report.saved_samples = opened.resumed->samples;
     if (scene.environment) report.environment = scene.environment->image.size;
     return report;
 }
@@ -89,6 +90,7 @@ void print_table(const SceneReport& report) {
         print_row(fmt::format("Camera {}", i), describe_camera(report.cameras[i], report.resolution));
     }
     print_row("Resolution", fmt::format("{}x{}", report.resolution.x, report.resolution.y));
+    if (report.saved_samples) print_row("Saved", format_count(*report.saved_samples) + " spp");
     print_row("GPU memory", describe_memory(report.memory));
     if (report.warnings.empty()) print_row("Warnings", "none");
     for (const std::string& warning : report.warnings) print_row("Warning", warning);
@@ -98,7 +100,7 @@ void print_table(const SceneReport& report) {
 
 int info_command(const Options& options) {
     const Stopwatch loading;
-    const OpenedScene opened = open_scene(options);
+    const OpenedScene opened = open_scene(options, Samples::left_on_disk);
     SceneReport report = examine(opened);
     report.load_seconds = loading.seconds();
 
@@ -107,7 +109,7 @@ int info_command(const Options& options) {
     } else {
         print_table(report);
     }
-    enforce_strict(opened, options);
+    enforce_strict(opened.warnings, options.strict, opened.name);
     return exit_done;
 }
 

@@ -1,10 +1,5 @@
-#include <exception>
-#include <new>
-#include <string>
-
 #include "cli/arguments.h"
 #include "cli/commands.h"
-#include "cli/messages.h"
 
 namespace tintype::cli {
 namespace {
@@ -13,6 +8,8 @@ int run(const Options& options) {
     switch (options.command) {
         case Command::view: return view_command(options);
         case Command::render: return render_command(options);
+        case Command::merge: return merge_command(options);
+        case Command::compare: return compare_command(options);
         case Command::info: return info_command(options);
         case Command::doctor: return doctor_command();
     }
@@ -24,16 +21,8 @@ int run(const Options& options) {
 
 int main(int count, char** arguments) {
     using namespace tintype::cli;
-    try {
-        const std::optional<Options> options = parse_arguments({arguments + 1, arguments + count});
+    return exit_code_of([&] {
+        const std::optional<Options> options = parse_arguments({arguments, arguments + count}, tintype_syntax);
         return options ? run(*options) : exit_done;
-    } catch (const UsageError& error) {
-        print_error(error.what());
-        return exit_usage;
-    } catch (const std::bad_alloc&) {
-        print_error("out of memory; lower --resolution or use a smaller scene (`tintype info` shows what it needs)");
-    } catch (const std::exception& error) {
-        print_error(error.what());
-    }
-    return exit_failure;
+    });
 }

@@ -1,5 +1,7 @@
 #include "cli/messages.h"
 
+#include <fmt/core.h>
+
 #include <cstdio>
 
 #include "core/error.h"
@@ -25,10 +27,36 @@ void print_result(std::string_view text) {
     }
 }
 
+void report_warnings(const std::vector<std::string>& warnings, bool strict, const std::string& subject) {
+    for (const std::string& warning : warnings) print_warning(warning);
+    enforce_strict(warnings, strict, subject);
+}
+
+void enforce_strict(const std::vector<std::string>& warnings, bool strict, const std::string& subject) {
+    if (!strict || warnings.empty()) return;
+    throw Error({subject, "it has " + counted(warnings.size(), "warning"), "mend that or leave out --strict"});
+}
+
 std::string join(const std::vector<std::string>& items) {
     std::string text;
     for (const std::string& item : items) text += (text.empty() ? "" : ", ") + item;
     return text;
+}
+
+std::string list_files(const std::vector<std::filesystem::path>& files) {
+    constexpr size_t most_listed = 5;
+    if (files.size() <= most_listed) return join({files.begin(), files.end()});
+    return fmt::format("{} to {} ({})", files.front().string(), files.back().string(), counted(files.size(), "file"));
+}
+
+std::string counted(uint64_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");
+}
+
+std::string shell_command(const std::vector<std::string>& words) {
+    std::string line;
+    for (const std::string& word : words) line += (line.empty() ? "" : " ") + shell_quote(word);
+    return line;
 }
 
 }  // namespace tintype::cli

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,7 +18,22 @@ void print_error(std::string_view text);
 /// Writes `text` and a newline to standard output. Throws Error if it cannot.
 void print_result(std::string_view text);
 
+/// With `strict`, throws an Error about `subject` if there are any warnings.
+void enforce_strict(const std::vector<std::string>& warnings, bool strict, const std::string& subject);
+
+/// Prints them first.
+void report_warnings(const std::vector<std::string>& warnings, bool strict, const std::string& subject);
+
 /// "a, b, c".
 std::string join(const std::vector<std::string>& items);
+
+/// The same, or for many "a to z (26 files)".
+std::string list_files(const std::vector<std::filesystem::path>& files);
+
+/// "1 frame", "1,200 frames".
+std::string counted(uint64_t count, std::string_view noun);
+
+/// One line that a shell splits into exactly these words.
+std::string shell_command(const std::vector<std::string>& words);
 
 }  // namespace tintype::cli

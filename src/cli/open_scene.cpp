@@ -1,25 +1,41 @@
 #include "cli/open_scene.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 
+#include "checkpoint/differences.h"
+#include "checkpoint/file.h"
 #include "cli/choose_camera.h"
 #include "cli/messages.h"
-#include "import/import.h"
+#include "denoise/denoiser.h"
 
 namespace tintype::cli {
 namespace {
 
-Scene load(const Options& options, Warnings& warnings) {
-    Scene scene = options.scene ? load_scene(*options.scene, options.import, warnings) : builtin_scene();
-    if (scene.objects.empty()) {
+namespace fs = std::filesystem;
+
+SceneSource amend_source(SceneSource source, const Options& options) {
+    if (options.scene) source.file = options.scene;
+    if (options.import.frame_time) source.import.frame_time = options.import.frame_time;
+    if (!options.import.variant.empty()) source.import.variant = options.import.variant;
+    if (options.environment) source.environment = options.environment;
+    return source;
+}
+
+OpenedScene load(const Recipe& recipe) {
+    const SceneSource& source = recipe.source;
+    const ReadLog log;
+    Warnings warnings;
+    OpenedScene opened{.scene = load_source(source, warnings),
+                       .name = source.file ? source.file->filename().string() : "built-in scene",
+                       .recipe = recipe};
+    if (opened.scene.objects.empty()) {
         warnings.add(
-            {options.scene.value_or("").string(), "the scene has no surfaces, so only its environment is seen", ""});
+            {source.file.value_or("").string(), "the scene has no surfaces, so only its environment is seen", ""});
     }
-    if (options.environment) replace_environment(scene, *options.environment, warnings);
-    return scene;
+    opened.warnings = warnings.lines();
+    opened.recipe.fingerprint = fingerprint_of(source, opened.scene.sources, log);
+    return opened;
 }
 
 glm::ivec2 choose_resolution(const Scene& scene, const Options& options) {
@@ -32,45 +48,99 @@ glm::ivec2 choose_resolution(const Scene& scene, const Options& options) {
     return size;
 }
 
-RenderSettings choose_settings(const Scene& scene, const Options& options) {
+/// What the scene asks for, seen as the options say.
+RenderSettings scene_settings(const Scene& scene, const Options& options) {
+    const RenderSettings usual;
+    const RenderHints& hints = scene.hints;
     const glm::ivec2 resolution = choose_resolution(scene, options);
     return {.camera = choose_camera(scene, options.camera, static_cast<double>(resolution.x) / resolution.y),
             .resolution = resolution,
-            .max_bounces = options.max_bounces.value_or(scene.hints.max_bounces),
-            .seed = options.seed,
-            .sampler = options.sampler,
-            .filter = options.filter.value_or(scene.hints.filter.value_or(RenderSettings{}.filter)),
-            .transparent = options.transparent,
-            .repair_normals = options.repair_normals.value_or(scene.repair_normals)};
+            .max_bounces = hints.max_bounces,
+            .seed = hints.seed.value_or(usual.seed),
+            .sampler = hints.sampler.value_or(usual.sampler),
+            .filter = hints.filter.value_or(usual.filter),
+            .transparent = hints.transparent.value_or(usual.transparent),
+            .repair_normals = scene.repair_normals};
 }
 
-Look choose_look(const RenderHints& hints, const Options& options) {
-    return {.exposure = options.exposure.value_or(hints.exposure.value_or(Look{}.exposure)),
-            .tone_map = options.tone_map.value_or(hints.tone_map.value_or(Look{}.tone_map))};
+/// Leaves the camera alone.
+RenderSettings amend_settings(RenderSettings settings, const Options& options) {
+    settings.resolution = options.resolution.value_or(settings.resolution);
+    settings.max_bounces = options.max_bounces.value_or(settings.max_bounces);
+    settings.seed = options.seed.value_or(settings.seed);
+    settings.sampler = options.sampler.value_or(settings.sampler);
+    settings.filter = options.filter.value_or(settings.filter);
+    settings.transparent = settings.transparent || options.transparent;
+    settings.repair_normals = options.repair_normals.value_or(settings.repair_normals);
+    settings.adaptive = settings.adaptive || options.adaptive;
+    return settings;
+}
+
+OpenedScene open_anew(const Options& options) {
+    OpenedScene opened = load({.source = amend_source({}, options)});
+    opened.settings = amend_settings(scene_settings(opened.scene, options), options);
+    const RenderHints& hints = opened.scene.hints;
+    opened.recipe.look = {.exposure = hints.exposure.value_or(Look{}.exposure),
+                          .tone_map = hints.tone_map.value_or(Look{}.tone_map)};
+    return opened;
+}
+
+Checkpoint read_saved(const fs::path& file, Samples samples) {
+    if (samples == Samples::left_on_disk) {
+        if (std::optional<Checkpoint> header = read_checkpoint_header(file)) return std::move(*header);
+    }
+    return read_checkpoint(file);
+}
+
+void check_is_present(const std::optional<fs::path>& needed, const fs::path& saved, const std::string& remedy) {
+    std::error_code ignored;
+    if (!needed || fs::exists(*needed, ignored)) return;
+    throw Error({saved.string(), "it was rendered from " + needed->string() + ", which is not there", remedy});
+}
+
+OpenedScene reopen(const fs::path& file, const Options& options, Samples samples) {
+    Checkpoint saved = read_saved(file, samples);
+    Recipe recipe = saved.recipe;
+    recipe.source = amend_source(recipe.source, options);
+    if (!options.scene) check_is_present(recipe.source.file, file, "if it has moved, name it as well as --resume");
+    if (!options.environment) check_is_present(environment_file(recipe.source), file, "if it has moved, give --env");
+
+    OpenedScene opened = load(recipe);
+    opened.settings = amend_settings(saved.accumulation.settings, options);
+    opened.settings.camera = amend_camera(opened.settings.camera, opened.scene, options.camera);
+    require_same_render(saved, file.string(), opened.recipe, opened.settings);
+    opened.settings = saved.accumulation.settings;  // to the last bit
+    opened.resumed = std::move(saved.accumulation);
+    return opened;
 }
 
 }  // namespace
 
-OpenedScene open_scene(const Options& options) {
-    Warnings warnings;
-    OpenedScene opened{.scene = load(options, warnings),
-                       .name = options.scene ? options.scene->filename().string() : "built-in scene"};
-    opened.warnings = warnings.lines();
-    opened.settings = choose_settings(opened.scene, options);
-    opened.look = choose_look(opened.scene.hints, options);
+OpenedScene open_scene(const Options& options, Samples samples) {
+    OpenedScene opened = options.resume ? reopen(*options.resume, options, samples) : open_anew(options);
+    choose_development(opened.recipe, options);
+    opened.look = opened.recipe.look;
     return opened;
 }
 
 void report_warnings(const OpenedScene& opened, const Options& options) {
-    for (const std::string& warning : opened.warnings) print_warning(warning);
-    enforce_strict(opened, options);
+    report_warnings(opened.warnings, options.strict, opened.name);
 }
 
-void enforce_strict(const OpenedScene& opened, const Options& options) {
-    const size_t count = opened.warnings.size();
-    if (!options.strict || count == 0) return;
-    throw Error({opened.name, fmt::format("it has {} warning{}", count, count == 1 ? "" : "s"),
-                 "mend the scene or leave out --strict"});
+void choose_development(Recipe& recipe, const Options& options) {
+    recipe.look = {.exposure = options.exposure.value_or(recipe.look.exposure),
+                   .tone_map = options.tone_map.value_or(recipe.look.tone_map)};
+    recipe.layers = options.layers.value_or(recipe.layers);
+    recipe.denoise = options.denoise.value_or(recipe.denoise);
+}
+
+void require_denoiser(const Recipe& recipe, const Options& options) {
+    if (!options.denoise.value_or(recipe.denoise)) return;
+    std::optional<Problem> absence = why_no_denoiser();
+    if (!absence) return;
+    absence->where = options.denoise ? "--denoise" : "the saved render asks to be denoised";
+    if (!options.denoise) absence->fix = "add --no-denoise, or " + absence->fix;
+    throw Error(*absence);
 }
 
 }  // namespace tintype::cli

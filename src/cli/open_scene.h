@@ -5,13 +5,20 @@
 
 namespace tintype::cli {
 
-/// Loads the scene and settles each setting: the command line's, else the scene's, else the default. Throws Error.
-OpenedScene open_scene(const Options& options);
+/// What becomes of the pixels of a saved render.
+enum class Samples { read, left_on_disk };
 
-/// Prints the scene's warnings, then does as `enforce_strict`.
+/// Loads the scene and settles each setting: the command line's, else the saved render's, else the scene's, else the
+/// default. Throws Error, also if the scene or an option differs from the saved render's.
+OpenedScene open_scene(const Options& options, Samples samples = Samples::read);
+
+/// Prints the scene's warnings, and throws Error if there are any and --strict was given.
 void report_warnings(const OpenedScene& opened, const Options& options);
 
-/// Throws Error if there are warnings and --strict was given.
-void enforce_strict(const OpenedScene& opened, const Options& options);
+/// Takes from the options the look, the layers and whether to denoise.
+void choose_development(Recipe& recipe, const Options& options);
+
+/// Throws an Error that says how to get the denoiser, if the recipe needs it and it is missing.
+void require_denoiser(const Recipe& recipe, const Options& options);
 
 }  // namespace tintype::cli

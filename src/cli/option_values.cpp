@@ -117,4 +117,39 @@ std::string OptionValue::environment() const {
     return text_;
 }
 
+std::set<FilmLayer> OptionValue::layers() const {
+    const std::string list = lower_case(text_);
+    std::vector<std::string_view> names{"all", "none"};
+    for (const LayerName& known : saved_layers) names.push_back(known.name);
+
+    std::set<FilmLayer> layers;
+    for (size_t start = 0, end = 0; start <= list.size(); start = end + 1) {
+        end = std::min(list.find(',', start), list.size());
+        const std::string_view name = trim(std::string_view(list).substr(start, end - start));
+        if (std::ranges::count(names, name) == 0) throw refusal(suggest(name, names));
+        for (const LayerName& known : saved_layers) {
+            if (name == known.name || name == "all") layers.insert(known.layer);
+        }
+    }
+    return layers;
+}
+
+Shard OptionValue::shard() const {
+    const std::string_view text = text_;
+    if (const size_t slash = text.find('/'); slash != std::string_view::npos) {
+        const std::optional<uint64_t> count = parse_whole(text.substr(slash + 1), 1, max_samples_per_pixel);
+        const std::optional<uint64_t> index = count ? parse_whole(text.substr(0, slash), 0, *count - 1) : std::nullopt;
+        if (index) return {static_cast<uint32_t>(*index), static_cast<uint32_t>(*count)};
+    }
+    throw refusal("use I/N with I from 0 to N - 1, so that 0/4 is the first of four and 3/4 the last");
+}
+
+std::optional<double> OptionValue::interval() const {
+    if (lower_case(text_) == "off") return std::nullopt;
+    if (const std::optional<double> value = parse_double(text_); value && *value > 0 && *value <= max_seconds) {
+        return value;
+    }
+    throw refusal("use a number of seconds above 0, or off");
+}
+
 }  // namespace tintype::cli

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
+#include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -31,6 +33,11 @@ public:
     BounceLimit bounce_limit() const;
     std::string device() const;
     std::string environment() const;
+    std::set<FilmLayer> layers() const;
+    Shard shard() const;
+
+    /// Seconds, or "off".
+    std::optional<double> interval() const;
 
 private:
     UsageError refusal(std::string fix) const;
@@ -40,5 +47,6 @@ private:
 
 /// Farther than this, a double cannot place a point to within a unit.
 inline constexpr double max_distance = 1e15;
+inline constexpr double max_seconds = 1e9;
 
 }  // namespace tintype::cli

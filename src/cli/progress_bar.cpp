@@ -15,17 +15,22 @@ namespace {
 
 constexpr const char* erase_to_end_of_line = "\x1b[K";
 
-std::string figures(const ProgressStatus& status) {
-    const double seconds_left = status.seconds * (1 - status.fraction) / status.fraction;
-    return fmt::format("{:3}%  {} spp  {}  {} left", static_cast<int>(100 * status.fraction),
-                       format_count(status.samples), format_speed(status.samples_per_second),
-                       format_duration(seconds_left));
+std::string figures(const JobProgress& status, bool with_speed) {
+    std::string line = fmt::format("{:3}%", static_cast<int>(100 * status.fraction));
+    if (status.frames > 1) line += fmt::format("  frame {} of {}", status.frame + 1, status.frames);
+    line += fmt::format("  {} spp", format_count(status.samples));
+    if (status.noise_percent) line += fmt::format("  noise {:.2f}%", *status.noise_percent);
+    if (with_speed) line += "  " + format_speed(status.samples_per_second);
+    if (status.seconds_left) line += fmt::format("  {} left", format_duration(*status.seconds_left));
+    return line;
 }
 
-/// Stops short of the last column, where a terminal would wrap.
-std::string terminal_line(const ProgressStatus& status, int columns) {
-    constexpr int room_for_figures = 60, narrowest = 10, widest = 50;
-    std::string line = figures(status);
+/// Stops short of the last column, where a terminal would wrap. In a narrow one the speed goes first, then the bar.
+std::string terminal_line(const JobProgress& status, int columns) {
+    constexpr int narrowest = 10, widest = 50;
+    const bool with_speed = columns >= 110;
+    const int room_for_figures = 54 + (status.frames > 1 ? 16 : 0) + (with_speed ? 20 : 0);
+    std::string line = figures(status, with_speed);
     if (const int width = std::min(columns - room_for_figures, widest); width >= narrowest) {
         line = fmt::format("[{:<{}}] {}", std::string(static_cast<size_t>(width * status.fraction), '#'), width, line);
     }
@@ -33,7 +38,7 @@ std::string terminal_line(const ProgressStatus& status, int columns) {
 }
 
 /// A log gets a line for each tenth of the work, unless they would crowd or fall far apart.
-bool deserves_log_line(const ProgressStatus& last, const ProgressStatus& now) {
+bool deserves_log_line(const JobProgress& last, const JobProgress& now) {
     constexpr double least_seconds = 2, most_seconds = 300;
     const double waited = now.seconds - last.seconds;
     return waited >= most_seconds || (waited >= least_seconds && now.fraction - last.fraction >= 0.1);
@@ -41,20 +46,21 @@ bool deserves_log_line(const ProgressStatus& last, const ProgressStatus& now) {
 
 }  // namespace
 
-ProgressBar::~ProgressBar() {
+void ProgressBar::wipe() {
     if (on_screen_) std::fprintf(stderr, "\r%s", erase_to_end_of_line);
+    on_screen_ = false;
 }
 
-void ProgressBar::update(const ProgressStatus& status) {
+void ProgressBar::update(const JobProgress& status) {
     constexpr double seconds_between_redraws = 0.1;
-    if (status.fraction <= 0 || status.fraction >= 1) return;
+    if (status.fraction >= 1) return;
     if (const int columns = terminal_columns(); columns > 0) {
         if (on_screen_ && status.seconds - shown_.seconds < seconds_between_redraws) return;
         std::fprintf(stderr, "\r%s%s", terminal_line(status, columns).c_str(), erase_to_end_of_line);
         on_screen_ = true;
         shown_ = status;
     } else if (deserves_log_line(shown_, status)) {
-        print_note(figures(status));
+        print_note(figures(status, true));
         shown_ = status;
     }
 }

@@ -1,15 +1,8 @@
 #pragma once
 
-#include <cstdint>
+#include "frames/job.h"
 
 namespace tintype::cli {
-
-struct ProgressStatus {
-    double fraction = 0;  // of the whole render
-    uint32_t samples = 0;
-    double samples_per_second = 0;
-    double seconds = 0;  // so far
-};
 
 /// On a terminal, one line of standard error that is redrawn, and wiped at the end. Elsewhere, such as in a job's log,
 /// a plain line now and then.
@@ -18,12 +11,15 @@ public:
     ProgressBar() = default;
     ProgressBar(const ProgressBar&) = delete;
     ProgressBar& operator=(const ProgressBar&) = delete;
-    ~ProgressBar();
+    ~ProgressBar() { wipe(); }
 
-    void update(const ProgressStatus& status);
+    void update(const JobProgress& status);
+
+    /// Makes room for a message. The next update draws the bar again.
+    void wipe();
 
 private:
-    ProgressStatus shown_;
+    JobProgress shown_;
     bool on_screen_ = false;
 };
 

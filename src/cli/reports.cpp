@@ -18,6 +18,15 @@ std::string dump(const Json& json) { return json.dump(-1, ' ', true, Json::error
 Json json_of(glm::ivec2 size) { return {size.x, size.y}; }
 Json json_of(glm::dvec3 point) { return {point.x, point.y, point.z}; }
 
+Json json_of(const std::vector<std::filesystem::path>& files) {
+    return std::vector<std::string>(files.begin(), files.end());
+}
+
+template <class Value>
+Json or_null(const std::optional<Value>& value) {
+    return value ? Json(*value) : Json();
+}
+
 Json json_of(const Bounds& bounds) {
     if (bounds.empty()) return nullptr;
     return {{"min", json_of(bounds.lower)}, {"max", json_of(bounds.upper)}};
@@ -60,23 +69,63 @@ double vertical_fov_degrees(const Camera& camera, glm::ivec2 resolution) {
 }
 
 std::string to_json(const RenderReport& report) {
-    return dump({{"scene", report.scene},
-                 {"device", report.device.id()},
-                 {"device_name", report.device.name},
+    const JobResult& result = report.result;
+    const Progress& progress = result.progress;
+    Json json{{"scene", report.scene},
+              {"device", report.device.id()},
+              {"device_name", report.device.name},
+              {"resolution", json_of(report.resolution)},
+              {"spp", progress.samples},
+              {"resumed_spp", report.resumed_samples},
+              {"triangles", report.triangles},
+              {"rays", progress.rays},
+              {"closest_hit_rays", progress.work.closest_hit_rays},
+              {"stage_seconds", stage_seconds(progress)},
+              {"load_seconds", report.load_seconds},
+              {"render_seconds", result.seconds},
+              {"samples_per_second", report.samples_per_second()},
+              {"noise_percent", or_null(result.noise_percent)},
+              {"rejected_samples", progress.rejected_samples},
+              {"interrupted", result.interrupted},
+              {"outputs", json_of(result.saved)},
+              {"checkpoint", result.checkpoint ? Json(result.checkpoint->string()) : Json()},
+              {"resume_command", or_null(report.resume_command)},
+              {"warnings", report.warnings}};
+    if (report.frames > 0) {
+        json["frames"] = {
+            {"total", report.frames}, {"rendered", report.frames_rendered}, {"skipped", report.frames_skipped}};
+    }
+    if (!report.ranks.empty()) json["ranks"] = report.ranks;
+    return dump(json);
+}
+
+std::string to_json(const MergeReport& report) {
+    return dump({{"inputs", json_of(report.inputs)},
                  {"resolution", json_of(report.resolution)},
-                 {"spp", report.progress.samples},
-                 {"triangles", report.triangles},
-                 {"rays", report.progress.rays},
-                 {"closest_hit_rays", report.progress.work.closest_hit_rays},
-                 {"stage_seconds", stage_seconds(report.progress)},
-                 {"load_seconds", report.load_seconds},
-                 {"render_seconds", report.render_seconds},
-                 {"samples_per_second", report.samples_per_second()},
-                 {"noise_percent", report.noise_percent ? Json(*report.noise_percent) : Json()},
-                 {"rejected_samples", report.progress.rejected_samples},
-                 {"interrupted", report.interrupted},
-                 {"outputs", report.outputs},
+                 {"spp", report.samples},
+                 {"noise_percent", or_null(report.noise_percent)},
+                 {"outputs", json_of(report.outputs)},
                  {"warnings", report.warnings}});
+}
+
+std::string to_json(const CompareReport& report) {
+    const Comparison& found = report.comparison;
+    return dump(
+        {{"image", report.image.string()},
+         {"reference", report.reference.string()},
+         {"resolution", json_of(found.size)},
+         {"relative_mse", found.relative_mse},
+         {"noise_mse", or_null(found.noise_mse)},
+         {"relative_error", found.relative_error},
+         {"brightness_ratio", found.brightness_ratio},
+         {"skipped_pixels", found.skipped_pixels},
+         {"verdict", verdict_names.at(static_cast<size_t>(found.verdict))},
+         {"p_value", found.p_value},
+         {"region",
+          found.region ? Json{{"min", json_of(found.region->low)}, {"max", json_of(found.region->high)}} : Json()},
+         {"explanation", found.explanation},
+         {"outputs", json_of(report.outputs)},
+         {"warnings", found.notes}});
 }
 
 std::string to_json(const SceneReport& report) {
@@ -98,6 +147,7 @@ std::string to_json(const SceneReport& report) {
                  {"bounds", json_of(report.bounds)},
                  {"cameras", cameras},
                  {"resolution", json_of(report.resolution)},
+                 {"saved_spp", or_null(report.saved_samples)},
                  {"memory_bytes", json_of(report.memory)},
                  {"load_seconds", report.load_seconds},
                  {"warnings", report.warnings}});

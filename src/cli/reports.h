@@ -1,9 +1,12 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "checkpoint/compare.h"
+#include "frames/job.h"
 #include "render/renderer.h"
 #include "scene/measure.h"
 #include "viewer/viewer.h"
@@ -17,15 +20,30 @@ struct RenderReport {
     std::vector<std::string> warnings;
     uint64_t triangles = 0;
     Device device;
+    std::vector<std::string> ranks;  // under MPI, where each renders: "cuda:1 on node7"
     glm::ivec2 resolution{0};
-    Progress progress;
-    double load_seconds = 0;    // importing, and building the BVH
-    double render_seconds = 0;  // by the clock on the wall
-    std::optional<double> noise_percent;
-    std::vector<std::string> outputs;  // those that were written
-    bool interrupted = false;
+    double load_seconds = 0;  // importing, and building the BVH
+    uint32_t resumed_samples = 0;
 
-    double samples_per_second() const { return render_seconds > 0 ? progress.paths / render_seconds : 0; }
+    JobResult result;
+    uint32_t frames = 0, frames_rendered = 0, frames_skipped = 0;  // all 0 for a single image
+    std::optional<std::string> resume_command;                     // if there is work left
+
+    double samples_per_second() const { return result.seconds > 0 ? result.progress.paths / result.seconds : 0; }
+};
+
+struct MergeReport {
+    std::vector<std::filesystem::path> inputs, outputs;
+    std::vector<std::string> warnings;
+    glm::ivec2 resolution{0};
+    uint32_t samples = 0;
+    std::optional<double> noise_percent;
+};
+
+struct CompareReport {
+    std::filesystem::path image, reference;
+    std::vector<std::filesystem::path> outputs;
+    Comparison comparison;
 };
 
 struct SceneReport {
@@ -40,6 +58,7 @@ struct SceneReport {
     Bounds bounds;
     std::vector<Camera> cameras;
     glm::ivec2 resolution{0};
+    std::optional<uint32_t> saved_samples;  // if the scene was named by a saved render
     MemoryUse memory;
     double load_seconds = 0;
 };
@@ -53,6 +72,8 @@ struct ViewReport {
 
 /// One line. Bytes that are not UTF-8, as a file's name may hold, become U+FFFD.
 std::string to_json(const RenderReport& report);
+std::string to_json(const MergeReport& report);
+std::string to_json(const CompareReport& report);
 std::string to_json(const SceneReport& report);
 std::string to_json(const ViewReport& report);
 

@@ -2,17 +2,24 @@
 #include "cli/messages.h"
 #include "cli/open_scene.h"
 #include "cli/reports.h"
+#include "core/files.h"
 #include "core/platform.h"
 #include "viewer/viewer.h"
 
 namespace tintype::cli {
 namespace {
 
-/// For a file opened in the window. What was said about the first scene's cameras, pose and materials is dropped.
+/// For a file opened in the window. What was said about the first scene's cameras, pose and materials is dropped, and
+/// a saved render brings all its own settings.
 OpenedScene open_another(Options options, const std::filesystem::path& file) {
-    options.scene = file;
-    options.camera = {};
-    options.import = {};
+    if (lower_extension(file) == ".exr") {
+        options = {.resume = file, .strict = options.strict};
+    } else {
+        options.scene = file;
+        options.resume.reset();
+        options.camera = {};
+        options.import = {};
+    }
     OpenedScene opened = open_scene(options);
     report_warnings(opened, options);
     return opened;
@@ -23,13 +30,18 @@ OpenedScene open_another(Options options, const std::filesystem::path& file) {
 int view_command(const Options& options) {
     // The viewer would find this out too, but only after the scene has loaded.
     if (!has_display()) {
-        throw Error({"", "there is no display to open a window on", "use `tintype render [SCENE] -o image.png`"});
+        const char* command = options.resume ? "--resume FILE.exr --spp N" : "[SCENE] -o image.png";
+        throw Error(
+            {"", "there is no display to open a window on", std::string("use `tintype render ") + command + "`"});
     }
-    const ViewerOptions viewer{.device = choose_device(options.device),
-                               .resolution = options.resolution,
-                               .limits = {.samples = options.samples, .seconds = options.seconds},
-                               .quiet = options.quiet,
-                               .load = [&](const std::filesystem::path& file) { return open_another(options, file); }};
+    require_denoiser({}, options);
+    const ViewerOptions viewer{
+        .device = choose_device(options.device),
+        .resolution = options.resolution,
+        .limits = {.samples = options.samples, .seconds = options.seconds, .noise_percent = options.noise_percent},
+        .quiet = options.quiet,
+        .load = [&](const std::filesystem::path& file) { return open_another(options, file); },
+        .preferences = default_preferences_file()};
     OpenedScene opened = open_scene(options);
     report_warnings(opened, options);
 

@@ -1,5 +1,6 @@
 #include "frames/film_writer.h"
 
+#include <exception>
 #include <new>
 
 #include "checkpoint/file.h"
@@ -13,6 +14,8 @@ std::optional<Problem> problem_from(const std::function<void()>& action) {
         return error.problem();
     } catch (const std::bad_alloc&) {
         return Problem{"", "out of memory", "use a lower resolution or fewer layers"};
+    } catch (const std::exception& error) {
+        return Problem{"", error.what(), ""};
     }
     return std::nullopt;
 }

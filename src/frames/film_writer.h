@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -32,7 +33,7 @@ private:
     std::unique_ptr<Denoiser> denoiser_;  // started when it is first needed
 };
 
-/// Runs `action`, and returns what it threw. Running out of memory counts.
+/// Runs `action`, and returns whatever it threw.
 std::optional<Problem> problem_from(const std::function<void()>& action);
 
 }  // namespace tintype

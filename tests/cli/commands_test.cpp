@@ -7,9 +7,9 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
-#include "cli/program.h"
 #include "core/files.h"
 #include "core/scope_exit.h"
+#include "support/program.h"
 
 // What the commands accept, print and exit with.
 
@@ -25,12 +25,6 @@ using testing::Not;
 using testing::StartsWith;
 
 constexpr const char* scene_with_warning = R"(sphere = [{ material = { color = "lost.png" } }])";
-
-void expect_failure(const Outcome& outcome, int exit_code, const std::string& words) {
-    EXPECT_EQ(outcome.exit_code, exit_code) << outcome.err;
-    EXPECT_THAT(outcome.err, AllOf(HasSubstr("error: "), HasSubstr(words)));
-    EXPECT_EQ(outcome.out, "");
-}
 
 TEST_F(CommandLine, HelpAndVersionGoToStandardOutput) {
     EXPECT_THAT(run("--version").out, ContainsRegex("^tintype [0-9]+\\.[0-9]+\\.[0-9]+\n$"));
@@ -63,6 +57,12 @@ TEST_F(CommandLine, AbsurdValuesAreUsageErrorsThatNameTheOption) {
         {"--tonemap", {"filmic"}},
         {"--frame-time", {"-1"}},
         {"--repair-normals", {"maybe"}},
+        {"--noise", {"0", "-1", "101", "1%"}},
+        {"--layers", {"albedo,,depth", "motion", "''"}},
+        {"--shard", {"4/4", "0/0", "-1/4", "2", "1/2/3"}},
+        {"--checkpoint", {"0", "never"}},
+        {"--turntable", {"0", "1.5", "1000001"}},
+        {"--animate", {"0", "-24"}},
     };
     for (const auto& [option, values] : refused) {
         for (const std::string& value : values) {
@@ -87,6 +87,18 @@ TEST_F(CommandLine, WrongUsageSaysWhatWasMeant) {
     expect_failure(run("render -o a.png --eye 1,2,3 --target 1,2,3"), 2, "same point");
     expect_failure(run("render -o a.png --eye 0,2,0 --target 0,0,0 --up 0,1,0"), 2, "--up");
     expect_failure(run("render -o a.png --eye 1,2,3 --target 0,0,0 --camera 0"), 2, "--camera");
+    expect_failure(run("render -o a.exr --layers albedo,normals"), 2, "normal");
+    expect_failure(run("render -o a.png --shard 1/2"), 2, "add -o shard-1.exr");
+    expect_failure(run("render -o a.exr --shard 1/2 --noise 1"), 2, "--noise cannot stop a shard");
+    expect_failure(run("render -o a.exr --shard 1/9 --spp 8"), 2, "8 samples cannot be shared among 9");
+    expect_failure(run("render -o a.png --turntable 4 --snapshots"), 2, "give one of them");
+    expect_failure(run("render --resume a.exr --animate 24"), 2, "own command again");
+    expect_failure(run("render a.exr --resume b.exr"), 2, "tintype merge");
+    expect_failure(run("view --turntable 4"), 2, "`tintype render`");
+    expect_failure(run("merge -o a.exr"), 2, "needs renders");
+    expect_failure(run("merge a.exr b.exr"), 2, "add -o");
+    expect_failure(run("merge a.exr b.exr -o c.exr c.png"), 2, "put -o before it");
+    expect_failure(run("compare a.exr"), 2, "two images");
     EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
 }
 
@@ -271,8 +283,8 @@ TEST_F(CommandLine, InfoCountsInstancesAndListsCameras) {
 TEST_F(CommandLine, DoctorTriesTheCpuAndExplainsTheMissingWindow) {
     const Outcome outcome = run("doctor");
     EXPECT_EQ(outcome.exit_code, 0) << outcome.out;
-    EXPECT_THAT(outcome.out,
-                AllOf(ContainsRegex("ok +cpu "), HasSubstr("CUDA"), ContainsRegex("no +OpenGL"), HasSubstr("fix: ")));
+    EXPECT_THAT(outcome.out, AllOf(ContainsRegex("ok +cpu "), HasSubstr("CUDA"), HasSubstr("Denoiser"),
+                                   ContainsRegex("no +OpenGL"), HasSubstr("fix: ")));
 }
 
 }  // namespace

@@ -3,9 +3,9 @@
 #include <array>
 #include <map>
 
-#include "cli/program.h"
 #include "image/write_image.h"
 #include "support/image_magick.h"
+#include "support/program.h"
 
 // What the options and formats do to the picture.
 

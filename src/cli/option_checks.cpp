@@ -1,0 +1,107 @@
+#include "cli/option_checks.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <glm/geometric.hpp>
+#include <utility>
+
+#include "core/files.h"
+#include "image/write_image.h"
+
+namespace tintype::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_exr(const fs::path& file) { return lower_extension(file) == ".exr"; }
+
+void refuse_if(bool wrong, const Problem& problem) {
+    if (wrong) throw UsageError(problem);
+}
+
+/// -o takes every name that follows it, so in `-o a.png scene.toml` it takes the scene too.
+void take_scene_from_outputs(Options& options) {
+    std::vector<fs::path>& outputs = options.outputs;
+    if (options.scene || outputs.empty()) return;
+    const auto stray = std::find_if_not(outputs.begin() + 1, outputs.end(), has_image_extension);
+    if (stray == outputs.end()) return;
+    options.scene = *stray;
+    outputs.erase(stray);
+}
+
+void take_saved_render_from_scene(Options& options) {
+    if (!options.scene || !is_exr(*options.scene)) return;
+    refuse_if(options.resume.has_value(), {"", "two saved renders are named", "add them up with `tintype merge`"});
+    options.resume = std::exchange(options.scene, std::nullopt);
+}
+
+void check_output_formats(const Options& options) {
+    for (const fs::path& file : options.outputs) {
+        refuse_if(!has_image_extension(file),
+                  {"-o", fmt::format("\"{}\" is not an image format that Tintype writes", file.string()),
+                   "end the name with .exr, .pfm, .hdr, .png or .jpg"});
+    }
+}
+
+void check_camera_options(const CameraOptions& camera) {
+    refuse_if(camera.eye.has_value() != camera.target.has_value(), {"", "--eye and --target go together", "give both"});
+    refuse_if(camera.up && !(glm::length(*camera.up) > 0),
+              {"--up", "it has no length", "use a direction, such as 0,1,0"});
+    if (!camera.eye) return;
+    refuse_if(camera.choice.has_value(), {"", "--camera and --eye each choose the view", "give one of them"});
+
+    const glm::dvec3 forward = *camera.target - *camera.eye;
+    refuse_if(!(glm::length(forward) > 0), {"", "--eye and --target are the same point", "move one"});
+    refuse_if(camera.up && glm::length(glm::cross(glm::normalize(forward), glm::normalize(*camera.up))) < 1e-9,
+              {"--up", "it lies along the line from --eye to --target", "use a direction across the view"});
+}
+
+void check_frame_options(const Options& options) {
+    const int kinds = (options.snapshots ? 1 : 0) + (options.turntable ? 1 : 0) + (options.frames_per_second ? 1 : 0);
+    refuse_if(kinds > 1, {"", "--snapshots, --turntable and --animate each number the files", "give one of them"});
+    refuse_if(options.resume && options.makes_frames(),
+              {"", "--resume continues one image, not a sequence",
+               "run the sequence's own command again: it skips the frames that are finished"});
+}
+
+void check_shard_options(const Options& options) {
+    if (!options.shard) return;
+    refuse_if(options.noise_percent.has_value(),
+              {"", "--noise cannot stop a shard, which sees only its own samples",
+               "use --spp, and give --noise to `tintype render --resume` on the merged file"});
+    refuse_if(std::ranges::none_of(options.outputs, is_exr),
+              {"--shard", "only an EXR can be merged", fmt::format("add -o shard-{}.exr", options.shard->index)});
+}
+
+void settle_render(Options& options) {
+    if (options.outputs.empty() && options.resume) options.outputs = {*options.resume};
+    refuse_if(options.outputs.empty(), {"", "render needs a file to write", "add -o image.png or -o image.exr"});
+    check_frame_options(options);
+    check_shard_options(options);
+}
+
+void check_merge(const Options& options) {
+    refuse_if(options.inputs.empty(), {"", "merge needs renders to add up", "name the EXR files"});
+    refuse_if(options.outputs.empty(), {"", "merge needs a file to write", "add -o image.exr"});
+    for (const fs::path& file : options.inputs) {
+        refuse_if(has_image_extension(file) && !is_exr(file),
+                  {file.string(), "only an EXR holds samples to merge", "to write this file, put -o before it"});
+    }
+}
+
+}  // namespace
+
+void settle_options(Options& options) {
+    if (options.command == Command::render) take_scene_from_outputs(options);
+    take_saved_render_from_scene(options);
+    check_output_formats(options);
+    check_camera_options(options.camera);
+    if (options.command == Command::render) settle_render(options);
+    if (options.command == Command::merge) check_merge(options);
+    refuse_if(options.command == Command::compare && options.inputs.size() != 2,
+              {"", fmt::format("compare needs two images, not {}", options.inputs.size()),
+               "name the one to judge, then the reference"});
+}
+
+}  // namespace tintype::cli

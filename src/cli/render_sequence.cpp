@@ -1,0 +1,151 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/choose_camera.h"
+#include "cli/messages.h"
+#include "cli/narrator.h"
+#include "cli/open_scene.h"
+#include "cli/render.h"
+#include "core/platform.h"
+#include "frames/sequence.h"
+
+namespace tintype::cli {
+namespace {
+
+double aspect_of(const RenderSettings& settings) {
+    return static_cast<double>(settings.resolution.x) / settings.resolution.y;
+}
+
+/// A camera that stores only a direction has no real target, so the pivot is put at the depth of the subject.
+glm::dvec3 pivot_for(const Camera& camera, const Bounds& subject) {
+    const glm::dvec3 forward = axes_of(camera).forward;
+    const double depth = glm::dot(subject.center() - camera.eye, forward);
+    return depth > 0.01 * subject.radius() ? camera.eye + forward * depth : camera.target;
+}
+
+/// Moves a camera that was framed back far enough for the whole turn.
+Turntable set_up_turntable(const Scene& scene, RenderSettings& settings, const Options& options) {
+    Camera& camera = settings.camera;
+    const Bounds subject = subject_bounds(scene);
+    Turntable turntable{.frames = *options.turntable,
+                        .pivot = options.camera.target.value_or(pivot_for(camera, subject)),
+                        .axis = options.camera.up.value_or(upward_of(camera))};
+    if (is_framed(scene, options.camera)) {
+        turntable.pivot = subject.center();
+        camera = frame_turntable(camera, turntable, subject, aspect_of(settings));
+    }
+    return turntable;
+}
+
+/// Loads the scene again for each pose.
+class Animation {
+public:
+    Animation(const PreparedRender& prepared, const Options& options)
+        : first_(prepared.job),
+          device_(prepared.report.device),
+          options_(options),
+          start_(options.import.frame_time.value_or(0)),
+          frames_(count(prepared.opened)) {
+        if (is_framed(prepared.opened.scene, options.camera)) fixed_camera_ = frame_every_pose();
+    }
+
+    uint32_t frames() const { return frames_; }
+
+    /// The frame's renderer can be had until the next is planned.
+    Frame plan(uint32_t number, Narrator& narrator) {
+        renderer_.reset();
+        pose_ = open_pose(number);
+        narrator.warn_of_new(pose_.warnings, pose_.name);
+        pose_.settings.resolution = first_.settings.resolution;
+        if (fixed_camera_) pose_.settings.camera = *fixed_camera_;
+
+        Job job = first_;  // its look too: one that followed the lights would flicker
+        job.settings = pose_.settings;
+        job.recipe.source = pose_.recipe.source;
+        job.recipe.fingerprint = pose_.recipe.fingerprint;
+        return {job, [this]() -> Renderer& { return *(renderer_ = start_renderer(pose_, device_)); }};
+    }
+
+private:
+    uint32_t count(const OpenedScene& opened) const {
+        const std::optional<double> length = opened.scene.hints.animation_seconds;
+        if (!length) throw Error({opened.name, "it has no animation", "to move the camera instead, use --turntable N"});
+        if (start_ > *length) {
+            throw Error({opened.name, fmt::format("its animation ends at {:g} s", *length), "lower --frame-time"});
+        }
+        const double frames = count_frames(*length - start_, *options_.frames_per_second);
+        if (frames <= max_frames) return static_cast<uint32_t>(frames);
+        throw Error({opened.name,
+                     fmt::format("its animation of {:g} s would be more than {} frames", *length, max_frames),
+                     "lower --animate"});
+    }
+
+    OpenedScene open_pose(uint32_t number) const {
+        Options posed = options_;
+        posed.import.frame_time = start_ + number / *options_.frames_per_second;
+        return open_scene(posed);
+    }
+
+    /// A view that was framed anew for each pose would shake.
+    Camera frame_every_pose() const {
+        const uint32_t poses = std::min(frames_, 9U);
+        Bounds swept;
+        for (uint32_t i = 0; i < poses; ++i) {
+            const Bounds subject = subject_bounds(open_pose(i * (frames_ - 1) / std::max(poses - 1, 1U)).scene);
+            if (subject.empty()) continue;
+            swept.include(subject.lower);
+            swept.include(subject.upper);
+        }
+        Camera camera = frame(first_.settings.camera, swept, aspect_of(first_.settings));
+        camera.focus_distance = options_.camera.focus_distance;
+        return camera;
+    }
+
+    const Job& first_;
+    Device device_;
+    const Options& options_;
+    double start_;  // seconds into the animation
+    uint32_t frames_;
+    std::optional<Camera> fixed_camera_;
+    OpenedScene pose_;
+    std::unique_ptr<Renderer> renderer_;
+};
+
+SequenceResult turn(PreparedRender& prepared, const Options& options, Narrator& narrator) {
+    const Turntable turntable = set_up_turntable(prepared.opened.scene, prepared.job.settings, options);
+    const std::unique_ptr<Renderer> renderer = start_renderer(prepared.opened, prepared.report.device);
+    prepared.opened.scene = {};
+    prepared.report.frames = turntable.frames;
+
+    catch_interrupts();
+    narrator.announce(prepared.job);
+    return render_turntable(*renderer, prepared.job, turntable, narrator.watcher());
+}
+
+SequenceResult animate(PreparedRender& prepared, const Options& options, Narrator& narrator) {
+    Animation animation(prepared, options);
+    prepared.opened.scene = {};
+    prepared.report.frames = animation.frames();
+
+    catch_interrupts();
+    narrator.announce(prepared.job);
+    const auto plan = [&](uint32_t number) { return animation.plan(number, narrator); };
+    return render_frames(animation.frames(), plan, narrator.watcher());
+}
+
+}  // namespace
+
+int render_sequence(PreparedRender prepared, const Options& options) {
+    RenderReport& report = prepared.report;
+    Narrator narrator(report, options);
+    SequenceResult result =
+        options.turntable ? turn(prepared, options, narrator) : animate(prepared, options, narrator);
+    report.result = std::move(result.total);
+    report.frames_rendered = result.rendered;
+    report.frames_skipped = result.skipped;
+    if (!report.result.finished()) report.resume_command = shell_command(options.invocation);
+    return narrator.conclude();
+}
+
+}  // namespace tintype::cli

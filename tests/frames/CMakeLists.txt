@@ -1,0 +1,1 @@
+tintype_add_tests(frames tintype_frames)
