@@ -123,13 +123,24 @@ uint32_t AlbedoTables::require(const LobeModel& model, const std::optional<Micro
     return needs.index;
 }
 
-std::vector<AlbedoTable> AlbedoTables::integrate() const {
-    std::vector<AlbedoTable> tables(needs_.size());
-    const std::vector<std::pair<Interface, Needs>> all(needs_.begin(), needs_.end());
+const std::vector<AlbedoTable>& AlbedoTables::integrate(const AlbedoTables& earlier) {
+    tables_.resize(needs_.size());
+    std::vector<std::pair<Interface, Needs>> all(needs_.begin(), needs_.end());
+    for (auto& [interface, needs] : all) {
+        const auto known = earlier.needs_.find(interface);
+        if (known == earlier.needs_.end()) continue;
+        const Needs& met = known->second;
+        tables_[needs.index] = earlier.tables_[met.index];
+        needs.outside &= ~met.outside;
+        needs.inside &= ~met.inside;
+        needs.returned &= ~met.returned;
+        needs.anisotropic_mirror &= !met.anisotropic_mirror;
+        needs.anisotropic_glass &= !met.anisotropic_glass;
+    }
     for_each_index(all.size() * AlbedoTable::rows, [&](size_t task) {
         const auto& [interface, needs] = all[task / AlbedoTable::rows];
         const auto row = static_cast<int>(task % AlbedoTable::rows);
-        AlbedoTable& table = tables[needs.index];
+        AlbedoTable& table = tables_[needs.index];
         if (needs.outside[row]) integrate_row(interface, row, false, table.outside[row]);
         for (const auto total : {AlbedoTable::of_mirror, AlbedoTable::of_glass_outside, AlbedoTable::of_glass_inside}) {
             const bool needed = total == AlbedoTable::of_mirror ? needs.anisotropic_mirror : needs.anisotropic_glass;
@@ -138,7 +149,7 @@ std::vector<AlbedoTable> AlbedoTables::integrate() const {
         if (needs.inside[row]) integrate_row(interface, row, true, table.inside[row]);
         if (needs.returned[row]) table.returned[row] = integrate_returned(interface, facets_of_row(interface, row));
     });
-    return tables;
+    return tables_;
 }
 
 }  // namespace tintype

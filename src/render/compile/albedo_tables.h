@@ -19,7 +19,8 @@ public:
     uint32_t require(const LobeModel& model, const std::optional<kernel::Microfacets>& facets,
                      bool anisotropic = false);
 
-    std::vector<kernel::AlbedoTable> integrate() const;
+    /// Takes what it can from `earlier`, the collection of the same scene before an edit.
+    const std::vector<kernel::AlbedoTable>& integrate(const AlbedoTables& earlier = {});
 
     struct Interface {
         bool sheen;
@@ -39,6 +40,7 @@ private:
     };
 
     std::map<Interface, Needs> needs_;
+    std::vector<kernel::AlbedoTable> tables_;
 };
 
 }  // namespace tintype
