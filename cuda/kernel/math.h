@@ -27,6 +27,20 @@ struct alignas(16) Aligned4 {
     vec4 value;
 };
 
+/// Blends the corners of a square, given by rows. Equal corners give exactly their value.
+TT_INLINE vec4 bilinear(Aligned4 first, Aligned4 second, Aligned4 third, Aligned4 fourth, vec2 blend) {
+#ifdef __CUDACC__
+    using Four = vec4;
+    const Four a = first.value, b = second.value, c = third.value, d = fourth.value;
+#else
+    using Four [[gnu::vector_size(16)]] = float;  // one register
+    const auto a = std::bit_cast<Four>(first), b = std::bit_cast<Four>(second), c = std::bit_cast<Four>(third),
+               d = std::bit_cast<Four>(fourth);
+#endif
+    const Four above = a + (b - a) * blend.x, value = above + (c + (d - c) * blend.x - above) * blend.y;
+    return {value[0], value[1], value[2], value[3]};
+}
+
 // Unlike fminf and fmaxf these are one instruction on the host too. They return `a` if `b` is NaN.
 TT_INLINE float lesser(float a, float b) {
 #ifdef __CUDA_ARCH__
@@ -58,9 +72,18 @@ TT_INLINE vec3 magnitudes(vec3 v) { return {fabsf(v.x), fabsf(v.y), fabsf(v.z)};
 
 /// `v` at unit length whatever its scale, or `fallback` if it has no direction.
 TT_INLINE vec3 normalize_or(vec3 v, vec3 fallback) {
-    const float largest = max_of(magnitudes(v));
-    return largest > 1e-36f && largest < 1e36f ? glm::normalize(v * (1 / largest)) : fallback;
+    float size_squared = length_squared(v);
+    if (!(size_squared > 1e-30f && size_squared < 1e30f)) [[unlikely]] {
+        const float largest = max_of(magnitudes(v));
+        if (!(largest > 1e-36f && largest < 1e36f)) return fallback;
+        v *= 1 / largest;
+        size_squared = length_squared(v);
+    }
+    return v * (1 / sqrtf(size_squared));
 }
+
+/// For a vector that only rounding keeps from unit length: one step of Newton's method.
+TT_INLINE vec3 renormalize(vec3 v) { return v * (1.5f - 0.5f * length_squared(v)); }
 
 /// Accurate in every component, even for the edges of a sliver.
 TT_INLINE vec3 accurate_cross(vec3 a, vec3 b) {
@@ -109,6 +132,6 @@ TT_INLINE uint16_t shorten(float x) { return static_cast<uint16_t>((bits_of(x) +
 TT_INLINE float lengthen(uint16_t upper) { return float_from(static_cast<uint32_t>(upper) << 16); }
 
 /// In [0, 1). cuRAND's own conversion can return exactly 1.
-TT_INLINE float unit_float(uint32_t bits) { return static_cast<float>(bits >> 8) * 0x1p-24f; }
+TT_INLINE float unit_float(uint32_t bits) { return static_cast<float>(static_cast<int32_t>(bits >> 8)) * 0x1p-24f; }
 
 }  // namespace tintype::kernel

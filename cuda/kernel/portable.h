@@ -8,14 +8,13 @@
 // The few operations that are spelled differently for nvcc and for the host's compiler.
 
 #ifdef __CUDACC__
-#define TT_HOST_DEVICE __host__ __device__
+
 #define TT_INLINE __host__ __device__ __forceinline__
 #define TT_OUTLINE inline __host__ __device__ __noinline__  // keeps a rare or large path out of its callers' registers
 #define TT_UNROLL _Pragma("unroll")
 #else
-#define TT_HOST_DEVICE
 #define TT_INLINE inline
-#define TT_OUTLINE inline
+#define TT_OUTLINE [[gnu::noinline]] inline
 #define TT_UNROLL _Pragma("GCC unroll 8")
 #endif
 #if defined(__CUDACC__) && !defined(__CUDA_ARCH__)
@@ -24,6 +23,15 @@
 #endif
 
 namespace tintype::kernel {
+
+/// A record that is about to be read. A GPU copies it to registers in a few wide loads; the CPU, with few registers and
+/// a quick cache, leaves it where it is.
+template <class Record>
+#ifdef __CUDA_ARCH__
+using Loaded = const Record;
+#else
+using Loaded = const Record&;
+#endif
 
 TT_INLINE uint32_t bits_of(float value) {
 #ifdef __CUDA_ARCH__

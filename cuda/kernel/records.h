@@ -137,6 +137,11 @@ struct alignas(16) LightRecord {
     // sun: `a` points to it, `b.x` is the height of its cone (see sample_cone)
     vec3 a, b, c;
     vec3 power;  // radiance; intensity for a point or spot; irradiance for a sun that has no size
+
+    // Of a triangle.
+    vec3 normal;  // of its front
+    float area, clearance;
+    float nearby_squared;  // within this distance of its centroid, it is sampled by solid angle
 };
 
 /// Bounds on where some lights are, and on which way they face.
@@ -144,9 +149,10 @@ struct alignas(16) LightNode {
     vec3 center;
     float radius;
     vec3 axis;
-    float cos_spread;  // of the normals about the axis; each shines a right angle further
+    float cos_spread, sin_spread;  // of the normals about the axis; each shines a right angle further
     float power;
-    uint32_t index;  // of the first of two adjacent children, or of a leaf's light
+    uint32_t index;       // of the first of two adjacent children, or of a leaf's light
+    uint16_t fixed_odds;  // in 65,536ths, of taking the first child if bounds could not tell the two apart; else zero
     bool is_leaf, both_sides;
 };
 
@@ -156,6 +162,7 @@ struct EnvironmentView {
     const float* columns = nullptr;    // cumulative, size.x + 1 entries a row
     glm::ivec2 size{0};
     glm::mat3 to_world{1};
+    float strength = 1;     // multiplies the texels' radiance
     uint32_t light = none;  // its index among the lights; `none` if it is absent
 };
 

@@ -56,18 +56,16 @@ TT_OUTLINE vec4 read_deep_texel(const void* texels, TexelFormat format, bool srg
 TT_INLINE vec4 sample_image(const SceneView& scene, const TextureStep& step, vec2 uv) {
     const vec2 at = vec2(fold_coordinate(uv.x, step.wrap_u), fold_coordinate(uv.y, step.wrap_v)) * vec2(step.size);
     const vec2 corner = glm::floor(step.nearest ? at : at - 0.5f), blend = step.nearest ? vec2(0) : at - 0.5f - corner;
+    const auto column = [&](int i) { return wrap_texel(static_cast<int>(corner.x) + i, step.size.x, step.wrap_u); };
+    const auto row = [&](int i) { return wrap_texel(static_cast<int>(corner.y) + i, step.size.y, step.wrap_v); };
+    const int left = column(0), right = column(1), top = row(0), bottom = row(1);
     const auto filter = [&](const auto& read) {
-        vec4 texels[4];
-        TT_UNROLL
-        for (int i = 0; i < 4; ++i) {
-            const int x = wrap_texel(static_cast<int>(corner.x) + i % 2, step.size.x, step.wrap_u);
-            const int y = wrap_texel(static_cast<int>(corner.y) + i / 2, step.size.y, step.wrap_v);
+        const auto texel = [&](int x, int y) {
             // Reading whether or not it is wanted lets all four loads be in flight at once.
-            const vec4 texel = read(static_cast<size_t>(glm::max(y, 0)) * step.size.x + glm::max(x, 0));
-            texels[i] = x < 0 || y < 0 ? vec4(0) : texel;
-        }
-        const vec4 above = texels[0] + (texels[1] - texels[0]) * blend.x;
-        return above + (texels[2] + (texels[3] - texels[2]) * blend.x - above) * blend.y;
+            const vec4 value = read(static_cast<size_t>(glm::max(y, 0)) * step.size.x + glm::max(x, 0));
+            return Aligned4{(x | y) < 0 ? vec4(0) : value};
+        };
+        return bilinear(texel(left, top), texel(right, top), texel(left, bottom), texel(right, bottom), blend);
     };
     if (step.format == TexelFormat::byte) return filter([&](size_t i) { return read_byte_texel(scene, step, i); });
     return filter([&](size_t i) { return read_deep_texel(step.texels, step.format, step.srgb, i); });
@@ -106,7 +104,7 @@ TT_INLINE vec4 run_texture(const SceneView& scene, uint32_t first_step, const Te
     float alpha = 1;
     int depth = 0;
     for (uint32_t i = first_step;; ++i) {
-        const TextureStep step = scene.texture_steps[i];
+        Loaded<TextureStep> step = scene.texture_steps[i];
         if (step.kind == TextureStep::Kind::multiply) {
             top *= stack[--depth];
         } else if (step.kind == TextureStep::Kind::mix) {

@@ -6,6 +6,7 @@
 namespace tintype {
 namespace {
 
+using kernel::reverse_bits;
 using Directions = std::array<uint32_t, 32>;
 
 /// Sobol's recurrence for a primitive polynomial, whose coefficients are the bits of `polynomial`.
@@ -31,7 +32,9 @@ kernel::SobolTable make_table() {
                      fourth = direction_numbers(0b1011, {1, 3, 1});
     kernel::SobolTable table{};
     for (int bit = 0; bit < 32; ++bit) {
-        const glm::uvec4 direction(0x80000000U >> bit, second[bit], third[bit], fourth[bit]);
+        const int place = 31 - bit;  // in the index before it was reversed
+        const glm::uvec4 direction(1U << place, reverse_bits(second[place]), reverse_bits(third[place]),
+                                   reverse_bits(fourth[place]));
         for (int value = 0; value < 256; ++value) {
             if ((value >> (bit % 8) & 1) != 0) table.by_byte[bit / 8][value].bits ^= direction;
         }

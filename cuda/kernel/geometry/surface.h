@@ -2,6 +2,7 @@
 
 #include <glm/mat2x3.hpp>
 
+#include "kernel/elementary.h"
 #include "kernel/texture.h"
 
 namespace tintype::kernel {
@@ -16,8 +17,9 @@ struct Surface {
     vec3 tangent;           // unit length, but not exactly at right angles to either normal
     float handedness;       // the bitangent is cross(smooth_normal, tangent) times this
     vec3 along_u, along_v;  // the position's derivatives
-    vec3 lift;              // from the flat triangle to the curved surface that its normals suggest
-    float bend;             // the sine of the largest angle between `normal` and a corner's
+    // And these two only if they are asked for.
+    vec3 lift;   // from the flat triangle to the curved surface that its normals suggest
+    float bend;  // the sine of the largest angle between `normal` and a corner's
 
     uint32_t triangle;
     TexturePoint point;
@@ -36,34 +38,31 @@ TT_INLINE TexturePoint texture_point_on_triangle(const SceneView& scene, const O
 /// `outward` is the unit vector from the centre.
 TT_INLINE TexturePoint texture_point_on_sphere(const ObjectRecord& object, vec3 outward) {
     const vec3 local = object.to_local * outward;
-    const float turn = atan2f(local.y, local.x) / (2 * pi);
-    return {
-        &object, glm::uvec3(0), vec2(0), {turn < 0 ? turn + 1 : turn, atan2f(glm::length(vec2(local)), local.z) / pi}};
+    const float turn = angle_of(local.y, local.x) / (2 * pi);
+    return {&object,
+            glm::uvec3(0),
+            vec2(0),
+            {turn < 0 ? turn + 1 : turn, angle_of(glm::length(vec2(local)), local.z) / pi}};
 }
 
 TT_INLINE vec3 outward_at(const Primitive& sphere, const Ray& ray, float distance) {
     return normalize_or(ray.origin - sphere.a + distance * ray.direction, -ray.direction);
 }
 
-TT_INLINE Surface surface_of_sphere(const ObjectRecord& object, const Primitive& sphere, vec3 outward) {
+TT_INLINE void place_sphere(Surface& surface, const ObjectRecord& object, const Primitive& sphere, vec3 outward) {
+    surface.position = sphere.a + sphere.b.x * outward;
+    surface.clearance = sphere_clearance(sphere.a, sphere.b.x, outward);
+    surface.normal = surface.smooth_normal = outward * object.facing;
+    surface.triangle = 0;
+    surface.point = texture_point_on_sphere(object, outward);
+    if (!object.oriented) return;
+
     const vec3 local = glm::normalize(object.to_local * outward);
     const vec3 east = normalize_or({-local.y, local.x, 0}, {0, 1, 0});
-    const vec3 along_u = object.to_world * (2 * pi * vec3(-local.y, local.x, 0));
-    const vec3 along_v = object.to_world * (pi * glm::cross(east, local));
-    const vec3 normal = outward * object.facing, tangent = glm::normalize(object.to_world * east);
-    return {.position = sphere.a + sphere.b.x * outward,
-            .clearance = sphere_clearance(sphere.a, sphere.b.x, outward),
-            .normal = normal,
-            .smooth_normal = normal,
-            .tangent = tangent,
-            .handedness = copysignf(1, glm::dot(glm::cross(normal, tangent), along_v)),
-            .along_u = along_u,
-            .along_v = along_v,
-            .lift = vec3(0),
-            .bend = 0,
-
-            .triangle = 0,
-            .point = texture_point_on_sphere(object, outward)};
+    surface.along_u = object.to_world * (2 * pi * vec3(-local.y, local.x, 0));
+    surface.along_v = object.to_world * (pi * glm::cross(east, local));
+    surface.tangent = glm::normalize(object.to_world * east);
+    surface.handedness = copysignf(1, glm::dot(glm::cross(surface.normal, surface.tangent), surface.along_v));
 }
 
 TT_INLINE glm::mat3 magnitudes(const glm::mat3& m) { return {magnitudes(m[0]), magnitudes(m[1]), magnitudes(m[2])}; }
@@ -76,7 +75,6 @@ TT_INLINE glm::mat2x3 place_triangle(Surface& surface, const ObjectRecord& objec
     const vec3 across = accurate_cross(edges[0], edges[1]);
     if (!object.instanced) {
         surface.normal = normalize_or(across, fallback_normal) * object.facing;
-
         surface.clearance = triangle_clearance(triangle.a, triangle.b, triangle.c, surface.normal);
         return edges;
     }
@@ -94,30 +92,35 @@ TT_INLINE glm::mat2x3 place_triangle(Surface& surface, const ObjectRecord& objec
     return object.to_world * edges;
 }
 
-/// Interpolates the corners' normals, and finds the lift of Hanika's "Hacking the Shadow Terminator" (2021).
-TT_INLINE void smooth_triangle(Surface& surface, const ObjectRecord& object, const Vertex (&corners)[3],
-                               const glm::mat2x3& edges, vec2 weights) {
-    surface.smooth_normal = surface.normal;
-    surface.lift = vec3(0);
-    surface.bend = 0;
-    if (corners[0].normal == no_direction && corners[1].normal == no_direction) return;
-
-    const vec3 from_a = edges * weights;
+/// Finds the lift of Hanika's "Hacking the Shadow Terminator" (2021). `normals` are in the mesh's space.
+TT_INLINE void lift_triangle(Surface& surface, const ObjectRecord& object, const glm::mat3& normals,
+                             const glm::mat2x3& edges, vec3 shares) {
+    const vec3 from_a = edges * vec2(shares.y, shares.z);
     const vec3 offsets[3] = {from_a, from_a - edges[0], from_a - edges[1]};
-    const vec3 shares(1 - weights.x - weights.y, weights.x, weights.y);
-    vec3 sum(0);
     float least_cosine = 1;
     TT_UNROLL
     for (int i = 0; i < 3; ++i) {
-        const vec3 stretched = unpack_direction(corners[i].normal) * object.to_local;
-        const vec3 normal = corners[i].normal == no_direction ? surface.normal : glm::normalize(stretched);
-        sum += shares[i] * stretched;
+        const vec3 normal = is_black(normals[i]) ? surface.normal : glm::normalize(normals[i] * object.to_local);
         surface.lift -= shares[i] * glm::dot(offsets[i], normal) * normal;
         least_cosine = lesser(least_cosine, fabsf(glm::dot(normal, surface.normal)));
     }
-    const vec3 smooth = normalize_or(sum, surface.normal);
-    surface.smooth_normal = glm::dot(smooth, surface.normal) < 0 ? -smooth : smooth;
     surface.bend = safe_sqrt(1 - square(least_cosine));
+}
+
+/// Interpolates the corners' normals.
+TT_INLINE void smooth_triangle(Surface& surface, const ObjectRecord& object, const Vertex (&corners)[3],
+                               const glm::mat2x3& edges, vec2 weights, bool with_lift) {
+    surface.smooth_normal = surface.normal;
+    if (corners[0].normal == no_direction && corners[1].normal == no_direction) return;
+
+    const bool alike = corners[0].normal == corners[1].normal && corners[0].normal == corners[2].normal;
+    const vec3 first = unpack_direction(corners[0].normal), shares(1 - weights.x - weights.y, weights.x, weights.y);
+    const glm::mat3 normals =
+        alike ? glm::mat3(first, first, first)
+              : glm::mat3(first, unpack_direction(corners[1].normal), unpack_direction(corners[2].normal));
+    const vec3 smooth = normalize_or((normals * shares) * object.to_local, surface.normal);
+    surface.smooth_normal = glm::dot(smooth, surface.normal) < 0 ? -smooth : smooth;
+    if (with_lift) lift_triangle(surface, object, normals, edges, shares);
 }
 
 TT_INLINE void orient_triangle(Surface& surface, const ObjectRecord& object, const Vertex (&corners)[3],
@@ -144,13 +147,16 @@ TT_INLINE void orient_triangle(Surface& surface, const ObjectRecord& object, con
     surface.handedness = (corners[0].tangent & 1) != 0 ? -object.facing : object.facing;
 }
 
-TT_INLINE Surface surface_at(const SceneView& scene, const Ray& ray, const Hit& hit) {
-    const Primitive primitive = scene.primitives[hit.primitive];
+TT_INLINE Surface surface_at(const SceneView& scene, const Ray& ray, const Hit& hit, bool with_lift = false) {
+    Loaded<Primitive> primitive = scene.primitives[hit.primitive];
     const ObjectRecord& object = scene.objects[hit.object];
+    Surface surface;
+    surface.lift = vec3(0);
+    surface.bend = 0;
     if ((primitive.flags & Primitive::sphere) != 0) {
-        return surface_of_sphere(object, primitive, outward_at(primitive, ray, hit.where.x));
+        place_sphere(surface, object, primitive, outward_at(primitive, ray, hit.where.x));
+        return surface;
     }
-    Surface surface{};
     surface.triangle = primitive.index;
     surface.point = texture_point_on_triangle(scene, object, primitive.index, hit.where);
     const Vertex* vertices = scene.vertices + object.first_vertex;
@@ -158,7 +164,7 @@ TT_INLINE Surface surface_at(const SceneView& scene, const Ray& ray, const Hit& 
     const Vertex corners[3] = {vertices[indices.x], vertices[indices.y], vertices[indices.z]};
 
     const glm::mat2x3 edges = place_triangle(surface, object, primitive, hit.where, -ray.direction);
-    smooth_triangle(surface, object, corners, edges, hit.where);
+    smooth_triangle(surface, object, corners, edges, hit.where, with_lift);
     if (object.oriented) orient_triangle(surface, object, corners, edges, hit.where);
     return surface;
 }

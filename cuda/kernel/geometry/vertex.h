@@ -20,21 +20,21 @@ TT_INLINE PackedDirection pack_direction(vec3 v) {
 
 TT_INLINE vec3 unpack_direction(PackedDirection packed) {
     if (packed == no_direction) return vec3(0);
-    const vec2 p = vec2(static_cast<int16_t>(packed), static_cast<int16_t>(packed >> 16)) / 32767.0f;
+    const vec2 p = vec2(static_cast<int16_t>(packed), static_cast<int16_t>(packed >> 16)) * (1.0f / 32767);
     const float z = 1 - fabsf(p.x) - fabsf(p.y);
     return glm::normalize(vec3(z < 0 ? fold_octahedron(p) : p, z));
 }
 
-/// The same in 16 bits, to within two degrees.
+/// A unit vector, or zero, to within a thirtieth in each component.
 using CoarseDirection = uint16_t;
 
 TT_INLINE CoarseDirection pack_coarsely(vec3 v) {
-    const PackedDirection fine = pack_direction(v);
-    return static_cast<CoarseDirection>((fine >> 8 & 0xff) | (fine >> 16 & 0xff00));
+    const glm::ivec3 steps(v * 15.0f + 15.5f);
+    return static_cast<CoarseDirection>(steps.x | steps.y << 5 | steps.z << 10);
 }
 
 TT_INLINE vec3 unpack_coarse(CoarseDirection packed) {
-    return unpack_direction((packed & 0xffU) << 8 | (packed & 0xff00U) << 16);
+    return vec3((packed & 31) - 15, (packed >> 5 & 31) - 15, (packed >> 10) - 15) * (1.0f / 15);
 }
 
 /// What shading needs at a corner, in the mesh's own space. Positions live in the BVH's leaves.

@@ -18,7 +18,7 @@ TT_INLINE vec3 eval_emitter(const SceneView& scene, const TexturePoint& point) {
 TT_INLINE float pdf_of_area(float area, vec3 from, vec3 position, vec3 normal) {
     const vec3 offset = position - from;
     const float distance_squared = length_squared(offset);
-    return distance_squared / area * sqrtf(distance_squared) / fabsf(glm::dot(offset, normal));
+    return distance_squared / area * (sqrtf(distance_squared) / fabsf(glm::dot(offset, normal)));
 }
 
 /// `normal` is the front's. Rounding in a long ray grows with its length, so the shadow ray's clearance does too.
@@ -28,47 +28,58 @@ TT_INLINE LightSample connect_to_emitter(const LightRecord& light, vec3 from, ve
     const bool sees_back = glm::dot(position - from, normal) > 0;
     if (!(pdf > 0 && is_finite(pdf) && distance > 0) || (sees_back && !light.both_sides)) return {};
     clearance += 16 * unit_roundoff * distance;
-    return {.to_light = (position - from) / distance,
-            .weight = radiance / pdf,
+    return {.to_light = (position - from) * (1 / distance),
+            .weight = radiance * (1 / pdf),
             .pdf = pdf,
             .end = position + normal * (sees_back ? -clearance : clearance)};
 }
 
-/// A large triangle is sampled by solid angle. A small one is as well served by area, and one that fills almost half
-/// the sky would lose precision. Returns 0 for those.
-TT_INLINE float worthwhile_solid_angle(const SphericalTriangle& seen) {
-    return seen.solid_angle > 0.02f && seen.solid_angle < 6 ? seen.solid_angle : 0;
+/// Fills in what follows from a triangle's corners.
+TT_INLINE void measure_triangle_light(LightRecord& light, const ObjectRecord& object) {
+    const vec3 across = accurate_cross(light.b - light.a, light.c - light.a),
+               centroid = (light.a + light.b + light.c) / 3.0f;
+    light.normal = normalize_or(across, vec3(0)) * object.facing;
+    light.area = fabsf(glm::dot(across, light.normal)) / 2;
+    // An instance is intersected in its own space, where rounding mixes the axes.
+    light.clearance = triangle_clearance(light.a, light.b, light.c, object.instanced ? vec3(4) : light.normal);
+    // From three radii away, no part is more than twice as far as another.
+    light.nearby_squared = 9 * max_of({length_squared(light.a - centroid), length_squared(light.b - centroid),
+                                       length_squared(light.c - centroid)});
 }
 
-TT_INLINE float pdf_triangle_light(const LightRecord& light, vec3 from, vec3 position, vec3 normal) {
-    const float solid_angle = worthwhile_solid_angle(project_triangle(light.a - from, light.b - from, light.c - from));
-    if (solid_angle > 0) return 1 / solid_angle;
-    return pdf_of_area(fabsf(glm::dot(accurate_cross(light.b - light.a, light.c - light.a), normal)) / 2, from,
-                       position, normal);
+/// The triangle as it is to be sampled by solid angle. That is zero where sampling by area serves as well, and where
+/// the triangle looks so small, or fills so nearly half the sky, that precision would be lost.
+TT_INLINE SphericalTriangle project_if_worthwhile(const LightRecord& light, vec3 from) {
+    const vec3 a = light.a - from, b = light.b - from, c = light.c - from;
+    if (length_squared(a + b + c) > 9 * light.nearby_squared) return {};
+    const SphericalTriangle seen = project_triangle(a, b, c);
+    return seen.solid_angle > 0.02f && seen.solid_angle < 6 ? seen : SphericalTriangle{};
+}
+
+TT_INLINE float pdf_triangle_light(const LightRecord& light, vec3 from, vec3 position) {
+    const float solid_angle = project_if_worthwhile(light, from).solid_angle;
+    return solid_angle > 0 ? 1 / solid_angle : pdf_of_area(light.area, from, position, light.normal);
 }
 
 TT_INLINE LightSample sample_triangle_light(const SceneView& scene, const LightRecord& light, vec3 from, vec2 u) {
-    const ObjectRecord& object = scene.objects[light.object];
-    const vec3 first = light.b - light.a, second = light.c - light.a, across = accurate_cross(first, second);
-    const vec3 normal = normalize_or(across, vec3(0)) * object.facing;
-    const SphericalTriangle seen = project_triangle(light.a - from, light.b - from, light.c - from);
-    const float solid_angle = worthwhile_solid_angle(seen);
-
+    if (!light.both_sides && glm::dot(from - light.a, light.normal) < 0) return {};
+    const SphericalTriangle seen = project_if_worthwhile(light, from);
     vec2 weights = sample_triangle(u);
-    if (solid_angle > 0) {
+    if (seen.solid_angle > 0) {
+        const vec3 first = light.b - light.a, second = light.c - light.a;
         const vec3 direction = sample_spherical_triangle(seen, u), moment = glm::cross(light.a - from, direction);
-        weights = vec2(glm::dot(second, moment), -glm::dot(first, moment)) / glm::dot(direction, across);
+        weights = vec2(glm::dot(second, moment), -glm::dot(first, moment)) /
+                  glm::dot(direction, accurate_cross(first, second));
         weights = vec2(saturate(weights.x), saturate(weights.y));
     }
     const vec3 position = interpolate(light.a, light.b, light.c, weights);
     const float pdf =
-        solid_angle > 0 ? 1 / solid_angle : pdf_of_area(fabsf(glm::dot(across, normal)) / 2, from, position, normal);
-    // An instance is intersected in its own space, where rounding mixes the axes.
-    const float clearance = triangle_clearance(light.a, light.b, light.c, object.instanced ? vec3(4) : normal);
+        seen.solid_angle > 0 ? 1 / seen.solid_angle : pdf_of_area(light.area, from, position, light.normal);
     const vec3 radiance = light.varies
-                              ? eval_emitter(scene, texture_point_on_triangle(scene, object, light.triangle, weights))
+                              ? eval_emitter(scene, texture_point_on_triangle(scene, scene.objects[light.object],
+                                                                              light.triangle, weights))
                               : light.power;
-    return connect_to_emitter(light, from, position, normal, clearance, radiance, pdf);
+    return connect_to_emitter(light, from, position, light.normal, light.clearance, radiance, pdf);
 }
 
 /// The height of the cone that a sphere fills (see sample_cone), or 0 from inside it or on its surface.
@@ -84,16 +95,16 @@ TT_INLINE float pdf_sphere_light(const LightRecord& light, vec3 from, vec3 posit
 
 TT_INLINE LightSample sample_sphere_light(const SceneView& scene, const LightRecord& light, vec3 from, vec2 u) {
     const float radius = light.b.x, height = sphere_cone_height(light, from);
-    vec3 outward = sample_cone(2, u);
+    const vec3 direction = sample_cone(height > 0 ? height : 2, u);
+    vec3 outward = direction;
     if (height > 0) {
-        // From the direction in the cone to the point that it meets, by the sine rule.
-        const vec3 direction = sample_cone(height, u);
-        const float ratio = glm::distance(light.a, from) / radius,
-                    sin2 = direction.x * direction.x + direction.y * direction.y;
-        const float along = ratio * direction.z - safe_sqrt(1 - sin2 * ratio * ratio);  // in radii
-        const vec2 across = vec2(direction) * along;
-        const float depth = sin2 * ratio + direction.z * safe_sqrt(1 - sin2 * ratio * ratio);
-        outward = glm::normalize(frame_about(glm::normalize(light.a - from)).to_world({across, -depth}));
+        // From the direction in the cone to the point that it meets, by the sine rule. Lengths are in radii.
+        const float distance = glm::distance(light.a, from), ratio = distance / radius;
+        const float sin2 = direction.x * direction.x + direction.y * direction.y;
+        const float half_chord = safe_sqrt(1 - sin2 * ratio * ratio);
+        const vec2 across = vec2(direction) * (ratio * direction.z - half_chord);
+        const float depth = sin2 * ratio + direction.z * half_chord;
+        outward = glm::normalize(frame_about((light.a - from) * (1 / distance)).to_world({across, -depth}));
     }
     const ObjectRecord& object = scene.objects[light.object];
     const vec3 position = light.a + radius * outward;

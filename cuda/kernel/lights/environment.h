@@ -15,19 +15,16 @@ TT_INLINE Emission read_environment(const EnvironmentView& environment, vec2 uv,
     const vec2 at = uv * vec2(size) - 0.5f, corner = glm::floor(at), blend = at - corner;
     const int x = static_cast<int>(corner.x), y = static_cast<int>(corner.y);
     const int left = x < 0 ? size.x - 1 : x, right = x + 1 < size.x ? x + 1 : 0;
-    const auto along = [&](int row) {
-        const Aligned4* texels = environment.texels + static_cast<size_t>(glm::clamp(row, 0, size.y - 1)) * size.x;
-        const Aligned4 first = texels[left], second = texels[right];
-        return glm::mix(first.value, second.value, blend.x);
-    };
-    const vec4 texel = glm::mix(along(y), along(y + 1), blend.y);
-    return {vec3(texel), texel.w / (2 * pi * pi * greater(sine, 1e-7f))};
+    const Aligned4* above = environment.texels + static_cast<size_t>(glm::max(y, 0)) * size.x;
+    const Aligned4* below = environment.texels + static_cast<size_t>(glm::min(y + 1, size.y - 1)) * size.x;
+    const vec4 texel = bilinear(above[left], above[right], below[left], below[right], blend);
+    return {environment.strength * vec3(texel), texel.w / (2 * pi * pi * greater(sine, 1e-7f))};
 }
 
 TT_INLINE Emission eval_environment(const EnvironmentView& environment, vec3 direction) {
     const vec3 local = direction * environment.to_world;
     const float sine = sqrtf(local.x * local.x + local.z * local.z);
-    const vec2 uv(saturate(0.5f + atan2f(local.x, -local.z) / (2 * pi)), saturate(atan2f(sine, local.y) / pi));
+    const vec2 uv(saturate(0.5f + angle_of(local.x, -local.z) / (2 * pi)), saturate(angle_of(sine, local.y) / pi));
     return read_environment(environment, uv, sine);
 }
 
@@ -39,8 +36,8 @@ TT_INLINE LightSample sample_environment(const EnvironmentView& environment, vec
         (vec2(column.index, row.index) + 0.5f + vec2(sample_tent(column.rest), sample_tent(row.rest))) / vec2(size);
     uv = {saturate(uv.x - floorf(uv.x)), 1 - fabsf(1 - fabsf(uv.y))};  // wraps around, and reflects at the poles
 
-    const vec2 around = on_circle(uv.x);
-    const float sine = sinf(pi * uv.y), cosine = cosf(pi * uv.y);
+    const vec2 around = on_circle(uv.x), polar = cosine_and_sine(pi * uv.y);
+    const float cosine = polar.x, sine = polar.y;
     const Emission found = read_environment(environment, uv, sine);
     if (!(found.pdf > 0)) return {};
     return {.to_light = glm::normalize(environment.to_world * vec3(sine * around.y, cosine, -sine * around.x)),

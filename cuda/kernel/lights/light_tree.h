@@ -13,23 +13,31 @@ struct Receiver {
     vec3 normal;  // roughly the side that light matters on; zero if it matters on all
 };
 
-/// cos(max(0, a - b)), from the cosines of a and b.
-TT_INLINE float cosine_of_excess(float a, float b) { return a >= b ? 1 : a * b + safe_sqrt((1 - a * a) * (1 - b * b)); }
+/// The cosine and sine of an angle from 0 to pi.
+TT_INLINE vec2 angle_with(float cosine) { return {cosine, safe_sqrt(1 - cosine * cosine)}; }
+
+/// max(0, a - b), for angles in that form.
+TT_INLINE vec2 excess_of(vec2 a, vec2 b) {
+    const float sine = a.y * b.x - a.x * b.y;
+    return a.x >= b.x ? vec2(1, 0) : vec2(glm::dot(a, b), sine);
+}
 
 TT_INLINE float importance_of(const LightNode& node, const Receiver& receiver) {
     const vec3 offset = node.center - receiver.position;
     const float distance_squared = length_squared(offset), radius_squared = square(node.radius);
     if (distance_squared <= radius_squared) return radius_squared > 0 ? node.power / radius_squared : 0;
 
-    const vec3 direction = offset / sqrtf(distance_squared);
-    const float cos_size = safe_sqrt(1 - radius_squared / distance_squared), along = -glm::dot(direction, node.axis);
-    const float facing =
-        cosine_of_excess(cosine_of_excess(node.both_sides ? fabsf(along) : along, node.cos_spread), cos_size);
+    const float nearness = 1 / sqrtf(distance_squared), sin_size = node.radius * nearness;
+    const vec2 size(safe_sqrt(1 - sin_size * sin_size), sin_size);
+    float importance = node.power * square(nearness);
+    if (node.cos_spread > -1) {
+        const float along = -glm::dot(offset, node.axis) * nearness;
+        const vec2 turned = angle_with(node.both_sides ? fabsf(along) : along);
+        importance *= greater(0, excess_of(excess_of(turned, {node.cos_spread, node.sin_spread}), size).x);
+    }
+    if (is_black(receiver.normal)) return importance;
     // A shading normal may see a little below the receiver's horizon, so nothing there is ruled out.
-    const float incidence = is_black(receiver.normal)
-                                ? 1
-                                : greater(0.02f, cosine_of_excess(glm::dot(direction, receiver.normal), cos_size));
-    return node.power * greater(0, facing) * incidence / distance_squared;
+    return importance * greater(0.02f, excess_of(angle_with(glm::dot(offset, receiver.normal) * nearness), size).x);
 }
 
 struct LightChoice {
@@ -40,23 +48,29 @@ struct LightChoice {
 /// Walks down the tree. `goes_second(chance_of_first)` decides each turn.
 template <class Turn>
 TT_INLINE LightChoice descend_light_tree(const LightNode* nodes, const Receiver& receiver, Turn goes_second) {
-    LightChoice choice{nodes[0].index, 1};
-    for (bool at_leaf = nodes[0].is_leaf; !at_leaf;) {
-        const LightNode first = nodes[choice.light], second = nodes[choice.light + 1];
-        const float weight = importance_of(first, receiver), total = weight + importance_of(second, receiver);
-        if (!(total > 0 && is_finite(total))) return {0, 0};
-        const float odds = weight == total ? 1 : weight / total;
+    float chance = 1;
+    const LightNode* node = nodes;
+    while (!node->is_leaf) {
+        const LightNode* children = nodes + node->index;
+        float odds = static_cast<float>(node->fixed_odds) * 0x1p-16f;
+        if (odds == 0) {
+            Loaded<LightNode> first = children[0], second = children[1];
+            const float weight = importance_of(first, receiver), total = weight + importance_of(second, receiver);
+            if (!(total > 0 && is_finite(total))) return {0, 0};
+            odds = weight == total ? 1 : weight / total;
+        }
         const bool turned = goes_second(odds);
-        choice = {turned ? second.index : first.index, choice.chance * (turned ? 1 - odds : odds)};
-        at_leaf = turned ? second.is_leaf : first.is_leaf;
+        chance *= turned ? 1 - odds : odds;
+        node = turned ? children + 1 : children;
     }
-    return choice;
+    return {node->index, chance};
 }
 
-TT_INLINE LightChoice sample_light_tree(const LightNode* nodes, const Receiver& receiver, float u) {
+/// Leaves in `u` what remains of it, uniform in [0, 1) again.
+TT_INLINE LightChoice sample_light_tree(const LightNode* nodes, const Receiver& receiver, float& u) {
     return descend_light_tree(nodes, receiver, [&](float odds) {
         const bool second = u >= odds;
-        u = lesser(below_one, second ? (u - odds) / (1 - odds) : u / odds);
+        u = lesser(below_one, (second ? u - odds : u) / (second ? 1 - odds : odds));
         return second;
     });
 }

@@ -19,10 +19,12 @@ TT_INLINE LightSample sample_light(const SceneView& scene, const LightRecord& li
     }
 }
 
-/// `u.z` chooses the light.
+/// `u.x` chooses the light, and what is left of it goes with `u.y` to choose the point: that way a few lights are
+/// stratified as if they were one. After an unlikely choice too few bits are left, and `u.z` stands in.
 TT_INLINE LightSample sample_lights(const SceneView& scene, const Receiver& receiver, vec3 u) {
     if (!scene.samples_lights) return {};
-    const DiscreteSample group = sample_discrete(scene.distant_chances, scene.distant_count + 1, u.z);
+    DiscreteSample group{0, u.x};
+    if (scene.distant_count > 0) group = sample_discrete(scene.distant_chances, scene.distant_count + 1, u.x);
     LightChoice choice{group.index, 0};
     if (group.index < scene.distant_count) {
         choice.chance = scene.lights[group.index].chance;
@@ -31,9 +33,10 @@ TT_INLINE LightSample sample_lights(const SceneView& scene, const Receiver& rece
         choice.chance *= scene.tree_chance;
     }
     if (!(choice.chance > 0)) return {};
-    const LightRecord light = scene.lights[choice.light];
-    LightSample sample = sample_light(scene, light, receiver.position, vec2(u));
-    sample.weight /= choice.chance;
+    Loaded<LightRecord> light = scene.lights[choice.light];
+    LightSample sample =
+        sample_light(scene, light, receiver.position, {choice.chance > 0x1p-6f ? group.rest : u.z, u.y});
+    sample.weight *= 1 / choice.chance;
     sample.pdf *= choice.chance;
     return sample;
 }
@@ -42,7 +45,7 @@ TT_INLINE LightSample sample_lights(const SceneView& scene, const Receiver& rece
 TT_INLINE float pdf_emitter(const SceneView& scene, const Surface& surface, const Receiver& receiver) {
     const uint32_t first = surface.point.object->first_light;
     if (first == none) return 0;
-    const LightRecord light = scene.lights[first + surface.triangle];
+    Loaded<LightRecord> light = scene.lights[first + surface.triangle];
     if (light.trail == none) return 0;
     // From outside a sphere only its near side is sampled, though a ray may pass through that and find the far side.
     if (light.kind == LightRecord::Kind::sphere && sphere_cone_height(light, receiver.position) > 0 &&
@@ -53,7 +56,7 @@ TT_INLINE float pdf_emitter(const SceneView& scene, const Surface& surface, cons
     if (!(chance > 0)) return 0;
     return chance * (light.kind == LightRecord::Kind::sphere
                          ? pdf_sphere_light(light, receiver.position, surface.position, surface.normal)
-                         : pdf_triangle_light(light, receiver.position, surface.position, surface.normal));
+                         : pdf_triangle_light(light, receiver.position, surface.position));
 }
 
 /// The weight of light that a ray scattered with density `scatter_pdf` finds. A camera ray or a polished lobe, whose

@@ -4,24 +4,33 @@
 
 namespace tintype::kernel {
 
-/// The first four Sobol dimensions, tabulated by each byte of the index: a point is the XOR of four entries.
+/// The first four Sobol dimensions, tabulated by each byte of the index: a point is the XOR of four entries. Indices
+/// and coordinates have their bits reversed, as `scramble_reversed` wants them.
 struct alignas(16) SobolTable {
     struct alignas(16) Entry {
         glm::uvec4 bits;
     };
     Entry by_byte[4][256];
+
+    TT_INLINE glm::uvec4 point(uint32_t index) const {
+        glm::uvec4 sum(0);
+        TT_UNROLL
+        for (int byte = 0; byte < 4; ++byte) {
+            const Entry entry = by_byte[byte][index >> (8 * byte) & 0xff];
+            sum ^= entry.bits;
+        }
+        return sum;
+    }
 };
 
-/// A nested uniform (Owen) scramble: each bit is flipped by a hash of the bits above it. After Laine and Karras
-/// (2011), with Vegdahl's constants (2021).
-TT_INLINE uint32_t owen_scramble(uint32_t value, uint32_t seed) {
-    uint32_t x = reverse_bits(value);
+/// A nested uniform (Owen) scramble of a number whose bits are reversed: each is flipped by a hash of those below it.
+/// After Laine and Karras (2011), with Vegdahl's constants (2021).
+TT_INLINE uint32_t scramble_reversed(uint32_t x, uint32_t seed) {
     x ^= x * 0x3d20adeaU;
     x += seed;
     x *= seed >> 16 | 1;
     x ^= x * 0x05526c56U;
-    x ^= x * 0x53a22864U;
-    return reverse_bits(x);
+    return x ^ x * 0x53a22864U;
 }
 
 /// The random numbers of one path, four at a time. It has no state: a block depends on these fields and its number.
@@ -33,25 +42,29 @@ struct Sampler {
     uint32_t sample;  // below 2^31
 
     TT_INLINE vec4 draw(uint32_t block) const {
-        // Even and odd samples follow differently scrambled sequences, so that the film's halves are independent.
-        const uint32_t stream = kind == SamplerKind::sobol ? 0x80000000U | (sample & 1) : sample;
-        glm::uvec4 bits = philox(seed, uint64_t{pixel} << 32 | stream, block);
-        if (kind == SamplerKind::sobol) bits = scrambled_sobol(sample >> 1, bits);
-        return {unit_float(bits.x), unit_float(bits.y), unit_float(bits.z), unit_float(bits.w)};
+        const glm::uvec4 bits = random_bits(block);
+        if (kind == SamplerKind::philox)
+            return {unit_float(bits.x), unit_float(bits.y), unit_float(bits.z), unit_float(bits.w)};
+        const glm::uvec4 point = sobol->point(sobol_index(bits));
+        return {coordinate(point.x, bits.x), coordinate(point.y, bits.y), coordinate(point.z, bits.z),
+                coordinate(point.w, bits.w)};
     }
 
-private:
+    // The steps of `draw`, which the CPU takes for many paths at once.
+
+    /// Sobol's even and odd samples are scrambled by different bits, so that the film's halves are independent.
+    TT_INLINE glm::uvec4 random_bits(uint32_t block) const {
+        const uint32_t stream = kind == SamplerKind::sobol ? 0x80000000U | (sample & 1) : sample;
+        return philox(seed, uint64_t{pixel} << 32 | stream, block);
+    }
+
     /// Burley, "Practical Hash-based Owen Scrambling" (2020): shuffling the index decorrelates the blocks.
-    TT_INLINE glm::uvec4 scrambled_sobol(uint32_t index, glm::uvec4 seeds) const {
-        index = owen_scramble(index, hash(seeds.x ^ seeds.y) + seeds.z + seeds.w);
-        glm::uvec4 point(0);
-        TT_UNROLL
-        for (int byte = 0; byte < 4; ++byte) {
-            const SobolTable::Entry entry = sobol->by_byte[byte][index >> (8 * byte) & 0xff];
-            point ^= entry.bits;
-        }
-        return {owen_scramble(point.x, seeds.x), owen_scramble(point.y, seeds.y), owen_scramble(point.z, seeds.z),
-                owen_scramble(point.w, seeds.w)};
+    TT_INLINE uint32_t sobol_index(glm::uvec4 bits) const {
+        return scramble_reversed(reverse_bits(sample >> 1), hash(bits.x ^ bits.y) + bits.z + bits.w);
+    }
+
+    TT_INLINE static float coordinate(uint32_t tabulated, uint32_t bits) {
+        return unit_float(reverse_bits(scramble_reversed(tabulated, bits)));
     }
 };
 

@@ -1,15 +1,12 @@
 #pragma once
 
-#include "kernel/math.h"
+#include "kernel/elementary.h"
 
 // Maps from uniform numbers in [0, 1) to other distributions. Directions are about +z; densities are per steradian.
 
 namespace tintype::kernel {
 
-TT_INLINE vec2 on_circle(float u) {
-    const float angle = 2 * pi * u - pi;  // a GPU's fast sine is most accurate in [-pi, pi]
-    return {cosf(angle), sinf(angle)};
-}
+TT_INLINE vec2 on_circle(float u) { return cosine_and_sine(2 * pi * u - pi); }
 
 TT_INLINE vec2 sample_disk(vec2 u) { return sqrtf(u.x) * on_circle(u.y); }
 
@@ -25,9 +22,7 @@ TT_INLINE vec3 sample_cone(float height, vec2 u) {
 TT_INLINE float pdf_cone(float height) { return 1 / (2 * pi * height); }
 
 /// The weights of a triangle's second and third corners. Heitz, "A Low-Distortion Map Between Triangle and Square".
-TT_INLINE vec2 sample_triangle(vec2 u) {
-    return u.y > u.x ? vec2(u.x / 2, u.y - u.x / 2) : vec2(u.x - u.y / 2, u.y / 2);
-}
+TT_INLINE vec2 sample_triangle(vec2 u) { return u - lesser(u.x, u.y) / 2; }
 
 /// A triangle as seen from the origin.
 struct SphericalTriangle {
@@ -42,15 +37,15 @@ TT_INLINE SphericalTriangle project_triangle(vec3 a, vec3 b, vec3 c) {
     b = glm::normalize(b);
     c = glm::normalize(c);
     const float volume = fabsf(glm::dot(a, glm::cross(b - a, c - a)));
-    return {a, b, c, volume, 2 * atan2f(volume, 1 + glm::dot(a, b) + glm::dot(a, c) + glm::dot(b, c))};
+    return {a, b, c, volume, 2 * angle_of(volume, 1 + glm::dot(a, b) + glm::dot(a, c) + glm::dot(b, c))};
 }
 
 /// Uniform in solid angle: `u.x` cuts off a share of it along the edge from a to c, and `u.y` goes from b to the cut.
 /// Arvo's method (1995), in the form of Peters, "BRDF Importance Sampling for Polygonal Lights" (2021).
 TT_INLINE vec3 sample_spherical_triangle(const SphericalTriangle& t, vec2 u) {
-    const float half = u.x * t.solid_angle / 2, sine = sinf(half), cosine = cosf(half);
+    const vec2 half = cosine_and_sine(u.x * t.solid_angle / 2);
     const vec3 bisector =
-        (t.volume * cosine - glm::dot(t.a + t.b, t.c) * sine) * t.a + (1 + glm::dot(t.a, t.b)) * sine * t.c;
+        (t.volume * half.x - glm::dot(t.a + t.b, t.c) * half.y) * t.a + (1 + glm::dot(t.a, t.b)) * half.y * t.c;
     const vec3 cut = mirror(t.a, glm::normalize(bisector));
     const float height = length_squared(cut - t.b) / 2, drop = u.y * height;
     const float along = safe_sqrt(drop * (2 - drop) / (height * (2 - height)));

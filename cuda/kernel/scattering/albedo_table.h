@@ -50,12 +50,9 @@ TT_INLINE float mean_alpha(vec2 alpha) { return sqrtf(glm::dot(alpha, alpha) / 2
 TT_INLINE Albedos look_up_albedos(const AlbedoTable& table, bool inside, float alpha, float cosine) {
     const TablePosition row = table_position(alpha, AlbedoTable::rows);
     const TablePosition column = table_position(cosine, AlbedoTable::columns);
-    const auto along = [&](int index) {
-        const Aligned4* entries = (inside ? table.inside : table.outside)[index] + column.index;
-        const Aligned4 first = entries[0], second = entries[1];
-        return glm::mix(first.value, second.value, column.blend);
-    };
-    const vec4 value = glm::mix(along(row.index), along(row.index + 1), row.blend);
+    const auto& rows = inside ? table.inside : table.outside;
+    const Aligned4 *above = rows[row.index] + column.index, *below = rows[row.index + 1] + column.index;
+    const vec4 value = bilinear(above[0], above[1], below[0], below[1], {column.blend, row.blend});
     return {value.x, value.y, value.z, value.w};
 }
 

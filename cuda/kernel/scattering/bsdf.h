@@ -44,7 +44,8 @@ struct BsdfSample {
 /// its own density, so no lobe needs to know the others'.
 class Scattering {
 public:
-    /// `light_pdf` is zero for a light that has no size; `to_light` is zero for none. `u.z` chooses the lobe.
+    /// `light_pdf` is zero for a light that has no size; `to_light` is zero for none. `u.x` chooses the lobe,
+    /// and is then stretched to serve again, which keeps each lobe's directions stratified.
     TT_INLINE Scattering(vec3 to_light, float light_pdf, vec3 u) : to_light_(to_light), light_pdf_(light_pdf), u_(u) {}
 
     vec3 lit{0};  // f * |cos| towards the light, weighted against sampling the lobes
@@ -53,7 +54,7 @@ public:
 
     TT_INLINE void operator()(const Layer& layer) {
         const float chance = unclaimed_ * layer.odds;
-        const float u = (u_.z - (1 - unclaimed_)) / chance;
+        const float u = (u_.x - (1 - unclaimed_)) / chance;
         unclaimed_ -= chance;
         if (!is_black(to_light_)) gather(layer, chance);
         if (u >= 0 && u < 1) scatter(layer, chance, u);
@@ -75,12 +76,12 @@ private:
             sample = {.weight = layer.lobe.color / chance, .transmitted = true, .straight = true};
             return;
         }
-        const LobeSample local = sample_lobe(layer.lobe, layer.to_viewer, {u_.x, u_.y, u});
+        const LobeSample local = sample_lobe(layer.lobe, layer.to_viewer, {u, u_.y, u_.z});
         if (local.to_light.z == 0) return;
-        const vec3 direction = glm::normalize(layer.frame.to_world(local.to_light));
+        const vec3 direction = renormalize(layer.frame.to_world(local.to_light));
         const bool transmitted = local.to_light.z < 0;
         sample = {.to_light = direction,
-                  .weight = local.weight * (layer.horizons.admit(direction, transmitted) / chance),
+                  .weight = local.weight * (layer.horizons.admit(direction, transmitted) * (1 / chance)),
                   .pdf = local.pdf * chance,
                   .eta = transmitted && layer.lobe.kind == LobeKind::refraction ? layer.lobe.eta : 1,
                   .transmitted = transmitted};

@@ -84,7 +84,8 @@ TT_INLINE LobeSample scatter_from_facet(const Lobe& lobe, vec3 to_viewer, vec3 t
     const float chance = lobe.kind == LobeKind::refraction ? mean_of(share) : 1;
     if (!(chance > 0)) return {};
     // Radiance is concentrated by eta^2 in the denser medium.
-    const vec3 weight = (refracted ? lobe.first / square(lobe.eta) : lobe.color) * share / chance;
+    const vec3 weight =
+        (refracted ? lobe.first : lobe.color) * share * (1 / (refracted ? chance * square(lobe.eta) : chance));
     if (lobe.facets.polished()) return {to_light, weight};
     const float pdf = chance * (refracted ? pdf_refracted(lobe, to_viewer, to_light, facet)
                                           : pdf_mirrored(lobe.facets, to_viewer, facet));

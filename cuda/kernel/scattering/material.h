@@ -181,7 +181,7 @@ TT_INLINE void for_each_layer(const SceneView& scene, const Surface& surface, co
     float remaining = 1;  // of the light, after the layers so far
     for (uint32_t i = 0; i < material.lobe_count && remaining > 0; ++i) {
         const LobeRecord& record = scene.lobes[material.first_lobe + i];
-        const LobeRecord::Header header = record.header;
+        Loaded<LobeRecord::Header> header = record.header;
         const LobeModel& model = header.model;
         const float weight = textures.number(record.weight);
         if (!(weight > 0)) continue;

@@ -32,7 +32,7 @@ TT_INLINE float hidden_ratio(const Microfacets& facets, vec3 direction) {
     const float slope2 = (square(facets.alpha.x * direction.x) + square(facets.alpha.y * direction.y)) /
                          greater(1e-16f, square(direction.z));
     if (facets.distribution == Distribution::ggx) return (sqrtf(1 + slope2) - 1) / 2;
-    if (slope2 < 0.04f) return 0;
+    if (slope2 < 0.08f) return 0;
     const float a = 1 / sqrtf(slope2);
     return greater(0, (expf(-a * a) / (a * sqrtf(pi)) - erfcf(a)) / 2);
 }
@@ -51,20 +51,26 @@ TT_INLINE float pdf_visible_normal(const Microfacets& facets, vec3 to_viewer, ve
            (to_viewer.z * (1 + hidden_ratio(facets, to_viewer)));
 }
 
-/// A slope with density proportional to (cosine - sine * slope) * exp(-slope^2), by Newton's method within a bracket.
+/// A slope with density proportional to (cosine - sine * slope) * exp(-slope^2). Its distribution is nearly linear in
+/// the slope's erf, so Newton's method needs few steps there: Jakob, "An Improved Visible Normal Sampling Routine for
+/// the Beckmann Distribution" (2014).
 TT_OUTLINE float sample_beckmann_slope(float cosine, float sine, float u) {
-    const auto cumulative = [&](float x) { return (cosine * sqrtf(pi) * erfcf(-x) + sine * expf(-x * x)) / 2; };
-    float low = -4.5f, high = cosine > 4.5f * sine ? 4.5f : cosine / sine;
-    const float total = cumulative(high), goal = u * total;
-    float x = -0.7f * sine;
+    const auto cumulative = [&](float erf, float slope) {
+        return cosine * (1 + erf) + sine / sqrtf(pi) * expf(-slope * slope);
+    };
+    const float steepest = cosine > 3.8f * sine ? 3.8f : cosine / sine;
+    float low = -below_one, high = lesser(below_one, erff(steepest));
+    const float total = cumulative(high, steepest), goal = u * total;
+    float erf = low + (high - low) * glm::mix(u, 1 - sqrtf(1 - u), sine * sine), slope = 0;
     for (int step = 0; step < 24; ++step) {
-        const float excess = cumulative(x) - goal;
-        if (fabsf(excess) < 1e-6f * total) break;
-        (excess > 0 ? high : low) = x;
-        x -= excess / ((cosine - sine * x) * expf(-x * x));
-        if (!(x > low && x < high)) x = (low + high) / 2;
+        if (!(erf > low && erf < high)) erf = (low + high) / 2;
+        slope = inverse_erf(erf);
+        const float excess = cumulative(erf, slope) - goal;
+        if (fabsf(excess) < 1e-5f * total) break;
+        (excess > 0 ? high : low) = erf;
+        erf -= excess / (cosine - sine * slope);
     }
-    return x;
+    return slope;
 }
 
 /// Stretches the surface to unit roughness, samples there and stretches back (Heitz and d'Eon 2014). GGX is then a
@@ -77,7 +83,7 @@ TT_INLINE vec3 sample_visible_normal(const Microfacets& facets, vec3 to_viewer, 
     } else {
         const float sine = glm::length(vec2(view));
         const vec2 along = sine > 0 ? vec2(view) / sine : vec2(1, 0);
-        const vec2 slope(sample_beckmann_slope(view.z, sine, u.x), sample_beckmann_slope(1, 0, u.y));
+        const vec2 slope(sample_beckmann_slope(view.z, sine, u.x), inverse_erf(2 * u.y - below_one));
         normal = vec3(-slope.x * along - slope.y * vec2(-along.y, along.x), 1);
     }
     return glm::normalize(vec3(facets.alpha * vec2(normal), greater(1e-9f, normal.z)));

@@ -20,11 +20,15 @@ struct PlanRound {
     }
 };
 
+/// `u` is the sampler's camera block.
+TT_INLINE Ray first_ray(const Job& job, uint32_t pixel, vec4 u) {
+    const vec2 corner(pixel % job.resolution.x, pixel / job.resolution.x);
+    const vec2 position = (corner + 0.5f + sample_filter(job.filter, {u.x, u.y})) / vec2(job.resolution);
+    return camera_ray(job.camera, position, job.camera.aperture_radius > 0 ? sample_disk({u.z, u.w}) : vec2(0));
+}
+
 TT_INLINE Ray first_ray(const Job& job, const Sampler& sampler) {
-    const vec4 u = sampler.draw(camera_block);
-    const vec2 pixel(sampler.pixel % job.resolution.x, sampler.pixel / job.resolution.x);
-    const vec2 position = (pixel + 0.5f + sample_filter(job.filter, {u.x, u.y})) / vec2(job.resolution);
-    return camera_ray(job.camera, position, sample_disk({u.z, u.w}));
+    return first_ray(job, sampler.pixel, sampler.draw(camera_block));
 }
 
 struct GeneratePaths {
@@ -33,12 +37,17 @@ struct GeneratePaths {
     Job job;
     Pool pool;
 
-    TT_INLINE void operator()(uint32_t fresh_index) const {
-        const Counters& counters = *pool.counters;
-        const uint32_t index = counters.paths - counters.fresh + fresh_index;
-        const uint32_t slot = counters.next_slot - counters.fresh + fresh_index;
+    TT_INLINE uint32_t slot_of(uint32_t fresh_index) const {
+        return pool.counters->next_slot - pool.counters->fresh + fresh_index;
+    }
 
-        pool.current.rays[index] = first_ray(job, job.sampler_for(slot));
+    TT_INLINE void operator()(uint32_t fresh_index) const {
+        start(fresh_index, first_ray(job, job.sampler_for(slot_of(fresh_index))));
+    }
+
+    TT_INLINE void start(uint32_t fresh_index, const Ray& ray) const {
+        const uint32_t index = pool.counters->paths - pool.counters->fresh + fresh_index, slot = slot_of(fresh_index);
+        pool.current.rays[index] = ray;
         pool.current.paths[index] = {.throughput = vec3(1), .slot = slot, .eta_squared = shorten(1)};
         if (job.scene.has_media) pool.current.media[index] = job.camera_media;
         job.results[slot] = {vec4(0, 0, 0, 1)};

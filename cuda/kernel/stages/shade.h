@@ -6,6 +6,16 @@
 
 namespace tintype::kernel {
 
+/// The random numbers of a vertex on a surface. A GPU draws each block when it is needed; the CPU has drawn them
+/// already.
+struct NumbersOnDemand {
+    Sampler sampler;
+    uint32_t segment;
+
+    TT_INLINE vec4 for_light() const { return sampler.draw(light_block(segment)); }
+    TT_INLINE vec4 for_scattering() const { return sampler.draw(scatter_block(segment)); }
+};
+
 /// Takes one path from the end of a ray to the start of the next: it gathers the light found there, sends a shadow
 /// ray to a sampled light, scatters, and plays roulette.
 template <bool has_media>
@@ -19,23 +29,20 @@ public:
           path_(pool.current.paths[index]),
           media_(has_media ? pool.current.media[index] : MediumStack{}) {}
 
-    TT_INLINE void shade(const Hit& hit) {
-        Surface surface{};
-        if (hit.found()) surface = surface_at(scene_, ray_, hit);
-        if (const MediumRecord* medium = has_media ? medium_along(scene_, media_, !hit.found()) : nullptr) {
-            if (!fly_through(*medium, hit.found() ? glm::distance(ray_.origin, surface.position) : far_away)) return;
-        }
-        if (!hit.found()) {
-            escape();
-            return;
-        }
+    TT_INLINE void shade_miss() {
+        if (fly(far_away, true)) escape();
+    }
+
+    template <class Numbers>
+    TT_INLINE void shade(const Surface& surface, const Numbers& numbers) {
+        if (!fly(glm::distance(ray_.origin, surface.position), false)) return;
         const MaterialRecord& material = scene_.materials[surface.point.object->material];
         const Sight sight{-ray_.direction, job_.repair_normals, -1};
         gather_emission(surface, material, glm::dot(ray_.direction, surface.normal) <= 0);
         if (material.boundary_only) {
             cross_boundary(surface);
         } else if (path_.bounces < job_.max_bounces) {
-            scatter_at(surface, sight);
+            scatter_at(surface, sight, numbers);
         }
     }
 
@@ -44,6 +51,9 @@ private:
     // less noise for the time than an eighth or a half.
     static constexpr uint32_t bounces_before_roulette = 1;
     static constexpr float safe_throughput = 0.25f;
+    // What a narrow lobe reflects is found by its ray alone, lights included, so such a ray is worth more than its
+    // share.
+    static constexpr float narrow_pdf = 1, narrow_worth = 8;
 
     /// Even a lossless path has to end. In a cloud, walks of thousands of steps carry real light, so there the odds
     /// rise with the path's age.
@@ -77,6 +87,11 @@ private:
     }
 
     /// Returns whether the path reaches the end of its ray.
+    TT_INLINE bool fly(float length, bool endless) {
+        const MediumRecord* medium = has_media ? medium_along(scene_, media_, endless) : nullptr;
+        return medium == nullptr || fly_through(*medium, length);
+    }
+
     TT_INLINE bool fly_through(const MediumRecord& medium, float length) {
         const vec4 u = draw(medium_block(path_.segments));
         const FlightSample flight = sample_flight(medium, length, path_.throughput, {u.x, u.y});
@@ -126,8 +141,9 @@ private:
         return {origin, has_media ? media_after(media_, *surface.point.object, from_front, to_front) : media_};
     }
 
-    TT_INLINE void scatter_at(const Surface& surface, Sight sight) {
-        const vec4 u = draw(light_block(path_.segments));
+    template <class Numbers>
+    TT_INLINE void scatter_at(const Surface& surface, Sight sight, const Numbers& numbers) {
+        const vec4 u = numbers.for_light();
         const ChosenMaterial chosen = choose_material(scene_, surface, sight, u.w);
         if (chosen.record->disperses && path_.channel == 0) keep_one_channel();
         sight.channel = static_cast<int>(path_.channel) - 1;
@@ -140,7 +156,7 @@ private:
             light = sample_lights(scene_, {surface.position, unpack_coarse(receiver_normal)}, vec3(u));
         }
 
-        const vec4 v = draw(scatter_block(path_.segments));
+        const vec4 v = numbers.for_scattering();
         Scattering scattering(light.to_light, light.pdf, vec3(v));
         for_each_layer(scene_, surface, sight, chosen, textures, scattering);
         if (!is_black(scattering.lit)) {
@@ -173,7 +189,7 @@ private:
                 .bounces = path_.bounces + 1U};
         if (!light.distant) {
             ray.reach = glm::distance(origin, light.end);
-            ray.direction = normalize_or(light.end - origin, light.to_light);
+            if (ray.reach > 1e-15f) ray.direction = (light.end - origin) * (1 / ray.reach);
         }
         const uint32_t index = increment(&pool_.counters->shadows);
         pool_.shadows.rays[index] = ray;
@@ -202,9 +218,10 @@ private:
         }
         if (!(strength > 0)) return;
         if (path_.bounces > bounces_before_roulette) {
-            const float survival = lesser(greatest_survival(in_medium), strength / safe_throughput);
+            const float worth = !in_medium && (sample.pdf == 0 || sample.pdf > narrow_pdf) ? narrow_worth : 1;
+            const float survival = lesser(greatest_survival(in_medium), worth * strength / safe_throughput);
             if (roulette >= survival) return;
-            path_.throughput /= survival;
+            path_.throughput *= 1 / survival;
         }
         go_on({.origin = origin, .direction = sample.to_light, .from_camera = sample.straight && ray_.from_camera});
     }
@@ -220,7 +237,7 @@ private:
     const Job& job_;
     const SceneView& scene_;
     const Pool& pool_;
-    Ray ray_;
+    Loaded<Ray> ray_;
     Path path_;
     MediumStack media_;
 };
@@ -241,7 +258,14 @@ struct ShadePaths {
 
     TT_INLINE void operator()(uint32_t index) const {
         const Hit hit = pool.hits[index];
-        PathVertex<has_media>(job, pool, index).shade(hit);
+        PathVertex<has_media> vertex(job, pool, index);
+        if (!hit.found()) {
+            vertex.shade_miss();
+            return;
+        }
+        const Path& path = pool.current.paths[index];
+        vertex.shade(surface_at(job.scene, pool.current.rays[index], hit, job.repair_normals),
+                     NumbersOnDemand{job.sampler_for(path.slot), path.segments});
     }
 };
 

@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 
+#include "kernel/lights/area.h"
 #include "render/bvh/box.h"
 
 namespace tintype {
@@ -22,12 +23,11 @@ struct Emitter {
     uint32_t light;
 };
 
-Emitter emitter_of(const LightRecord& light, std::span<const ObjectRecord> objects) {
+Emitter emitter_of(const LightRecord& light) {
     switch (light.kind) {
         case LightRecord::Kind::triangle:
             return {.box = box_of({.a = light.a, .b = light.b, .c = light.c}),
-                    .axis = normalize_or(accurate_cross(light.b - light.a, light.c - light.a), {0, 0, 1}) *
-                            objects[light.object].facing,
+                    .axis = light.normal,
                     .both_sides = light.both_sides};
         case LightRecord::Kind::sphere: {
             const float half_side = light.b.x / std::sqrt(3.0f);  // the sphere through this box's corners is the light
@@ -105,7 +105,15 @@ LightNode bound(std::span<const Emitter> emitters) {
                                                 glm::distance(emitter.box.lower, emitter.box.upper) / 2);
     }
     node.cos_spread = std::cos(std::min(spread, pi));
+    node.sin_spread = safe_sqrt(1 - square(node.cos_spread));
     return node;
+}
+
+/// The two halves of a quadrilateral, say, face one way from much the same place, so only their powers matter.
+uint16_t fixed_odds_between(const LightNode& first, const LightNode& second, const LightNode& parent) {
+    const bool alike = parent.cos_spread > 0.999f && first.both_sides == second.both_sides &&
+                       std::min(first.radius, second.radius) > 0.7f * parent.radius;
+    return alike ? static_cast<uint16_t>(std::clamp(first.power / parent.power * 65536, 1.0f, 65535.0f)) : 0;
 }
 
 struct TreeBuilder {
@@ -138,6 +146,7 @@ struct TreeBuilder {
             first();
             second();
         }
+        node.fixed_odds = fixed_odds_between(nodes[first_free], nodes[first_free + 1], node);
     }
 };
 
@@ -150,7 +159,8 @@ std::vector<LightNode> build_light_tree(std::span<LightRecord> lights, std::span
         lights[i].trail = none;
         const auto power = static_cast<float>(std::fmin(powers[i], 1e25));
         if (!(power > 1e-30f)) continue;
-        Emitter& emitter = emitters.emplace_back(emitter_of(lights[i], objects));
+        if (lights[i].kind == LightRecord::Kind::triangle) measure_triangle_light(lights[i], objects[lights[i].object]);
+        Emitter& emitter = emitters.emplace_back(emitter_of(lights[i]));
         emitter.power = power;
         emitter.light = i;
     }
