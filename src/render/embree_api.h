@@ -48,20 +48,40 @@ inline constexpr RTCSceneFlags filter_in_query = RTC_SCENE_FLAG_FILTER_FUNCTION_
 
 inline void initialize(Context& context) { rtcInitRayQueryContext(&context); }
 
-inline void intersect(RTCScene scene, Context& context, RTCRayHit& ray) {
+inline RTCIntersectArguments to_intersect(Context& context) {
     RTCIntersectArguments arguments;
     rtcInitIntersectArguments(&arguments);
     arguments.context = &context;
-    rtcIntersect1(scene, &ray, &arguments);
+    return arguments;
 }
 
-inline void occluded(RTCScene scene, Context& context, RTCRay& ray, RTCFilterFunctionN filter) {
+inline RTCOccludedArguments to_occlude(Context& context, RTCFilterFunctionN filter) {
     RTCOccludedArguments arguments;
     rtcInitOccludedArguments(&arguments);
     arguments.context = &context;
     arguments.filter = filter;
     if (filter != nullptr) arguments.flags = RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER;
+    return arguments;
+}
+
+inline void intersect(RTCScene scene, Context& context, RTCRayHit& ray) {
+    RTCIntersectArguments arguments = to_intersect(context);
+    rtcIntersect1(scene, &ray, &arguments);
+}
+
+inline void intersect(RTCScene scene, Context& context, const int* valid, RTCRayHit8& rays) {
+    RTCIntersectArguments arguments = to_intersect(context);
+    rtcIntersect8(valid, scene, &rays, &arguments);
+}
+
+inline void occluded(RTCScene scene, Context& context, RTCRay& ray, RTCFilterFunctionN filter) {
+    RTCOccludedArguments arguments = to_occlude(context, filter);
     rtcOccluded1(scene, &ray, &arguments);
+}
+
+inline void occluded(RTCScene scene, Context& context, const int* valid, RTCRay8& rays, RTCFilterFunctionN filter) {
+    RTCOccludedArguments arguments = to_occlude(context, filter);
+    rtcOccluded8(valid, scene, &rays, &arguments);
 }
 #else
 using Context = RTCIntersectContext;
@@ -74,6 +94,15 @@ inline void intersect(RTCScene scene, Context& context, RTCRayHit& ray) { rtcInt
 inline void occluded(RTCScene scene, Context& context, RTCRay& ray, RTCFilterFunctionN filter) {
     context.filter = filter;
     rtcOccluded1(scene, &context, &ray);
+}
+
+inline void intersect(RTCScene scene, Context& context, const int* valid, RTCRayHit8& rays) {
+    rtcIntersect8(valid, scene, &context, &rays);
+}
+
+inline void occluded(RTCScene scene, Context& context, const int* valid, RTCRay8& rays, RTCFilterFunctionN filter) {
+    context.filter = filter;
+    rtcOccluded8(valid, scene, &context, &rays);
 }
 #endif
 

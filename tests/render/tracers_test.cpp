@@ -55,10 +55,36 @@ void add_instances(Scene& scene, Random& random, Mesh mesh, Material material, d
     }
 }
 
+/// To the bit: which rays share a packet depends on how the work was scheduled.
+void expect_packets_to_match_single_rays(const EmbreeTracer& tracer, const SceneView& view) {
+    Random random;
+    std::vector<Ray> rays(50'003);
+    vec3 heading(0);
+    for (size_t i = 0; i < rays.size(); ++i) {
+        if (i % 24 == 0) heading = random.direction();
+        rays[i] = {.origin = -1.2f * heading,
+                   .direction = glm::normalize(heading + 0.01f * random.point()),
+                   .from_camera = i % 100 < 80};
+    }
+    std::vector<Hit> hits(rays.size());
+    std::vector<Visibility> visibilities(rays.size());
+    tracer.closest_hits(view, rays, hits.data());
+    tracer.visibilities(view, rays, visibilities.data());
+    for (size_t i = 0; i < rays.size(); ++i) {
+        const Hit alone = tracer.closest_hit(view, rays[i]);
+        ASSERT_EQ(std::tie(hits[i].object, hits[i].primitive, hits[i].where),
+                  std::tie(alone.object, alone.primitive, alone.where));
+        ASSERT_EQ(visibilities[i], tracer.visibility(view, rays[i]));
+    }
+    EXPECT_GT(std::ranges::count_if(hits, &Hit::found), 5000);
+}
+
 void expect_agreement(const Scene& scene) {
     const SceneData plain = compile_scene(scene), wide = with_wide_bvh(scene);
     const BorrowedView plain_view(plain), wide_view(wide);
     const EmbreeScene embree(plain.geometry.set, *plain_view);
+
+    expect_packets_to_match_single_rays(embree.tracer(), *plain_view);
 
     constexpr int rays = 100'000;
     Random random;

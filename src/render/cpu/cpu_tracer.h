@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "kernel/geometry/traversal.h"
-#include "render/cpu/embree_scene.h"
+#include "render/cpu/embree_tracer.h"
 
 namespace tintype {
 
@@ -16,6 +16,16 @@ struct CpuTracer {
     }
     kernel::Visibility visibility(const kernel::SceneView& scene, const kernel::Ray& ray) const {
         return embree ? embree->visibility(scene, ray) : kernel::WideTracer{}.visibility(scene, ray);
+    }
+
+    void closest_hits(const kernel::SceneView& scene, std::span<const kernel::Ray> rays, kernel::Hit* hits) const {
+        if (embree) return embree->closest_hits(scene, rays, hits);
+        for (const kernel::Ray& ray : rays) *hits++ = closest_hit(scene, ray);
+    }
+    void visibilities(const kernel::SceneView& scene, std::span<const kernel::Ray> rays,
+                      kernel::Visibility* found) const {
+        if (embree) return embree->visibilities(scene, rays, found);
+        for (const kernel::Ray& ray : rays) *found++ = visibility(scene, ray);
     }
 };
 

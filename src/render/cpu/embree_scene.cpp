@@ -2,97 +2,18 @@
 
 #include <deque>
 #include <glm/mat4x3.hpp>
-#include <limits>
 #include <map>
 #include <numeric>
 
-#include "kernel/geometry/hit_filter.h"
 #include "render/bvh/box.h"
-#include "render/embree_api.h"
+#include "render/cpu/embree_callbacks.h"
 
 namespace tintype {
-
-/// A second scene, traced after the first, with a geometry for each object that has been moved.
-struct MovedObjects {
-    embree::Owned<RTCScene> scene;
-    std::vector<bool> detached;             // by object: whether its hits in the first scene are void
-    std::vector<uint32_t> first_primitive;  // by geometry
-};
 
 namespace {
 
 using namespace kernel;
 using embree::Owned;
-
-/// The primitives behind one of Embree's geometries.
-struct Section {
-    const Primitive* all;
-    uint32_t first, first_instance;
-};
-
-constexpr unsigned triangles_id = 0, spheres_id = 1, first_instance_id = 2;
-
-/// Every intersection is offered here, so that opacity and ties are decided as in the wide BVH.
-struct Trace : embree::Context {
-    const SceneView& scene;
-    const Ray& ray;
-    bool wants_closest;
-    Hit hit;
-    float distance;
-    Visibility visibility = Visibility::clear;
-    const MovedObjects* moved;
-    bool among_moved = false;
-
-    Trace(const SceneView& view, const Ray& traced, bool closest, const MovedObjects* edits)
-        : embree::Context{}, scene(view), ray(traced), wants_closest(closest), distance(traced.reach), moved(edits) {
-        embree::initialize(*this);
-    }
-
-    /// Returns whether the ray stops there. `owner` is the primitive that has the object and flags.
-    bool offer(const Primitive& owner, uint32_t primitive, Intersection found) {
-        const Hit candidate{found.where, primitive, owner.object};
-        if (!(found.distance > 0 && found.distance <= distance)) return false;
-        if (moved != nullptr && !among_moved && is_detached(owner.object)) return false;
-        if (found.distance == distance && !wins_tie(scene, candidate, hit)) return false;
-        if (needs_filter(owner.flags, ray.from_camera) && !passes_filter(scene, ray, candidate, owner.flags))
-            return false;
-        if (!wants_closest && (owner.flags & Primitive::veil) != 0) {
-            visibility = Visibility::veiled;
-            return false;
-        }
-        hit = candidate;
-        distance = found.distance;
-        return true;
-    }
-
-    bool is_detached(uint32_t object) const { return object < moved->detached.size() && moved->detached[object]; }
-
-    uint32_t primitive_of_instance(const Section& section, unsigned id) const {
-        return among_moved ? moved->first_primitive[id] : section.first_instance + id - first_instance_id;
-    }
-
-    bool offer_sphere(const Section& section, unsigned index) {
-        const Primitive& sphere = section.all[section.first + index];
-        const vec2 distances = intersect_sphere(sphere.a, sphere.b.x, ray.origin, ray.direction);
-        return offer(sphere, section.first + index, {distances.x, {distances.x, 0}}) ||
-               offer(sphere, section.first + index, {distances.y, {distances.y, 0}});
-    }
-};
-
-Trace& trace_of(const embree::Context* context) { return *static_cast<Trace*>(const_cast<embree::Context*>(context)); }
-
-// Rays are traced one at a time, so Embree's packets have the layout of single rays.
-
-void filter_triangle(const RTCFilterFunctionNArguments* arguments) {
-    const Section& section = *static_cast<const Section*>(arguments->geometryUserPtr);
-    const RTCHit& hit = *reinterpret_cast<const RTCHit*>(arguments->hit);
-    const uint32_t primitive = section.first + hit.primID;
-    const bool instanced = hit.instID[0] != RTC_INVALID_GEOMETRY_ID;
-    Trace& trace = trace_of(arguments->context);
-    const Primitive& owner = section.all[instanced ? trace.primitive_of_instance(section, hit.instID[0]) : primitive];
-    const float distance = RTCRayN_tfar(arguments->ray, 1, 0);
-    if (!trace.offer(owner, primitive, {distance, {hit.u, hit.v}})) arguments->valid[0] = 0;
-}
 
 void bound_sphere(const RTCBoundsFunctionArguments* arguments) {
     const Section& section = *static_cast<const Section*>(arguments->geometryUserPtr);
@@ -100,57 +21,7 @@ void bound_sphere(const RTCBoundsFunctionArguments* arguments) {
     *arguments->bounds_o = {box.lower.x, box.lower.y, box.lower.z, 0, box.upper.x, box.upper.y, box.upper.z, 0};
 }
 
-void hit_sphere(const RTCIntersectFunctionNArguments* arguments) {
-    Trace& trace = trace_of(arguments->context);
-    if (trace.offer_sphere(*static_cast<const Section*>(arguments->geometryUserPtr), arguments->primID)) {
-        RTCRayN_tfar(RTCRayHitN_RayN(arguments->rayhit, 1), 1, 0) = trace.distance;
-    }
-}
-
-void block_by_sphere(const RTCOccludedFunctionNArguments* arguments) {
-    if (trace_of(arguments->context)
-            .offer_sphere(*static_cast<const Section*>(arguments->geometryUserPtr), arguments->primID)) {
-        RTCRayN_tfar(arguments->ray, 1, 0) = -std::numeric_limits<float>::infinity();
-    }
-}
-
-RTCRay to_embree(const Ray& ray) {
-    return {.org_x = ray.origin.x,
-            .org_y = ray.origin.y,
-            .org_z = ray.origin.z,
-            .tnear = std::numeric_limits<float>::min(),
-            .dir_x = ray.direction.x,
-            .dir_y = ray.direction.y,
-            .dir_z = ray.direction.z,
-            .tfar = ray.reach,
-            .mask = ~0U};
-}
-
 }  // namespace
-
-Hit EmbreeTracer::closest_hit(const SceneView& scene, const Ray& ray) const {
-    Trace trace(scene, ray, true, moved);
-    RTCRayHit query{.ray = to_embree(ray), .hit = {.geomID = RTC_INVALID_GEOMETRY_ID}};
-    embree::intersect(top_level, trace, query);
-    if (moved != nullptr) {
-        trace.among_moved = true;
-        embree::intersect(moved->scene.get(), trace, query);
-    }
-    return trace.hit;
-}
-
-Visibility EmbreeTracer::visibility(const SceneView& scene, const Ray& ray) const {
-    const bool any_hit_blocks =
-        moved == nullptr && (scene.primitive_flags & (Primitive::cut_out | Primitive::veil)) == 0;
-    Trace trace(scene, ray, false, moved);
-    RTCRay query = to_embree(ray);
-    embree::occluded(top_level, trace, query, any_hit_blocks ? nullptr : filter_triangle);
-    if (moved != nullptr && query.tfar >= 0) {
-        trace.among_moved = true;
-        embree::occluded(moved->scene.get(), trace, query, filter_triangle);
-    }
-    return query.tfar < 0 ? Visibility::blocked : trace.visibility;
-}
 
 struct EmbreeScene::Handles {
     const SceneView view;  // only its primitives and objects, which stay where they are, are read
@@ -239,16 +110,16 @@ EmbreeScene::EmbreeScene(const PrimitiveSet& set, const SceneView& view)
     Handles& handles = *handles_;
     for (const Range range : set.instanced_meshes) {
         RTCScene mesh = handles.meshes.emplace_back(handles.new_scene()).get();
-        Handles::attach(mesh, handles.new_triangles(range), triangles_id);
+        Handles::attach(mesh, handles.new_triangles(range), Section::triangles_id);
         rtcCommitScene(mesh);
     }
     handles.top_level = handles.new_scene();
     RTCScene top_level = handles.top_level.get();
-    Handles::attach(top_level, handles.new_triangles(set.triangles), triangles_id);
-    Handles::attach(top_level, handles.new_spheres(set.spheres), spheres_id);
+    Handles::attach(top_level, handles.new_triangles(set.triangles), Section::triangles_id);
+    Handles::attach(top_level, handles.new_spheres(set.spheres), Section::spheres_id);
     for (uint32_t i = 0; i < set.instances.count; ++i) {
         Handles::attach(top_level, handles.new_instance(view.primitives[set.instances.first + i]),
-                        first_instance_id + i);
+                        Section::first_instance_id + i);
     }
     rtcCommitScene(top_level);
     embree::check(handles.device.get(), "building the BVH");

@@ -3,21 +3,9 @@
 #include <memory>
 
 #include "render/compile/scene_data.h"
-
-struct RTCSceneTy;
+#include "render/cpu/embree_tracer.h"
 
 namespace tintype {
-
-struct MovedObjects;
-
-/// A tracer, as kernel::WideTracer is. It is a handle: its EmbreeScene must outlive it.
-struct EmbreeTracer {
-    RTCSceneTy* top_level;
-    const MovedObjects* moved = nullptr;  // null until an object is moved or hidden
-
-    kernel::Hit closest_hit(const kernel::SceneView& scene, const kernel::Ray& ray) const;
-    kernel::Visibility visibility(const kernel::SceneView& scene, const kernel::Ray& ray) const;
-};
 
 /// Embree's own structure over the primitives as first compiled: the CPU's fast path, and the tests' oracle.
 class EmbreeScene {

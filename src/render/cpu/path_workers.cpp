@@ -7,7 +7,10 @@
 #include <atomic>
 
 #include "kernel/wavefront.h"
+
 #include "render/cpu/host_memory.h"
+#include "render/cpu/serial_executor.h"
+
 #include "render/parallel.h"
 
 namespace tintype {
@@ -16,46 +19,12 @@ namespace {
 using namespace kernel;
 
 // Each thread runs a wavefront of its own over a share of the batch: its pool stays in cache and needs no atomics.
-constexpr uint32_t pool_capacity = 256;
+
 constexpr uint32_t share_size = 2048;
-
-/// See kernel/wavefront.h.
-struct SerialExecutor {
-    static constexpr int rounds_between_reads = 1;
-
-    CpuTracer cpu_tracer;
-
-    CpuTracer tracer() const { return cpu_tracer; }
-    static void write(Counters* counters, const Counters& value) { *counters = value; }
-    static Counters read(const Counters* counters) { return *counters; }
-
-    template <class Stage>
-    static void run(const Stage& stage) {
-        stage();
-    }
-
-    template <class Stage>
-    static void for_each(const uint32_t* count, const Stage& stage) {
-        stage.pool.counters->begin(Stage::phase);
-        for (uint32_t i = 0; i < *count; ++i) stage(i);
-    }
-
-    template <class Queue>
-    void drain(const Queue& queue) const {
-        queue.pool.counters->begin(Queue::phase);
-        for (uint32_t i = 0; i < queue.size(); ++i) {
-            if constexpr (Queue::query == Query::closest_hit) {
-                queue.report(i, cpu_tracer.closest_hit(queue.job.scene, queue.rays()[i]));
-            } else {
-                queue.report(i, cpu_tracer.visibility(queue.job.scene, queue.rays()[i]));
-            }
-        }
-    }
-};
 
 struct ThreadPool {
     HostArena memory;
-    Pool pool = make_pool(pool_capacity, true, [&](size_t bytes) { return memory.allocate(bytes); });
+    Pool pool = make_pool(cpu_pool_capacity, true, [&](size_t bytes) { return memory.allocate(bytes); });
 };
 
 }  // namespace
