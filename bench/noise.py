@@ -50,6 +50,8 @@ class Bench:
         results, images = [], []
         with tempfile.TemporaryDirectory() as folder:
             program = replace(self.program, picture=Path(folder) / "picture.pfm")
+            if "--shard" in options:  # a shard has to be saved in a form that can be merged
+                options += ("-o", str(program.picture.with_suffix(".exr")))
             for seed in SEEDS:
                 limits = ["--spp", str(work.spp), "--seed", str(seed)]
                 results.append(program.run("render", *program.render_arguments(work), *limits, *options))
