@@ -15,7 +15,7 @@
 #else
 #define TT_INLINE inline
 #define TT_OUTLINE [[gnu::noinline]] inline
-#define TT_UNROLL _Pragma("GCC unroll 8")
+#define TT_UNROLL _Pragma("GCC unroll 16")
 #endif
 #if defined(__CUDACC__) && !defined(__CUDA_ARCH__)
 #undef TT_UNROLL

@@ -20,7 +20,7 @@ TT_INLINE glm::uvec4 philox(uint64_t seed, uint64_t subsequence, uint32_t block)
     // The same function without NVIDIA's headers: Salmon et al., "Parallel Random Numbers: As Easy as 1, 2, 3" (2011).
     glm::uvec4 counter(block, 0, subsequence, subsequence >> 32);
     glm::uvec2 key(seed, seed >> 32);
-    _Pragma("GCC unroll 10") for (int round = 0; round < 10; ++round) {
+    TT_UNROLL for (int round = 0; round < 10; ++round) {
         const uint64_t first = uint64_t{0xd2511f53U} * counter.x, second = uint64_t{0xcd9e8d57U} * counter.z;
         counter = glm::uvec4((second >> 32) ^ counter.y ^ key.x, second, (first >> 32) ^ counter.w ^ key.y, first);
         key += glm::uvec2(0x9e3779b9U, 0xbb67ae85U);
