@@ -59,7 +59,8 @@ public:
         check_version(table.find("version"));
         if (table.find("base") != nullptr) {
             const auto load = [&](const Value& name, const ImportOptions& options) { return base_of(name, options); };
-            return read_edited_scene(table, scene_.sources.front(), options_, load, warnings_);
+            const fs::path file = scene_.sources.front();  // a copy, since finding the base adds to the list
+            return read_edited_scene(table, file, options_, load, warnings_);
         }
         if (const auto edits = std::ranges::find(root.children, "edit", &Value::key); edits != root.children.end()) {
             throw edits->error("there is no scene to edit", "name it at the top: base = \"FILE\"");
