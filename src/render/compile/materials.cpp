@@ -156,7 +156,7 @@ std::vector<bool> materials_needing_tangents(const Scene& scene) {
     return all;
 }
 
-MaterialData compile_materials(const Scene& scene, const AlbedoTables& /*earlier*/) {
+MaterialData compile_materials(const Scene& scene, const AlbedoTables& earlier) {
     MaterialData data{.media = compile_media(scene)};
     TextureCompiler textures(scene, data);
     const std::vector<uint32_t> flags = primitive_flags_of_materials(scene);
@@ -195,7 +195,7 @@ MaterialData compile_materials(const Scene& scene, const AlbedoTables& /*earlier
                                   .opacity = textures.value(material.opacity),
                                   .relief = relief});
     }
-    data.albedo_tables = data.albedos.integrate();
+    data.albedo_tables = data.albedos.integrate(earlier);
     return data;
 }
 

@@ -42,22 +42,6 @@ auto put(const Items& items, const Upload& upload) {
     return static_cast<decltype(items.data())>(upload(std::as_bytes(std::span(items))));
 }
 
-kernel::SceneView make_view(const SceneData& data, const Upload& upload, std::vector<kernel::TextureStep>& steps) {
-    std::vector<const void*> texels;
-    texels.reserve(data.materials.images.size());
-    for (const Image* image : data.materials.images) texels.push_back(upload(texel_bytes(*image)));
-    steps = steps_reading(data.materials, texels);
-    kernel::SceneView view{.nodes = put(data.geometry.nodes, upload),
-                           .primitives = put(data.geometry.set.primitives, upload),
-                           .objects = put(data.geometry.objects, upload),
-                           .primitive_flags = data.geometry.primitive_flags};
-    upload_meshes(view, data.geometry, upload);
-    upload_materials(view, data.materials, steps, upload);
-    upload_environment(view, data.lights.environment, upload);
-    upload_lights(view, data.lights, upload);
-    return view;
-}
-
 }  // namespace
 
 SceneData compile_scene(const Scene& scene) {
@@ -140,6 +124,7 @@ void upload_lights(kernel::SceneView& view, const LightData& lights, const Uploa
     view.tree_chance = lights.tree_chance;
     view.samples_lights = !lights.distant_chances.empty();
     view.environment.to_world = lights.environment_to_world;
+    view.environment.strength = lights.environment_strength;
     view.environment.light = lights.environment_light;
 }
 
@@ -153,12 +138,20 @@ std::vector<kernel::TextureStep> steps_reading(const MaterialData& materials, st
     return steps;
 }
 
-kernel::SceneView upload_scene(const SceneData& data, const Upload& upload) {
-    std::vector<kernel::TextureStep> steps;
-    return make_view(data, upload, steps);
-}
-
 BorrowedView::BorrowedView(const SceneData& data)
-    : view_(make_view(data, [](std::span<const std::byte> bytes) { return bytes.data(); }, steps_)) {}
+    : view_{.nodes = data.geometry.nodes.data(),
+            .primitives = data.geometry.set.primitives.data(),
+            .objects = data.geometry.objects.data(),
+            .primitive_flags = data.geometry.primitive_flags} {
+    const Upload borrow = [](std::span<const std::byte> bytes) { return bytes.data(); };
+    std::vector<const void*> texels;
+    texels.reserve(data.materials.images.size());
+    for (const Image* image : data.materials.images) texels.push_back(texel_bytes(*image).data());
+    steps_ = steps_reading(data.materials, texels);
+    upload_meshes(view_, data.geometry, borrow);
+    upload_materials(view_, data.materials, steps_, borrow);
+    upload_environment(view_, data.lights.environment, borrow);
+    upload_lights(view_, data.lights, borrow);
+}
 
 }  // namespace tintype

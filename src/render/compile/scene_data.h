@@ -114,8 +114,6 @@ void classify_objects(std::span<kernel::ObjectRecord> objects, const MaterialDat
 /// Copies bytes to where kernels can read them, aligned to 16, and returns the copy's address.
 using Upload = std::function<const void*(std::span<const std::byte>)>;
 
-kernel::SceneView upload_scene(const SceneData& data, const Upload& upload);
-
 // Each fills in its part of `view`. The nodes, primitives and objects, which edits change in place, are in none.
 
 void upload_meshes(kernel::SceneView& view, const GeometryData& geometry, const Upload& upload);
