@@ -47,6 +47,7 @@ def run(setup: Setup, report: Report) -> None:
     if not os.environ.get("DISPLAY") or not shutil.which("xdotool"):
         raise RuntimeError("it needs an X display and xdotool")
     program, work = setup.program, setup.full_hd_kitchen()
+    os.environ["XDG_STATE_HOME"] = str(program.picture.parent.absolute())  # spares the user's recent files
     row = drive(program, work)
     report.table("runs", COLUMNS).append(row)
     report.at_least("Frames a second while orbiting", row["frames_per_second"], 60)

@@ -1,5 +1,5 @@
 tintype_add_layer(viewer
-    PUBLIC tintype_checkpoint
+    PUBLIC tintype_frames
     PRIVATE tintype_glad tintype_imgui glfw Fontconfig::Fontconfig Threads::Threads)
 
 tintype_embed(tintype_viewer picture_vert ${PROJECT_SOURCE_DIR}/shaders/picture.vert)

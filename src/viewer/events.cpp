@@ -62,7 +62,7 @@ void on_scroll(GLFWwindow* window, double /*sideways*/, double notches) {
 }
 
 void on_drop(GLFWwindow* window, int count, const char** paths) {
-    if (count > 0) on_event(window).session.open(paths[0]);
+    for (int i = 0; i < count; ++i) on_event(window).drop(paths[i]);
 }
 
 }  // namespace
@@ -71,6 +71,7 @@ void route_events(const Window& window, EventTargets& targets) {
     GLFWwindow* handle = window.handle();
     glfwSetWindowUserPointer(handle, &targets);
     glfwSetMouseButtonCallback(handle, on_button);
+    glfwSetWindowCloseCallback(handle, [](GLFWwindow* w) { on_event(w).session.quit(); });
     glfwSetDropCallback(handle, on_drop);
     glfwSetCursorPosCallback(handle, on_cursor);
     glfwSetScrollCallback(handle, on_scroll);

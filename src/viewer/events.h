@@ -11,6 +11,7 @@ struct EventTargets {
     Session& session;
     Controls& controls;
     FramePacer& pacer;
+    std::function<void(const std::filesystem::path&)> drop;
 };
 
 /// Call this before making the Interface, which passes these events on. `targets` must outlive the event loop.

@@ -5,9 +5,11 @@
 
 #include <cstdlib>
 
+#include "core/files.h"
 #include "core/platform.h"
 #include "core/scope_exit.h"
 #include "viewer/display/display.h"
+#include "viewer/editing/panels.h"
 #include "viewer/events.h"
 #include "viewer/panels/interface.h"
 #include "viewer/panels/widgets.h"
@@ -27,22 +29,28 @@ public:
         : window_(window),
           quiet_(options.quiet),
           session_(std::move(scene), options, window.metrics(), glfwPostEmptyEvent) {
+        inspector_.state.denoise = session_.state.saving.denoise;
+        controls_.add_shortcuts({"INSPECTING", inspector_.shortcuts()});
+        controls_.add_shortcuts({"EDITING", editing_shortcuts(session_)});
+        controls_.dismiss = [this] { inspector_.dismiss(); };
         route_events(window, targets_);
         interface_.emplace(window);
         route_keys(window);
     }
 
     void run() {
-        while (!session_.state.quit && glfwWindowShouldClose(window_.handle()) == 0 && caught_signal() == 0) {
+        while (caught_signal() == 0) {
             update();
+            if (session_.state.quit) return;
             if (seconds_until_frame() == 0) draw_frame();
             wait_for_events();
         }
+        session_.rescue();
     }
 
     ViewerSummary summary() const {
         const RenderStatus& status = session_.status();
-        return {.display_path = std::string(name_of(picture_.path())),
+        return {.display_path = std::string(name_of(display_.path())),
                 .resolution = session_.state.resolution,
                 .samples = status.film.full_samples(),
                 .samples_per_second = status.film.samples_per_second(),
@@ -53,11 +61,26 @@ public:
 private:
     void update() {
         if (const WindowMetrics metrics = window_.metrics(); metrics != session_.state.window) {
-            resize(session_.state, metrics);
+            resize(session_.state, metrics, session_.status());
             pacer_.invalidate();
         }
         flying_ = controls_.tick(glfwGetTime());
         if (session_.update()) pacer_.invalidate();
+        if (inspector_.update() || display_.wants_fetch()) pacer_.invalidate();
+        // What is saved is what is shown.
+        const bool denoising = inspector_.state.denoise;
+        if (std::exchange(was_denoising_, denoising) != denoising) session_.state.saving.denoise = denoising;
+    }
+
+    /// An image that is likelier to be a reference than an environment goes to the comparison.
+    void drop(const std::filesystem::path& file) {
+        const std::string extension = lower_extension(file);
+        const bool can_light = extension == ".exr" || extension == ".hdr";
+        if (is_image_file(file) && (!can_light || session_.state.tab == Tab::compare)) {
+            session_.state.tab = Tab::compare;
+            return inspector_.comparison.load(file);
+        }
+        session_.open(file);
     }
 
     double seconds_until_frame() const {
@@ -73,17 +96,16 @@ private:
     void draw_frame() {
         const double started = glfwGetTime();
         const ViewerState& state = session_.state;
-        if (pacer_.wants_picture(session_.status(), started)) fetch_picture();
+        if (pacer_.wants_picture(session_.status(), started) || display_.wants_fetch()) fetch_picture();
         explain_copying();
-        picture_.prepare();
-        interface_->build(session_, picture_, controls_);
+        display_.prepare();
+        interface_->build({session_, inspector_, display_}, controls_);
 
         Interface::clear_backdrop();
-        const Film& shown = pacer_.shown();
-        picture_.draw();
+        display_.draw();
         Interface::draw();
         glfwSwapBuffers(window_.handle());
-        window_.set_title(window_title(state, session_.status(), shown));
+        window_.set_title(window_title(state, session_.status(), pacer_.shown()));
         pacer_.drew(session_.status(), started, glfwGetTime());
         const std::optional<double> delay = take_frame_request();
         pacer_.ask_for_frame_at(delay ? std::optional(glfwGetTime() + *delay) : std::nullopt);
@@ -92,7 +114,7 @@ private:
     void fetch_picture() {
         session_.with_picture([&](const Renderer& renderer, Film film) {
             try {
-                film.progress = picture_.fetch(renderer, film).value_or(film.progress);
+                film.progress = display_.fetch(renderer, film).value_or(film.progress);
             } catch (const std::exception& error) {
                 session_.report_error(error.what());
             }
@@ -101,20 +123,20 @@ private:
     }
 
     void explain_copying() {
-        if (picture_.path() != DisplayPath::copy || std::exchange(explained_, true) || quiet_) return;
-        fmt::print(stderr, "Showing the picture by a host copy: {}\n", describe(picture_.why_copying()));
+        if (display_.path() != DisplayPath::copy || std::exchange(explained_, true) || quiet_) return;
+        fmt::print(stderr, "Showing the picture by a host copy: {}\n", describe(display_.why_copying()));
     }
 
     Window& window_;
     const bool quiet_;
-    bool explained_ = false, flying_ = false;
+    bool explained_ = false, flying_ = false, was_denoising_ = false;
     Session session_;
     Inspector inspector_{session_};
-    Controls controls_{session_};
+    Controls controls_{session_, &inspector_};
     FramePacer pacer_;
-    EventTargets targets_{session_, controls_, pacer_};
+    EventTargets targets_{session_, controls_, pacer_, [this](const std::filesystem::path& file) { drop(file); }};
     std::optional<Interface> interface_;  // always there, but made between the two routings
-    Display picture_{inspector_};
+    Display display_{inspector_};
 };
 
 }  // namespace

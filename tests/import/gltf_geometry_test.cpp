@@ -160,7 +160,7 @@ TEST_F(GltfGeometry, CamerasAndLightsLookDownMinusZ) {
     EXPECT_FLOAT_EQ(spot.cone->outer_angle, std::numbers::pi / 4);
 }
 
-TEST_F(GltfGeometry, StrongLightsLowerTheExposureForWhatIsInView) {
+TEST_F(GltfGeometry, StrongAndFaintLightsSetTheExposureForWhatIsInView) {
     const auto exposure_under = [&](const std::string& candela) {
         file.set("extensions", "{'KHR_lights_punctual':{'lights':[{'type':'point','intensity':" + candela + "}]}}");
         return load().hints.exposure;
@@ -170,6 +170,7 @@ TEST_F(GltfGeometry, StrongLightsLowerTheExposureForWhatIsInView) {
     file.add("nodes", "'translation':[0,0,1],'camera':0,'extensions':{'KHR_lights_punctual':{'light':0}}");
     EXPECT_EQ(exposure_under("1000"), -7);  // white paint below the light has 318 nits
     EXPECT_EQ(exposure_under("5"), std::nullopt);
+    EXPECT_EQ(exposure_under("0.001"), 13);  // as 1000 cd would be in a model of millimetres
 }
 
 TEST_F(GltfGeometry, MorphWeightsComeFromTheNodeElseTheMesh) {

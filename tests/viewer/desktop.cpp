@@ -16,6 +16,7 @@
 
 #include "core/files.h"
 #include "core/text.h"
+#include "viewer/drop.h"
 #include "viewer/fixtures.h"
 
 namespace tintype::test {
@@ -163,6 +164,10 @@ void RemoteWindow::click(glm::ivec2 at) const { xdotool(move_to(at) + Words{"cli
 
 void RemoteWindow::drag(glm::ivec2 from, glm::ivec2 to) const {
     xdotool(move_to(from) + Words{"mousedown", "1"} + move_to((from + to) / 2) + move_to(to) + Words{"mouseup", "1"});
+}
+
+void RemoteWindow::drop(const fs::path& file) const {
+    if (!drop_file(std::stoul(id_), file)) throw Error({file.string(), "the window did not take it", ""});
 }
 
 void RemoteWindow::resize(glm::ivec2 size) const {

@@ -71,6 +71,7 @@ public:
     void type(const std::string& text) const;
     void click(glm::ivec2 at) const;
     void drag(glm::ivec2 from, glm::ivec2 to) const;
+    void drop(const std::filesystem::path& file) const;
     void resize(glm::ivec2 size) const;
 
     ByteImage screenshot(const viewer::Rect& part) const;

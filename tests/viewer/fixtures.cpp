@@ -4,7 +4,8 @@
 #include <cmath>
 #include <thread>
 
-#include "import/import.h"
+#include "checkpoint/file.h"
+#include "scene/measure.h"
 
 namespace tintype::test {
 
@@ -38,9 +39,21 @@ lamp = { type = "matte", color = 1, emission = 1 }
 )";
 
 OpenedScene open_scene_file(const std::filesystem::path& file) {
+    OpenedScene opened{.recipe = {.source = {.file = file}}};
+    if (file.extension() == ".exr") {
+        Checkpoint saved = read_checkpoint(file);
+        opened = {.settings = saved.accumulation.settings,
+                  .look = saved.recipe.look,
+                  .recipe = saved.recipe,
+                  .resumed = std::move(saved.accumulation)};
+    }
     Warnings warnings;
-    OpenedScene opened{.scene = load_scene(file, {}, warnings), .name = file.filename().string()};
-    opened.settings.camera = opened.scene.cameras.at(0);
+    const ReadLog log;
+    Scene& scene = opened.scene = load_source(opened.recipe.source, warnings);
+    opened.name = opened.recipe.source.file->filename().string();
+    opened.recipe.fingerprint = fingerprint_of(opened.recipe.source, scene.sources, log);
+    if (!opened.resumed)
+        opened.settings.camera = scene.cameras.empty() ? default_camera(scene, 16.0 / 9) : scene.cameras[0];
     return opened;
 }
 

@@ -16,7 +16,7 @@ extern const std::string_view corners_scene;
 /// The inside of a box that absorbs nothing, so that only Russian roulette ends a path.
 extern const std::string_view white_box_scene;
 
-/// Reads a scene file, as the command line would.
+/// Reads a scene file or a saved render, as the command line would.
 OpenedScene open_scene_file(const std::filesystem::path& file);
 
 /// The first GPU, if there is one.

@@ -6,67 +6,12 @@
 
 #include "core/files.h"
 #include "image/read_image.h"
-#include "viewer/fixtures.h"
-#include "viewer/state/controls.h"
+#include "viewer/windowless.h"
 
 namespace tintype::viewer {
 namespace {
 
 using testing::HasSubstr;
-
-/// A session on the CPU with no window: the test stands in for the display.
-class Windowless : public testing::Test {
-protected:
-    /// The image area is `area` screen coordinates, each of two pixels.
-    void start(std::string_view scene, glm::ivec2 area = {40, 30}, ViewerOptions options = {.limits = {.samples = 4}}) {
-        options.device = cpu_device();
-        options.load = test::open_scene_file;
-        const glm::ivec2 size = area + panels_size(1);
-        const WindowMetrics window{.size = size, .framebuffer = 2 * size, .content_scale = 2};
-        session.emplace(
-            test::open_scene_file(scratch.write("my scene.toml", scene)), options, window, [] {}, scratch.path());
-        controls.emplace(*session);
-    }
-
-    void frame() {
-        session->update();
-        session->with_picture([&](const Renderer&, const Film& film) { shown = film; });
-    }
-
-    bool run_until(const std::function<bool()>& condition) {
-        return test::eventually([&] { return frame(), condition(); });
-    }
-
-    bool run_until(Activity activity) {
-        return run_until([&] { return session->status().activity == activity; });
-    }
-
-    void tap(int key, int modifiers = 0) {
-        controls->press_key({.position = key, .symbol = key, .modifiers = modifiers}, 0);
-        controls->release_key(key);
-    }
-
-    void drag(int button, glm::dvec2 from, glm::dvec2 to, int modifiers = 0) {
-        controls->move_cursor(from);
-        controls->press_button(button, modifiers, 0);
-        controls->move_cursor(to);
-        controls->release_button(button);
-    }
-
-    /// Whether `edit` makes a finished render start again.
-    bool restarts(const std::function<void()>& edit) {
-        EXPECT_TRUE(run_until(Activity::finished));
-        const uint64_t serial = session->status().film.serial;
-        edit();
-        EXPECT_TRUE(run_until(Activity::finished));
-        return session->status().film.serial != serial;
-    }
-
-    test::Scratch scratch;
-    std::optional<Session> session;
-    std::optional<Controls> controls;
-    Film shown;
-};
 
 TEST_F(Windowless, MovingRestartsAndLookingDoesNot) {
     start(test::corners_scene);
@@ -198,13 +143,13 @@ TEST_F(Windowless, AFailedLoadKeepsTheSceneAndAGoodOneReplacesIt) {
     start(test::corners_scene);
     EXPECT_FALSE(restarts([&] {
         session->open(scratch.write("broken.toml", "[camera"));
-        ASSERT_TRUE(run_until([&] { return session->loading().empty(); }));
+        ASSERT_TRUE(run_until([&] { return !session->loading(); }));
     }));
     EXPECT_EQ(session->state.scene.name, "my scene.toml");
     EXPECT_THAT(session->state.notice.value().text, HasSubstr("broken.toml:1"));
 
     session->open(scratch.write("box.toml", test::white_box_scene));
-    ASSERT_TRUE(run_until([&] { return session->state.scene.name == "box.toml" && session->loading().empty(); }));
+    ASSERT_TRUE(run_until([&] { return session->state.scene.name == "box.toml" && !session->loading(); }));
     EXPECT_EQ(session->state.rig.camera.eye.z, 1.5);
     session->focus_at({20, 20});
     EXPECT_TRUE(run_until([&] { return std::abs(session->state.rig.pivot.z + 2) < 1e-3; })) << "the far wall";

@@ -1,8 +1,10 @@
 #include <gtest/gtest.h>
 
+#include <cmath>
+
 #include "support/files.h"
 #include "viewer/state/frame_pacer.h"
-#include "viewer/state/viewer_state.h"
+#include "viewer/state/readouts.h"
 
 namespace tintype::viewer {
 namespace {
@@ -76,6 +78,35 @@ TEST(ViewerState, ResizingKeepsAPausedRender) {
     EXPECT_EQ(state.resolution, glm::ivec2(700, 600));
 }
 
+TEST(ViewerState, ResizingKeepsALongRenderUntilItIsToFit) {
+    ViewerState state = state_in(plain_window);
+    resize(state, {.size = {540, 228}, .framebuffer = {540, 228}}, {.film = {.progress = {.seconds = 3600}}});
+    follow_image_area(state);
+    EXPECT_EQ(state.resolution, glm::ivec2(700, 600));
+    fix_resolution(state, std::nullopt);
+    follow_image_area(state);
+    EXPECT_EQ(state.resolution, glm::ivec2(200, 200));
+}
+
+TEST(ViewerState, BookmarksFollowTheCamerasAndKeepTheirView) {
+    ViewerState state = state_in(plain_window);
+    const Camera first = state.rig.camera;
+    orbit(state.rig, {0.1, 0});
+    add_bookmark(state, "");
+    const Camera second = state.rig.camera;
+    orbit(state.rig, {0.1, 0});
+    add_bookmark(state, "side");
+    step_camera(state, 1);
+    EXPECT_TRUE(same_view(state.rig.camera, first));
+    step_camera(state, 1);
+    EXPECT_TRUE(same_view(state.rig.camera, second));
+    step_camera(state, 1);
+    remove_bookmark(state, 0);
+    EXPECT_EQ(camera_at(state, state.chosen_camera).name, "side");
+    add_bookmark(state, "");
+    EXPECT_EQ(state.bookmarks.back().name, "Bookmark 2");
+}
+
 TEST(ViewerState, ListsTheOpeningCameraOnce) {
     OpenedScene opened;
     opened.scene.cameras = {{.name = "front"}, {.eye = {3, 0, 0}}};
@@ -124,6 +155,37 @@ TEST(Schedule, StopsAtALimitButNeverBeforeAWholePass) {
     EXPECT_EQ(next_step(with_pass(full, true), {.view = 1, .limits = {.seconds = 0.01}}, 9), Step::wait);
     EXPECT_EQ(next_step(with_pass(full, true), {.view = 1, .limits = {.samples = 2}}, 9), Step::advance);
     EXPECT_EQ(next_step(with_pass(full, true), {.view = 1, .hidden = true}, 9), Step::wait);
+}
+
+TEST(Schedule, StopsAtANoiseOnlyOnceItCanBeTrusted) {
+    Film film{.view = 1, .full_size = {64, 64}, .progress = {.samples = 2}, .noise = 0.5, .shown = true};
+    const Demand demand{.view = 1, .limits = {.noise_percent = 1}};
+    EXPECT_EQ(next_step(film, demand, 9), Step::advance);
+    film.progress.samples = samples_to_trust_noise;
+    EXPECT_EQ(next_step(film, demand, 9), Step::wait);
+    film.noise = 1.5;
+    EXPECT_EQ(next_step(film, demand, 9), Step::advance);
+}
+
+TEST(Readouts, TheTimeLeftIsToTheNearestLimit) {
+    const Film film{.full_size = {10, 10}, .progress = {.samples = 20, .paths = 2000, .seconds = 10}};
+    NoiseForecast forecast;
+    for (const double samples : {5.0, 10.0, 20.0}) forecast.add({samples / 2, samples, 20 / std::sqrt(samples)});
+    EXPECT_FALSE(outlook_for({}, film, forecast));
+    EXPECT_DOUBLE_EQ(outlook_for({.samples = 80}, film, forecast)->seconds_left, 30);
+    EXPECT_DOUBLE_EQ(outlook_for({.samples = 80}, film, forecast)->done, 0.25);
+    EXPECT_DOUBLE_EQ(outlook_for({.samples = 80, .seconds = 15}, film, forecast)->seconds_left, 5);
+    EXPECT_NEAR(outlook_for({.samples = 800, .noise_percent = 2}, film, forecast)->seconds_left, 40, 4);
+}
+
+TEST(Readouts, BiasIsNamed) {
+    ViewerState state;
+    state.scene.settings = {.repair_normals = false};
+    EXPECT_TRUE(badges_of(state).empty());
+    state.scene.settings = {.max_bounces = 3, .adaptive = true};
+    std::vector<std::string> names;
+    for (const Badge& badge : badges_of(state)) names.push_back(badge.text);
+    EXPECT_EQ(names, (std::vector<std::string>{"3 bounces", "Adaptive", "Normals repaired"}));
 }
 
 TEST(Schedule, ThePreviewIsAsFineAsTheDeviceAllows) {

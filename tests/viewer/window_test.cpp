@@ -8,6 +8,7 @@
 
 #include "core/stopwatch.h"
 #include "image/read_image.h"
+#include "image/write_image.h"
 #include "viewer/desktop.h"
 #include "viewer/fixtures.h"
 
@@ -212,6 +213,66 @@ TEST_P(RealWindow, OpensAnotherSceneByTyping) {
     window->type("other");
     window->key("Return");
     EXPECT_TRUE(window->wait_for_title("other.toml - 240x180 - 2 spp"));
+    quit();
+}
+
+TEST_P(RealWindow, TakesADroppedEnvironmentAndSceneAndAsksAboutTheEdit) {
+    render_in_window(2);
+    write_image(scratch / "green sky.hdr", FloatImage({8, 4}, {0, 1, 0, 1}));
+    window->drop(scratch / "green sky.hdr");
+    EXPECT_TRUE(shows([](const ByteImage& picture) { return picture.at(120, 5) == glm::u8vec4(0, 255, 0, 255); }));
+
+    window->drop(scratch.write("other one.toml", white_box_scene));
+    ASSERT_TRUE(shows([](const ByteImage& picture) { return picture.at(5, 5).g < 200; })) << "the question";
+    EXPECT_THAT(window->title(), HasSubstr("scene.toml"));
+    window->key("Return");
+    EXPECT_TRUE(window->wait_for_title("other one.toml - 240x180 - 2 spp"));
+    EXPECT_THAT(program->errors(), testing::ContainsRegex("Saved .*toml"));
+    quit();
+}
+
+TEST_P(RealWindow, ASavedRenderReopensKeepsItsSizeAndResumes) {
+    render_in_window(4);
+    save(1);
+    quit();
+
+    const std::string device = GetParam() == "cpu" ? "cpu" : "cuda", saved = scratch / "tintype-scene-001.exr";
+    program.emplace(Words{program_path(), saved, "--device", device, "--spp", "6"}, Words{}, scratch.path());
+    window.emplace(*program);
+    ASSERT_TRUE(window->wait_for_title("scene.toml - 240x180 - 6 spp (finished)")) << program->errors();
+    window->resize({900, 500});
+    ASSERT_TRUE(becomes_idle());
+    save(2);
+
+    Process resume(
+        {program_path(), "render", "--resume", saved, "--device", device, "--spp", "6", "-o", scratch / "b.exr"});
+    ASSERT_EQ(resume.wait_for_exit(), 0) << resume.errors();
+    const auto pixels_of = [&](const char* name) { return std::get<FloatImage>(read_image(scratch / name)).pixels; };
+    EXPECT_TRUE(pixels_of("tintype-scene-002.exr") == pixels_of("b.exr"));
+}
+
+TEST_P(RealWindow, ASaveOutlastsAMoveAndQuitting) {
+    launch({"--resolution", "640x360"}, white_box_scene);
+    ASSERT_TRUE(window->wait_for_title(" 640x360 "));
+    window->drag({20, 90}, {60, 90});
+    window->key("ctrl+s");
+    quit();
+    EXPECT_EQ(size_of(read_image(scratch / "tintype-scene-001.exr")), glm::ivec2(640, 360)) << program->errors();
+}
+
+TEST_P(RealWindow, EveryTabAndBoxDrawsAndComesToRest) {
+    launch({"--spp", "2", "--resolution", "120x90"});
+    window->resize({900, 700});
+    ASSERT_TRUE(window->wait_for_title("(finished)"));
+    const Rect panel{.origin = {560, 100}, .size = {340, 500}};
+    ASSERT_TRUE(becomes_idle());
+    for (const char* key : {"ctrl+2", "ctrl+3", "ctrl+4", "ctrl+5", "ctrl+6", "h", "Escape", "ctrl+o", "Escape"}) {
+        const ByteImage before = window->screenshot(panel);
+        window->key(key);
+        EXPECT_TRUE(shows([&](const ByteImage& picture) { return difference(picture, before).mean > 0.5; }, panel))
+            << key;
+        EXPECT_TRUE(becomes_idle()) << key;
+    }
     quit();
 }
 

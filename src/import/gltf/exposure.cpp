@@ -5,13 +5,16 @@
 #include <glm/geometric.hpp>
 #include <numbers>
 
+#include "scene/measure.h"
+
 namespace tintype::gltf {
 namespace {
 
 struct Probe {
     glm::dvec3 position, normal;
+    double reflectance = 1;
     double weight = 1;  // its share of the picture
-    double irradiance = 0;
+    double radiance = 0;
 };
 
 /// The running total of a mesh's areas, triangle by triangle.
@@ -37,6 +40,30 @@ bool transmits(const Lobe& lobe) {
            kind == LobeKind::refraction;
 }
 
+double largest(glm::vec3 color) { return std::max({color.r, color.g, color.b}); }
+
+/// Of a grid of texels.
+double mean_of(const ByteImage& image) {
+    constexpr int side = 16;
+    double sum = 0;
+    for (int i = 0; i < side * side; ++i) {
+        const glm::ivec2 at = (2 * glm::ivec2(i % side, i / side) + 1) * image.size / (2 * side);
+        sum += srgb_to_linear(largest(image.at(at.x, at.y)) / 255);
+    }
+    return sum / (side * side);
+}
+
+/// The brightness of the base colour, which the last lobe has.
+double reflectance_of(const Scene& scene, const Material& material) {
+    constexpr double blackest = 0.05;  // even black paint has highlights
+    if (material.lobes.empty()) return blackest;
+    const Lobe& base = material.lobes.back();
+    const Input& color = base.model.kind == LobeKind::reflection ? base.f0 : base.color;
+    const auto* map = color.texture == none ? nullptr : std::get_if<ImageTexture>(&scene.textures[color.texture]);
+    const auto* image = map == nullptr ? nullptr : std::get_if<ByteImage>(&scene.images[map->image]);
+    return std::max(largest(color.factor) * (image == nullptr ? 1 : mean_of(*image)), blackest);
+}
+
 /// Spread evenly over the opaque surfaces (bulbs and lampshades are meant to be too bright), exactly so where objects
 /// are scaled alike on all axes.
 std::vector<Probe> scatter_probes(const Scene& scene, int count) {
@@ -51,6 +78,10 @@ std::vector<Probe> scatter_probes(const Scene& scene, int count) {
         object_totals.push_back(total += triangle_totals[object.mesh].back() * scale * scale);
     }
 
+    std::vector<double> reflectances;
+    reflectances.reserve(scene.materials.size());
+    for (const Material& material : scene.materials) reflectances.push_back(reflectance_of(scene, material));
+
     std::vector<Probe> probes;
     for (int i = 0; i < count; ++i) {
         const glm::dvec3 u = glm::fract(glm::sqrt(glm::dvec3(2, 3, 5)) * (i + 0.5));  // a Kronecker sequence
@@ -63,12 +94,11 @@ std::vector<Probe> scatter_probes(const Scene& scene, int count) {
         };
         const glm::dvec3 a = corner(0), b = corner(1), c = corner(2), across = glm::cross(b - a, c - a);
         if (glm::length(across) == 0) continue;
-        probes.push_back({glm::mix(a, glm::mix(b, c, u.z), std::sqrt(u.y)), glm::normalize(across)});
+        probes.push_back(
+            {glm::mix(a, glm::mix(b, c, u.z), std::sqrt(u.y)), glm::normalize(across), reflectances[object.material]});
     }
     return probes;
 }
-
-double largest(glm::vec3 color) { return std::max({color.r, color.g, color.b}); }
 
 /// On both sides together.
 double irradiance_at(const Scene& scene, const Probe& probe) {
@@ -104,14 +134,14 @@ std::vector<Probe> seen_by(const Camera& camera, const std::vector<Probe>& probe
     return seen.empty() ? probes : seen;
 }
 
-/// The irradiance that `share` of the picture stays below.
+/// The radiance that `share` of the picture stays below.
 double percentile(std::vector<Probe> probes, double share) {
-    std::ranges::sort(probes, {}, &Probe::irradiance);
+    std::ranges::sort(probes, {}, &Probe::radiance);
     std::vector<double> totals;
     totals.reserve(probes.size());
     double total = 0;
     for (const Probe& probe : probes) totals.push_back(total += probe.weight);
-    return probes[pick(totals, share)].irradiance;
+    return probes[pick(totals, share)].radiance;
 }
 
 }  // namespace
@@ -120,14 +150,17 @@ std::optional<float> exposure_for_lights(const Scene& scene) {
     if (scene.objects.empty() || (scene.suns.empty() && scene.point_lights.empty())) return std::nullopt;
     std::vector<Probe> probes = scatter_probes(scene, 4096);
     if (!scene.cameras.empty()) probes = seen_by(scene.cameras.front(), probes);
-    for (Probe& probe : probes) probe.irradiance = irradiance_at(scene, probe);
-    std::erase_if(probes, [](const Probe& probe) { return probe.irradiance == 0; });
+    for (Probe& probe : probes) probe.radiance = irradiance_at(scene, probe) * probe.reflectance / std::numbers::pi;
+    std::erase_if(probes, [](const Probe& probe) { return probe.radiance == 0; });
     if (probes.empty()) return std::nullopt;
 
-    constexpr double highlight = 2, most_stops = 24;  // real surfaces reflect about half as much as white, or less
-    const double stops = std::round(std::log2(percentile(probes, 0.95) / std::numbers::pi / highlight));
-    if (!(stops > 1)) return std::nullopt;
-    return static_cast<float>(-std::min(stops, most_stops));
+    // What lies right beside a bulb may burn out, rather than leave the rest dark.
+    constexpr double highlight = 2, widest_contrast = 3, most_stops = 48, faintest_left_alone = 4;
+    const double bright = std::min(percentile(probes, 0.95), widest_contrast * percentile(probes, 0.5));
+    const double stops = std::clamp(std::round(std::log2(highlight / bright)), -most_stops, most_stops);
+    if (stops < -1) return static_cast<float>(stops);
+    const bool faint = stops > faintest_left_alone && std::ranges::none_of(scene.materials, emits);
+    return faint ? std::optional(static_cast<float>(stops)) : std::nullopt;
 }
 
 }  // namespace tintype::gltf

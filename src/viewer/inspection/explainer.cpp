@@ -1,18 +1,17 @@
 #include "viewer/inspection/explainer.h"
 
-#include <fmt/core.h>
-
 #include <utility>
 
 #include "core/text.h"
 #include "kernel/math.h"
+#include "viewer/editing/editor.h"
 
 namespace tintype::viewer {
 namespace {
 
-SceneNames names_of(const Session& /*session*/) {
-    return {.object = [](uint32_t index) { return fmt::format("Object {}", index); },
-            .material = [](uint32_t index) { return fmt::format("Material {}", index); }};
+SceneNames names_of(const SceneParts& parts) {
+    return {.object = [&](uint32_t index) { return printable(parts.object_names.label(index, "Object")); },
+            .material = [&](uint32_t index) { return printable(parts.material_names.label(index, "Material")); }};
 }
 
 }  // namespace
@@ -74,7 +73,7 @@ void Explainer::finish(Replay replay) {
     const glm::ivec2 pixel = *std::exchange(pending_, std::nullopt);
     if (!replay.reading || !replay.path) return;
 
-    const SceneNames names = names_of(session_);
+    const SceneNames names = names_of(session_.editor()->parts());
     explanation_ = {.pixel = pixel, .serial = film_, .reading = *replay.reading, .path = std::move(*replay.path)};
     explanation_->story = tell_story(explanation_->path, names);
     if (!replay.surface) return;

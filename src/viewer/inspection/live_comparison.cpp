@@ -30,9 +30,9 @@ Reference read_reference(const std::filesystem::path& file) {
     return {printable(file.filename().string()), std::move(picture)};
 }
 
-Reference pin_film(std::future<Accumulation>& film) {
+Reference pin_film(std::future<Capture>& film) {
     try {
-        const Accumulation accumulation = film.get();
+        const Accumulation accumulation = film.get().accumulation;
         return {fmt::format("Pinned at {} spp", format_count(accumulation.samples)), picture_of(accumulation)};
     } catch (const std::future_error&) {
         throw Error({.cause = "nothing was pinned, because rendering ended before its first whole pass"});

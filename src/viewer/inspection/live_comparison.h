@@ -58,7 +58,7 @@ private:
 
     std::shared_ptr<const Reference> reference_;
     std::optional<std::filesystem::path> wanted_file_;
-    std::future<Accumulation> pinned_;
+    std::future<Capture> pinned_;
     std::optional<Background<Reference>> loading_;
     bool loading_a_file_ = false;
 

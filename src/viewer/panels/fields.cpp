@@ -1,8 +1,10 @@
 #include "viewer/panels/fields.h"
 
+#include <fmt/core.h>
 #include <imgui_stdlib.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <glm/common.hpp>
 #include <glm/gtc/color_space.hpp>
@@ -39,6 +41,23 @@ bool drag_number(double& value, double step, const NumberRange& range, const cha
                                            nullptr, format, ImGuiSliderFlags_NoRoundToFormat);
     if (!changed || !std::isfinite(edited)) return false;
     edited = std::clamp(edited, range.low, range.high);
+    return std::exchange(value, edited) != edited;
+}
+
+/// Typing takes effect with Enter: "1024" on its way there is 1, which would stop a render or restart it.
+bool typed_number(const char* id, double& value, const NumberRange& range, const char* format) {
+    ImGuiStorage& storage = *ImGui::GetStateStorage();
+    const ImGuiID key = ImGui::GetID(id);
+    static double typed = 0;  // one field is typed into at a time
+    double edited = storage.GetBool(key) ? typed : value;
+    if (ImGui::InputScalar(id, ImGuiDataType_Double, &edited, nullptr, nullptr, format)) {
+        typed = edited;
+        storage.SetBool(key, true);
+    }
+    if (ImGui::IsItemActive() || !storage.GetBool(key)) return false;
+    storage.SetBool(key, false);
+    if (!std::isfinite(typed)) return false;
+    edited = std::clamp(typed, range.low, range.high);
     return std::exchange(value, edited) != edited;
 }
 
@@ -105,6 +124,67 @@ bool vector_field(const char* label, glm::dvec3& value, double step, const char*
         ImGui::PopID();
     }
     return changed;
+}
+
+bool count_field(const char* label, uint32_t& value, const NumberRange& range, const std::string& tip) {
+    const Row row(label, tip);
+    double number = value;
+    const bool changed = typed_number("##count", number, range, "%.0f");
+    value = static_cast<uint32_t>(number);
+    return changed;
+}
+
+bool optional_field(const char* label, std::optional<double>& value, double first, const NumberRange& range,
+                    const char* format, const std::string& tip) {
+    const Row row(label, tip);
+    const std::optional<double> before = value;
+    bool is_on = value.has_value();
+    if (ImGui::Checkbox("##on", &is_on)) value = is_on ? std::optional(std::min(first, range.high)) : std::nullopt;
+    ImGui::SameLine(0, scaled(4));
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    if (value) {
+        typed_number("##number", *value, range, format);
+    } else {
+        ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetStyle().FramePadding.x);
+        text("No limit", palette::faint);
+    }
+    return value != before;
+}
+
+bool optional_count_field(const char* label, std::optional<uint32_t>& value, double first, const NumberRange& range,
+                          const std::string& tip) {
+    std::optional<double> number = value;
+    const bool changed = optional_field(label, number, first, range, "%.0f", tip);
+    value = number;
+    return changed;
+}
+
+bool resolution_field(const char* label, std::optional<glm::ivec2>& size, glm::ivec2 current, int largest_side,
+                      const std::string& tip) {
+    const Row row(label, tip);
+    const std::optional<glm::ivec2> before = size;
+    const float left = ImGui::GetCursorPosX();
+    const auto name = [](glm::ivec2 of) { return fmt::format("{} \u00d7 {}", of.x, of.y); };
+    if (begin_dropdown("##size", size ? "Fixed" : "Window, " + name(current))) {
+        if (list_item(-1, "The window's", !size)) size.reset();
+        const std::array<glm::ivec2, 7> sizes{
+            {current, 2 * current, {1280, 720}, {1920, 1080}, {3840, 2160}, {1024, 1024}, {2048, 2048}}};
+        for (int i = 0; i < std::ssize(sizes); ++i) {
+            if (list_item(i, name(sizes[i]))) size = glm::min(sizes[i], largest_side);
+        }
+        ImGui::EndCombo();
+    }
+    if (!size) return size != before;
+    ImGui::SetCursorPosX(left);
+    const float width = share_of_row(2);
+    for (int axis = 0; axis < 2; ++axis) {
+        if (axis > 0) ImGui::SameLine();
+        ImGui::SetNextItemWidth(width);
+        double side = (*size)[axis];
+        typed_number(axis == 0 ? "##width" : "##height", side, {1, static_cast<double>(largest_side)}, "%.0f");
+        (*size)[axis] = static_cast<int>(side);
+    }
+    return size != before;
 }
 
 bool color_field(const char* label, glm::vec3& linear, const std::string& tip) {

@@ -51,6 +51,19 @@ bool number_field(const char* label, double& value, double step, const NumberRan
                   const std::string& tip);
 bool vector_field(const char* label, glm::dvec3& value, double step, const char* format, const std::string& tip);
 
+/// Typed, and taken when the field is left.
+bool count_field(const char* label, uint32_t& value, const NumberRange& range, const std::string& tip);
+
+/// A checkbox beside a number, which is `first` when it is switched on.
+bool optional_field(const char* label, std::optional<double>& value, double first, const NumberRange& range,
+                    const char* format, const std::string& tip);
+bool optional_count_field(const char* label, std::optional<uint32_t>& value, double first, const NumberRange& range,
+                          const std::string& tip);
+
+/// A list of common sizes over a width and a height. Unset is the window's, which is `current`.
+bool resolution_field(const char* label, std::optional<glm::ivec2>& size, glm::ivec2 current, int largest_side,
+                      const std::string& tip);
+
 /// A swatch that opens a picker. `linear` runs from 0 to 1, and is shown as sRGB.
 bool color_field(const char* label, glm::vec3& linear, const std::string& tip);
 

@@ -33,9 +33,7 @@ void draw_help_panel(ViewerState& state, const std::vector<ShortcutGroup>& group
         ImGui::EndGroup();
     }
     ImGui::PopStyleVar();
-    if (ImGui::IsMouseClicked(ImGuiMouseButton_Left) && !ImGui::IsAnyItemHovered() && !ImGui::IsWindowHovered()) {
-        state.overlay = Overlay::none;
-    }
+    if (clicked_outside()) state.overlay = Overlay::none;
     ImGui::End();
 }
 

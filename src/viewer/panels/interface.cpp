@@ -6,10 +6,27 @@
 
 #include <glm/geometric.hpp>
 
-#include "viewer/panels/panels.h"
+#include "viewer/editing/panels.h"
+#include "viewer/inspection/panels/panels.h"
 #include "viewer/panels/theme.h"
 
 namespace tintype::viewer {
+namespace {
+
+void draw_overlay(Session& session, const Controls& controls) {
+    ViewerState& state = session.state;
+    if (state.overlay == Overlay::none) return;
+    ImGui::GetBackgroundDrawList()->AddRectFilled({0, 0}, ImGui::GetIO().DisplaySize, IM_COL32(0, 0, 0, 110));
+    switch (state.overlay) {
+        case Overlay::help: return draw_help_panel(state, controls.shortcuts());
+        case Overlay::open: return draw_open_panel(session);
+        case Overlay::warnings: return draw_warnings_panel(state);
+        case Overlay::unsaved: return draw_unsaved_panel(session);
+        case Overlay::none: return;
+    }
+}
+
+}  // namespace
 
 Interface::Interface(const Window& window) {
     IMGUI_CHECKVERSION();
@@ -27,7 +44,8 @@ Interface::~Interface() {
     ImGui::DestroyContext();
 }
 
-void Interface::build(Session& session, const Display& picture, Controls& controls) {
+void Interface::build(const Workspace& workspace, Controls& controls) {
+    Session& session = workspace.session;
     ViewerState& state = session.state;
     const glm::dvec2 scales(state.window.content_scale, state.window.to_pixels({1, 1}).x);
     if (glm::distance(scales, themed_for_) > 0.05) {
@@ -39,10 +57,13 @@ void Interface::build(Session& session, const Display& picture, Controls& contro
     ImGui_ImplGlfw_NewFrame();
     ImGui::NewFrame();
 
-    draw_side_panel(session, picture);
+    draw_selection(session);
+    draw_over_image(workspace.inspector);
+    draw_side_panel(workspace);
+    draw_status_bar(workspace);
     draw_notices(session);
-    if (state.overlay == Overlay::help) draw_help_panel(state, controls.shortcuts());
-    if (state.overlay == Overlay::open) draw_open_panel(session);
+    draw_overlay(session, controls);
+    if (state.picking_focus) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
 
     controls.interface_has_pointer = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
     controls.interface_has_keys = ImGui::GetIO().WantTextInput && ImGui::IsAnyItemActive();

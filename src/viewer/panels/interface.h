@@ -1,7 +1,7 @@
 #pragma once
 
-#include "viewer/display/display.h"
 #include "viewer/display/window.h"
+#include "viewer/panels/panels.h"
 #include "viewer/state/controls.h"
 
 namespace tintype::viewer {
@@ -15,7 +15,7 @@ public:
     ~Interface();
 
     /// Lays out the panels, which may edit the session, and tells `controls` which events they want.
-    void build(Session& session, const Display& picture, Controls& controls);
+    void build(const Workspace& workspace, Controls& controls);
 
     static void clear_backdrop();
     static void draw();

@@ -10,37 +10,46 @@ namespace {
 constexpr float top = 0, middle = 0.5, bottom = 1;
 constexpr float widest = 560;
 
+void begin_message(const char* id, const Rect& area, float height_in_area, float width = 0) {
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {scaled(16), scaled(11)});
+    begin_card({.id = id, .area = area, .height_in_area = height_in_area, .width = width});
+    ImGui::PopStyleVar();
+}
+
 void draw_message(const char* id, const Rect& area, float height_in_area, const std::string& message,
                   const char* error_title = nullptr) {
-    const float room = area.size.x / ImGui::GetIO().DisplayFramebufferScale.x - scaled(60);
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {scaled(16), scaled(10)});
-    begin_card({.id = id, .area = area, .height_in_area = height_in_area});
-    ImGui::PopStyleVar();
+    const float room = to_interface(area.size).x - scaled(60);
+    begin_message(id, area, height_in_area);
     if (error_title != nullptr) text(error_title, palette::bad, Font::caption);
     ImGui::PushTextWrapPos(std::clamp(room, scaled(100), scaled(widest)));
-    text(message);
+    text(printable(message));
     ImGui::PopTextWrapPos();
+    ImGui::End();
+}
+
+void draw_work(const Rect& area, const Work& work) {
+    begin_message("work", area, middle, 340);
+    fitted_text(work.title);
+    progress_line(work.done);
+    fitted_text(work.detail, palette::faint);
     ImGui::End();
 }
 
 }  // namespace
 
 void draw_notices(const Session& session) {
-    const Rect area = image_area(session.state);
-    const RenderStatus& status = session.status();
-    if (status.activity == Activity::failed) {
-        draw_message("failure", area, middle, status.failure, "RENDERING STOPPED");
-    } else if (status.activity == Activity::preparing) {
-        draw_message("preparing", area, middle, "Preparing...");
+    const ViewerState& state = session.state;
+    const Rect area = image_area(state);
+    const bool has_status_bar = area.size != state.window.framebuffer;
+    if (const std::optional<Work> work = session.work(); work && (work->prominent || !has_status_bar)) {
+        draw_work(area, *work);
+    } else if (session.status().activity == Activity::failed) {
+        draw_message("failure", area, middle, session.status().failure, "RENDERING STOPPED");
     }
-
-    if (!session.loading().empty()) {
-        draw_message("work", area, top, "Opening " + printable(session.loading()) + "...");
-    } else if (session.saving()) {
-        draw_message("work", area, top, status.film.full_samples() > 0 ? "Saving..." : "Saving after this pass...");
+    if (!state.reload_failure.empty()) {
+        draw_message("reload", area, top, state.reload_failure, "NOT RELOADED: THIS IS THE LAST GOOD SCENE");
     }
-
-    if (const std::optional<Notice>& notice = session.state.notice) {
+    if (const std::optional<Notice>& notice = state.notice) {
         draw_message("notice", area, bottom, notice->text, notice->is_error ? "ERROR (ESC DISMISSES)" : nullptr);
     }
 }

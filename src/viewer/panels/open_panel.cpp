@@ -20,15 +20,35 @@ void draw_name_field(FileChooser& chooser) {
     ImGui::PopID();
 }
 
+/// Returns the path that was clicked.
+std::optional<std::string> draw_recent(const std::vector<std::filesystem::path>& recent) {
+    std::optional<std::string> clicked;
+    text("RECENT", palette::faint, Font::caption);
+    for (int i = 0; i < std::ssize(recent); ++i) {
+        ImGui::BeginGroup();
+        if (list_item(i, printable(recent[i].filename().string()))) clicked = recent[i].string();
+        ImGui::SameLine();
+        fitted_text(printable(recent[i].parent_path().filename().string()), palette::faint);
+        ImGui::EndGroup();
+        tooltip(printable(recent[i].string()));
+    }
+    ImGui::Dummy({0, scaled(2)});
+    return clicked;
+}
+
 /// Returns the name that was clicked.
-std::optional<std::string> draw_entries(const FileChooser& chooser) {
-    const float height = std::clamp(ImGui::GetIO().DisplaySize.y - scaled(210), scaled(60), scaled(320));
+std::optional<std::string> draw_entries(const FileChooser& chooser, const std::vector<std::filesystem::path>& recent) {
+    const float height = std::clamp(ImGui::GetIO().DisplaySize.y - scaled(210), scaled(60), scaled(380));
     std::optional<std::string> clicked;
     ImGui::PushStyleColor(ImGuiCol_FrameBg, palette::panel);
     const bool visible = ImGui::BeginListBox("##entries", {-FLT_MIN, height});
     ImGui::PopStyleColor();
     if (!visible) return clicked;
 
+    if (!recent.empty()) {
+        clicked = draw_recent(recent);
+        text("IN THIS FOLDER", palette::faint, Font::caption);
+    }
     const std::vector<const FolderEntry*> found = matches(chooser);
     ImGuiListClipper rows;
     rows.Begin(static_cast<int>(found.size()));
@@ -53,11 +73,12 @@ void draw_open_panel(Session& session) {
     text(state.question.title, palette::text, Font::strong);
     fitted_text(printable(chooser.folder.string()), palette::faint);
     draw_name_field(chooser);
-    const std::optional<std::string> clicked = draw_entries(chooser);
-    const ImVec2 button(share_of_row(2), 0);
-    if (ImGui::Button("Cancel", button)) state.overlay = Overlay::none;
+    const bool lists_recent = state.question.offers_recent && chooser.typed.empty() && !chooser.has_moved;
+    const std::optional<std::string> clicked =
+        draw_entries(chooser, lists_recent ? session.recent() : std::vector<std::filesystem::path>());
+    if (button("Cancel", "Esc", share_of_row(2))) state.overlay = Overlay::none;
     ImGui::SameLine();
-    const bool confirmed = ImGui::Button("Open", button) || std::exchange(chooser.confirmed, false);
+    const bool confirmed = button("Open", "Enter", 0, Emphasis::primary) || std::exchange(chooser.confirmed, false);
     ImGui::End();
 
     if (!clicked && !confirmed) return;

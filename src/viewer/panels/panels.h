@@ -1,6 +1,7 @@
 #pragma once
 
 #include "viewer/display/display.h"
+#include "viewer/inspection/inspector.h"
 #include "viewer/state/input.h"
 #include "viewer/state/session.h"
 
@@ -8,18 +9,28 @@
 
 namespace tintype::viewer {
 
-/// The column beside the image, which holds the next four.
-void draw_side_panel(Session& session, const Display& picture);
+/// What the panels show.
+struct Workspace {
+    Session& session;
+    Inspector& inspector;
+    const Display& display;
+};
 
-void draw_progress_panel(Session& session, const Display& picture);
-void draw_look_panel(ViewerState& state);
-void draw_camera_panel(ViewerState& state);
-void draw_warnings_panel(const SceneFacts& scene);
+/// The column beside the image, which holds these tabs and those of editing/ and inspection/.
+void draw_side_panel(const Workspace& workspace);
+
+void draw_render_tab(const Workspace& workspace);
+void draw_view_tab(Session& session);
+void draw_save_tab(Session& session);
+
+void draw_status_bar(const Workspace& workspace);
 
 // These float over the image.
 
 void draw_help_panel(ViewerState& state, const std::vector<ShortcutGroup>& groups);
 void draw_open_panel(Session& session);
+void draw_warnings_panel(ViewerState& state);
+void draw_unsaved_panel(Session& session);
 void draw_notices(const Session& session);
 
 }  // namespace tintype::viewer

@@ -1,52 +1,109 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
 #include "core/text.h"
+#include "viewer/editing/panels.h"
+#include "viewer/inspection/panels/panels.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
+#include "viewer/state/readouts.h"
 
 namespace tintype::viewer {
 namespace {
 
-void draw_scene_name(const SceneFacts& scene) {
-    fitted_text(printable(scene.name), palette::text, Font::strong);
-    std::string summary = format_count(scene.triangles) + (scene.triangles == 1 ? " triangle" : " triangles");
-    if (const std::optional<uint32_t> bounces = scene.settings.max_bounces) {
-        summary += ", " + format_count(*bounces) + (*bounces == 1 ? " bounce" : " bounces");
+constexpr float header_height = 92, tab_height = 30;
+
+struct TabTitle {
+    const char *name, *tip;
+};
+
+/// In the order of Tab.
+constexpr std::array<TabTitle, 6> tab_titles{{{"Render", "Progress, noise and when to stop"},
+                                              {"View", "Exposure, camera and bookmarks"},
+                                              {"Scene", "Edit objects, materials, lights and the environment"},
+                                              {"Inspect", "Layers, histogram, pixels and their paths"},
+                                              {"Compare", "Against a reference image, or an earlier render"},
+                                              {"Save", "Images, turntables, snapshots and edits"}}};
+
+void draw_header(Session& session) {
+    ViewerState& state = session.state;
+    const float open_width = scaled(62), help_width = ImGui::GetFrameHeight(), gap = scaled(6);
+    const float room = ImGui::GetContentRegionAvail().x - open_width - help_width - 2 * gap;
+    const ImVec2 corner = ImGui::GetCursorPos();
+
+    ImGui::SetCursorPosY(corner.y + scaled(3));
+    fitted_text(printable(state.scene.name), palette::text, Font::strong, room);
+    text(counted(state.scene.triangles, "triangle"), palette::faint);
+    if (const size_t count = state.scene.warnings.size(); count > 0) {
+        ImGui::SameLine(0, scaled(12));
+        if (link(counted(count, "warning"), "What was approximated or left out"))
+            toggle_overlay(state, Overlay::warnings);
     }
-    fitted_text(summary, palette::faint);
+
+    ImGui::SetCursorPos({corner.x + room + gap, corner.y});
+    if (button("Open", "A scene, a saved render or an environment. Ctrl+O, or drop it on the window", open_width)) {
+        session.ask_to_open();
+    }
+    ImGui::SameLine(0, gap);
+    if (button("?", "The mouse and the keys (H)", help_width)) toggle_overlay(state, Overlay::help);
 }
 
-void draw_footer(Session& session) {
-    ViewerState& state = session.state;
-    const float spare = ImGui::GetContentRegionAvail().y - ImGui::GetFrameHeightWithSpacing();
-    ImGui::Dummy({0, std::max(spare, scaled(4))});
-    const float width = share_of_row(2);
-    if (ImGui::Button("Open...", {width, 0})) session.ask_to_open();
-    tooltip("Ctrl+O, or drop a scene on the window");
-    ImGui::SameLine();
-    if (ImGui::Button("Help", {width, 0})) toggle_overlay(state, Overlay::help);
-    tooltip("H");
+/// Each title gets its own width and an equal share of what is left.
+void draw_tab_titles(Tab& chosen) {
+    float spare = ImGui::GetContentRegionAvail().x;
+    for (const TabTitle& title : tab_titles) spare -= ImGui::CalcTextSize(title.name).x;
+    const float gap = spare / (tab_titles.size() - 1), height = scaled(tab_height);
+    ImVec2 at(ImGui::GetCursorScreenPos().x, scaled(header_height) - height);
+    const float bottom = at.y + height, left = ImGui::GetWindowPos().x;
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.AddRectFilled({left, bottom - 1}, {left + ImGui::GetWindowWidth(), bottom}, palette::control);
+
+    for (size_t i = 0; i < tab_titles.size(); ++i) {
+        const auto [name, tip] = tab_titles[i];
+        const float width = ImGui::CalcTextSize(name).x;
+        ImGui::SetCursorScreenPos({at.x - gap / 2, at.y});
+        if (ImGui::InvisibleButton(name, {std::max(width + gap, 1.0f), height})) chosen = static_cast<Tab>(i);
+        const bool is_chosen = chosen == static_cast<Tab>(i), lit = is_chosen || ImGui::IsItemHovered();
+        tooltip(fmt::format("{} (Ctrl+{})", tip, i + 1));
+        list.AddText({at.x, at.y + scaled(5)}, lit ? palette::text : palette::faint, name);
+        if (is_chosen) list.AddRectFilled({at.x, bottom - scaled(2)}, {at.x + width, bottom}, palette::accent);
+        at.x += width + gap;
+    }
+}
+
+void draw_tab(const Workspace& workspace) {
+    Session& session = workspace.session;
+    switch (session.state.tab) {
+        case Tab::render: return draw_render_tab(workspace);
+        case Tab::view: return draw_view_tab(session);
+        case Tab::scene: return session.editor() != nullptr ? draw_scene_tab(session) : hint("There is no scene yet.");
+        case Tab::inspect: return draw_inspect_tab(workspace.inspector);
+        case Tab::compare: return draw_compare_tab(workspace.inspector);
+        case Tab::save: return draw_save_tab(session);
+    }
 }
 
 }  // namespace
 
-void draw_side_panel(Session& session, const Display& picture) {
-    ViewerState& state = session.state;
-    const ImGuiIO& io = ImGui::GetIO();
-    if (image_area(state).size.x == state.window.framebuffer.x) return;
-    const float left = image_area(state).size.x / io.DisplayFramebufferScale.x;
+void draw_side_panel(const Workspace& workspace) {
+    ViewerState& state = workspace.session.state;
+    const glm::ivec2 image = image_area(state).size;
+    if (image == state.window.framebuffer) return;
 
-    ImGui::SetNextWindowPos({left, 0});
-    ImGui::SetNextWindowSize({io.DisplaySize.x - left, io.DisplaySize.y});
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
-    ImGui::Begin("side", nullptr,
-                 ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoResize |
-                     ImGuiWindowFlags_NoBringToFrontOnFocus);
-    ImGui::PopStyleVar();
-    draw_scene_name(state.scene);
-    draw_progress_panel(session, picture);
-    draw_look_panel(state);
-    draw_camera_panel(state);
-    draw_warnings_panel(state.scene);
-    draw_footer(session);
+    const int width = state.window.framebuffer.x - image.x;
+    const int top = std::min(static_cast<int>(header_height * state.window.content_scale), image.y);
+    begin_bar("header", {.origin = {image.x, 0}, .size = {width, top}}, {16, 12});
+    draw_header(workspace.session);
+    draw_tab_titles(state.tab);
+    ImGui::End();
+    if (top >= image.y) return;
+
+    // A window for each tab, so that each keeps its place when scrolled.
+    const Rect below{.origin = {image.x, top}, .size = {width, image.y - top}};
+    begin_bar(tab_titles[static_cast<size_t>(state.tab)].name, below, {16, 14}, true);
+    draw_tab(workspace);
     ImGui::End();
 }
 

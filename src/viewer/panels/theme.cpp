@@ -18,7 +18,7 @@ struct FontChoice {
 
 /// In the order of Font.
 constexpr std::array<FontChoice, 4> font_choices{
-    {{Weight::regular, 16}, {Weight::semibold, 18}, {Weight::semibold, 13}, {Weight::medium, 36}}};
+    {{Weight::regular, 16}, {Weight::semibold, 18}, {Weight::semibold, 13}, {Weight::medium, 32}}};
 
 /// For names from files: Latin, Greek, Cyrillic and punctuation.
 constexpr std::array<ImWchar, 7> text_glyphs{0x20, 0x17f, 0x370, 0x45f, 0x2010, 0x2026, 0};
@@ -77,7 +77,8 @@ void apply_theme(const WindowMetrics& window) {
     style.WindowRounding = 8;
     style.FrameRounding = style.PopupRounding = style.ScrollbarRounding = 5;
     style.GrabMinSize = 8;
-    style.ScrollbarSize = 10;
+    style.ScrollbarSize = 9;
+    style.DisabledAlpha = 0.45f;
     style.WindowMinSize = {2, 2};
     style.WindowBorderSize = 0;
     style.ScaleAllSizes(window.content_scale / pixels_per_coordinate);

@@ -10,6 +10,7 @@ namespace tintype::viewer {
 namespace palette {
 
 inline constexpr ImU32 backdrop = IM_COL32(17, 17, 18, 255);
+inline constexpr ImU32 bar = IM_COL32(23, 23, 25, 255);
 inline constexpr ImU32 panel = IM_COL32(29, 29, 31, 255);
 inline constexpr ImU32 card = IM_COL32(36, 36, 39, 255);
 inline constexpr ImU32 control = IM_COL32(48, 48, 52, 255);

@@ -80,12 +80,32 @@ void paragraph(const std::string& words, ImU32 color) {
     ImGui::PopTextWrapPos();
 }
 
-void fitted_text(const std::string& words, ImU32 color, Font face) {
+void fitted_text(const std::string& words, ImU32 color, Font face, float width) {
     ImGui::PushFont(font(face));
-    const std::string fitted = cut_to_width(words, ImGui::GetContentRegionAvail().x);
+    const std::string fitted = cut_to_width(words, width > 0 ? width : ImGui::GetContentRegionAvail().x);
     ImGui::PopFont();
     text(fitted, color, face);
     if (fitted != words) tooltip(words);
+}
+
+bool link(const std::string& words, const std::string& tip, ImU32 color) {
+    const ImVec2 at = ImGui::GetCursorScreenPos(), size = ImGui::CalcTextSize(words.c_str());
+    const bool clicked = ImGui::InvisibleButton(tip.c_str(), size);
+    ImGui::GetWindowDrawList()->AddText(at, ImGui::IsItemHovered() ? palette::text : color, words.c_str());
+    tooltip(tip);
+    return clicked;
+}
+
+void pill(const std::string& words, const std::string& tip) {
+    ImGui::PushFont(font(Font::caption));
+    const ImVec2 at = ImGui::GetCursorScreenPos(), size = ImGui::CalcTextSize(words.c_str());
+    const float side = scaled(8), height = scaled(16), rim = scaled(2);
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.AddRectFilled({at.x, at.y - rim}, {at.x + size.x + 2 * side, at.y + height + rim}, palette::control, height);
+    list.AddText({at.x + side, at.y + std::round((height - size.y) / 2)}, palette::accent, words.c_str());
+    ImGui::PopFont();
+    ImGui::Dummy({size.x + 2 * side, height});
+    tooltip(tip);
 }
 
 void hint(const std::string& words) { paragraph(words, palette::faint); }
@@ -156,6 +176,13 @@ void progress_line(std::optional<double> done, float width) {
     ImGui::Dummy({width, height});
 }
 
+void centred_progress_line(std::optional<double> done, float width) {
+    ImGui::BeginGroup();
+    ImGui::SetCursorPosY(ImGui::GetCursorPosY() + std::round((ImGui::GetTextLineHeight() - scaled(4)) / 2));
+    progress_line(done, width);
+    ImGui::EndGroup();
+}
+
 void control_label(const char* label) {
     const float left = ImGui::GetCursorPosX();
     ImGui::AlignTextToFramePadding();
@@ -215,15 +242,16 @@ ImVec2 to_interface(glm::dvec2 pixels) {
     return {static_cast<float>(pixels.x / density.x), static_cast<float>(pixels.y / density.y)};
 }
 
-bool list_item(int id, const std::string& words, bool selected, ImU32 color) {
+bool list_item(int id, const std::string& words, bool selected, ImU32 color, float margin) {
     // As a Selectable's label, anything after ## in the words would be hidden.
     const float left = ImGui::GetCursorPosX();
     ImGui::PushID(id);
-    const bool clicked = ImGui::Selectable("##item", selected);
+    const float width = margin > 0 ? ImGui::GetContentRegionAvail().x - margin : 0;
+    const bool clicked = ImGui::Selectable("##item", selected, 0, {width, 0});
     ImGui::PopID();
     ImGui::SameLine();
     ImGui::SetCursorPosX(left);
-    text(words, selected && color == palette::text ? palette::accent : color);
+    text(margin > 0 ? cut_to_width(words, width) : words, selected && color == palette::text ? palette::accent : color);
     return clicked;
 }
 
@@ -250,6 +278,23 @@ void begin_card(const Card& card) {
                  input | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize);
     ImGui::PopStyleVar();
     ImGui::PopStyleColor();
+    if (ImGui::IsWindowAppearing()) request_frame_in(0);  // its first frame only measures it
+}
+
+bool clicked_outside() {
+    return ImGui::IsMouseClicked(ImGuiMouseButton_Left) && !ImGui::IsAnyItemHovered() && !ImGui::IsWindowHovered();
+}
+
+void begin_bar(const char* id, const Rect& area, glm::vec2 padding, bool scrolls) {
+    ImGui::SetNextWindowPos(to_interface(area.origin));
+    ImGui::SetNextWindowSize(to_interface(area.size));
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {scaled(padding.x), scaled(padding.y)});
+    const ImGuiWindowFlags still = scrolls ? 0 : ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+    ImGui::Begin(id, nullptr,
+                 still | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoResize |
+                     ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoFocusOnAppearing);
+    ImGui::PopStyleVar(2);
 }
 
 }  // namespace tintype::viewer

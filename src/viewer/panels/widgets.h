@@ -12,8 +12,14 @@ namespace tintype::viewer {
 void text(const std::string& words, ImU32 color = palette::text, Font face = Font::body);
 void paragraph(const std::string& words, ImU32 color = palette::text);
 
-/// On one line, cut short if it must be and then shown whole in a tooltip.
-void fitted_text(const std::string& words, ImU32 color = palette::text, Font face = Font::body);
+/// On one line, cut short if it must be and then shown whole in a tooltip. A `width` of 0 is the rest of the row.
+void fitted_text(const std::string& words, ImU32 color = palette::text, Font face = Font::body, float width = 0);
+
+/// Text that can be clicked.
+bool link(const std::string& words, const std::string& tip, ImU32 color = palette::accent);
+
+/// A small label on a rounded ground.
+void pill(const std::string& words, const std::string& tip);
 
 /// A faint paragraph that says what to do, where there is nothing to show yet.
 void hint(const std::string& words);
@@ -34,6 +40,9 @@ bool begin_dropdown(const char* id, const std::string& chosen);
 
 /// A thin line. With no share done, it shows that something is going on.
 void progress_line(std::optional<double> done, float width = 0);
+
+/// The same, as high as a line of text.
+void centred_progress_line(std::optional<double> done, float width);
 
 /// Starts a row; the next item fills the rest of it.
 void control_label(const char* label);
@@ -60,8 +69,8 @@ std::optional<double> take_frame_request();
 /// A point in framebuffer pixels, in ImGui's coordinates.
 ImVec2 to_interface(glm::dvec2 pixels);
 
-/// A row of a list. Returns whether it was clicked.
-bool list_item(int id, const std::string& words, bool selected = false, ImU32 color = palette::text);
+/// A row of a list, which leaves `margin` free at its right. Returns whether it was clicked.
+bool list_item(int id, const std::string& words, bool selected = false, ImU32 color = palette::text, float margin = 0);
 
 /// The width of each of `count` items that share a row.
 float share_of_row(int count);
@@ -76,5 +85,11 @@ struct Card {
 
 /// A box that floats over the picture. Always follow it with ImGui::End.
 void begin_card(const Card& card);
+
+/// Whether the user has just clicked beside the card that is being drawn.
+bool clicked_outside();
+
+/// A fixed part of the window, given in framebuffer pixels. Always follow it with ImGui::End.
+void begin_bar(const char* id, const Rect& area, glm::vec2 padding, bool scrolls = false);
 
 }  // namespace tintype::viewer

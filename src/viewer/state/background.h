@@ -27,6 +27,8 @@ public:
 
     bool ready() const { return is_ready(result_); }
 
+    void wait() const { result_.wait(); }
+
     /// Returns what the work returned, or throws what it threw. Once only.
     Result take() { return result_.get(); }
 

@@ -6,6 +6,8 @@
 #include <numbers>
 #include <vector>
 
+#include "frames/turntable.h"
+
 namespace tintype::viewer {
 namespace {
 
@@ -17,29 +19,16 @@ double depth_of(const Camera& camera, glm::dvec3 point) {
     return glm::dot(point - camera.eye, axes_of(camera).forward);
 }
 
-/// Formats that store a camera as a matrix give its own tilted up vector, not the world's. The world's is taken to be
-/// the nearest coordinate axis that keeps the horizon level, with the benefit of the doubt for +Y.
-glm::dvec3 guess_upward(const Camera& camera) {
-    const CameraAxes axes = axes_of(camera);
-    const glm::dvec3 stated = glm::length(camera.up) > 0 ? glm::normalize(camera.up) : axes.up;
-    glm::dvec3 best = axes.up;
-    double best_score = 0;
-    for (int i = 0; i < 6; ++i) {
-        glm::dvec3 axis(0);
-        axis[i / 2] = i % 2 == 0 ? 1 : -1;
-        const bool level = std::abs(glm::dot(axis, axes.right)) < 0.1 && glm::dot(axis, axes.up) > -1e-9;
-        const double score = glm::dot(axis, stated) + (axis.y > 0 ? 0.45 : 0);
-        if (level && score > best_score) {
-            best = axis;
-            best_score = score;
-        }
-    }
-    return best;
-}
-
 void translate(Camera& camera, glm::dvec3 offset) {
     camera.eye += offset;
     camera.target += offset;
+}
+
+void turn_about_pivot(CameraRig& rig, const glm::dquat& turn) {
+    Camera& camera = rig.camera;
+    camera.up = turn * axes_of(camera).up;
+    camera.eye = rig.pivot + turn * (camera.eye - rig.pivot);
+    camera.target = rig.pivot + turn * (camera.target - rig.pivot);
 }
 
 /// `factor`, cut short where it would take `size` out of range.
@@ -57,7 +46,7 @@ CameraRig rig_for(const Camera& camera, const Bounds& scene) {
     const double depth = to_center > 0.01 * radius ? to_center : to_target;
     return {.camera = camera,
             .pivot = camera.eye + axes_of(camera).forward * depth,
-            .upward = guess_upward(camera),
+            .upward = upward_of(camera),
             .scene_radius = radius};
 }
 
@@ -74,7 +63,7 @@ bool same_view(Camera a, const Camera& b) {
 }
 
 void orbit(CameraRig& rig, glm::dvec2 drag) {
-    Camera& camera = rig.camera;
+    const Camera& camera = rig.camera;
     const CameraAxes axes = axes_of(camera);
     const double elevation = std::asin(std::clamp(-glm::dot(axes.forward, rig.upward), -1.0, 1.0));
     const double raised = std::clamp(elevation + drag.y * radians_per_height, std::min(elevation, -steepest_elevation),
@@ -82,11 +71,7 @@ void orbit(CameraRig& rig, glm::dvec2 drag) {
     const glm::dvec3 level = glm::cross(axes.forward, rig.upward);
     const glm::dvec3 hinge = glm::length(level) > 1e-6 ? glm::normalize(level) : glm::cross(axes.forward, axes.up);
     const double yaw = (camera.mirrored ? drag.x : -drag.x) * radians_per_height;
-    const glm::dquat turn = glm::angleAxis(yaw, rig.upward) * glm::angleAxis(elevation - raised, hinge);
-
-    camera.eye = rig.pivot + turn * (camera.eye - rig.pivot);
-    camera.target = rig.pivot + turn * (camera.target - rig.pivot);
-    camera.up = turn * axes.up;
+    turn_about_pivot(rig, glm::angleAxis(yaw, rig.upward) * glm::angleAxis(elevation - raised, hinge));
 }
 
 void pan(CameraRig& rig, glm::dvec2 drag, double aspect) {
@@ -121,6 +106,11 @@ void fly(CameraRig& rig, glm::dvec3 step) {
     const glm::dvec3 offset = (axes.right * step.x + rig.upward * step.y + axes.forward * step.z) * pivot_depth(rig);
     translate(rig.camera, offset);
     rig.pivot += offset;
+}
+
+void set_upward(CameraRig& rig, glm::dvec3 upward) {
+    turn_about_pivot(rig, glm::dquat(rig.upward, upward));
+    rig.upward = upward;
 }
 
 void settle_pivot(CameraRig& rig, std::optional<glm::dvec3> middle, std::span<const glm::dvec3> seen) {

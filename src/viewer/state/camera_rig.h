@@ -38,6 +38,9 @@ void dolly(CameraRig& rig, double factor);
 /// Carries the camera and its pivot. `step` is right, up and forward, in units of the pivot's depth.
 void fly(CameraRig& rig, glm::dvec3 step);
 
+/// Turns the camera about its pivot, so that what lies along the unit vector `upward` stands upright in its picture.
+void set_upward(CameraRig& rig, glm::dvec3 upward);
+
 /// Puts the pivot on the view axis at `middle`, the surface there, or nearer if much of what is `seen` across the image
 /// is close by: turning about the far end of a corridor would swing the camera through its walls.
 void settle_pivot(CameraRig& rig, std::optional<glm::dvec3> middle, std::span<const glm::dvec3> seen);

@@ -104,6 +104,8 @@ void Controls::release_button(int button) {
     const Pointer pointer{cursor_, button, drag.modifiers};
     if (drag.gesture == Gesture::tool) tool_->release(pointer);
     if (button != GLFW_MOUSE_BUTTON_LEFT || drag.moving || drag.second_click) return;
+    if (std::exchange(session_.state.picking_focus, false)) return session_.focus_at(cursor_);
+    session_.select_at(cursor_);
     if (tool_ != nullptr) tool_->click(pointer);
 }
 
@@ -127,7 +129,8 @@ const Shortcut* Controls::find_shortcut(int key, int modifiers) const {
 void Controls::press_key(const KeyPress& key, double now) {
     const bool control = (key.modifiers & GLFW_MOD_CONTROL) != 0;
     if ((key.modifiers & (GLFW_MOD_ALT | GLFW_MOD_SUPER)) != 0 || handle_overlay_key(key)) return;
-    const bool typing = interface_has_keys || session_.state.overlay == Overlay::open;
+    const bool typing =
+        interface_has_keys || session_.state.overlay == Overlay::open || session_.state.overlay == Overlay::unsaved;
     if (typing && (!control || edits_text(key.symbol))) return;
 
     if (const Shortcut* shortcut = find_shortcut(key.symbol, key.modifiers)) {
@@ -161,15 +164,16 @@ bool Controls::cursor_is_on_image() const {
 bool Controls::handle_overlay_key(const KeyPress& key) {
     ViewerState& state = session_.state;
     if (key.symbol == GLFW_KEY_ESCAPE) {
-        if (state.overlay == Overlay::none) state.notice.reset();
-        state.overlay = Overlay::none;
+        // One thing at a time, the foremost first.
+        const bool used = std::exchange(state.overlay, Overlay::none) != Overlay::none || interface_has_keys ||
+                          std::exchange(state.notice, std::nullopt) || std::exchange(state.picking_focus, false);
+        if (!used && dismiss) dismiss();
         return true;
     }
-    if (state.overlay == Overlay::open && (key.symbol == GLFW_KEY_ENTER || key.symbol == GLFW_KEY_KP_ENTER)) {
-        state.chooser.confirmed = true;
-        return true;
-    }
-    return false;
+    if (key.symbol != GLFW_KEY_ENTER && key.symbol != GLFW_KEY_KP_ENTER) return false;
+    if (state.overlay == Overlay::open) state.chooser.confirmed = true;
+    if (state.overlay == Overlay::unsaved) session_.save_and_leave();
+    return true;
 }
 
 void Controls::fly_for(double seconds) {

@@ -40,6 +40,9 @@ public:
     /// Flies for the time since the last call. Returns whether a key is held.
     bool tick(double now);
 
+    /// For an Esc that nothing else wants.
+    std::function<void()> dismiss;
+
     /// Set while a menu is open or text is being typed, which then get the events instead.
     bool interface_has_pointer = false, interface_has_keys = false;
 

@@ -10,13 +10,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path locate(const FileChooser& chooser, const std::string& name) {
-    const char* home = std::getenv("HOME");
-    if (home != nullptr && (name == "~" || name.starts_with("~/"))) return home + name.substr(1);
-    return chooser.folder / name;
-}
+fs::path locate(const FileChooser& chooser, const std::string& name) { return chooser.folder / expand_home(name); }
 
 }  // namespace
+
+fs::path expand_home(const std::string& name) {
+    const char* home = std::getenv("HOME");
+    return home != nullptr && (name == "~" || name.starts_with("~/")) ? home + name.substr(1) : name;
+}
 
 FileChooser browse(const fs::path& folder) {
     std::error_code error, ignored;
@@ -48,6 +49,7 @@ std::optional<fs::path> choose(FileChooser& chooser, const std::string& name) {
     std::error_code ignored;
     if (!fs::is_directory(path, ignored)) return path;
     chooser = browse(path);
+    chooser.has_moved = true;
     return std::nullopt;
 }
 

@@ -17,8 +17,12 @@ struct FileChooser {
     std::vector<FolderEntry> entries;  // "..", folders, then files; none that are hidden
     std::string problem;               // why the folder could not be listed
     std::string typed;                 // part of a name, or a path
+    bool has_moved = false;            // from the folder that it began in
     bool confirmed = false;            // Enter was pressed, and `typed` has yet to be acted on
 };
+
+/// With a leading ~ made the home folder.
+std::filesystem::path expand_home(const std::string& name);
 
 FileChooser browse(const std::filesystem::path& folder);
 

@@ -21,12 +21,50 @@ std::string window_title(const ViewerState& state, const RenderStatus& status, c
     return fmt::format("{} - {}{} - Tintype", printable(state.scene.name), size, progress);
 }
 
-std::optional<double> completion(const StopLimits& limits, const Film& film) {
-    if (!limits.samples && !limits.seconds) return std::nullopt;
-    if (film.is_preview()) return 0;
-    const double by_samples = limits.samples ? static_cast<double>(film.progress.samples) / *limits.samples : 0;
-    const double by_time = limits.seconds ? film.progress.seconds / *limits.seconds : 0;
-    return std::min(std::max(by_samples, by_time), 1.0);
+std::string counted(uint64_t count, const std::string& noun) {
+    return format_count(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
+std::string format_noise(double percent) {
+    return fmt::format("{:.{}f}%", percent, percent >= 20 ? 0 : percent >= 1 ? 1 : 2);
+}
+
+std::string progress_summary(const Film& film) {
+    const std::string noise = film.noise ? format_noise(*film.noise) + " noise  \u00b7  " : "";
+    return fmt::format("{} spp  \u00b7  {}{}", format_count(film.full_samples()), noise,
+                       format_duration(film.progress.seconds));
+}
+
+std::optional<Outlook> outlook_for(const StopLimits& limits, const Film& film, const NoiseForecast& forecast) {
+    const Progress& progress = film.progress;
+    if (film.full_samples() == 0) return std::nullopt;
+    std::optional<double> left;
+    const auto consider = [&](std::optional<double> seconds) {
+        if (seconds) left = std::max(std::min(*seconds, left.value_or(*seconds)), 0.0);
+    };
+    if (limits.seconds) consider(*limits.seconds - progress.seconds);
+    if (limits.noise_percent) consider(forecast.seconds_left(*limits.noise_percent));
+    if (limits.samples && film.samples_per_second() > 0) {
+        const glm::dvec2 pass = film.region ? film.region->high - film.region->low : film.size();
+        consider((static_cast<double>(*limits.samples) - film.samples_taken()) * pass.x * pass.y /
+                 film.samples_per_second());
+    }
+    if (!left) return std::nullopt;
+    return Outlook{*left, *left > 0 ? progress.seconds / (progress.seconds + *left) : 1};
+}
+
+std::vector<Badge> badges_of(const ViewerState& state) {
+    const RenderSettings& settings = state.scene.settings;
+    std::vector<Badge> badges;
+    if (settings.max_bounces) {
+        badges.push_back({counted(*settings.max_bounces, "bounce"),
+                          "Longer paths are cut off, which darkens the image. See Settings in the Render tab"});
+    }
+    if (settings.adaptive) badges.push_back({"Adaptive", "Noisy pixels take more samples, which is slightly biased"});
+    if (settings.repair_normals) {
+        badges.push_back({"Normals repaired", "Slightly biased on coarse meshes. See Settings in the Render tab"});
+    }
+    return badges;
 }
 
 }  // namespace tintype::viewer

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "render/noise_forecast.h"
 #include "viewer/state/viewer_state.h"
 
 // The state in words and figures.
@@ -16,7 +17,24 @@ struct Badge {
 /// "box.toml - 1280x720 - 64 spp (paused) - Tintype", with the figures of the picture on show.
 std::string window_title(const ViewerState& state, const RenderStatus& status, const Film& shown);
 
-/// From 0 to 1, towards the nearest limit. Unset without one.
-std::optional<double> completion(const StopLimits& limits, const Film& film);
+/// "1 warning", "1,024 samples".
+std::string counted(uint64_t count, const std::string& noun);
+
+/// "12%", "3.4%", "0.56%".
+std::string format_noise(double percent);
+
+/// The samples, the noise and the time.
+std::string progress_summary(const Film& film);
+
+struct Outlook {
+    double seconds_left = 0;
+    double done = 0;  // from 0 to 1
+};
+
+/// Towards the limit that will be reached first. Unset without one, or while it is too soon to tell.
+std::optional<Outlook> outlook_for(const StopLimits& limits, const Film& film, const NoiseForecast& forecast);
+
+/// For the settings that bias the render.
+std::vector<Badge> badges_of(const ViewerState& state);
 
 }  // namespace tintype::viewer

@@ -14,11 +14,6 @@ namespace {
 /// Until a scene has been timed: a slow processor's, so that the first picture comes early on any device.
 constexpr double assumed_paths_per_second = 500'000;
 
-bool same_picture(RenderSettings a, const RenderSettings& b) {
-    if (same_view(a.camera, b.camera)) a.camera = b.camera;
-    return a == b;
-}
-
 template <class Action>
 void unlocked(std::unique_lock<std::mutex>& lock, const Action& action) {
     lock.unlock();
@@ -35,6 +30,11 @@ Item take_first(std::deque<Item>& items) {
 
 }  // namespace
 
+bool same_picture(RenderSettings a, const RenderSettings& b) {
+    if (same_view(a.camera, b.camera)) a.camera = b.camera;
+    return a == b;
+}
+
 RenderThread::RenderThread(std::function<void()> on_change)
     : on_change_(std::move(on_change)), thread_([this] { serve(); }) {}
 
@@ -47,33 +47,109 @@ RenderThread::~RenderThread() {
     thread_.join();
 }
 
-void RenderThread::adopt(std::unique_ptr<Renderer> renderer, const RenderSettings& settings) {
-    const Lock lock(mutex_);
-    arrivals_.push_back(std::move(renderer));
-    tasks_.clear();
-    changes_.clear();
-    settings_ = settings;
-    ++demand_.view;
+// What callers ask for.
+
+/// Carries out `order` now or, if a capture is waiting, after it. The mutex must be held.
+template <class Order>
+void RenderThread::post(Order order) {
+    if (capture_) {
+        backlog_.emplace_back(std::move(order));
+    } else {
+        order();
+    }
     wake_.notify_one();
+}
+
+void RenderThread::begin_view() {
+    ++demand_.view;
+    demand_.changed = clock_.seconds();
+    failure_.clear();
+}
+
+void RenderThread::adopt(std::unique_ptr<Renderer> renderer, const RenderSettings& settings,
+                         std::optional<Accumulation> resumed) {
+    const Lock lock(mutex_);
+    last_request_.reset();
+    if (capture_ && !renderer_ && arrivals_.empty()) {  // the capture is waiting for this very scene
+        if (resumed && !same_picture(settings_, settings)) resumed.reset();
+        arrivals_.push_back({std::move(renderer), std::move(resumed), demand_.view});
+        return wake_.notify_one();
+    }
+    post([this, settings, arrival = Arrival{std::move(renderer), std::move(resumed)}]() mutable {
+        tasks_.clear();
+        changes_.clear();
+        settings_ = settings;
+        arrival.view = ++demand_.view;
+        arrivals_.push_back(std::move(arrival));
+    });
 }
 
 void RenderThread::request(const RenderRequest& request) {
     const Lock lock(mutex_);
-    if (!same_picture(request.settings, settings_)) {
-        settings_ = request.settings;
-        ++demand_.view;
-        demand_.changed = clock_.seconds();
-        failure_.clear();
-    }
-    demand_.limits = request.limits;
-    demand_.paused = request.paused;
-    demand_.hidden = request.hidden;
+    if (std::exchange(last_request_, request) == request) return;
+    post([this, request] {
+        if (!same_picture(request.settings, settings_)) {
+            settings_ = request.settings;
+            begin_view();
+        }
+        tuning_ = request.tuning;
+        demand_.limits = request.limits;
+        demand_.paused = request.paused;
+        demand_.hidden = request.hidden;
+    });
+}
+
+void RenderThread::change_scene(std::function<void(Renderer&)> change) {
+    const Lock lock(mutex_);
+    post([this, change = std::move(change)] {
+        changes_.push_back(change);
+        begin_view();
+    });
+}
+
+void RenderThread::enqueue(std::packaged_task<void(Renderer&)> work, When when) {
+    const Lock lock(mutex_);
+    post([this, when, work = std::move(work)]() mutable {
+        if (failure_.empty()) tasks_.push_back({demand_.view, when, std::move(work)});
+    });
+}
+
+std::future<PickedPoints> RenderThread::pick(std::vector<glm::vec2> positions) {
+    return run([positions = std::move(positions)](Renderer& renderer) {
+        PickedPoints points;
+        for (const glm::vec2 position : positions) points.push_back(renderer.pick(position));
+        return points;
+    });
+}
+
+std::future<Capture> RenderThread::capture() {
+    std::promise<Capture> promise;
+    std::future<Capture> future = promise.get_future();
+    const Lock lock(mutex_);
+    post([this, promise = std::move(promise)]() mutable {
+        const bool possible = failure_.empty() || (film_.view == demand_.view && film_.full_samples() > 0);
+        if (possible && !abandoning_) capture_ = std::move(promise);
+    });
+    return future;
+}
+
+bool RenderThread::capture_waits() const {
+    const Lock lock(mutex_);
+    return capture_.has_value();
+}
+
+void RenderThread::abandon_captures() {
+    const Lock lock(mutex_);
+    abandoning_ = true;
+    end_capture();
+    abandoning_ = false;
     wake_.notify_one();
 }
 
 RenderStatus RenderThread::status() const {
     const Lock lock(mutex_);
-    const bool settled = !advancing_ && film_.view == demand_.view && next_job() == Job::none;
+    const Job job = next_job();
+    const bool settled = !advancing_ && film_.view == demand_.view && (job == Job::none || job == Job::task);
     Activity activity = Activity::rendering;
     if (!renderer_ || !arrivals_.empty()) {
         activity = Activity::preparing;
@@ -101,27 +177,10 @@ void RenderThread::with_picture(const std::function<void(const Renderer&, const 
     unlocked(lock, [&] { show(renderer, film); });
 }
 
-std::future<PickedPoints> RenderThread::pick(std::vector<glm::vec2> positions) {
-    return run([positions = std::move(positions)](Renderer& renderer) {
-        PickedPoints points;
-        for (const glm::vec2 position : positions) points.push_back(renderer.pick(position));
-        return points;
-    });
-}
+// What to do next.
 
-void RenderThread::change_scene(std::function<void(Renderer&)> change) {
-    const Lock lock(mutex_);
-    changes_.push_back(std::move(change));
-    ++demand_.view;
-    demand_.changed = clock_.seconds();
-    failure_.clear();
-    wake_.notify_one();
-}
-
-void RenderThread::enqueue(std::packaged_task<void(Renderer&)> work, When when) {
-    const Lock lock(mutex_);
-    if (failure_.empty()) tasks_.push_back({demand_.view, when, std::move(work)});
-    wake_.notify_one();
+FilmTuning RenderThread::wanted_tuning() const {
+    return {tuning_.layers, film_.is_preview() ? std::nullopt : tuning_.region};
 }
 
 bool RenderThread::has_task_due() const {
@@ -129,25 +188,18 @@ bool RenderThread::has_task_due() const {
     return !advancing_ || std::ranges::find(tasks_, When::at_once, &Task::when) != tasks_.end();
 }
 
-std::future<Accumulation> RenderThread::capture() {
-    std::packaged_task<Accumulation(Renderer&)> task([](Renderer& renderer) { return renderer.accumulation(); });
-    std::future<Accumulation> future = task.get_future();
-    const Lock lock(mutex_);
-    if (failure_.empty() || film_.full_samples() > 0) captures_.push_back(std::move(task));
-    wake_.notify_one();
-    return future;
-}
-
-/// Once there is a full pass a capture comes first, so that neither a move nor quitting can then lose a save.
 RenderThread::Job RenderThread::next_job() const {
-    if (!captures_.empty() && film_.full_samples() > 0) return Job::capture;
-    if (stopping_) return Job::stop;
+    const bool current = film_.view == demand_.view, tuned = film_tuning_ == wanted_tuning();
+    const bool complete = tuned && !film_.progress.catching_up;
+    if (capture_ && current && film_.full_samples() > 0 && (complete || !failure_.empty())) return Job::capture;
+    if (stopping_ && (!capture_ || (!renderer_ && arrivals_.empty()))) return Job::stop;
     if (!arrivals_.empty()) return showing_ ? Job::none : Job::swap_renderer;
     if (!renderer_ || !failure_.empty()) return Job::none;
     if (has_task_due()) return Job::task;
+    if (current && !tuned) return Job::tune;
 
     Demand demand = demand_;
-    demand.needs_full_pass = !captures_.empty();
+    demand.needs_full_pass = capture_.has_value();
     switch (next_step(film_, demand, clock_.seconds())) {
         case Step::start_quick: return showing_ ? Job::none : Job::start_quick;
         case Step::refine: return showing_ ? Job::none : Job::refine;
@@ -157,27 +209,30 @@ RenderThread::Job RenderThread::next_job() const {
     return Job::none;
 }
 
+// The thread.
+
 void RenderThread::serve() {
     Lock lock(mutex_);
     for (Job job = next_job(); job != Job::stop; job = next_job()) {
         try {
             perform(job, lock);
         } catch (const std::bad_alloc&) {
-            fail("there is not enough memory for this render; try a lower --resolution");
+            fail("there is not enough memory for this render; try a lower resolution");
         } catch (const std::exception& error) {
             fail(error.what());
         }
         if (job != Job::none) on_change_();
     }
-    captures_.clear();
+    backlog_.clear();
+    capture_.reset();
 }
 
 void RenderThread::perform(Job job, Lock& lock) {
-    const auto run_task = [&](auto task) { unlocked(lock, [&] { task(*renderer_); }); };
     switch (job) {
-        case Job::capture: return run_task(take_first(captures_));
-        case Job::task: return run_task(take_first(tasks_).work);
+        case Job::capture: return take_capture(lock);
+        case Job::task: return run_task(lock);
         case Job::swap_renderer: return swap_renderer(lock);
+        case Job::tune: return tune(lock);
         case Job::start_quick: return restart(true, lock);
         case Job::refine: return restart(false, lock);
         case Job::advance: return advance(lock);
@@ -196,13 +251,56 @@ void RenderThread::sleep(Lock& lock) {
     }
 }
 
+void RenderThread::run_task(Lock& lock) {
+    Task task = take_first(tasks_);
+    unlocked(lock, [&] { task.work(*renderer_); });
+}
+
+void RenderThread::take_capture(Lock& lock) {
+    std::promise<Capture> promise = std::move(*capture_);
+    const Film film = film_;
+    end_capture();  // what that lets through is only noted, and acted on after this job
+    unlocked(lock, [&] {
+        try {
+            promise.set_value({renderer_->accumulation(), film});
+        } catch (const std::exception&) {
+            promise.set_exception(std::current_exception());
+        }
+    });
+}
+
+void RenderThread::end_capture() {
+    capture_.reset();
+    while (!capture_ && !backlog_.empty()) take_first(backlog_)();
+}
+
 void RenderThread::swap_renderer(Lock& lock) {
-    std::unique_ptr<Renderer> old = std::exchange(renderer_, take_first(arrivals_));
-    if (old) captures_.clear();
+    Arrival arrival = take_first(arrivals_);
+    std::swap(renderer_, arrival.renderer);
     film_ = {.serial = film_.serial + 1};
+    film_tuning_ = {tuning_.layers};
     paths_per_second_ = assumed_paths_per_second;
     failure_.clear();
-    unlocked(lock, [&] { old.reset(); });
+    unlocked(lock, [&] {
+        arrival.renderer.reset();
+        if (arrival.resumed) renderer_->resume(*arrival.resumed, film_tuning_.layers);
+    });
+    if (!arrival.resumed) return;
+    film_.view = arrival.view;
+    film_.full_size = arrival.resumed->settings.resolution;
+    film_.resumed = true;
+    read_progress(lock);
+}
+
+void RenderThread::tune(Lock& lock) {
+    const FilmTuning wanted = wanted_tuning(), had = film_tuning_;
+    unlocked(lock, [&] {
+        if (wanted.layers != had.layers) renderer_->set_layers(wanted.layers);
+        if (wanted.region != had.region) renderer_->set_region(wanted.region);
+    });
+    read_progress(lock);
+    film_tuning_ = wanted;
+    film_.region = wanted.region;
 }
 
 void RenderThread::restart(bool quick, Lock& lock) {
@@ -212,25 +310,25 @@ void RenderThread::restart(bool quick, Lock& lock) {
         paths_per_second_ = std::min(paths_per_second_, pixels / (now - film_.started));
     }
     if (quick) quick_divisor_ = quick_divisor(settings_.resolution, paths_per_second_, quick_divisor_);
-    const int refined = captures_.empty() ? finer_divisor(film_.divisor) : 1;
+    const int refined = capture_ ? 1 : finer_divisor(film_.divisor);
     film_ = {.serial = film_.serial + 1,
              .view = demand_.view,
              .full_size = settings_.resolution,
              .divisor = quick ? quick_divisor_ : refined,
              .quick = quick};
+    film_tuning_ = {tuning_.layers};
     RenderSettings settings = settings_;
     settings.resolution = film_.size();
     const std::vector<std::function<void(Renderer&)>> changes = std::exchange(changes_, {});
     unlocked(lock, [&] {
         for (const auto& change : changes) change(*renderer_);
-        renderer_->restart(settings);
+        renderer_->restart(settings, film_tuning_.layers);
     });
     film_.started = clock_.seconds();
 }
 
 void RenderThread::advance(Lock& lock) {
-    // The first pass is a batch of its own, so that it is seen as early as can be.
-    const uint32_t limit = film_.has_picture() ? demand_.limits.samples.value_or(max_samples_per_pixel) : 1;
+    const uint32_t limit = sample_limit(film_, demand_);
     // Every worker polls this, so one that finds the mutex taken leaves the question to the next.
     std::atomic<bool> dropped = false;
     const auto superseded = [&] {
@@ -240,23 +338,31 @@ void RenderThread::advance(Lock& lock) {
     advancing_ = true;
     const ScopeExit done([&] { advancing_ = false; });
     const Stopwatch batch;
-    Progress progress;
-    unlocked(lock, [&] {
-        renderer_->advance(limit, superseded);
-        progress = renderer_->progress();
-    });
-    if (const uint64_t paths = progress.paths - film_.progress.paths; paths > 0) {
+    const uint64_t paths_before = film_.progress.paths;
+    unlocked(lock, [&] { renderer_->advance(limit, superseded); });
+    read_progress(lock);
+    if (const uint64_t paths = film_.progress.paths - paths_before; paths > 0) {
         // A geometric mean, because speeds differ by factors.
         paths_per_second_ = std::sqrt(paths_per_second_ * static_cast<double>(paths) / batch.seconds());
     }
+}
+
+void RenderThread::read_progress(Lock& lock) {
+    Progress progress;
+    std::optional<double> noise;
+    unlocked(lock, [&, preview = film_.is_preview()] {
+        progress = renderer_->progress();
+        if (!preview && progress.samples > 1) noise = renderer_->noise_percent();
+    });
     film_.progress = progress;
+    film_.noise = noise;
 }
 
 void RenderThread::fail(const std::string& message) {
     failure_ = message;
     film_.quick = false;
     tasks_.clear();
-    captures_.clear();
+    if (next_job() != Job::capture) end_capture();
 }
 
 }  // namespace tintype::viewer

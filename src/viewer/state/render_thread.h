@@ -11,12 +11,26 @@
 
 namespace tintype::viewer {
 
+/// What can change without a restart.
+struct FilmTuning {
+    FilmLayers layers;
+    std::optional<PixelRegion> region;  // of the full-size film
+
+    bool operator==(const FilmTuning&) const = default;
+};
+
 struct RenderRequest {
     RenderSettings settings;
+    FilmTuning tuning;
     StopLimits limits;
     bool paused = false;
     bool hidden = false;
+
+    bool operator==(const RenderRequest&) const = default;
 };
+
+/// Whether samples of the one are samples of the other.
+bool same_picture(RenderSettings a, const RenderSettings& b);
 
 using PickedPoints = std::vector<std::optional<PickedPoint>>;
 
@@ -33,26 +47,33 @@ struct RenderStatus {
     std::string failure;
 };
 
-/// Drives a Renderer on its own thread, by the rules of schedule.h. No member waits for paths to be traced.
+struct Capture {
+    Accumulation accumulation;
+    Film film;
+};
+
+/// Drives a Renderer on its own thread, by the rules of schedule.h. No member waits for paths to be traced, but the
+/// destructor, for captures.
 class RenderThread {
 public:
     /// `on_change` is called from the thread whenever the status may have changed or a future has become ready.
     explicit RenderThread(std::function<void()> on_change);
     ~RenderThread();
 
-    /// Replaces the scene, and the settings with it.
-    void adopt(std::unique_ptr<Renderer> renderer, const RenderSettings& settings);
+    /// Replaces the scene, and the settings with it. `resumed` is a film of those settings to go on from.
+    void adopt(std::unique_ptr<Renderer> renderer, const RenderSettings& settings,
+               std::optional<Accumulation> resumed = {});
 
     /// Restarts only if the settings give another picture. That also retries after a failure.
     void request(const RenderRequest& request);
+
+    /// Calls `change` on the thread, and starts again as for a new view.
+    void change_scene(std::function<void(Renderer&)> change);
 
     RenderStatus status() const;
 
     /// Calls `show` if the film has a picture, and keeps it from being restarted meanwhile.
     void with_picture(const std::function<void(const Renderer&, const Film&)>& show);
-
-    /// Calls `change` on the thread, and starts again as for a new view.
-    void change_scene(std::function<void(Renderer&)> change);
 
     // These futures are broken if the scene is replaced, or rendering fails or ends, first.
 
@@ -65,32 +86,51 @@ public:
         return result;
     }
 
-    /// What is at each position, as for Renderer::pick, in the view last requested.
+    /// What is at each position, as for Renderer::pick.
     std::future<PickedPoints> pick(std::vector<glm::vec2> positions);
 
-    /// The full-size film as soon as it has a whole pass, which is rendered even while paused.
-    std::future<Accumulation> capture();
+    /// The full-size film of the view last requested, as soon as it has a whole pass, which is rendered even while
+    /// paused. All that is asked afterwards waits its turn, so only a failure or `abandon_captures` breaks this future.
+    std::future<Capture> capture();
+    bool capture_waits() const;
+    void abandon_captures();
 
 private:
     using Lock = std::unique_lock<std::mutex>;
 
+    struct Arrival {
+        std::unique_ptr<Renderer> renderer;
+        std::optional<Accumulation> resumed;
+        uint64_t view = 0;
+    };
     struct Task {
         uint64_t view;
         When when;
         std::packaged_task<void(Renderer&)> work;
     };
 
-    enum class Job { none, capture, stop, swap_renderer, task, start_quick, refine, advance };
+    enum class Job { none, capture, stop, swap_renderer, tune, task, start_quick, refine, advance };
 
+    template <class Order>
+    void post(Order order);
     void enqueue(std::packaged_task<void(Renderer&)> work, When when);
+    void begin_view();
+
+    FilmTuning wanted_tuning() const;
     bool has_task_due() const;
     Job next_job() const;
+
     void serve();
     void perform(Job job, Lock& lock);
     void sleep(Lock& lock);
+    void run_task(Lock& lock);
+    void take_capture(Lock& lock);
+    void end_capture();
     void swap_renderer(Lock& lock);
+    void tune(Lock& lock);
     void restart(bool quick, Lock& lock);
     void advance(Lock& lock);
+    void read_progress(Lock& lock);
     void fail(const std::string& message);
 
     const std::function<void()> on_change_;
@@ -98,18 +138,22 @@ private:
 
     mutable std::mutex mutex_;  // guards all that follows, and is released around every call to the renderer
     std::condition_variable wake_;
+    std::optional<RenderRequest> last_request_;
+    std::optional<std::promise<Capture>> capture_;
+    std::deque<std::packaged_task<void()>> backlog_;  // orders that came after `capture_`
+
     std::unique_ptr<Renderer> renderer_;
-    std::deque<std::unique_ptr<Renderer>> arrivals_;
+    std::deque<Arrival> arrivals_;
+    std::vector<std::function<void(Renderer&)>> changes_;
+    std::deque<Task> tasks_;
     RenderSettings settings_;
+    FilmTuning tuning_, film_tuning_;
     Demand demand_;
     Film film_;
     double paths_per_second_ = 0;
     int quick_divisor_ = 1;
-    std::deque<Task> tasks_;
-    std::vector<std::function<void(Renderer&)>> changes_;
-    std::deque<std::packaged_task<Accumulation(Renderer&)>> captures_;
     std::string failure_;
-    bool advancing_ = false, showing_ = false, stopping_ = false;
+    bool advancing_ = false, showing_ = false, stopping_ = false, abandoning_ = false;
 
     std::thread thread_;  // last, so that it starts with the rest in place
 };

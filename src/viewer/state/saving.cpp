@@ -2,12 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <system_error>
 
 #include "core/error.h"
-#include "core/scope_exit.h"
+#include "core/text.h"
+#include "frames/film_writer.h"
 
 namespace tintype::viewer {
 namespace {
@@ -39,30 +42,89 @@ bool claim(const fs::path& marker, const fs::path& for_file) {
     if (errno == EEXIST) return false;
     throw Error({.where = for_file.string(),
                  .cause = "cannot be written: " + std::generic_category().message(errno),
-                 .fix = "make the working folder writable and save again"});
+                 .fix = "choose another folder in the Save tab, and save again"});
 }
 
-bool is_taken(const fs::path& file) { return fs::exists(fs::symlink_status(file)); }
+bool is_taken(const fs::path& stem) {
+    return std::ranges::any_of(std::array{"", ".exr", ".png", ".jpg", ".hdr", ".pfm", ".toml", ".checkpoint.exr"},
+                               [&](const char* extension) {
+                                   std::error_code ignored;
+                                   return fs::exists(fs::symlink_status(stem.string() + extension, ignored));
+                               });
+}
+
+Outcome write_film(const Capture& capture, const SaveOrder& order) {
+    const NewName name(order.folder, order.scene_name, extensions_of(order.format).front());
+    Recipe recipe = recipe_of(order);
+    recipe.seconds = capture.film.progress.seconds + (capture.film.resumed ? recipe.seconds : 0);
+    FilmWriter writer({.cuda_device = order.cuda_device});
+    const WrittenFiles files = writer.write(with_extensions(name.with(""), order.format), capture.accumulation, recipe);
+
+    const std::string saved = list_saved(files.saved);
+    if (files.failures.empty()) return {fmt::format("{} ({} spp)", saved, capture.accumulation.samples)};
+    return {describe(files.failures.front()) + (saved.empty() ? "" : ". " + saved), true};
+}
 
 }  // namespace
 
-SavedFiles save_under_new_name(const Accumulation& accumulation, const Look& look, const std::string& scene_name,
-                               const fs::path& folder) {
-    const std::string stem = plain_stem(scene_name);
+NewName::NewName(const fs::path& folder, const std::string& scene_name, const std::string& first_extension) {
     for (int number = 1;; ++number) {
-        const std::string name = fmt::format("tintype-{}-{:03}", stem, number);
-        SavedFiles files{.exr = folder / (name + ".exr"), .png = folder / (name + ".png")};
-        const fs::path marker = folder / ("." + name + ".saving");
-        if (!claim(marker, files.exr)) continue;
-        const ScopeExit release([&] {
-            std::error_code ignored;
-            fs::remove(marker, ignored);
-        });
-        if (is_taken(files.exr) || is_taken(files.png)) continue;
-        save(accumulation, files.exr, look);
-        save(accumulation, files.png, look);
-        return files;
+        const std::string name = fmt::format("tintype-{}-{:03}", plain_stem(scene_name), number);
+        stem_ = folder / name;
+        marker_ = folder / ("." + name + ".saving");
+        if (is_taken(stem_) || !claim(marker_, with(first_extension))) continue;
+        if (!is_taken(stem_)) return;  // again, for one who finished in between
+        fs::remove(marker_);
     }
+}
+
+NewName::~NewName() {
+    std::error_code ignored;
+    fs::remove(marker_, ignored);
+}
+
+Recipe recipe_of(const SaveOrder& order) { return order.scene ? order.scene->recipe(order.recipe) : order.recipe; }
+
+SavedFilm save_film(std::future<Capture> film, const SaveOrder& order) {
+    SavedFilm saved;
+    try {
+        const Capture capture = film.get();
+        saved = {write_film(capture, order), capture.film};
+    } catch (const std::future_error&) {
+        saved.outcome = {"nothing was saved, because rendering ended before its first whole pass", true};
+    } catch (const std::exception& error) {
+        saved.outcome = {error.what(), true};
+    }
+    print_outcome(saved.outcome);
+    return saved;
+}
+
+std::vector<std::string> extensions_of(SaveFormat format) {
+    switch (format) {
+        case SaveFormat::exr: return {".exr"};
+        case SaveFormat::png: return {".png"};
+        case SaveFormat::jpeg: return {".jpg"};
+        case SaveFormat::hdr: return {".hdr"};
+        case SaveFormat::pfm: return {".pfm"};
+        case SaveFormat::exr_and_png: break;
+    }
+    return {".exr", ".png"};
+}
+
+std::vector<fs::path> with_extensions(const fs::path& stem, SaveFormat format) {
+    std::vector<fs::path> files;
+    for (const std::string& extension : extensions_of(format)) files.emplace_back(stem.string() + extension);
+    return files;
+}
+
+std::string list_saved(const std::vector<fs::path>& files) {
+    std::string list;
+    for (const fs::path& file : files) list += (list.empty() ? "Saved " : " and ") + file.string();
+    return list;
+}
+
+void print_outcome(const Outcome& outcome) {
+    fmt::print(stderr, "{}{}\n", outcome.failed ? "error: " : "", printable(outcome.message));
 }
 
 }  // namespace tintype::viewer

@@ -24,7 +24,8 @@ struct Film {
     double started = 0;
     Progress progress;
     std::optional<double> noise;  // in percent; a preview has none
-    bool resumed = false;         // began with the samples of a saved render
+    std::optional<PixelRegion> region;
+    bool resumed = false;  // began with the samples of a saved render
     bool shown = false;
 
     glm::ivec2 size() const;

@@ -9,7 +9,12 @@ constexpr int control = GLFW_MOD_CONTROL;
 
 Shortcut gesture(const char* label, const char* meaning) { return {0, 0, label, meaning, {}}; }
 
-std::vector<Shortcut> moving(ViewerState& state) {
+std::vector<Shortcut> moving(Session& session) {
+    ViewerState& state = session.state;
+    const auto bookmark = [&] {
+        add_bookmark(state, "");
+        session.tell("Kept this view as " + state.bookmarks.back().name);
+    };
     return {
         gesture("Left drag", "Orbit"),
         gesture("Middle, Shift+drag", "Pan"),
@@ -18,6 +23,10 @@ std::vector<Shortcut> moving(ViewerState& state) {
         gesture("W A S D, Q E", "Fly, sink, rise; Shift is faster"),
         {GLFW_KEY_F, 0, "F", "Frame the scene", [&] { frame_scene(state); }},
         {GLFW_KEY_HOME, 0, "Home", "Reset the camera", [&] { choose_camera(state, state.chosen_camera); }},
+        {GLFW_KEY_LEFT_BRACKET, 0, "[ and ]", "Previous, next camera or bookmark", [&] { step_camera(state, -1); }},
+        {GLFW_KEY_RIGHT_BRACKET, 0, nullptr, nullptr, [&] { step_camera(state, 1); }},
+        {GLFW_KEY_B, 0, "B", "Bookmark this view", bookmark},
+        {GLFW_KEY_U, 0, "U", "Up is Y, or Z", [&] { session.stand_on(state.rig.upward.y > 0.999 ? 2 : 1); }},
     };
 }
 
@@ -25,7 +34,7 @@ std::vector<Shortcut> general(Session& session) {
     ViewerState& state = session.state;
     const auto darken = [&] { change_exposure(state, -0.5f); };
     const auto brighten = [&] { change_exposure(state, 0.5f); };
-    return {
+    std::vector<Shortcut> shortcuts{
         {GLFW_KEY_SPACE, 0, "Space", "Pause or resume", [&] { state.paused = !state.paused; }},
         {GLFW_KEY_MINUS, 0, "- and +", "Exposure, by half a stop", darken, true},
         {GLFW_KEY_KP_SUBTRACT, 0, nullptr, nullptr, darken, true},
@@ -34,16 +43,26 @@ std::vector<Shortcut> general(Session& session) {
         {GLFW_KEY_T, 0, "T", "Next tone map", [&] { next_tone_map(state); }},
         {GLFW_KEY_S, control, "Ctrl+S", "Save an EXR and a PNG", [&] { session.save(); }},
         {GLFW_KEY_O, control, "Ctrl+O", "Open a file, or drop one here", [&] { session.ask_to_open(); }},
+        {GLFW_KEY_R, control, "Ctrl+R", "Reload the scene", [&] { session.reload(); }},
         {GLFW_KEY_TAB, 0, "Tab", "Hide or show the panels", [&] { toggle_panel(state, session.status()); }},
         {GLFW_KEY_H, 0, "H", "This list", [&] { toggle_overlay(state, Overlay::help); }},
-        {GLFW_KEY_Q, control, "Ctrl+Q", "Quit", [&] { state.quit = true; }},
+        {GLFW_KEY_Q, control, "Ctrl+Q", "Quit", [&] { session.quit(); }},
+        gesture("Esc", "Close or put away"),
+        gesture("Ctrl+1 to 6", "Go to a tab"),
     };
+    for (int tab = 0; tab <= static_cast<int>(Tab::save); ++tab) {
+        shortcuts.push_back({GLFW_KEY_1 + tab, control, nullptr, nullptr, [&, tab] {
+                                 if (!state.panel_visible) toggle_panel(state, session.status());
+                                 state.tab = static_cast<Tab>(tab);
+                             }});
+    }
+    return shortcuts;
 }
 
 }  // namespace
 
 std::vector<ShortcutGroup> standard_shortcuts(Session& session) {
-    return {{"MOVING", moving(session.state)}, {"GENERAL", general(session)}};
+    return {{"MOVING", moving(session)}, {"GENERAL", general(session)}};
 }
 
 }  // namespace tintype::viewer

@@ -1,0 +1,103 @@
+#include <GLFW/glfw3.h>
+#include <fmt/core.h>
+
+#include "core/files.h"
+#include "core/text.h"
+#include "import/edit_files.h"
+#include "viewer/editing/editor.h"
+#include "viewer/editing/panels.h"
+#include "viewer/panels/fields.h"
+#include "viewer/state/readouts.h"
+#include "viewer/state/session.h"
+
+// What a button and a shortcut both do: saving the scene, copying its command, undoing.
+
+namespace tintype::viewer {
+namespace {
+
+namespace fs = std::filesystem;
+
+SavedView view_of(const ViewerState& state) { return {settings_to_save(state), state.look, state.limits, state.bookmarks}; }
+
+fs::path chosen_file(const Editor& editor) {
+    const fs::path typed(trim(editor.save_form.name));
+    if (typed.empty()) return editor.suggested_file();
+    return lower_extension(typed) == ".toml" ? typed : fs::path(typed.string() + ".toml");
+}
+
+/// Asks before it replaces a file of edits that is not this scene's. The Editor replaces no other kind.
+void save_scene(Session& session, Editor& editor) {
+    const fs::path file = chosen_file(editor);
+    std::error_code ignored;
+    const bool is_anothers = fs::exists(file, ignored) && !fs::equivalent(file, editor.saved_file(), ignored);
+    if (is_anothers && is_edit_file(file) && editor.save_form.to_replace != file) {
+        editor.save_form.to_replace = file;
+        return session.tell(fmt::format("{} is there already. Save again to replace it", printable(file.string())));
+    }
+    editor.save_form.to_replace.clear();
+    try {
+        editor.save(file, view_of(session.state));
+        session.tell(fmt::format("Saved {}", printable(file.string())));
+        fmt::print(stderr, "Saved {}\n", printable(file.string()));
+    } catch (const Error& error) {
+        session.report_error(error.what());
+    }
+}
+
+void copy_command(Session& session, const Editor& editor) {
+    const RenderCommand command = editor.command(view_of(session.state));
+    ImGui::SetClipboardText(command.text.c_str());
+    session.tell(command.caveat.empty() ? "Copied the render command" : "Copied the command. " + command.caveat);
+}
+
+void toggle_selected(Editor& editor) {
+    if (editor.outline.selected) editor.toggle_visible(*editor.outline.selected);
+}
+
+}  // namespace
+
+void draw_scene_export_section(Session& session) {
+    Editor* editor = session.editor();
+    if (editor == nullptr) return;
+    heading("SCENE");
+    const size_t count = editor->edits().count();
+    const std::string parts = count == 0 ? "None" : counted(count, "part");
+    readout("Edited", editor->has_unsaved_edits() ? parts + ", not saved" : parts,
+            "The objects, materials and lights that differ from the original file");
+    const std::string suggested = printable(editor->suggested_file().filename().string());
+    text_field("Name", editor->save_form.name, suggested.c_str(), "A name in the working folder, or a path");
+
+    const float width = share_of_row(2);
+    const bool replaces = editor->save_form.to_replace == chosen_file(*editor);
+    if (button(replaces ? "Replace it###save" : "Save scene###save",
+               "A small TOML file with your edits and this view. It refers to the original, which is never changed "
+               "(Ctrl+E)",
+               width)) {
+        save_scene(session, *editor);
+    }
+    ImGui::SameLine();
+    if (button("Copy command", "The tintype render command that gives this picture (Ctrl+C)", width)) {
+        copy_command(session, *editor);
+    }
+}
+
+std::vector<Shortcut> editing_shortcuts(Session& session) {
+    const auto with_editor = [&session](auto act) {
+        return [&session, act] {
+            if (session.editor() != nullptr) std::invoke(act, *session.editor());
+        };
+    };
+    constexpr int control = GLFW_MOD_CONTROL;
+    return {
+        {GLFW_KEY_Z, control, "Ctrl+Z", "Undo an edit", with_editor(&Editor::undo), true},
+        {GLFW_KEY_Y, control, "Ctrl+Y", "Redo it", with_editor(&Editor::redo), true},
+        {GLFW_KEY_Z, control | GLFW_MOD_SHIFT, nullptr, "Redo it", with_editor(&Editor::redo), true},
+        {GLFW_KEY_DELETE, 0, "Delete", "Hide or show what is selected", with_editor(toggle_selected)},
+        {GLFW_KEY_E, control, "Ctrl+E", "Save the edits and the view as a scene",
+         with_editor([&session](Editor& editor) { save_scene(session, editor); })},
+        {GLFW_KEY_C, control, "Ctrl+C", "Copy the render command",
+         with_editor([&session](Editor& editor) { copy_command(session, editor); })},
+    };
+}
+
+}  // namespace tintype::viewer

@@ -1,0 +1,194 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "viewer/editing/panels.h"
+#include "viewer/editing/properties.h"
+#include "viewer/editing/selection_marks.h"
+#include "viewer/panels/fields.h"
+#include "viewer/state/readouts.h"
+#include "viewer/state/session.h"
+
+namespace tintype::viewer {
+namespace {
+
+constexpr float row_height = 22, eye_width = 24;
+
+/// In the order of PartKind.
+constexpr std::array page_names{"Objects", "Materials", "Lights", "World"};
+
+void draw_history(Editor& editor) {
+    const std::string undo = editor.history().next_undo(), redo = editor.history().next_redo();
+    const float width = share_of_row(3);
+    const auto action = [&](const char* label, bool possible, const std::string& tip) {
+        ImGui::BeginDisabled(!possible);
+        const bool clicked = button(label, tip, width);
+        ImGui::EndDisabled();
+        return clicked;
+    };
+    if (action("Undo", !undo.empty(), undo.empty() ? "Nothing to undo" : fmt::format("Undo {} (Ctrl+Z)", undo))) {
+        editor.undo();
+    }
+    ImGui::SameLine();
+    if (action("Redo", !redo.empty(), redo.empty() ? "Nothing to redo" : fmt::format("Redo {} (Ctrl+Y)", redo))) {
+        editor.redo();
+    }
+    ImGui::SameLine();
+    if (action("Reset all", editor.edits().count() > 0, "Takes back every edit. This can be undone too")) {
+        editor.reset_all();
+    }
+}
+
+void draw_eye(ImVec2 centre, bool open, ImU32 color) {
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const float half_width = scaled(14) / 2, bulge = scaled(8), line = std::max(scaled(1), 1.0f);
+    const ImVec2 left(centre.x - half_width, centre.y), right(centre.x + half_width, centre.y);
+    list.PathLineTo(left);
+    list.PathBezierQuadraticCurveTo({centre.x, centre.y + bulge}, right);
+    if (open) list.PathBezierQuadraticCurveTo({centre.x, centre.y - bulge}, left);
+    list.PathStroke(color, 0, line);
+    if (open) list.AddCircleFilled(centre, scaled(2), color);
+}
+
+void draw_row(Editor& editor, Part part) {
+    const SceneParts& parts = editor.parts();
+    const bool selected = editor.outline.selected == part, visible = is_visible(parts, editor.edits(), part);
+    const bool has_eye = part.kind != PartKind::material;
+    const ImVec2 at = ImGui::GetCursorScreenPos();
+    const float height = scaled(row_height), full_width = ImGui::GetContentRegionAvail().x;
+    const float width = std::max(full_width - (has_eye ? scaled(eye_width) : 0), 1.0f);
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+
+    if (ImGui::InvisibleButton("row", {width, height})) editor.outline.selected = part;
+    if (selected || ImGui::IsItemHovered()) {
+        list.AddRectFilled(at, {at.x + full_width, at.y + height}, selected ? palette::hovered : palette::control,
+                           scaled(4));
+    }
+    const std::string label = label_of(parts, part);
+    const float indent = scaled(14);
+    if (ImGui::CalcTextSize(label.c_str()).x > width - indent) tooltip(label);
+    if (is_edited(parts, editor.edits(), part)) {
+        list.AddCircleFilled({at.x + indent / 2, at.y + height / 2}, scaled(2), palette::accent);
+    }
+    const ImVec4 clip(at.x, at.y, at.x + width, at.y + height);
+    list.AddText(nullptr, 0, {at.x + indent, at.y + std::round((height - ImGui::GetTextLineHeight()) / 2)},
+                 selected  ? palette::accent
+                 : visible ? palette::text
+                           : palette::faint,
+                 label.c_str(), nullptr, 0, &clip);
+    if (!has_eye) return;
+
+    ImGui::SameLine(0, 0);
+    if (ImGui::InvisibleButton("eye", {scaled(eye_width), height})) editor.toggle_visible(part);
+    draw_eye({at.x + width + scaled(eye_width) / 2, at.y + height / 2}, visible,
+             ImGui::IsItemHovered() ? palette::text : palette::faint);
+    tooltip(visible ? "Hide it (Delete)" : "Show it (Delete)");
+}
+
+/// Only the rows in sight are drawn.
+void draw_rows(Editor& editor, const std::vector<Part>& rows) {
+    Outline& outline = editor.outline;
+    const float height = scaled(row_height);
+    if (std::exchange(outline.wants_scroll, false) && outline.selected) {
+        const auto top = static_cast<float>(std::ranges::find(rows, *outline.selected) - rows.begin()) * height;
+        const float above = top - ImGui::GetScrollY();
+        if (above < 0 || above + height > ImGui::GetWindowHeight()) {
+            ImGui::SetScrollY(std::max(top - (ImGui::GetWindowHeight() - height) / 2, 0.0f));
+            request_frame_in(0);
+        }
+    }
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
+    ImGuiListClipper clipper;
+    clipper.Begin(static_cast<int>(rows.size()), height);
+    while (clipper.Step()) {
+        for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
+            ImGui::PushID(i);
+            draw_row(editor, rows[i]);
+            ImGui::PopID();
+        }
+    }
+    ImGui::PopStyleVar();
+}
+
+void draw_outliner(Editor& editor) {
+    Outline& outline = editor.outline;
+    text_field("##search", outline.search, "Search", "Words in a name, or in the name of an object's material");
+    const std::vector<Part>& rows = outline.rows(editor.parts(), editor.edits());
+    if (rows.empty()) {
+        return hint(!outline.search.empty()           ? "Nothing has that name."
+                    : outline.page == PartKind::light ? "There are no lamps. Give a material some glow to make one."
+                                                      : "There are none.");
+    }
+    // What the properties below do not need, but always a few rows.
+    const float spare_rows = std::floor((ImGui::GetContentRegionAvail().y - scaled(560)) / scaled(row_height));
+    const float shown = std::min(std::max(spare_rows, 5.0f), static_cast<float>(rows.size()));
+    ImGui::PushStyleColor(ImGuiCol_ChildBg, palette::card);
+    if (ImGui::BeginChild(page_names[static_cast<int>(outline.page)], {0, shown * scaled(row_height)})) {
+        draw_rows(editor, rows);
+    }
+    ImGui::EndChild();
+    ImGui::PopStyleColor();
+}
+
+void draw_selected(Editor& editor, const ViewerState& state) {
+    const Outline& outline = editor.outline;
+    const double reach = state.scene.subject.radius() > 0 ? state.scene.subject.radius() : 1;
+    if (!outline.selected) return hint("Click something in the picture or in the list to edit it.");
+    const auto [kind, index] = *outline.selected;
+    if (outline.page == PartKind::material && kind == PartKind::object) {
+        return draw_material_properties(editor, editor.parts().objects[index].material);
+    }
+    if (kind == PartKind::object) draw_object_properties(editor, index, reach);
+    if (kind == PartKind::material) draw_material_properties(editor, index);
+    if (kind == PartKind::light) draw_light_properties(editor, index, reach);
+}
+
+}  // namespace
+
+void draw_scene_tab(Session& session) {
+    Editor* editor = session.editor();
+    if (editor == nullptr) return;
+    draw_history(*editor);
+    segmented_field("##page", editor->outline.page, page_names, "What to list. World is the environment");
+
+    // The properties scroll by themselves, so that the list stays in sight.
+    if (editor->outline.page != PartKind::environment) draw_outliner(*editor);
+    ImGui::Dummy({0, scaled(1)});
+    ImGui::BeginChild("properties", {0, std::max(ImGui::GetContentRegionAvail().y, scaled(120))});
+    if (editor->outline.page == PartKind::environment) {
+        draw_environment_properties(*editor, session.state, [&session](const std::filesystem::path& file) {
+            if (session.editor() != nullptr)
+                session.editor()->set_environment(std::filesystem::absolute(file).string());
+        });
+    } else {
+        draw_selected(*editor, session.state);
+    }
+    ImGui::EndChild();
+    if (!ImGui::IsAnyItemActive()) editor->finish_step();
+}
+
+void draw_selection(Session& session) {
+    const Editor* editor = session.editor();
+    const Rect image = image_rect(session.state), area = image_area(session.state);
+    if (editor == nullptr || !editor->outline.selected || image.size.y <= 0) return;
+    const glm::dvec2 resolution = session.state.resolution;
+    const SelectionMarks marks = selection_marks(editor->parts(), editor->edits(), *editor->outline.selected,
+                                                 session.state.rig.camera, resolution.x / resolution.y);
+    const auto on_screen = [&](glm::dvec2 position) {
+        return to_interface(glm::dvec2(image.origin) + position * glm::dvec2(image.size));
+    };
+    ImDrawList& list = *ImGui::GetBackgroundDrawList();
+    list.PushClipRect(to_interface(glm::max(image.origin, area.origin)),
+                      to_interface(glm::min(image.origin + image.size, area.origin + area.size)));
+    // A dark line under the bright one, so that it shows on any picture.
+    for (const auto& [color, width] : {std::pair(IM_COL32(0, 0, 0, 110), scaled(3)), {palette::accent, scaled(1)}}) {
+        for (const auto& [from, to] : marks.lines) list.AddLine(on_screen(from), on_screen(to), color, width);
+        if (marks.point) list.AddCircle(on_screen(*marks.point), scaled(7), color, 0, width);
+    }
+    list.PopClipRect();
+}
+
+}  // namespace tintype::viewer

@@ -1,0 +1,108 @@
+#include <fmt/core.h>
+
+#include <array>
+
+#include "core/text.h"
+#include "denoise/denoiser.h"
+#include "viewer/editing/panels.h"
+#include "viewer/panels/fields.h"
+#include "viewer/panels/panels.h"
+#include "viewer/state/readouts.h"
+
+namespace tintype::viewer {
+namespace {
+
+struct LayerTitle {
+    FilmLayer layer;
+    const char *name, *tip;
+};
+
+constexpr std::array<LayerTitle, saved_layers.size()> layer_titles{
+    {{FilmLayer::albedo, "Albedo", "The colour of the first surface, without light"},
+     {FilmLayer::normal, "Normal", "The shading normal, in camera space"},
+     {FilmLayer::depth, "Depth", "The distance along the view"},
+     {FilmLayer::position, "Position", "Of the first surface, in camera space"},
+     {FilmLayer::variance, "Variance", "Of one sample, from those taken while this is on"},
+     {FilmLayer::samples, "Samples", "How many each pixel has"}}};
+
+void draw_layers(SaveChoices& choices) {
+    ImGui::BeginDisabled(!has_exr(choices.format));
+    const float left = ImGui::GetCursorPosX(), column = ImGui::GetContentRegionAvail().x / 3;
+    for (size_t i = 0; i < layer_titles.size(); ++i) {
+        const auto [layer, name, tip] = layer_titles[i];
+        if (i % 3 > 0) ImGui::SameLine(left + column * (i % 3));
+        bool wanted = choices.layers.contains(layer);
+        if (!checkbox(name, wanted, fmt::format("A layer of the EXR. {}", tip))) continue;
+        if (choices.layers.erase(layer) == 0) choices.layers.insert(layer);
+    }
+    ImGui::EndDisabled();
+}
+
+void draw_choices(ViewerState& state) {
+    SaveChoices& choices = state.saving;
+    constexpr std::array kinds{"Image", "Turntable", "Snapshots"};
+    segmented_field("##kind", choices.kind, kinds,
+                    "One image; frames of a full turn about the pivot; or the render at 1, 2, 4, ... samples");
+    constexpr std::array formats{"EXR and PNG", "EXR", "PNG", "JPEG", "Radiance HDR", "PFM"};
+    choice_field("Format", choices.format, formats,
+                 "PNG and JPEG have the exposure and tone map; the rest are linear. Only an EXR can be resumed");
+    resolution_field("Resolution", choices.resolution, state.resolution, max_image_side,
+                     "Any other than the window's is rendered afresh, in the background");
+    if (!saves_the_window(state)) {
+        count_field("Samples", choices.samples, {1, max_samples_per_pixel}, "For each pixel of each image");
+    }
+    if (choices.kind == SaveKind::turntable) count_field("Frames", choices.frames, {1, 100'000}, "In one full turn");
+    text_field("Folder", choices.folder, "The working folder", "Files get new names there, so none is ever replaced");
+
+    ImGui::Dummy({0, 0});
+    const float last_column = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x * 2 / 3;
+    bool transparent = settings_to_save(state).transparent;
+    if (checkbox("Transparent background", transparent, "Rendered afresh, unless the window has the same")) {
+        choices.transparent =
+            transparent != state.scene.settings.transparent ? std::optional(transparent) : std::nullopt;
+    }
+    ImGui::SameLine(last_column);
+    const std::optional<Problem> obstacle = why_no_denoiser();
+    ImGui::BeginDisabled(obstacle && !choices.denoise);
+    checkbox(
+        "Denoise", choices.denoise,
+        obstacle ? describe(*obstacle) : "An EXR gets it as a layer, and keeps its samples; other formats show it");
+    ImGui::EndDisabled();
+    draw_layers(choices);
+}
+
+std::string action_label(const ViewerState& state) {
+    if (saves_the_window(state)) return "Save the image";
+    switch (state.saving.kind) {
+        case SaveKind::turntable: return "Render " + counted(state.saving.frames, "frame");
+        case SaveKind::snapshots: return "Render the snapshots";
+        case SaveKind::image: break;
+    }
+    return "Render and save";
+}
+
+void draw_action(Session& session) {
+    ImGui::Dummy({0, 0});
+    if (const std::optional<Work> work = session.exporting()) {
+        fitted_text(work->title);
+        progress_line(work->done);
+        fitted_text(work->detail, palette::faint);
+        if (button("Cancel", "Finished files stay, and the unfinished image is kept as an EXR"))
+            session.cancel_export();
+        return;
+    }
+    const char* tip = saves_the_window(session.state)
+                          ? "With the samples that it has now"
+                          : "The window's own render waits meanwhile, and keeps its samples";
+    if (button((action_label(session.state) + "###start").c_str(), tip, 0, Emphasis::primary)) session.save_as_chosen();
+}
+
+}  // namespace
+
+void draw_save_tab(Session& session) {
+    draw_choices(session.state);
+    draw_action(session);
+    if (session.editor() != nullptr) draw_scene_export_section(session);
+}
+
+}  // namespace tintype::viewer

@@ -1,0 +1,194 @@
+// Opening, reloading and what is remembered, without a window.
+
+#include <GLFW/glfw3.h>
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <glm/geometric.hpp>
+
+#include "core/files.h"
+#include "image/write_image.h"
+#include "viewer/windowless.h"
+
+namespace tintype::viewer {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+std::string replaced(std::string_view scene, std::string_view from, std::string_view to) {
+    std::string text(scene);
+    return text.replace(text.find(from), from.size(), to);
+}
+
+class Opening : public Windowless {
+protected:
+    /// Of the finished render, between the two upper balls.
+    glm::vec4 sky() {
+        EXPECT_TRUE(run_until(Activity::finished));
+        glm::vec4 color(-1);
+        session->with_picture([&](const Renderer& renderer, const Film& film) {
+            color = renderer.read_pixel({film.size().x / 2, 1}).value().color;
+        });
+        return color;
+    }
+
+    bool sky_becomes(float green) {
+        return run_until([&] { return std::abs(sky().g - green) < 1e-3; });
+    }
+
+    ViewerOptions remembering() const {
+        return {.limits = {.samples = 1}, .preferences = scratch / "state/viewer.txt"};
+    }
+};
+
+TEST_F(Opening, AChangedFileIsReloadedUnderTheSameCameraAndLook) {
+    start(test::corners_scene);
+    ASSERT_TRUE(sky_becomes(0.2f));
+    orbit(session->state.rig, {0.01, 0});
+    change_exposure(session->state, 2);
+    const Camera camera = session->state.rig.camera;
+
+    scratch.write("my scene.toml", replaced(test::corners_scene, "color = 0.2", "color = 0.6"));
+    EXPECT_TRUE(sky_becomes(0.6f));
+    EXPECT_EQ(session->state.rig.camera, camera);
+    EXPECT_EQ(session->state.look.exposure, 2);
+}
+
+TEST_F(Opening, ABrokenFileLeavesTheLastGoodSceneAndItsSamplesUntilItIsMended) {
+    start(test::corners_scene);
+    EXPECT_FALSE(restarts([&] {
+        scratch.write("my scene.toml", test::corners_scene.substr(0, 40));
+        ASSERT_TRUE(run_until([&] { return !session->state.reload_failure.empty(); }));
+    }));
+    EXPECT_THAT(session->state.reload_failure, HasSubstr("my scene.toml:3"));
+
+    scratch.write("my scene.toml", replaced(test::corners_scene, "color = 0.2", "color = 0.6"));
+    EXPECT_TRUE(sky_becomes(0.6f));
+    EXPECT_EQ(session->state.reload_failure, "");
+}
+
+TEST_F(Opening, AFileThatIsOnlyTouchedKeepsTheSamples) {
+    start(test::corners_scene);
+    EXPECT_FALSE(restarts([&] {
+        write_file(scratch / "my scene.toml", test::corners_scene);
+        ASSERT_TRUE(run_until([&] { return session->loading(); }));
+        ASSERT_TRUE(finish_loading());
+    }));
+}
+
+TEST_F(Opening, AnImageBecomesTheEnvironmentAndSurvivesAReload) {
+    start(test::corners_scene);
+    write_image(scratch / "sky.exr", FloatImage({8, 4}, {0, 0.5f, 0, 1}));
+    session->open(scratch / "sky.exr");
+    EXPECT_TRUE(sky_becomes(0.5f));
+    EXPECT_TRUE(restarts([&] {
+        tap(GLFW_KEY_R, GLFW_MOD_CONTROL);
+        ASSERT_TRUE(finish_loading());
+    }));
+    EXPECT_NEAR(sky().g, 0.5, 1e-3);
+    session->editor()->undo();
+    EXPECT_TRUE(sky_becomes(0.2f));
+}
+
+TEST_F(Opening, ACancelledLoadKeepsTheScene) {
+    start(test::corners_scene);
+    EXPECT_FALSE(restarts([&] {
+        session->open(scratch.write("box.toml", test::white_box_scene));
+        session->update();
+        EXPECT_EQ(session->work().value().title, "Opening box.toml");
+        session->cancel_work();
+        ASSERT_TRUE(finish_loading());
+    }));
+    EXPECT_EQ(session->state.scene.name, "my scene.toml");
+}
+
+TEST_F(Opening, AModelOfAnySizeIsFramedInANarrowWindow) {
+    for (const double size : {1e-6, 1.0, 1e7}) {
+        const std::string text = fmt::format("v -{0} 0 0\nv {0} 0 0\nv 0 {1} 0\nf 1 2 3\n", size, size / 4);
+        start_on(scratch.write("wide.obj", text), {20, 40}, {.limits = {.samples = 1}});
+        ASSERT_TRUE(run_until(Activity::finished));
+        const Camera& camera = session->state.rig.camera;
+        double reach = 0;
+        for (const double x : {-size, size}) {
+            const glm::dvec3 offset = glm::dvec3(x, 0, 0) - camera.eye;
+            const double across = glm::dot(offset, axes_of(camera).right) / glm::dot(offset, axes_of(camera).forward);
+            reach = std::max(reach, std::abs(across) / half_extent(camera, 0.5).x);
+        }
+        EXPECT_THAT(reach, testing::AllOf(testing::Gt(0.8), testing::Lt(1))) << size;
+    }
+}
+
+TEST_F(Opening, TheUpAxisStandsAModelUp) {
+    start_on(scratch.write("tower.obj", "v 0 0 0\nv 1 0 0\nv 0 0 9\nf 1 2 3\n"), {40, 30}, {.limits = {.samples = 1}});
+    ASSERT_TRUE(run_until(Activity::finished));
+    tap(GLFW_KEY_U);
+    tap(GLFW_KEY_HOME);
+    const CameraAxes axes = axes_of(session->state.rig.camera);
+    EXPECT_GT(axes.up.z, 0.9);
+    EXPECT_NEAR(axes.right.z, 0, 1e-9);
+    EXPECT_EQ(session->state.rig.upward, glm::dvec3(0, 0, 1));
+    EXPECT_EQ(session->editor()->edits().count(), 1u) << "the studio";
+}
+
+TEST_F(Opening, AClickSelectsOrFocuses) {
+    start(test::corners_scene);
+    ASSERT_TRUE(run_until(Activity::finished));
+    drag(GLFW_MOUSE_BUTTON_LEFT, {6, 5}, {6, 5});
+    ASSERT_TRUE(run_until([&] { return session->editor()->outline.selected.has_value(); }));
+    EXPECT_EQ(session->editor()->outline.selected->index, 1u);
+
+    session->state.picking_focus = true;
+    drag(GLFW_MOUSE_BUTTON_LEFT, {20, 15}, {20, 15});
+    ASSERT_TRUE(run_until([&] { return session->state.rig.camera.focus_distance.has_value(); }));
+    EXPECT_NEAR(focus_depth(session->state.rig.camera), 9.3, 0.01);
+    EXPECT_EQ(session->editor()->outline.selected->index, 1u);
+}
+
+TEST(Metering, FollowsTheLightAndIgnoresLampsAndEmptiness) {
+    FloatImage picture({48, 48}, glm::vec4(0));
+    EXPECT_FALSE(exposure_for(picture));
+    std::fill_n(picture.pixels.begin(), 500, glm::vec4(0.35f * 1024));
+    std::fill_n(picture.pixels.begin(), 10, glm::vec4(1e9f));
+    EXPECT_EQ(exposure_for(picture), -10);
+}
+
+TEST_F(Opening, RecentFilesAndBookmarksOutliveTheViewer) {
+    start(test::corners_scene, {40, 30}, remembering());
+    orbit(session->state.rig, {0.123, 0.045});
+    add_bookmark(session->state, "a \"name\"\n\\ of two lines");
+    const std::vector<Camera> bookmarks = session->state.bookmarks;
+    session->update();
+    session->open(scratch.write("box.toml", test::white_box_scene));
+    ASSERT_TRUE(finish_loading());
+    EXPECT_TRUE(session->state.bookmarks.empty());
+
+    start(test::corners_scene, {40, 30}, remembering());
+    EXPECT_EQ(session->state.bookmarks, bookmarks);
+    session->ask_to_open();
+    EXPECT_THAT(session->recent(), ElementsAre(scratch / "my scene.toml", scratch / "box.toml"));
+}
+
+TEST_F(Opening, DamagedPreferencesLoseNothing) {
+    const auto box = scratch.write("box.toml", "");
+    const std::string damage = "bookmark \"/a.toml\" \"cut short\" 1 2\n\xff\xfe\n";
+    const auto file =
+        scratch.write("state/viewer.txt", fmt::format("tintype-viewer 1\n{}recent \"{}\"\n", damage, box.string()));
+    start(test::corners_scene, {40, 30}, remembering());
+    session->update();
+    EXPECT_THAT(session->state.notice.value().text, HasSubstr("viewer.txt"));
+    EXPECT_THAT(read_preferences(file).recent, ElementsAre(scratch / "my scene.toml", box));
+    EXPECT_THAT(read_file(file), HasSubstr(damage));
+}
+
+TEST_F(Opening, PreferencesOfALaterVersionAreLeftAlone) {
+    const auto file = scratch.write("state/viewer.txt", "tintype-viewer 2\nsomething new\n");
+    start(test::corners_scene, {40, 30}, remembering());
+    tap(GLFW_KEY_B);
+    ASSERT_TRUE(run_until(Activity::finished));
+    EXPECT_EQ(session->state.bookmarks.size(), 1u);
+    EXPECT_EQ(read_file(file), "tintype-viewer 2\nsomething new\n");
+}
+
+}  // namespace
+}  // namespace tintype::viewer

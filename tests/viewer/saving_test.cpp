@@ -1,0 +1,201 @@
+// Saving, resuming and leaving, without a window.
+
+#include <GLFW/glfw3.h>
+#include <gmock/gmock.h>
+
+#include "checkpoint/file.h"
+#include "image/read_image.h"
+#include "viewer/windowless.h"
+
+namespace tintype::viewer {
+namespace {
+
+using testing::HasSubstr;
+
+class Saving : public Windowless {
+protected:
+    std::filesystem::path first(const std::string& ending) const { return scratch / ("tintype-my-scene-001" + ending); }
+
+    void hide_the_grey_ball() {
+        ASSERT_TRUE(run_until([&] { return session->editor() != nullptr; }));
+        session->editor()->toggle_visible({PartKind::object, 0});
+    }
+
+    /// Whether the file's pixels are those that its recipe gives.
+    static bool follows_its_recipe(const std::filesystem::path& file) {
+        const Accumulation saved = read_checkpoint(file).accumulation;
+        const Accumulation again =
+            render(test::open_scene_file(file).scene, saved.settings, saved.samples, cpu_device());
+        return average(saved).pixels == average(again).pixels;
+    }
+};
+
+TEST_F(Saving, IsOfTheViewAtThatMomentWhateverFollows) {
+    start(test::corners_scene, {160, 120});
+    ASSERT_TRUE(run_until(Activity::finished));
+    std::vector<Camera> cameras;
+    for (int i = 0; i < 2; ++i) {
+        orbit(session->state.rig, {0.1, 0});
+        cameras.push_back(session->state.rig.camera);
+        session->save();
+    }
+    orbit(session->state.rig, {0.1, 0});
+    hide_the_grey_ball();
+    session->update();
+    session.reset();
+
+    for (int i = 0; i < 2; ++i) {
+        const auto file = i == 0 ? first(".exr") : scratch / "tintype-my-scene-002.exr";
+        EXPECT_TRUE(same_view(read_checkpoint(file).accumulation.settings.camera, cameras[i]));
+        EXPECT_TRUE(follows_its_recipe(file));
+    }
+}
+
+TEST_F(Saving, BeforeTheSceneIsBuiltSurvivesQuitting) {
+    start(test::corners_scene);
+    session->save();
+    session.reset();
+    EXPECT_TRUE(follows_its_recipe(first(".exr")));
+}
+
+TEST_F(Saving, AnExrCarriesTheEditsAndTheLookAndGoesOnThroughAResize) {
+    start(test::corners_scene);
+    hide_the_grey_ball();
+    change_exposure(session->state, 1.5f);
+    ASSERT_TRUE(run_until(Activity::finished));
+    session->save();
+    ASSERT_TRUE(finish_saving());
+    EXPECT_NE(read_checkpoint(first(".exr")).recipe.source.edits, "");
+
+    start_on(first(".exr"), {100, 20}, {.limits = {.samples = 6}});
+    resize(session->state, {.size = {500, 500}, .framebuffer = {500, 500}}, session->status());
+    ASSERT_TRUE(run_until(Activity::finished));
+    EXPECT_FALSE(
+        restarts([&] { resize(session->state, {.size = {600, 90}, .framebuffer = {600, 90}}, session->status()); }));
+    EXPECT_EQ(session->state.look.exposure, 1.5f);
+    EXPECT_EQ(session->status().film.progress.paths, 2u * 80 * 60);
+    session->save();
+    ASSERT_TRUE(finish_saving());
+    EXPECT_TRUE(follows_its_recipe(scratch / "tintype-my-scene-002.exr"));
+}
+
+TEST_F(Saving, LayersCanBeAskedOfAFinishedRender) {
+    start(test::corners_scene);
+    EXPECT_FALSE(restarts([&] {
+        session->state.saving.format = SaveFormat::exr;
+        session->state.saving.layers = {FilmLayer::albedo, FilmLayer::depth};
+        session->save_as_chosen();
+        ASSERT_TRUE(finish_saving());
+    }));
+    const Accumulation saved = read_checkpoint(first(".exr")).accumulation;
+    EXPECT_NEAR(layer_image(saved, FilmLayer::albedo).at(40, 30).g, 0.8, 1e-3);
+    EXPECT_NEAR(std::abs(layer_image(saved, FilmLayer::depth).at(40, 30).r), 9.3, 0.02);
+    EXPECT_FALSE(exists(first(".png")));
+}
+
+TEST_F(Saving, AnotherSizeAndBackgroundAreRenderedWithTheEditsAndCostNoSamples) {
+    start(test::corners_scene);
+    hide_the_grey_ball();
+    EXPECT_FALSE(restarts([&] {
+        SaveChoices& choices = session->state.saving;
+        choices.resolution = {32, 24};
+        choices.transparent = true;
+        choices.samples = 3;
+        session->save_as_chosen();
+        ASSERT_TRUE(finish_saving());
+    }));
+    EXPECT_THAT(session->state.notice.value().text, HasSubstr("001.png (3 spp)"));
+    const auto picture = std::get<ByteImage>(read_image(first(".png")));
+    ASSERT_EQ(picture.size, glm::ivec2(32, 24));
+    EXPECT_EQ(picture.at(16, 12).a, 0);
+    EXPECT_EQ(picture.at(5, 4).a, 255);
+    EXPECT_TRUE(follows_its_recipe(first(".exr")));
+}
+
+TEST_F(Saving, ATurntableAndSnapshotsGoIntoFoldersOfTheirOwn) {
+    start(test::corners_scene);
+    ASSERT_TRUE(run_until(Activity::finished));
+    session->state.look.tone_map = ToneMap::srgb;
+    SaveChoices& choices = session->state.saving;
+    choices = {
+        .kind = SaveKind::turntable, .format = SaveFormat::png, .folder = choices.folder, .samples = 4, .frames = 2};
+    session->save_as_chosen();
+    ASSERT_TRUE(finish_saving());
+    EXPECT_EQ(test::corner_colors(std::get<ByteImage>(read_image(first("/frame-0000.png")))), "r g b rg");
+    EXPECT_EQ(test::corner_colors(std::get<ByteImage>(read_image(first("/frame-0001.png")))), "g r rg b");
+
+    choices.kind = SaveKind::snapshots;
+    session->save_as_chosen();
+    ASSERT_TRUE(finish_saving());
+    for (const std::string name : {"render-00001spp.png", "render-00002spp.png", "render.png"}) {
+        EXPECT_TRUE(exists(scratch / "tintype-my-scene-002" / name)) << name;
+    }
+}
+
+TEST_F(Saving, AnExportShowsProgressHoldsUpQuittingAndKeepsItsSamplesWhenCancelled) {
+    start(test::corners_scene);
+    ASSERT_TRUE(run_until(Activity::finished));
+    session->state.saving.resolution = {8, 6};
+    session->state.saving.samples = max_samples_per_pixel;
+    session->save_as_chosen();
+    ASSERT_TRUE(run_until([&] { return session->work().value().done > 0; }));
+    session->quit();
+    EXPECT_EQ(session->state.overlay, Overlay::unsaved);
+    session->cancel_work();
+    ASSERT_TRUE(finish_saving());
+    EXPECT_GT(read_checkpoint(first(".exr")).accumulation.samples, 0u);
+}
+
+class Leaving : public Saving {
+protected:
+    void SetUp() override {
+        start(test::corners_scene, {40, 30}, {.limits = {.samples = 4}, .seconds_worth_saving = 0});
+        ASSERT_TRUE(run_until(Activity::finished));
+    }
+};
+
+TEST_F(Leaving, AsksAndCanGoBackOrInsist) {
+    tap(GLFW_KEY_Q, GLFW_MOD_CONTROL);
+    EXPECT_EQ(session->state.overlay, Overlay::unsaved);
+    tap(GLFW_KEY_ESCAPE);
+    tap(GLFW_KEY_Q, GLFW_MOD_CONTROL);
+    frame();
+    EXPECT_FALSE(session->state.quit);
+    tap(GLFW_KEY_Q, GLFW_MOD_CONTROL);
+    EXPECT_TRUE(session->state.quit);
+    EXPECT_FALSE(exists(first(".exr")));
+}
+
+TEST_F(Leaving, DoesNotAskAboutWhatIsSaved) {
+    session->save();
+    ASSERT_TRUE(finish_saving());
+    session->quit();
+    EXPECT_TRUE(session->state.quit);
+}
+
+TEST_F(Leaving, StaysIfSavingFailsAndGoesOnceItWorks) {
+    session->state.saving.folder = scratch / "missing";
+    session->quit();
+    tap(GLFW_KEY_ENTER);
+    ASSERT_TRUE(finish_saving());
+    EXPECT_FALSE(session->state.quit);
+    EXPECT_TRUE(session->state.notice.value().is_error);
+
+    session->state.saving.folder = scratch.path();
+    session->quit();
+    tap(GLFW_KEY_ENTER);
+    ASSERT_TRUE(run_until([&] { return session->state.quit; }));
+    EXPECT_EQ(read_checkpoint(first(".exr")).accumulation.samples, 4u);
+}
+
+TEST_F(Leaving, OnASignalSavesTheRenderAndTheEditsWithoutAsking) {
+    hide_the_grey_ball();
+    ASSERT_TRUE(run_until(Activity::finished));
+    session->rescue();
+    session.reset();
+    EXPECT_FALSE(test::open_scene_file(first(".toml")).scene.objects.at(0).visible);
+    EXPECT_TRUE(follows_its_recipe(scratch / "tintype-my-scene-002.exr"));
+}
+
+}  // namespace
+}  // namespace tintype::viewer
