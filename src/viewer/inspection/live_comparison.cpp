@@ -55,9 +55,7 @@ void LiveComparison::clear() {
 }
 
 void LiveComparison::match_size() {
-    if (!reference_) return;
-    session_.state.resolution = reference_->picture.image.size;
-    session_.state.resolution_fixed = true;
+    if (reference_) fix_resolution(session_.state, reference_->picture.image.size);
 }
 
 bool LiveComparison::update(bool watched) {
