@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstdint>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
@@ -87,6 +89,14 @@ void draw_legend(const Canvas& canvas, const Box& area, const Legend& legend) {
     }
 }
 
+void draw_caption(const Canvas& canvas, const Box& area, const Inspector& inspector) {
+    std::optional<Legend> legend = legend_of(inspector.shown.view, inspector.shown.coloring);
+    if (const View wanted = inspector.state.view; wanted != inspector.shown.view) {
+        legend = Legend{fmt::format("{} needs more samples", facts_of(wanted).name)};
+    }
+    if (legend) draw_legend(canvas, area, *legend);
+}
+
 void draw_comparison(const Canvas& canvas, const Box& area, const Inspector& inspector) {
     const auto& reference = inspector.comparison.reference();
     if (!reference || inspector.state.compare == CompareMode::off) return;
@@ -133,8 +143,7 @@ void draw_region(const Canvas& canvas, const Box& area, const Inspector& inspect
     }
 }
 
-void draw_rays(const Canvas& canvas, const Box& image, const std::vector<PathLine>& lines,
-               std::optional<size_t> marked) {
+void draw_rays(const Canvas& canvas, const Box& image, const std::vector<PathLine>& lines, size_t marked) {
     for (const PathLine& ray : lines) {
         const glm::vec2 from = image.at(ray.line.from), to = image.at(ray.line.to);
         if (glm::distance(from, to) < 1) continue;
@@ -151,7 +160,7 @@ void draw_rays(const Canvas& canvas, const Box& image, const std::vector<PathLin
 
 /// The first goes on top. Its number stands beside it, so that the pixel itself can be seen.
 void draw_vertices(const Canvas& canvas, const Box& image, const Explanation& explanation, const Projector& projector,
-                   std::optional<size_t> marked) {
+                   size_t marked) {
     for (size_t i = explanation.path.vertices.size(); i-- > 0;) {
         const LightPathVertex& vertex = explanation.path.vertices[i];
         const std::optional<glm::dvec2> point = projector.point(vertex.position);
@@ -178,7 +187,7 @@ void draw_path(const Canvas& canvas, const Box& area, const Inspector& inspector
     if (!explanation) return;
 
     const bool is_listed = viewer.panel_visible && viewer.tab == Tab::inspect;
-    const std::optional<size_t> marked = is_listed ? inspector.state.marked_step : std::nullopt;
+    const size_t marked = is_listed ? inspector.state.marked_step.value_or(SIZE_MAX) : SIZE_MAX;
     const Projector projector(viewer.rig.camera, static_cast<double>(viewer.resolution.x) / viewer.resolution.y);
     const Box image = box_of(image_rect(viewer));
     draw_rays(canvas, image, lines_of(explanation->path, projector), marked);
@@ -203,8 +212,7 @@ void draw_over_image(const Inspector& inspector) {
     draw_region(canvas, area, inspector);
     draw_comparison(canvas, area, inspector);
     draw_path(canvas, area, inspector);
-    if (const auto legend = legend_of(inspector.shown.view, inspector.shown.coloring))
-        draw_legend(canvas, area, *legend);
+    draw_caption(canvas, area, inspector);
     list->PopClipRect();
 }
 
