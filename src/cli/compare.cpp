@@ -36,8 +36,8 @@ void print_table(const CompareReport& report) {
     print_row("Relative MSE", fmt::format("{:.3g}{}", found.relative_mse, expected));
     print_row("Relative error", fmt::format("{:.3g}%", 100 * found.relative_error));
     print_row("Brightness", fmt::format("{:.4f} of the reference's", found.brightness_ratio));
-    print_row("Verdict",
-              fmt::format("{}: {}", verdict_names.at(static_cast<size_t>(found.verdict)), found.explanation));
+    print_row("Verdict", verdict_names.at(static_cast<size_t>(found.verdict)));
+    print_row("", found.explanation);
 }
 
 }  // namespace
@@ -47,6 +47,7 @@ int compare_command(const Options& options) {
     CompareReport report{.image = options.inputs.at(0), .reference = options.inputs.at(1), .outputs = options.outputs};
     const Picture image = read_picture(report.image), reference = read_picture(report.reference);
     report.comparison = compare(image, reference);
+    if (report.comparison.verdict == Verdict::identical) report.comparison.notes.clear();  // nothing weakens that
     report_warnings(report.comparison.notes, options.strict, "the comparison");
     for (const fs::path& file : options.outputs) save_error_image(file, image, reference);
 

@@ -49,9 +49,8 @@ std::optional<Problem> beginning_at_risk(const Job& job) {
 std::string as_argument(const fs::path& file) { return (file.string().starts_with('-') ? "./" : "") + file.string(); }
 
 /// The file knows its scene, its settings and its target; this adds what it does not.
-std::string resume_command(const fs::path& checkpoint, const RenderReport& report, const Options& options) {
+std::vector<std::string> resume_words(const fs::path& checkpoint, const Options& options) {
     std::vector<std::string> words{options.invocation.front(), "render", "--resume", as_argument(checkpoint)};
-    if (!report.ranks.empty()) words.insert(words.begin(), {"mpirun", "-n", std::to_string(report.ranks.size())});
     if (options.outputs != std::vector{checkpoint}) {
         words.emplace_back("-o");
         for (const fs::path& output : options.outputs) words.push_back(as_argument(output));
@@ -60,6 +59,13 @@ std::string resume_command(const fs::path& checkpoint, const RenderReport& repor
     if (options.device != "auto") words.insert(words.end(), {"--device", options.device});
     if (const std::optional<double> interval = options.checkpoint_seconds; interval != default_checkpoint_seconds) {
         words.insert(words.end(), {"--checkpoint", interval ? fmt::format("{}", *interval) : "off"});
+    }
+    return words;
+}
+
+std::string command_line(std::vector<std::string> words, const RenderReport& report) {
+    if (!report.ranks.empty()) {
+        words.insert(words.begin(), {"mpirun", "-n", std::to_string(report.ranks.size()), "--bind-to", "none"});
     }
     return shell_command(words);
 }
@@ -122,8 +128,11 @@ int render_image(Engine& engine, PreparedRender prepared, const Options& options
     narrator.announce(job);
     report.result = run_job(engine, job, narrator.watcher(), std::move(prepared.opened.resumed));
 
-    const std::optional<fs::path> kept = report.result.checkpoint ? report.result.checkpoint : options.resume;
-    if (kept && !report.result.finished()) report.resume_command = resume_command(*kept, report, options);
+    if (const JobResult& result = report.result; !result.finished() && (result.checkpoint || options.resume)) {
+        // If nothing was saved, the resumed file knows nothing of this run's options.
+        report.resume_command = result.checkpoint ? command_line(resume_words(*result.checkpoint, options), report)
+                                                  : command_line(options.invocation, report);
+    }
     return narrator.conclude();
 }
 

@@ -32,8 +32,8 @@ constexpr const char* examples = R"(Examples:
 `tintype COMMAND --help` lists a command's options.)";
 
 constexpr const char* cluster_examples = R"(Examples:
-  mpirun -n 8 tintype-mpi render scene.pbrt --spp 65536 -o image.exr
-  mpirun -n 4 tintype-mpi render --resume image.exr
+  mpirun -n 8 --bind-to none tintype-mpi render scene.pbrt --spp 65536 -o image.exr
+  mpirun -n 4 --bind-to none tintype-mpi render --resume image.exr
 
 `tintype-mpi render --help` lists the options.)";
 
@@ -77,7 +77,7 @@ Section stopping_section(Options& options, const std::string& default_samples) {
               [&](Value value) { options.samples = value.whole_number(1, max_samples_per_pixel); }},
              {"--time", "SECONDS", "Time spent rendering in this run, not counting loading",
               [&](Value value) { options.seconds = value.positive_number(max_seconds); }},
-             {"--noise", "PERCENT", "Relative standard error; 1 looks clean",
+             {"--noise", "PERCENT", "Relative standard error of the image",
               [&](Value value) { options.noise_percent = value.positive_number(max_noise_percent); }}}};
 }
 

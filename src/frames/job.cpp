@@ -30,6 +30,10 @@ std::vector<fs::path> snapshot_names(const Job& job, uint32_t samples) {
     return names;
 }
 
+bool has_measured_variance(const Accumulation& film) {
+    return std::ranges::any_of(film.variance.pixels, [](const auto& pixel) { return pixel.freedom > 0; });
+}
+
 void check_is_no_input(const fs::path& file, const Job& job) {
     std::error_code ignored;
     if (!fs::exists(file, ignored)) return;
@@ -59,7 +63,10 @@ public:
         if (checkpoints_.has_saved()) result_.checkpoint = checkpoints_.file();
         result_.interrupted = watcher_.is_cancelled();
         if (fault) result_.failures.push_back(*fault);  // the film may be gone with the device
-        if (film) save_at_end(*film);
+        if (film) {
+            result_.interrupted ? save_unfinished(*film) : save_finished(*film);
+            result_.noise_percent = noise_percent(*film);
+        }
         return std::move(result_);
     }
 
@@ -102,32 +109,38 @@ private:
         seconds_saving_ += saving.seconds();
     }
 
-    void save_at_end(const Accumulation& film) {
-        const fs::path& checkpoint = checkpoints_.file();
-        std::vector<fs::path> outputs = job_.outputs;
-        if (result_.interrupted) {  // the samples first: a scheduler's patience is short
-            save_checkpoint(film);
-            if (std::erase(outputs, checkpoint) > 0 && result_.failures.empty()) result_.saved.push_back(checkpoint);
-            if (job_.unfinished_pictures) record(writer_.write(outputs, film, recipe(), watcher_.cancelled));
-        } else {
-            record(writer_.write(outputs, film, recipe(), watcher_.cancelled));
-            result_.interrupted = job_.recipe.denoise && watcher_.is_cancelled();  // the denoiser may have given up
-            if (contains(result_.saved, checkpoint)) {
-                result_.checkpoint = checkpoint;
-            } else if (contains(outputs, checkpoint)) {
-                rescue(film);
-            } else if (job_.renews_checkpoint || checkpoints_.has_tried() || !result_.finished()) {
-                save_checkpoint(film);
-            }
-        }
-        result_.noise_percent = noise_percent(film);
+    /// The samples come first: a scheduler's patience is short.
+    void save_unfinished(const Accumulation& film) {
+        std::vector<fs::path> pictures = job_.outputs;
+        const bool is_an_output = std::erase(pictures, checkpoints_.file()) > 0;
+        if (save_checkpoint(film) && is_an_output) result_.saved.push_back(checkpoints_.file());
+        if (job_.unfinished_pictures) record(writer_.write(pictures, film, recipe(), watcher_.cancelled));
     }
 
-    void save_checkpoint(const Accumulation& film) {
-        if (const std::optional<Problem> problem = try_to_keep(film, checkpoints_.file())) {
-            result_.failures.push_back(*problem);
-            rescue(film);
+    void save_finished(const Accumulation& film) {
+        if (job_.recipe.layers.contains(FilmLayer::variance) && !has_measured_variance(film)) {
+            watcher_.warn({"", "the variance layer is all zero, since fewer than two samples were taken with it on",
+                           "render more samples"});
         }
+        record(writer_.write(job_.outputs, film, recipe(), watcher_.cancelled));
+        result_.interrupted = job_.recipe.denoise && watcher_.is_cancelled();  // the denoiser may have given up
+
+        const fs::path& checkpoint = checkpoints_.file();
+        if (contains(result_.saved, checkpoint)) {
+            result_.checkpoint = checkpoint;
+        } else if (contains(job_.outputs, checkpoint)) {
+            rescue(film);
+        } else if (job_.renews_checkpoint || checkpoints_.has_tried() || !result_.finished()) {
+            save_checkpoint(film);
+        }
+    }
+
+    bool save_checkpoint(const Accumulation& film) {
+        const std::optional<Problem> problem = try_to_keep(film, checkpoints_.file());
+        if (!problem) return true;
+        result_.failures.push_back(*problem);
+        rescue(film);
+        return false;
     }
 
     /// Samples that took longer than an interval are worth a try on another disk.

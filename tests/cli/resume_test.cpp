@@ -233,7 +233,7 @@ TEST_F(Resume, AFullDiskKeepsThePreviousFileAndSaysSo) {
     expect_failure(outcome, 1, "previous file is kept");
     EXPECT_EQ(read_file(folder / "a.exr"), before);
     EXPECT_THAT(files(), ElementsAre("a.exr", "a.png", "a.toml", "spare"));
-    EXPECT_THAT(printed_command(outcome), HasSubstr("--resume a.exr"));
+    EXPECT_THAT(printed_command(outcome), HasSubstr("--resume a.exr --spp 20"));
 }
 
 TEST_F(Resume, AFailedCheckpointIsOneWarningAndTheRenderGoesOn) {

@@ -161,6 +161,7 @@ TEST_F(Samples, LayersSurviveResumingAndMergingAndLeaveTheColourAlone) {
                   same_render);
     }
     EXPECT_THAT(succeed("render a.toml --layers depth -o a.png").err, HasSubstr("only an EXR holds layers"));
+    EXPECT_THAT(succeed("render --resume rendered.exr --layers variance").err, HasSubstr("variance layer is all zero"));
 }
 
 TEST_F(Samples, DenoisingHelpsThePictureAndLeavesTheSamplesAlone) {

@@ -8,6 +8,7 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "mpi/dealer.h"
+#include "render/renderer.h"
 #include "support/program.h"
 
 // Real ranks, all on this computer.
@@ -119,12 +120,16 @@ TEST_F(Ranks, ASignalToAnyOneSavesThemAll) {
 }
 
 TEST_F(Ranks, FinishAPassThatWasStopped) {
-    const std::string size = "--resolution 400x300 --device cpu --spp 3";
-    const int process = start("render a.toml -o a.exr --checkpoint 0.001 --time 1000 " + size + " --spp 1000000");
-    wait_until([&] { return exists("a.exr"); });
-    kill(process, SIGKILL);
-    finish(process);
-    const std::string options = fmt::format("{} --spp {}", size, end_of("a.exr") + 2);
+    const std::string options = "--resolution 400x300 --max-bounces 1 --device cpu --spp 3";
+    succeed("render a.toml -o a.exr --time 1e-9 " + options);
+    const Checkpoint saved = read_checkpoint(folder / "a.exr");
+    Warnings warnings;
+    Renderer renderer(load_source(saved.recipe.source, warnings), cpu_device());
+    renderer.resume(saved.accumulation);
+    renderer.advance(2);
+    ASSERT_TRUE(renderer.progress().mid_pass);
+    save(folder / "a.exr", renderer.accumulation(), saved.recipe);
+
     report(ranks(2, "--resume a.exr " + options));
     expect_equals_one_render("a.exr", options);
 }
