@@ -8,8 +8,7 @@ std::string full_name(std::string_view name) { return fmt::format("{}{}", attrib
 }  // namespace
 
 Error bad_attribute(std::string_view name, std::string_view fault) {
-    return Error({"", fmt::format("its header is damaged: {} {}", full_name(name), fault),
-                  "use a copy that no other program has rewritten"});
+    return Error({"", fmt::format("its header is damaged: {} {}", full_name(name), fault), use_the_original});
 }
 
 void AttributeWriter::put(std::string_view name, ExrAttribute value) {

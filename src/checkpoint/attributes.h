@@ -25,6 +25,9 @@ struct Bounds {
     double least = std::numeric_limits<double>::lowest(), most = std::numeric_limits<double>::max();
 };
 
+/// The fix for any damage.
+inline constexpr const char* use_the_original = "use a copy that no other program has rewritten";
+
 /// The Error, with no `where`, for an attribute that a saved render cannot have.
 Error bad_attribute(std::string_view name, std::string_view fault);
 

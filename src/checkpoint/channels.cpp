@@ -9,6 +9,7 @@
 #include <glm/geometric.hpp>
 #include <limits>
 
+#include "checkpoint/attributes.h"
 #include "core/digest.h"
 #include "core/error.h"
 
@@ -77,8 +78,7 @@ void put_surface(ExrChannels& channels, const Raster<SurfacePixel>& surface, con
 }
 
 Error impossible(const std::string& channel) {
-    return Error({"", fmt::format("its channel {} has values that no render could have", channel),
-                  "use a copy that no other program has rewritten"});
+    return Error({"", fmt::format("its channel {} has values that no render could have", channel), use_the_original});
 }
 
 /// Channels that have been read, checked as they are taken.

@@ -16,8 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* use_the_original = "use a copy that no other program has rewritten";
-
 template <class Action>
 auto naming(const fs::path& file, const Action& action) {
     try {

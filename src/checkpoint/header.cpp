@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 
 constexpr size_t most_list_items = 1'000'000;
 constexpr size_t longest_path = 4096;
-constexpr Bounds length{0, 1e30}, positive{std::numeric_limits<double>::min(), 1e30};
+constexpr Bounds length{-1e30, 1e30};  // loose, since whatever could be rendered must open again
 constexpr Bounds sample_count{0, max_samples_per_pixel};
 
 // The fields that are stored as they are. `header` is an AttributeWriter or an AttributeReader.
@@ -31,7 +31,7 @@ void camera_fields(auto& header, auto& camera) {
     header.choice("camera:fovAxis", camera.fov_axis, saved_names::fov_axis);
     header.number("camera:fov", camera.fov_degrees, {0, 180});
     header.number("camera:extent", camera.orthographic_extent, length);
-    header.number("camera:aspect", camera.aspect, positive);
+    header.number("camera:aspect", camera.aspect);
     header.number("camera:aperture", camera.aperture_radius, length);
     header.number("camera:focusDistance", camera.focus_distance, length);
     header.number("camera:nearClip", camera.near_clip, length);

@@ -56,7 +56,7 @@ std::optional<std::string> run_tool(const std::string& tool, const std::string& 
     const Scratch scratch;
     const int status =
         std::system(fmt::format("{} {} > {} 2>&1", tool, arguments, shell_quote((scratch / "out").string())).c_str());
-    const std::string output = read_file(scratch / "out");
+    std::string output = read_file(scratch / "out");
     EXPECT_EQ(status, 0) << output;
     return output;
 }
