@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "checkpoint/file.h"
 #include "image/read_image.h"
 #include "inspection/offscreen.h"
 #include "viewer/desktop.h"
@@ -57,7 +58,7 @@ protected:
         renderer->restart(settings);
         while (renderer->progress().samples < 4) renderer->advance(4);
         EXPECT_EQ(fetch().at(0).samples, 4u);
-        save(renderer->accumulation(), scratch / "saved.exr", {});
+        save(scratch / "saved.exr", renderer->accumulation(), {});
         return std::get<FloatImage>(read_image(scratch / "saved.exr"));
     }
 
