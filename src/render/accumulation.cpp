@@ -3,35 +3,11 @@
 #include <algorithm>
 
 #include "core/error.h"
-#include "core/files.h"
-#include "image/write_image.h"
 #include "render/film/noise_meter.h"
 #include "render/parallel.h"
 
 namespace tintype {
 namespace {
-
-glm::dvec4 half_mean(const kernel::FilmPixel& pixel, int half) {
-    return pixel.sum[half] / std::max(1.0, static_cast<double>(pixel.count[half]));
-}
-
-ExrExtras halves_of(const Accumulation& accumulation) {
-    const std::vector<kernel::FilmPixel>& film = accumulation.film.pixels;
-    ExrExtras extras{.attributes = {{"tintype:samples", static_cast<int>(accumulation.samples)}}};
-    for (int half = 0; half < 2; ++half) {
-        const std::string layer = half == 0 ? "even." : "odd.";
-        for (int channel = 0; channel < 4; ++channel) {
-            std::vector<float> means(film.size());
-            std::ranges::transform(film, means.begin(),
-                                   [&](const auto& pixel) { return half_mean(pixel, half)[channel]; });
-            extras.channels[layer + "RGBA"[channel]] = std::move(means);
-        }
-        std::vector<uint32_t> counts(film.size());
-        std::ranges::transform(film, counts.begin(), [&](const auto& pixel) { return pixel.count[half]; });
-        extras.channels[layer + "count"] = std::move(counts);
-    }
-    return extras;
-}
 
 kernel::FilmView view_of(const Accumulation& accumulation) {
     const auto pixels_of = [](const auto& raster) { return raster.pixels.empty() ? nullptr : raster.pixels.data(); };
@@ -115,11 +91,6 @@ void add_samples(Accumulation& sum, const Accumulation& more) {
     add_layer(sum.film, more.film, [](kernel::FilmPixel& a, const kernel::FilmPixel& b, size_t) {
         a = {{a.sum[0] + b.sum[0], a.sum[1] + b.sum[1]}, {a.count[0] + b.count[0], a.count[1] + b.count[1]}};
     });
-}
-
-void save(const Accumulation& accumulation, const std::filesystem::path& file, const Look& look) {
-    write_image(file, average(accumulation), look,
-                lower_extension(file) == ".exr" ? halves_of(accumulation) : ExrExtras{});
 }
 
 }  // namespace tintype

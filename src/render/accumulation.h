@@ -1,10 +1,8 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 
 #include "image/image.h"
-#include "image/tone_map.h"
 #include "kernel/film_pixel.h"
 #include "render/sample_set.h"
 #include "render/settings.h"
@@ -43,8 +41,5 @@ void check_accumulation(const Accumulation& accumulation);
 /// Adds the samples of `more`, and every layer that either has. That they are of the same scene and settings is for the
 /// caller to check. Throws Error, and changes nothing, if their sizes differ or they share a sample.
 void add_samples(Accumulation& sum, const Accumulation& more);
-
-/// Writes any format that write_image knows; an EXR also gets the two halves and their counts. Throws Error.
-void save(const Accumulation& accumulation, const std::filesystem::path& file, const Look& look);
 
 }  // namespace tintype
