@@ -65,7 +65,7 @@ struct Network {
     Owned<oidn::Filter> filter;
 };
 
-Network make_network(oidn::Device* device, const FloatImage& color, size_t inputs, bool interactive) {
+Network make_network(oidn::Device* device, const FloatImage& color, size_t inputs, int quality) {
     const oidn::Library& api = oidn::library();
     Network network{.size = color.size, .filter = Owned<oidn::Filter>(api.new_filter(device, "RT"))};
     check(device);
@@ -79,7 +79,7 @@ Network make_network(oidn::Device* device, const FloatImage& color, size_t input
     for (size_t i = 0; i < inputs; ++i) network.inputs.push_back(attach(input_names[i]));
     network.output = attach("output");
     api.set_filter_bool(network.filter.get(), "hdr", true);
-    api.set_filter_int(network.filter.get(), "quality", interactive ? oidn::balanced_quality : oidn::high_quality);
+    api.set_filter_int(network.filter.get(), "quality", quality);
     api.commit_filter(network.filter.get());
     check(device);
     return network;
@@ -105,7 +105,7 @@ std::optional<Problem> why_no_denoiser() {
 }
 
 struct Denoiser::State {
-    bool interactive = false;
+    int quality = oidn::high_quality;
     std::string description;
     Owned<oidn::Device> device;
     Network network;  // last, so it is released before its device
@@ -113,11 +113,13 @@ struct Denoiser::State {
 
 Denoiser::Denoiser(const DenoiserOptions& options) : state_(std::make_unique<State>()) {
     const oidn::Library& api = oidn::library();
-    state_->interactive = options.interactive;
     state_->device = start_on_gpu(options.cuda_device);
     const std::string place = state_->device ? fmt::format("cuda:{}", options.cuda_device) : "the CPU";
     if (!state_->device) state_->device = start_on_cpu();
     const int version = api.get_device_int(state_->device.get(), "version");
+    constexpr int first_with_fast_quality = 20300;
+    if (options.interactive)
+        state_->quality = version >= first_with_fast_quality ? oidn::fast_quality : oidn::balanced_quality;
     state_->description =
         fmt::format("Open Image Denoise {}.{}.{} on {}", version / 10000, version / 100 % 100, version % 100, place);
 }
@@ -142,7 +144,7 @@ std::optional<FloatImage> Denoiser::denoise(const FloatImage& color, const Float
     Network& network = state_->network;
     if (network.size != color.size || network.inputs.size() != inputs) {
         network = {};  // first, so that two are never held
-        network = make_network(state_->device.get(), color, inputs, state_->interactive);
+        network = make_network(state_->device.get(), color, inputs, state_->quality);
     }
     for (size_t i = 0; i < inputs; ++i) {
         api.write_buffer(network.inputs[i].get(), 0, bytes_of(color), images[i]->pixels.data());

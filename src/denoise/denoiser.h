@@ -18,7 +18,7 @@ namespace tintype {
 std::optional<Problem> why_no_denoiser();
 
 struct DenoiserOptions {
-    bool interactive = false;  // a smaller network: a few times faster and a little softer
+    bool interactive = false;  // a smaller network: faster, and a little less faithful
     int cuda_device = 0;       // used if the library can; -1 keeps it on the CPU
 };
 

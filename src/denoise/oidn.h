@@ -13,11 +13,11 @@ struct Device;
 struct Buffer;
 struct Filter;
 
-inline constexpr int cpu_device = 1;                          // OIDNDeviceType
-inline constexpr int no_error = 0, cancelled = 6;             // OIDNError
-inline constexpr int three_floats = 3;                        // OIDNFormat
-inline constexpr int device_storage = 2;                      // OIDNStorage
-inline constexpr int balanced_quality = 5, high_quality = 6;  // OIDNQuality
+inline constexpr int cpu_device = 1;                                            // OIDNDeviceType
+inline constexpr int no_error = 0, cancelled = 6;                               // OIDNError
+inline constexpr int three_floats = 3;                                          // OIDNFormat
+inline constexpr int device_storage = 2;                                        // OIDNStorage
+inline constexpr int fast_quality = 4, balanced_quality = 5, high_quality = 6;  // OIDNQuality
 
 struct Library {
     Device* (*new_device)(int type);
