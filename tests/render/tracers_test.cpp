@@ -1,6 +1,8 @@
 // The wide BVH against Embree, and against rays that look for cracks.
 
+#include <algorithm>
 #include <random>
+#include <tuple>
 
 #include "kernel/geometry/traversal.h"
 #include "kernel/sampling/warps.h"
