@@ -113,6 +113,7 @@ def measure_adaptive(bench: Bench, report: Report) -> None:
         Column("scene", "Scene"),
         Column("uniform_percent", "Noise, %", ".2f"),
         Column("adaptive_percent", "Adaptive, %", ".2f"),
+        Column("rays", "Rays", ".2f"),
         Column("time", "Time", ".2f"),
         Column("gain", "Gain", ".2f"),
         Column("brightness", "Brightness, %", "+.3f"),
@@ -126,6 +127,7 @@ def measure_adaptive(bench: Bench, report: Report) -> None:
         time = adaptive.mean("render_seconds") / uniform.mean("render_seconds")
         row: Row = {"scene": scene, "uniform_percent": uniform.noise, "adaptive_percent": adaptive.noise, "time": time}
         row |= {"gain": (uniform.noise / adaptive.noise) ** 2 / time, "truth": [truth_of(uniform), truth_of(adaptive)]}
+        row |= {"rays": adaptive.mean("rays") / uniform.mean("rays"), "runs": [uniform.results, adaptive.results]}
         rows.append(row | bias_between(bench, uniform, adaptive))
     require_truth(report, [ratio for row in rows for ratio in row["truth"]])
     report.note("The gain is the time to equal noise without `--adaptive` over that with it, at equal samples.")

@@ -146,6 +146,7 @@ struct Renderer::State {
         const std::scoped_lock lock(film_mutex);
         Schedule::Task task = schedule.next(sample_limit, pacer.paths(), [&] { return film.survey(); });
         if (task.list.empty()) return task;
+        if (task.kind == Schedule::Task::Kind::adaptive) list.reserve(pixels());  // growing would stall a GPU
         if (task.list_number != list_number) list.upload(task.list);
         list_number = task.list_number;
         task.batch.list = list.data();

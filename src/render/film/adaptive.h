@@ -12,8 +12,9 @@ namespace tintype {
 inline constexpr uint32_t passes_before_adapting = 16;
 
 /// Shares out at least `paths` more among the blocks of an image, so as to lower its noise most. `dealt` has, for each
-/// block, how many samples earlier sweeps gave its pixels, and is brought up to the end of this one.
+/// block, how many samples earlier sweeps gave its pixels, and is brought up to the end of this one. The
+/// `finished` sweep gives up its memory, which takes longer to get than to fill.
 Sweep plan_adaptive_sweep(glm::uvec2 size, std::span<const BlockSurvey> blocks, uint64_t paths,
-                          std::vector<uint32_t>& dealt);
+                          std::vector<uint32_t>& dealt, Sweep&& finished);
 
 }  // namespace tintype

@@ -85,14 +85,15 @@ Schedule::Task Schedule::next_in_region(uint32_t passes, uint32_t paths) {
     return task_for(Task::Kind::region, in_region_, in_region_.sweep.next(passes, paths));
 }
 
-// The film is surveyed each time it has grown by half. That, and the stop at the limit, are counted in paths, so the
+// The film is surveyed each time it has doubled. That, and the stop at the limit, are counted in paths, so the
 // samples do not depend on the batches' sizes.
 Schedule::Task Schedule::next_adaptive(uint32_t sample_limit, uint32_t paths, const Survey& survey) {
     const uint64_t spent = uint64_t{whole_passes(held_)} * pixels() + adaptive_paths(held_);
     const uint64_t left = uint64_t{sample_limit} * pixels() - spent;
     if (adapted_.sweep.finished()) {
-        // A short last sweep would cost a survey and gain little.
-        adapted_.sweep = plan_adaptive_sweep(size_, survey(), left < spent * 3 / 4 ? left : spent / 2, dealt_);
+        // One that ends at the limit, if that is about a sweep away. A short one would cost a survey and gain little.
+        const uint64_t length = left > spent / 4 && left < spent * 3 / 2 ? left : spent;
+        adapted_.sweep = plan_adaptive_sweep(size_, survey(), length, dealt_, std::move(adapted_.sweep));
         adapted_.list_number = ++lists_;
     }
     if (std::ranges::max(dealt_) > max_samples_per_pixel) refuse_more_samples();

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "render/batching.h"
@@ -26,6 +27,7 @@ public:
     Sweep(const PixelRegion& region, int width, uint32_t passes);
 
     std::span<const kernel::ListedPixel> list() const { return list_; }
+    std::vector<kernel::ListedPixel> release_list() && { return std::move(list_); }
     bool finished() const { return tier_ == tiers_.size(); }
     uint32_t whole_passes() const { return cursor_.samples; }
 
