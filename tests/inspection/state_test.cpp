@@ -174,7 +174,7 @@ TEST(Projector, ALineThatPassesBehindTheCameraLeavesOnItsOwnSide) {
     EXPECT_LT(glm::distance(line.to, {1, 0.5}), close);
     EXPECT_FALSE(projector.segment({1, 0, 1}, {-1, 0, 4}));
     EXPECT_FALSE(projector.segment({9, 0, -1}, {9, 5, -2}));
-    EXPECT_FALSE(projector.segment({0, 0, 0}, {0.1, 0.2, -3}));  // the camera's own ray
+    EXPECT_FALSE(projector.segment({1e-7, 0, -1e-7}, {0.1, 0.2, -3}));  // the camera's own ray, rounded
 }
 
 TEST(Projector, ARayEndsAtItsVanishingPointOrTheEdge) {

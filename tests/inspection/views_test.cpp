@@ -102,7 +102,7 @@ TEST_P(Drawn, EachLayerHasTheColoursOfItsLegend) {
 
     EXPECT_GT(drawn_at(View::normal, middle).b, 250);
     EXPECT_GT(drawn_at(View::normal, middle + glm::ivec2(12, 0)).r, 220);
-    EXPECT_GT(drawn_at(View::normal, middle - glm::ivec2(0, 12)).g, 220);
+    EXPECT_GT(drawn_at(View::normal, middle - glm::ivec2(0, 13)).g, 220);
     EXPECT_LT(drawn_at(View::position, on_lamp).r, drawn_at(View::position, middle).r);
 
     EXPECT_THAT(drawn_at(View::depth, on_sky), IsColor(glm::vec3(0)));
@@ -113,7 +113,7 @@ TEST_P(Drawn, EachLayerHasTheColoursOfItsLegend) {
 
     for (const View view : {View::variance, View::noise}) {
         EXPECT_THAT(drawn_at(view, on_sky), IsColor(magma.front()));
-        EXPECT_GT(drawn_at(view, on_ball).r, 60);
+        EXPECT_GT(drawn_at(view, on_ball).r, 60) << facts_of(view).name;
     }
 
     EXPECT_THAT(drawn_at(View::exposure, on_sky), IsColor(stops[4]));  // 0.05 is 1.85 stops under 0.18

@@ -19,10 +19,11 @@ ColorScale depth_scale(const FloatImage& grid) {
     return {.low = low, .high = high, .logarithmic = high > 20 * low};
 }
 
-/// Four powers of ten.
+/// Four powers of ten, or eight if that would leave much of the picture black.
 ColorScale variance_scale(const FloatImage& grid) {
     const float high = std::pow(10.0f, std::ceil(std::log10(range_of(grid, 1, 0.02, true).high)));
-    return {.ramp = Ramp::magma, .low = high / 1e4f, .high = high, .logarithmic = true};
+    const float span = range_of(grid, 1, 0.2, true).low < high / 1e4f ? 1e8f : 1e4f;
+    return {.ramp = Ramp::magma, .low = high / span, .high = high, .logarithmic = true};
 }
 
 ColorScale exposure_scale(const Look& look) {

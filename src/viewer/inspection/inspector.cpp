@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/geometric.hpp>
 #include <utility>
 
 #include "viewer/inspection/zoom.h"
@@ -13,10 +14,18 @@ namespace {
 
 constexpr double zoom_per_notch = 1.4142135623730951;
 constexpr double wipe_grip = 10;  // units of the interface, each side
-constexpr double double_click_seconds = 0.4;
+constexpr double double_click_seconds = 0.4, double_click_reach = 6;
 constexpr double wheel_run_on_seconds = 0.7;  // zooming out must not end in a dolly, which would lose the samples
 
 Rect visible_rect(const ViewerState& viewer) { return overlap(image_rect(viewer), image_area(viewer)); }
+
+/// Whether a point of the framebuffer is on or beside the pixel that was last asked about.
+bool is_near_question(const ViewerState& viewer, const Explainer& explainer, glm::dvec2 point) {
+    if (!explainer.pending() && !explainer.explanation()) return false;
+    const glm::ivec2 pixel = explainer.pending() ? *explainer.pending() : explainer.explanation()->pixel;
+    const double reach = double_click_reach * viewer.window.content_scale + magnification(viewer);
+    return glm::distance(point, to_framebuffer(viewer, glm::dvec2(pixel) + 0.5)) <= reach;
+}
 
 }  // namespace
 
@@ -111,7 +120,8 @@ bool Inspector::press(const Pointer& pointer) {
     if (left && cursor_is_on_wipe()) return claim(Gesture::wipe);
     if (is_zoomed(viewer)) return claim(Gesture::pan);
     // A double click is for the camera, and its first half was not a question.
-    if (left && clock_.seconds() - last_click_ < double_click_seconds) explainer.dismiss();
+    const bool is_prompt = clock_.seconds() - last_click_ < double_click_seconds;
+    if (left && is_prompt && is_near_question(viewer, explainer, point)) explainer.dismiss();
     return false;
 }
 

@@ -11,6 +11,8 @@
 namespace tintype::viewer {
 namespace {
 
+constexpr double lens_share = 0.03;
+
 double sampled_luminance(const LightPathVertex& vertex) {
     return vertex.shadow ? kernel::luminance(vertex.shadow->light) : 0;
 }
@@ -97,6 +99,8 @@ std::optional<glm::dvec2> Projector::point(glm::dvec3 position) const {
 }
 
 std::optional<ImageLine> Projector::segment(glm::dvec3 from, glm::dvec3 to) const {
+    // From the lens it is seen end on, though rounding or an aperture would smear it across the image.
+    if (!orthographic_ && glm::distance(from, eye_) < lens_share * glm::distance(from, to)) return std::nullopt;
     return clipped(to_clip(from - eye_, 1), to_clip(to - eye_, 1));
 }
 
@@ -120,8 +124,11 @@ std::vector<PathLine> lines_of(const LightPath& path, const Projector& projector
             if (line) lines.push_back({*line, i, is_shadow});
         };
         const LightPathVertex& vertex = path.vertices[i];
-        const bool escaped = vertex.event == PathEvent::escaped;
-        add(escaped ? projector.ray(from, vertex.direction) : projector.segment(from, vertex.position), false);
+        if (vertex.event != PathEvent::escaped) {
+            add(projector.segment(from, vertex.position), false);
+        } else if (i > 0) {
+            add(projector.ray(from, vertex.direction), false);
+        }
         from = vertex.position;
         if (!(sampled_luminance(vertex) > 0)) continue;
         const ShadowRay& shadow = *vertex.shadow;

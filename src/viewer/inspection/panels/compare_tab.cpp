@@ -53,8 +53,6 @@ void draw_modes(InspectionState& state) {
 }
 
 void draw_figures(const Figures& figures) {
-    static constexpr std::array<const char*, verdict_names.size()> verdicts{"Identical", "They differ by noise",
-                                                                            "They differ by bias", "Undecided"};
     static constexpr std::array<ImU32, verdict_names.size()> colors{palette::good, palette::good, palette::bad,
                                                                     palette::text};
     const Comparison& found = figures.comparison;
@@ -66,7 +64,7 @@ void draw_figures(const Figures& figures) {
     readout("Measured at", format_count(figures.samples) + " spp", "Again whenever the samples have grown by half");
     ImGui::Spacing();
     const auto verdict = static_cast<size_t>(found.verdict);
-    text(verdicts[verdict], colors[verdict], Font::strong);
+    text(fmt::format("Verdict: {}", verdict_names[verdict]), colors[verdict], Font::strong);
     paragraph(found.explanation, palette::faint);
     for (const std::string& note : found.notes) paragraph(note, palette::faint);
 }
@@ -92,8 +90,9 @@ void draw_compare_tab(Inspector& inspector) {
     draw_modes(inspector.state);
     heading("DIFFERENCE");
     if (!comparison.sizes_match()) return draw_other_size(inspector, comparison.reference()->picture.image.size);
-    const Figures* figures = comparison.figures_of(inspector.session.status().film);
-    figures != nullptr ? draw_figures(*figures) : hint("Measured once the render has a pass at full size.");
+    const Film& film = inspector.session.status().film;
+    if (const Figures* figures = comparison.figures_of(film)) return draw_figures(*figures);
+    hint(film.full_samples() > 0 ? "Measuring..." : "Measured once the render has a pass at full size.");
 }
 
 }  // namespace tintype::viewer

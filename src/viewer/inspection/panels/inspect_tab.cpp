@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "core/text.h"
@@ -130,7 +131,7 @@ bool draw_step(int index, const PathStep& step, const LightPathVertex& vertex) {
     }
     list->PushClipRect({row.low.x, row.low.y}, {row.high.x - scaled(brings_light ? 46 : 4), row.high.y}, true);
     canvas.text(words, {0, 1}, step.place, palette::text, Font::body);
-    canvas.text(words, {0, 0}, step.event + (step.material.empty() ? "" : ", " + step.material), palette::faint);
+    canvas.text(words, {0, 0}, (step.material.empty() ? "" : step.material + ": ") + step.event, palette::faint);
     list->PopClipRect();
     return hovered;
 }

@@ -7,6 +7,7 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
+#include "kernel/math.h"
 #include "viewer/inspection/panels/canvas.h"
 #include "viewer/inspection/panels/panels.h"
 #include "viewer/inspection/zoom.h"
@@ -42,24 +43,38 @@ void outline(const Canvas& canvas, const Box& box, ImU32 color) {
     canvas.frame(box.low - scaled(1), box.high + scaled(1), color, scaled(1));
 }
 
+/// In six characters or so.
+std::string brief_value(float value) {
+    const float size = std::abs(value);
+    return format_value(value, size < 1e-3f || size >= 1e7f ? 1 : size < 0.01f ? 2 : 3);
+}
+
+/// Dark on a light pixel and light on a dark one. Where that is not known, a plate makes it dark.
+void draw_value(const Canvas& canvas, glm::vec2 middle, glm::vec3 value, const OnShow& shown) {
+    static constexpr std::array<ImU32, 4> light{IM_COL32(255, 176, 168, 255), IM_COL32(170, 240, 178, 255),
+                                                IM_COL32(176, 206, 255, 255), palette::text};
+    static constexpr std::array<ImU32, 4> dark{IM_COL32(112, 0, 0, 255), IM_COL32(0, 68, 8, 255),
+                                               IM_COL32(0, 24, 132, 255), palette::backdrop};
+    const bool is_grey = value.r == value.g && value.g == value.b;
+    const bool has_plate = shown.coloring.shading != Shading::light || shown.compare != CompareMode::off;
+    const glm::vec2 half(scaled(25), scaled(is_grey ? 9 : 22));
+    if (has_plate) canvas.fill(middle - half, middle + half, shade, scaled(3));
+
+    const auto& colors = !has_plate && kernel::luminance(value) > middle_grey(shown.coloring.look) ? dark : light;
+    if (is_grey) return canvas.text(middle, {0.5f, 0.5f}, brief_value(value.r), colors.back());
+    for (int channel = 0; channel < 3; ++channel) {
+        const glm::vec2 at = middle + glm::vec2(0, scaled(13) * static_cast<float>(channel - 1));
+        canvas.text(at, {0.5f, 0.5f}, brief_value(value[channel]), colors[channel]);
+    }
+}
+
 void draw_values(const Canvas& canvas, const Inspector& inspector) {
-    constexpr std::array<ImU32, 3> colors{IM_COL32(255, 168, 160, 255), IM_COL32(164, 236, 172, 255),
-                                          IM_COL32(168, 200, 255, 255)};
     const Rect& place = inspector.shown.close_up_place;
     for (int i = 0; i < place.size.x * place.size.y; ++i) {
         const glm::ivec2 pixel = place.origin + glm::ivec2(i % place.size.x, i / place.size.x);
-        const std::optional<glm::vec3> value = value_on_show(inspector, pixel);
-        if (!value) continue;
-        const glm::vec2 middle = box_of_pixels(inspector.session.state, {pixel, {1, 1}}).at({0.5f, 0.5f});
-        const bool is_grey = value->r == value->g && value->g == value->b;
-        const glm::vec2 half(scaled(27), scaled(is_grey ? 9 : 22));
-        canvas.fill(middle - half, middle + half, IM_COL32(0, 0, 0, 120), scaled(3));
-        for (int channel = 0; channel < (is_grey ? 1 : 3); ++channel) {
-            const float number = (*value)[channel];
-            const int digits = std::abs(number) < 0.01f || std::abs(number) >= 1e7f ? 1 : 3;
-            canvas.text(middle + glm::vec2(0, is_grey ? 0 : scaled(13) * (channel - 1)), {0.5f, 0.5f},
-                        format_value(number, digits + (std::abs(number) >= 1e-3f && digits == 1 ? 1 : 0)),
-                        is_grey ? palette::text : colors[channel]);
+        if (const std::optional<glm::vec3> value = value_on_show(inspector, pixel)) {
+            const Box box = box_of_pixels(inspector.session.state, {pixel, {1, 1}});
+            draw_value(canvas, box.at({0.5f, 0.5f}), *value, inspector.shown);
         }
     }
 }
