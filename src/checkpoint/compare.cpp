@@ -99,7 +99,10 @@ void describe_regional_bias(Comparison& result, const BiasTests& tests) {
     const RegionalBias &whole = tests.whole, &plainest = tests.plainest;
     const int channel = plainest.channel;
     if (whole.p_value < false_alarm_rate / 2 && whole.difference[channel] / plainest.difference[channel] > 0.5) {
-        result.explanation = fmt::format("They differ by bias: the image is {} than the reference.", amount_of(whole));
+        result.explanation = fmt::format(
+            "They differ by bias: a typical pixel is {} than the reference's. That counts shadows as much as lamps, "
+            "which the brightness ratio does not.",
+            amount_of(whole));
         return;
     }
     const PixelRegion region = *(result.region = plainest.region);
