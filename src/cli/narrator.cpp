@@ -41,7 +41,8 @@ std::string describe_devices(const RenderReport& report) {
 std::string describe_pace(const RenderReport& report) {
     const std::optional<double> noise = report.result.noise_percent;
     return fmt::format("in {} ({}{})", format_duration(report.result.seconds),
-                       format_speed(report.samples_per_second()), noise ? fmt::format(", noise {:.2f}%", *noise) : "");
+                       format_speed(report.samples_per_second()),
+                       noise ? fmt::format(", noise {}{:.2f}%", report.frames > 1 ? "up to " : "", *noise) : "");
 }
 
 std::string describe_frames(const RenderReport& report) {

@@ -235,7 +235,9 @@ ProgramSyntax tintype_syntax(Options& options) {
 ProgramSyntax tintype_mpi_syntax(Options& options) {
     CommandSyntax render = render_syntax(options);
     render.summary = "Render a scene to image files, sharing its samples among the ranks";
-    render.footer = "Each rank takes a GPU of its node, else the CPU. Rank 0 writes the files.";
+    render.footer =
+        "Each rank takes a GPU of its node, else the CPU. Rank 0 writes the files.\n--adaptive, --turntable and "
+        "--animate are for `tintype render` alone.";
     return {"tintype-mpi", "Tintype on many GPUs and many machines.", {render}, cluster_examples};
 }
 

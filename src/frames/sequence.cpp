@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "checkpoint/differences.h"
 #include "checkpoint/file.h"
@@ -49,6 +50,7 @@ void add_to(JobResult& total, JobResult frame) {
     work.seconds += total.progress.seconds;
     work.work += total.progress.work;
     frame.seconds += total.seconds;
+    frame.noise_percent = std::max(frame.noise_percent, total.noise_percent);
     total.saved.insert(total.saved.end(), frame.saved.begin(), frame.saved.end());
     frame.saved = std::move(total.saved);
     total = std::move(frame);
@@ -89,7 +91,9 @@ private:
         }
         job.unfinished_pictures = false;
         LocalEngine engine(frame.renderer());
-        add_to(result_.total, run_job(engine, job, watcher_of(number), std::move(start), *writer_));
+        JobResult done = run_job(engine, job, watcher_of(number), std::move(start), *writer_);
+        if (done.finished() && done.noise_percent == 0.0) warn_of_blank(job);
+        add_to(result_.total, std::move(done));
         if (result_.total.finished()) close(job);
     }
 
@@ -105,10 +109,17 @@ private:
 
     void warn_of_replacing(const Job& job) {
         const auto present = std::ranges::find_if(job.outputs, is_present);
-        if (has_warned_ || present == job.outputs.end()) return;
-        has_warned_ = true;
+        if (warned_of_replacing_ || present == job.outputs.end()) return;
+        warned_of_replacing_ = true;
         watcher_.warn({present->string(),
                        "this file, and any like it, is not a finished frame of this render and is replaced", ""});
+    }
+
+    /// A turntable in a room is apt to take the camera through a wall.
+    void warn_of_blank(const Job& job) {
+        if (std::exchange(warned_of_blank_, true)) return;
+        watcher_.warn({job.outputs.front().string(), "this frame, and perhaps others, seems to be blank",
+                       "if the camera has passed through a wall, turn it about a nearer point"});
     }
 
     /// A finished frame needs no checkpoint beside it.
@@ -144,7 +155,7 @@ private:
     std::optional<Ledger> ledger_;
     std::optional<FilmWriter> writer_;
     Stopwatch clock_;
-    bool has_warned_ = false;
+    bool warned_of_replacing_ = false, warned_of_blank_ = false;
 };
 
 }  // namespace

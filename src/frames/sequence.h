@@ -16,7 +16,7 @@ inline constexpr uint32_t max_frames = 1'000'000;
 struct SequenceResult {
     uint32_t frames = 0;
     uint32_t rendered = 0, skipped = 0;  // those finished by this run, and by earlier ones
-    JobResult total;                     // files, time and work are summed; the rest is of the last frame rendered
+    JobResult total;  // files, time and work are summed, noise is the worst, and the rest is the last frame's
 };
 
 struct Frame {

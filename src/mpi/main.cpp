@@ -49,8 +49,8 @@ void get_ready(Rank& rank, const std::vector<std::string>& arguments, const Worl
     rank.prepared = world.leads() ? prepare_render(options, device)
                                   : PreparedRender{.opened = open_scene(options, Samples::left_on_disk)};
     if (rank.prepared.opened.settings.adaptive) {
-        throw UsageError({"--adaptive", "it needs the whole film on one device, and each rank has only a share",
-                          "leave it out, or use `tintype render`"});
+        throw UsageError({"--adaptive", "tintype-mpi shares out whole passes, which cannot adapt",
+                          "leave it out, or use `tintype render --shard`"});
     }
     rank.renderer = start_renderer(rank.prepared.opened, device);
     rank.prepared.report.load_seconds = loading.seconds();

@@ -143,6 +143,13 @@ TEST_F(Frames, LeftOversOfALongerSequenceAreNamed) {
     EXPECT_THAT(succeed("render a.toml --turntable 2 -o t.png").err, HasSubstr("t-0002.png: this frame is left over"));
 }
 
+TEST_F(Frames, ABlankFrameIsNamedAndDoesNotHideTheOthersNoise) {
+    folder.write("b.toml", std::string(noisy_scene) + "box = [{ position = [0, 3, -4] }]");
+    const Outcome outcome = succeed("render b.toml --eye 0,3,4 --target 0,0,0 --turntable 2 --json -o t.png");
+    EXPECT_THAT(outcome.err, HasSubstr("t-0001.png: this frame, and perhaps others, seems to be blank"));
+    EXPECT_GT(Json::parse(outcome.out)["noise_percent"], 1);
+}
+
 TEST_F(Frames, NoFrameReplacesAFileOfTheScene) {
     succeed("render a.toml -o sky-0001.exr sky-00002spp.exr");
     expect_failure(run("render a.toml --env sky-0001.exr --turntable 2 -o sky.exr"), 1, "would replace it");
