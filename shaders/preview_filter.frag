@@ -11,6 +11,7 @@ uniform sampler2D albedo;
 uniform sampler2D surface;  // FilmLayer::guide: the normal, and the depth or 0
 uniform sampler2D light;    // from the last pass; alpha is negative where a pixel is to be left alone
 uniform int stride;
+uniform bool straight, diagonal;  // which four of the eight neighbours are taps
 uniform float white;      // the luminance that the exposure takes to 1
 uniform float tolerance;  // in standard deviations
 uniform float strength;
@@ -95,10 +96,14 @@ void add_pair(ivec2 direction, float weight) {
 // Alpha is the variance of the result's luminance.
 vec4 filtered() {
     add(own_light, 1.0);
-    add_pair(ivec2(1, 0), 0.8);
-    add_pair(ivec2(0, 1), 0.8);
-    add_pair(ivec2(1, 1), 0.6);
-    add_pair(ivec2(1, -1), 0.6);
+    if (straight) {
+        add_pair(ivec2(1, 0), 0.8);
+        add_pair(ivec2(0, 1), 0.8);
+    }
+    if (diagonal) {
+        add_pair(ivec2(1, 1), 0.6);
+        add_pair(ivec2(1, -1), 0.6);
+    }
     vec3 mean = sum / total;
 #if PASS == GATHER
     float variance = max(second_moment / total - luminance(mean) * luminance(mean), 0.0);

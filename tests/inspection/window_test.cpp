@@ -108,7 +108,7 @@ TEST_P(InspectingInAWindow, LayersPathsZoomAndARegionComeAndGo) {
 
     window->key("z");
     EXPECT_TRUE(shows([&](const ByteImage& now) {
-        return now.at(on_ball.x + 16, on_ball.y) == picture.at(on_ball.x + 2, on_ball.y) && now.at(470, 20).r > 70;
+        return now.at(on_ball.x + 16, on_ball.y) == picture.at(on_ball.x + 2, on_ball.y) && now.at(470, 20).g < 50;
     }));
     window->key("0");
     EXPECT_TRUE(shows(picture));

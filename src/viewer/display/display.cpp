@@ -7,6 +7,12 @@ namespace {
 
 constexpr int grid_side = 192;
 
+/// While the camera moves, a GPU that also renders has little of each frame to spare.
+PreviewFilter::Reach reach_for(const Film& film, DisplayPath path) {
+    if (film.quick && film.progress.samples < 4 && path != DisplayPath::cpu) return PreviewFilter::Reach::sparse;
+    return film.progress.samples < 8 && film.divisor < 4 ? PreviewFilter::Reach::far : PreviewFilter::Reach::near;
+}
+
 }  // namespace
 
 Display::Display(Inspector& inspector)
@@ -133,7 +139,7 @@ void Display::prepare_filter() {
     if (shown_.filter_strength == 0 || shown_.filter_strength == filtered_by_) return;
     filter_->run(layer_, {.strength = shown_.filter_strength,
                           .exposure = inspector_.session.state.look.exposure,
-                          .passes = film.progress.samples < 8 && film.divisor < 4 ? 4 : 3});
+                          .reach = reach_for(film, path())});
     filtered_by_ = shown_.filter_strength;
 }
 

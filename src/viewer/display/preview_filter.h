@@ -12,10 +12,16 @@ public:
     /// Throws Error if the shaders do not compile.
     PreviewFilter();
 
+    enum class Reach {
+        near,    // 7 pixels
+        far,     // 15
+        sparse,  // 8, with half the taps, which leaves a faint weave
+    };
+
     struct Settings {
         float strength = 1;  // the share of the result that is filtered
         float exposure = 0;  // stops; tells lamps and fireflies from the rest
-        int passes = 4;      // from 2. Each doubles the reach
+        Reach reach = Reach::far;
     };
 
     /// The guides must have the picture's size.
