@@ -149,11 +149,11 @@ TEST(Lights, Sun) {
 }
 
 /// The density that a path which finds the emitter would compute, against the samples of `sample_lights`.
-void expect_emitter_density(const Scene& scene, vec3 from) {
+void expect_emitter_density(const Scene& scene, vec3 from, uint32_t focus = 0) {
     const SceneData data = compile_scene(scene);
     const BorrowedView borrowed(data);
     const SceneView& view = *borrowed;
-    const Receiver receiver{from, glm::normalize(vec3(1, 0, 1))};
+    const Receiver receiver{from, glm::normalize(vec3(1, 0, 1)), focus};
     const auto pdf = [&](vec3 direction) {
         float sum = 0;
         for (uint32_t i = 0; i < data.geometry.set.primitives.size(); ++i) {
@@ -185,6 +185,20 @@ TEST(Lights, ATreeOfLargeAndSmallTriangles) {
     Scene scene{.materials = {{.emission = 1, .emits_both_sides = true}}, .meshes = {make_sphere_mesh({6, 4})}};
     scene.objects = {{.mesh = 0, .material = 0, .to_world = glm::dmat4(glm::dmat3(1, 0, 0, 0, 1, 0, 0.3, 0, 4))}};
     expect_emitter_density(scene, {0.5f, 0, 2});
+    expect_emitter_density(scene, {0.5f, 0, 2}, 2);
+}
+
+TEST(Lights, ANarrowLobeFavoursTheLightThatItMirrors) {
+    const Scene scene{.point_lights = {{.position = {-0.3, 0, 1}}, {.position = {0.3, 0, 1}}}};
+    const SceneData data = compile_scene(scene);
+    const BorrowedView view(data);
+    const auto chance_of_mirrored = [&](uint32_t focus) {
+        const Receiver receiver = receiver_at(vec3(0), {pack_coarsely(glm::normalize(vec3(0.3f, 0, 1))), focus});
+        return chance_in_light_tree((*view).light_tree, receiver, (*view).lights[1].trail);
+    };
+    EXPECT_NEAR(chance_of_mirrored(0), 0.55, 0.02);
+    EXPECT_GT(chance_of_mirrored(Outlook::narrowest), 0.95);
+    EXPECT_LT(chance_of_mirrored(Outlook::narrowest), 0.99);  // the other is never ruled out
 }
 
 TEST(Lights, SphereFromOutsideAndInside) {

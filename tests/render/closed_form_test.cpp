@@ -67,6 +67,16 @@ TEST_P(Furnace, AWhiteBaseUnderASmoothCoatVanishes) {
     EXPECT_NEAR(mean_color(picture(scene, from_above(1.8, 16), 128)).g, 1, 3e-3);
 }
 
+TEST_P(Furnace, SmoothMetalVanishesAmongManyLights) {
+    // Each roughness narrows the choice of lights by another amount, which both ways of finding one must agree on.
+    for (const float roughness : {0.15f, 0.33f, 0.5f, 0.7f}) {
+        Scene scene;
+        add_mesh(scene, make_sphere_mesh({12, 6}), {.emission = 1}, placed({0, 0, 0}, glm::dvec3(8))).inside_out = true;
+        add_sphere(scene, {.lobes = {{.model = {.kind = LobeKind::reflection}, .f0 = 1, .roughness = roughness}}});
+        EXPECT_NEAR(mean_color(picture(scene, from_above(1.4, 16), 256)).g, 1, 4e-3) << roughness;
+    }
+}
+
 TEST_P(Furnace, AGlowingRoomSumsItsBounces) {
     for (const bool round : {false, true}) {
         Scene scene;

@@ -7,11 +7,28 @@
 
 namespace tintype::kernel {
 
+/// Where the light that matters to a point comes from. A path keeps this until its next vertex, so it is small.
+struct Outlook {
+    static constexpr uint32_t narrowest = 3;
+
+    CoarseDirection axis;  // zero if light matters from all sides
+    uint32_t focus = 0;  // 0 is the cosine about a normal; then come lobes about a mirror direction, each half as wide
+
+    /// About the angle in radians that quarters a light's importance.
+    TT_INLINE static float width(uint32_t focus) { return 0.64f / static_cast<float>(1U << focus); }
+};
+
 /// A point being lit.
 struct Receiver {
     vec3 position;
-    vec3 normal;  // roughly the side that light matters on; zero if it matters on all
+    vec3 axis;  // as in Outlook
+    uint32_t focus = 0;
 };
+
+TT_INLINE Receiver receiver_at(vec3 position, Outlook outlook) {
+    const vec3 axis = unpack_coarse(outlook.axis);
+    return {position, outlook.focus > 0 ? glm::normalize(axis) : axis, outlook.focus};
+}
 
 /// The cosine and sine of an angle from 0 to pi.
 TT_INLINE vec2 angle_with(float cosine) { return {cosine, safe_sqrt(1 - cosine * cosine)}; }
@@ -35,9 +52,11 @@ TT_INLINE float importance_of(const LightNode& node, const Receiver& receiver) {
         const vec2 turned = angle_with(node.both_sides ? fabsf(along) : along);
         importance *= greater(0, excess_of(excess_of(turned, {node.cos_spread, node.sin_spread}), size).x);
     }
-    if (is_black(receiver.normal)) return importance;
-    // A shading normal may see a little below the receiver's horizon, so nothing there is ruled out.
-    return importance * greater(0.02f, excess_of(angle_with(glm::dot(offset, receiver.normal) * nearness), size).x);
+    if (is_black(receiver.axis)) return importance;
+    // A shading normal may see a little below the horizon, and a lobe has long tails, so nothing is ruled out.
+    const float cosine = excess_of(angle_with(glm::dot(offset, receiver.axis) * nearness), size).x;
+    if (receiver.focus == 0) return importance * greater(0.02f, cosine);
+    return importance * (0.02f + 1 / square(1 + 2 * (1 - cosine) / square(Outlook::width(receiver.focus))));
 }
 
 struct LightChoice {

@@ -56,6 +56,16 @@ TT_INLINE Microfacets make_microfacets(const LobeModel& model, vec2 roughness, f
     return {model.distribution, model.masking, polished ? vec2(0) : glm::max(alpha, vec2(Microfacets::least_alpha))};
 }
 
+/// The width of the top lobe if it is a reflection that hides nearly all below it, and otherwise 1.
+TT_INLINE float alpha_if_metal(const SceneView& scene, const MaterialRecord& material, const TextureValues& textures) {
+    if (material.lobe_count == 0) return 1;
+    const LobeRecord& top = scene.lobes[material.first_lobe];
+    const LobeModel& model = top.header.model;
+    const bool metal =
+        model.kind == LobeKind::reflection && model.cover == Cover::opaque && textures.number(top.weight) > 0.9f;
+    return metal ? alpha_from(textures.number(top.roughness), model.roughness_scale) : 1;
+}
+
 /// The lobe as its textures describe it, before layering and energy compensation.
 TT_INLINE Lobe read_lobe(const SceneView& scene, const TextureValues& textures, const LobeRecord& record,
                          const LobeRecord::Header& header) {
@@ -179,12 +189,10 @@ TT_INLINE void for_each_layer(const SceneView& scene, const Surface& surface, co
     }
 
     float remaining = 1;  // of the light, after the layers so far
-    for (uint32_t i = 0; i < material.lobe_count && remaining > 0; ++i) {
-        const LobeRecord& record = scene.lobes[material.first_lobe + i];
-        Loaded<LobeRecord::Header> header = record.header;
+    const auto add_layer = [&](const LobeRecord& record, const LobeRecord::Header& header) {
         const LobeModel& model = header.model;
         const float weight = textures.number(record.weight);
-        if (!(weight > 0)) continue;
+        if (!(weight > 0)) return;
 
         vec3 normal = header.has_relief ? side * eval_relief(textures, record.relief, surface) : shared_normal;
         bool inside = !chosen.front;
@@ -202,7 +210,7 @@ TT_INLINE void for_each_layer(const SceneView& scene, const Surface& surface, co
         layer.frame =
             header.is_anisotropic ? frame_about(normal, lobe_tangent(textures, record, surface)) : frame_about(normal);
         layer.to_viewer = layer.frame.to_local(sight.to_viewer);
-        if (layer.to_viewer.z < 1e-6f && !is_lambertian(model.kind)) continue;
+        if (layer.to_viewer.z < 1e-6f && !is_lambertian(model.kind)) return;
 
         const vec3 albedo = finish_lobe(lobe, model, inside, layer.to_viewer);
         const float share = weight * remaining, importance = share * mean_of(albedo);
@@ -214,11 +222,23 @@ TT_INLINE void for_each_layer(const SceneView& scene, const Surface& surface, co
             const bool is_slab = model.fresnel == Fresnel::thin_slab;
             remaining *= 1 - weight * (is_slab ? fresnel_slab(lobe.eta, saturate(layer.to_viewer.z)) : max_of(albedo));
         }
-        if (!(importance > 0)) continue;
+        if (!(importance > 0)) return;
         const float below = greater(0, remaining) * header.albedo_below;
         layer.odds = below > 0 ? importance / (importance + below) : 1;
         layer.albedo = share * albedo;
         visit(layer);
+    };
+    for (uint32_t i = 0; i < material.lobe_count && remaining > 0; ++i) {
+        const LobeRecord& record = scene.lobes[material.first_lobe + i];
+        Loaded<LobeRecord::Header> header = record.header;
+        if (header.model.kind == LobeKind::diffuse) {
+            // With its model spelled out, the commonest lobe compiles to a fraction of the rest.
+            add_layer(record, {.model = {.kind = LobeKind::diffuse, .cover = header.model.cover},
+                               .albedo_below = header.albedo_below,
+                               .has_relief = header.has_relief});
+        } else {
+            add_layer(record, header);
+        }
     }
 }
 

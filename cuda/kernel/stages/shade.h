@@ -79,8 +79,9 @@ private:
         if (material.unlit && path_.diffused != 0) return;
         Emission emission{glm::max(eval_textured(scene_, material.emission, surface.point), vec3(0))};
         if (path_.scatter_pdf > 0) {
-            const Receiver receiver{ray_.origin - path_.travelled * ray_.direction,
-                                    unpack_coarse(path_.receiver_normal)};
+            const Receiver receiver =
+                receiver_at(ray_.origin - path_.travelled * ray_.direction,
+                            {static_cast<CoarseDirection>(path_.outlook_axis), path_.outlook_focus});
             emission.pdf = pdf_emitter(scene_, surface, receiver);
         }
         job_.deposit(path_.slot, path_.throughput * weigh_emission(emission, path_.scatter_pdf));
@@ -110,7 +111,7 @@ private:
         const BsdfSample sample{.to_light = glm::normalize(frame_about(ray_.direction).to_world(local)),
                                 .weight = vec3(1),
                                 .pdf = pdf_phase(medium.anisotropy, local.z)};
-        bounce(position, sample, pack_coarsely(vec3(0)), v.w, true);
+        bounce(position, sample, {pack_coarsely(vec3(0))}, v.w, true);
         return false;
     }
 
@@ -149,12 +150,9 @@ private:
         sight.channel = static_cast<int>(path_.channel) - 1;
         const TextureValues textures(scene_, *chosen.record, surface.point);
 
-        const float side = chosen.record->transmits ? 0.0f : sees_front(surface, sight) ? 1.0f : -1.0f;
-        const CoarseDirection receiver_normal = pack_coarsely(side * surface.smooth_normal);
+        const Outlook outlook = outlook_at(surface, sight, *chosen.record, textures);
         LightSample light;
-        if (chosen.record->spreads) {
-            light = sample_lights(scene_, {surface.position, unpack_coarse(receiver_normal)}, vec3(u));
-        }
+        if (chosen.record->spreads) light = sample_lights(scene_, receiver_at(surface.position, outlook), vec3(u));
 
         const vec4 v = numbers.for_scattering();
         Scattering scattering(light.to_light, light.pdf, vec3(v));
@@ -169,7 +167,18 @@ private:
         if (sample.straight) sample.to_light = ray_.direction;
         const Departure departure = depart(surface, sample.to_light, sample.transmitted, sample.pdf > 0);
         media_ = departure.media;
-        bounce(departure.origin, sample, receiver_normal, v.w, false);
+        bounce(departure.origin, sample, outlook, v.w, false);
+    }
+
+    /// A smooth metal wants the lights near its mirror direction; anything else, those above its surface.
+    TT_INLINE Outlook outlook_at(const Surface& surface, const Sight& sight, const MaterialRecord& material,
+                                 const TextureValues& textures) const {
+        if (material.transmits) return {pack_coarsely(vec3(0))};
+        const vec3 normal = sees_front(surface, sight) ? surface.smooth_normal : -surface.smooth_normal;
+        const float alpha = surface.point.object->oriented ? 1 : alpha_if_metal(scene_, material, textures);
+        uint32_t focus = 0;
+        while (focus < Outlook::narrowest && Outlook::width(focus + 1) >= 1.2f * alpha) ++focus;
+        return {pack_coarsely(focus > 0 ? mirror(sight.to_viewer, normal) : normal), focus};
     }
 
     TT_INLINE void keep_one_channel() {
@@ -197,8 +206,7 @@ private:
         if (has_media) pool_.shadows.media[index] = media;
     }
 
-    TT_INLINE void bounce(vec3 origin, const BsdfSample& sample, CoarseDirection receiver_normal, float roulette,
-                          bool in_medium) {
+    TT_INLINE void bounce(vec3 origin, const BsdfSample& sample, Outlook outlook, float roulette, bool in_medium) {
         path_.throughput *= sample.weight;
         path_.eta_squared = shorten(lengthen(path_.eta_squared) * square(sample.eta));
         ++path_.bounces;
@@ -207,7 +215,8 @@ private:
         } else {
             path_.travelled = 0;
             path_.scatter_pdf = sample.pdf;
-            path_.receiver_normal = receiver_normal;
+            path_.outlook_axis = outlook.axis;
+            path_.outlook_focus = outlook.focus;
             if (sample.pdf > 0) path_.diffused = 1;
         }
 

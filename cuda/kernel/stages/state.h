@@ -63,10 +63,10 @@ struct alignas(16) Path {
     vec3 throughput;
     float scatter_pdf;  // of the last change of direction; zero for the camera or a polished lobe
     uint32_t slot;
-    float travelled;       // from that change of direction to the ray's origin, through panes and boundaries
-    uint16_t eta_squared;  // the upper half of a float: it undoes the change of radiance inside a dielectric, which
-                           // roulette must not mistake for loss
-    CoarseDirection receiver_normal;  // that lights were chosen by at the last change of direction
+    float travelled;            // from that change of direction to the ray's origin, through panes and boundaries
+    uint32_t eta_squared : 15;  // the upper half of a float: it undoes the change of radiance inside a dielectric,
+                                // which roulette must not mistake for loss
+    uint32_t outlook_axis : 15, outlook_focus : 2;  // that lights were chosen by at the last change of direction
     uint32_t segments : 14;
     uint32_t bounces : 14;
     uint32_t channel : 2;   // 1 + the only colour channel it carries, once dispersed
