@@ -58,11 +58,11 @@ TEST(CoarseDirection, KeepsEachComponentAndZero) {
 }
 
 TEST(Draws, GiveTheSamplersOwnNumbers) {
-    Draws draws;
     for (const SamplerKind kind : {SamplerKind::sobol, SamplerKind::philox}) {
         const auto sampler = [&](uint32_t i) {
             return Sampler{kind, &sobol_table(), 0x123456789abcdef0, hash(i) >> 4, hash(~i) >> (1 + i % 31)};
         };
+        Draws draws(sampler(0));
         for (const uint32_t count : {Draws::capacity, 1U, 13U}) {
             for (uint32_t i = 0; i < count; ++i) draws.ask(sampler(i), 7 * i);
             draws.draw();

@@ -7,14 +7,15 @@
 namespace tintype {
 
 /// Blocks of random numbers that are asked for one by one and drawn together, across the lanes of the processor's
-/// vector registers. They have the bits that Sampler::draw gives, at a fifth of the cost.
+/// vector registers. They have the bits that Sampler::draw gives, at a third of the cost.
 class Draws {
 public:
     static constexpr uint32_t capacity = 128;
 
-    /// The samplers of one drawing differ only in their pixel and sample.
+    /// Every sampler that asks must be `like` but for its pixel and sample.
+    explicit Draws(const kernel::Sampler& like) : shared_(like) {}
+
     void ask(const kernel::Sampler& sampler, uint32_t block) {
-        shared_ = sampler;
         pixels_[count_] = sampler.pixel;
         samples_[count_] = sampler.sample;
         blocks_[count_++] = block;
@@ -30,7 +31,7 @@ private:
     template <class Value>
     using Column = std::array<Value, capacity>;
 
-    kernel::Sampler shared_{};
+    kernel::Sampler shared_;
     uint32_t count_ = 0;
     Column<uint32_t> pixels_{}, samples_{}, blocks_{};
     std::array<Column<float>, 4> numbers_{};

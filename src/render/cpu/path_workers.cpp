@@ -4,7 +4,9 @@
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/task_arena.h>
 
+#include <algorithm>
 #include <atomic>
+#include <utility>
 
 #include "kernel/wavefront.h"
 
@@ -20,7 +22,27 @@ using namespace kernel;
 
 // Each thread runs a wavefront of its own over a share of the batch: its pool stays in cache and needs no atomics.
 
-constexpr uint32_t share_size = 2048;
+constexpr uint32_t usual_share = 2048, smallest_share = 256, largest_share = 16384;
+
+/// Hands out a batch's slots in shares that shrink towards its end, so that the threads finish together.
+class Shares {
+public:
+    Shares(uint32_t slots, uint32_t threads) : slots_(slots), threads_(threads) {}
+
+    /// The first slot and the end, which are equal once none is left.
+    std::pair<uint32_t, uint32_t> take() {
+        uint32_t first = next_, end = 0;
+        do {
+            end =
+                std::min(slots_, first + std::clamp((slots_ - first) / (2 * threads_), smallest_share, largest_share));
+        } while (!next_.compare_exchange_weak(first, end));
+        return {first, end};
+    }
+
+private:
+    const uint32_t slots_, threads_;
+    std::atomic<uint32_t> next_ = 0;
+};
 
 struct ThreadPool {
     HostArena memory;
@@ -36,20 +58,23 @@ struct PathWorkers::Pools {
 PathWorkers::PathWorkers() : pools_(std::make_unique<Pools>()) {}
 PathWorkers::~PathWorkers() = default;
 
-uint32_t PathWorkers::smallest_batch() { return share_size * tbb::this_task_arena::max_concurrency(); }
+uint32_t PathWorkers::smallest_batch() { return usual_share * tbb::this_task_arena::max_concurrency(); }
 
 std::optional<Tally> PathWorkers::trace(const Job& job, const CpuTracer& tracer,
                                         const std::function<bool()>& cancelled) {
-    const uint32_t slots = job.batch.size();
+    const auto threads = static_cast<uint32_t>(tbb::this_task_arena::max_concurrency());
+    Shares shares(job.batch.size(), threads);
     tbb::combinable<Tally> tallies([] { return Tally{}; });
     std::atomic<bool> abandoned = false;
-    for_each_index((slots + share_size - 1) / share_size, [&](size_t share) {
-        const auto first = static_cast<uint32_t>(share * share_size);
+    for_each_index(threads, [&](size_t /*thread*/) {
         SerialExecutor executor{tracer};
-        const Counters counters = trace_slots(executor, job, pools_->of_thread.local().pool, first,
-                                              std::min(slots, first + share_size), cancelled);
-        tallies.local() += counters.tally;
-        if (!counters.finished()) abandoned = true;
+        while (!abandoned) {
+            const auto [first, end] = shares.take();
+            if (first == end) return;
+            const Counters counters = trace_slots(executor, job, pools_->of_thread.local().pool, first, end, cancelled);
+            tallies.local() += counters.tally;
+            if (!counters.finished()) abandoned = true;
+        }
     });
     if (abandoned) return std::nullopt;
     return tallies.combine([](Tally sum, const Tally& more) { return sum += more; });

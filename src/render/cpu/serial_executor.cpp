@@ -11,7 +11,7 @@ using namespace kernel;
 
 void SerialExecutor::for_each(const uint32_t* count, const GeneratePaths& stage) {
     stage.pool.counters->begin(Phase::generate);
-    Draws draws;
+    Draws draws(stage.job.sampler_for(0));
     for (uint32_t first = 0; first < *count; first += Draws::capacity) {
         const uint32_t size = std::min(Draws::capacity, *count - first);
         for (uint32_t i = 0; i < size; ++i) draws.ask(stage.job.sampler_for(stage.slot_of(first + i)), camera_block);

@@ -108,7 +108,7 @@ void shade_sorted(const ShadePaths<has_media>& stage) {
     for (uint32_t i = 0; i < count; ++i) order[starts[keys[i]]++] = static_cast<uint16_t>(i);
 
     for (uint32_t i = 0; i < misses; ++i) PathVertex<has_media>(job, pool, order[i]).shade_miss();
-    Draws draws;
+    Draws draws(job.sampler_for(0));
     for (uint32_t first = misses; first < count; first += group_size) {
         shade_group(stage, std::span(order).subspan(first, std::min(group_size, count - first)), draws);
     }
