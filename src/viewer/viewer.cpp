@@ -32,7 +32,10 @@ public:
         inspector_.state.denoise = session_.state.saving.denoise;
         controls_.add_shortcuts({"INSPECTING", inspector_.shortcuts()});
         controls_.add_shortcuts({"EDITING", editing_shortcuts(session_)});
-        controls_.dismiss = [this] { inspector_.dismiss(); };
+        controls_.dismiss = [this] {
+            inspector_.dismiss();
+            if (Editor* editor = session_.editor()) editor->select_object(std::nullopt);
+        };
         route_events(window, targets_);
         interface_.emplace(window);
         route_keys(window);

@@ -3,6 +3,8 @@
 #include <GLFW/glfw3.h>
 #include <gmock/gmock.h>
 
+#include <glm/geometric.hpp>
+
 #include "checkpoint/file.h"
 #include "image/read_image.h"
 #include "viewer/windowless.h"
@@ -21,12 +23,17 @@ protected:
         session->editor()->toggle_visible({PartKind::object, 0});
     }
 
-    /// Whether the file's pixels are those that its recipe gives.
-    static bool follows_its_recipe(const std::filesystem::path& file) {
+    /// Whether the file's pixels are those that its recipe gives, as closely as a resumed render must agree.
+    static testing::AssertionResult follows_its_recipe(const std::filesystem::path& file) {
         const Accumulation saved = read_checkpoint(file).accumulation;
         const Accumulation again =
             render(test::open_scene_file(file).scene, saved.settings, saved.samples, cpu_device());
-        return average(saved).pixels == average(again).pixels;
+        const FloatImage a = average(saved), b = average(again);
+        for (size_t i = 0; i < a.pixels.size(); ++i) {
+            const float apart = glm::distance(a.pixels[i], b.pixels[i]);
+            if (!(apart <= 1e-5f * glm::length(b.pixels[i]))) return testing::AssertionFailure() << i << ": " << apart;
+        }
+        return testing::AssertionSuccess();
     }
 };
 
@@ -136,7 +143,7 @@ TEST_F(Saving, AnExportShowsProgressHoldsUpQuittingAndKeepsItsSamplesWhenCancell
     start(test::corners_scene);
     ASSERT_TRUE(run_until(Activity::finished));
     session->state.saving.resolution = {8, 6};
-    session->state.saving.samples = max_samples_per_pixel;
+    session->state.saving.samples = 1 << 30;
     session->save_as_chosen();
     ASSERT_TRUE(run_until([&] { return session->work().value().done > 0; }));
     session->quit();

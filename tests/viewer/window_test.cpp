@@ -252,12 +252,12 @@ TEST_P(RealWindow, ASavedRenderReopensKeepsItsSizeAndResumes) {
 }
 
 TEST_P(RealWindow, ASaveOutlastsAMoveAndQuitting) {
-    launch({"--resolution", "640x360"}, white_box_scene);
-    ASSERT_TRUE(window->wait_for_title(" 640x360 "));
+    launch({"--resolution", "900x600", "--spp", "1"});
+    ASSERT_TRUE(window->wait_for_title(" 900x600 "));
     window->drag({20, 90}, {60, 90});
     window->key("ctrl+s");
     quit();
-    EXPECT_EQ(size_of(read_image(scratch / "tintype-scene-001.exr")), glm::ivec2(640, 360)) << program->errors();
+    EXPECT_EQ(size_of(read_image(scratch / "tintype-scene-001.exr")), glm::ivec2(900, 600)) << program->errors();
 }
 
 TEST_P(RealWindow, EveryTabAndBoxDrawsAndComesToRest) {

@@ -66,8 +66,9 @@ bool typed_number(const char* id, double& value, const NumberRange& range, const
 bool checkbox(const char* label, bool& value, const std::string& tip) {
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {scaled(1), scaled(1)});
     ImGui::PushStyleVar(ImGuiStyleVar_FrameRounding, scaled(4));
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemInnerSpacing, {scaled(7), 0});
     const bool changed = ImGui::Checkbox(label, &value);
-    ImGui::PopStyleVar(2);
+    ImGui::PopStyleVar(3);
     tooltip(tip);
     return changed;
 }
@@ -139,13 +140,17 @@ bool optional_field(const char* label, std::optional<double>& value, double firs
     const Row row(label, tip);
     const std::optional<double> before = value;
     bool is_on = value.has_value();
-    if (ImGui::Checkbox("##on", &is_on)) value = is_on ? std::optional(std::min(first, range.high)) : std::nullopt;
-    ImGui::SameLine(0, scaled(4));
+    const ImVec2 corner = ImGui::GetCursorPos();
+    const float height = ImGui::GetFrameHeight();
+    ImGui::SetCursorPosY(corner.y + scaled(4));
+    if (checkbox("##on", is_on, "")) value = is_on ? std::optional(std::min(first, range.high)) : std::nullopt;
+    ImGui::SetCursorPos({corner.x + height, corner.y});
     ImGui::SetNextItemWidth(-FLT_MIN);
     if (value) {
         typed_number("##number", *value, range, format);
     } else {
         ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetStyle().FramePadding.x);
+        ImGui::AlignTextToFramePadding();
         text("No limit", palette::faint);
     }
     return value != before;

@@ -13,10 +13,22 @@
 namespace tintype::viewer {
 namespace {
 
+/// Dims the image and the panels.
+void draw_veil() {
+    ImGui::SetNextWindowPos({0, 0});
+    ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
+    ImGui::PushStyleColor(ImGuiCol_WindowBg, IM_COL32(0, 0, 0, 120));
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
+    ImGui::Begin("veil", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs);
+    ImGui::End();
+    ImGui::PopStyleVar();
+    ImGui::PopStyleColor();
+}
+
 void draw_overlay(Session& session, const Controls& controls) {
     ViewerState& state = session.state;
     if (state.overlay == Overlay::none) return;
-    ImGui::GetBackgroundDrawList()->AddRectFilled({0, 0}, ImGui::GetIO().DisplaySize, IM_COL32(0, 0, 0, 110));
+    draw_veil();
     switch (state.overlay) {
         case Overlay::help: return draw_help_panel(state, controls.shortcuts());
         case Overlay::open: return draw_open_panel(session);

@@ -43,6 +43,7 @@ void draw_progress(Session& session) {
     draw_figure(film.noise ? format_noise(*film.noise) : "-", "noise",
                 "The standard error of a typical pixel, relative to its brightness. Around 1% it is hard to see");
 
+    ImGui::Dummy({0, 0});
     const float width = share_of_row(2);
     if (session.status().activity == Activity::finished) {
         if (button("Keep going", "Lift the limits, and render on", width)) {
@@ -125,6 +126,7 @@ void draw_render_tab(const Workspace& workspace) {
     draw_progress(session);
     draw_noise_plot(session);
     draw_limits(session, session.state.limits);
+    heading("WHILE IT CONVERGES");
     draw_display_section(workspace.inspector);
     draw_settings(session.state);
     draw_details(workspace);

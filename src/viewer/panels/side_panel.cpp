@@ -58,7 +58,9 @@ void draw_tab_titles(Tab& chosen) {
     ImVec2 at(ImGui::GetCursorScreenPos().x, scaled(header_height) - height);
     const float bottom = at.y + height, left = ImGui::GetWindowPos().x;
     ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.PushClipRectFullScreen();
     list.AddRectFilled({left, bottom - 1}, {left + ImGui::GetWindowWidth(), bottom}, palette::control);
+    list.PopClipRect();
 
     for (size_t i = 0; i < tab_titles.size(); ++i) {
         const auto [name, tip] = tab_titles[i];

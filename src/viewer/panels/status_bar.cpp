@@ -109,7 +109,8 @@ void draw_status_bar(const Workspace& workspace) {
         draw_convergence(session);
     }
     draw_badges(workspace);
-    const std::string pixel = session.state.picking_focus ? "" : workspace.inspector.status_text();
+    const bool is_busy = session.state.picking_focus || session.state.overlay != Overlay::none;
+    const std::string pixel = is_busy ? "" : workspace.inspector.status_text();
     draw_at_right(pixel.empty() ? idle_text(session) : pixel, pixel.empty() ? palette::faint : palette::text);
     ImGui::End();
 }

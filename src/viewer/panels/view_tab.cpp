@@ -1,6 +1,7 @@
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <utility>
@@ -17,14 +18,18 @@ constexpr float side_button = 52;
 /// Narrows the next field, to leave room for a button.
 float beside_button() { return scaled(side_button) + ImGui::GetStyle().ItemSpacing.x; }
 
+/// Ten stops to either side of the first exposure, and ten more at a time once the keys or Auto have gone further.
+SliderRange exposure_range(double first, double now) {
+    const double reached = first + 10 * std::trunc((now - first) / 10.01);
+    return {std::min(first, reached) - 10, std::max(first, reached) + 10};
+}
+
 void draw_look(Session& session) {
     Look& look = session.state.look;
     heading("LOOK");
     control_label("Exposure");
     ImGui::SetNextItemWidth(-beside_button());
-    const double middle = 10 * std::trunc(look.exposure / 10.01);
-    const SliderRange range{std::min<double>(session.state.scene.look.exposure, middle) - 10,
-                            std::max<double>(session.state.scene.look.exposure, middle) + 10};
+    const SliderRange range = exposure_range(session.state.scene.look.exposure, look.exposure);
     if (double stops = look.exposure; slider("##exposure", stops, range, "%+.1f stops")) {
         look.exposure = static_cast<float>(std::round(stops * 10) / 10) + 0.0f;  // the sum turns -0 into 0
     }

@@ -78,7 +78,8 @@ void Session::refresh_status() {
     }
     if (status.film.serial != status_.film.serial) forecast_ = {};
     const Progress& progress = status.film.progress;
-    if (status.film.noise) forecast_.add({progress.seconds, progress.mean_samples, *status.film.noise});
+    const bool is_new_pass = forecast_.history().empty() || status.film.noise != status_.film.noise;
+    if (status.film.noise && is_new_pass) forecast_.add({progress.seconds, progress.mean_samples, *status.film.noise});
     status_ = std::move(status);
 }
 
