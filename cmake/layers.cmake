@@ -24,3 +24,15 @@ function(tintype_add_layer name)
     target_link_libraries(tintype_${name} PUBLIC ${layer_PUBLIC} PRIVATE tintype_options ${layer_PRIVATE})
     target_precompile_headers(tintype_${name} REUSE_FROM tintype_precompiled)
 endfunction()
+
+# tintype_add_cuda_sources(TARGET file...)
+# Adds files of cuda/backend. They alone see the Toolkit's headers, so every other file is compiled as it would be
+# without it, and turning TINTYPE_CUDA on or off rebuilds next to nothing.
+function(tintype_add_cuda_sources target)
+    list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/cuda/backend/ OUTPUT_VARIABLE sources)
+    target_sources(${target} PRIVATE ${sources})
+    target_link_libraries(${target} PRIVATE $<LINK_ONLY:CUDA::cudart_static>)
+    list(FILTER sources INCLUDE REGEX "\\.cpp$")
+    list(TRANSFORM CUDAToolkit_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE includes)
+    set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "${includes}")
+endfunction()

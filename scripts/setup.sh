@@ -3,6 +3,7 @@
 # The set-up that the scripts share. It prints to standard error only, and leaves the working folder alone.
 #
 #   TINTYPE_PRESET   a preset of CMakePresets.json: default (in build/), no-cuda or debug (in build-NAME/)
+#   TINTYPE_CUDA     OFF leaves CUDA out of that build from now on, and ON brings it back
 #   TINTYPE_WERROR   ON makes compiler warnings errors
 #   TINTYPE_OIDN     the folder of an Open Image Denoise of your own; none is installed
 
@@ -23,7 +24,7 @@ build_packages=(
 )
 cluster_packages=(libopenmpi-dev openmpi-bin)
 test_packages=(imagemagick openexr openimageio-tools xvfb xauth xdotool x11-apps xz-utils)
-lint_packages=(clang-format-19 clang-tidy-19 shellcheck python3-venv)
+lint_packages=(clang-format-19 shellcheck python3-venv)
 
 say() {
     echo "tintype: $*" >&2
@@ -90,6 +91,7 @@ configure() {
     else
         options+=(--fresh) # the checkout is new, or has been moved
     fi
+    [[ -z ${TINTYPE_CUDA:-} ]] || options+=("-DTINTYPE_CUDA=$TINTYPE_CUDA")
     [[ -z ${TINTYPE_WERROR:-} ]] || options+=("-DTINTYPE_WERROR=$TINTYPE_WERROR")
     (cd "$root" && cmake "${options[@]}" >&2)
 }

@@ -1,13 +1,10 @@
 tintype_add_layer(render PUBLIC tintype_scene PRIVATE tintype_embree TBB::tbb Threads::Threads)
 
-set(backend ${PROJECT_SOURCE_DIR}/cuda/backend)
 if(TINTYPE_HAS_CUDA)
-    target_sources(tintype_render PRIVATE
-        ${backend}/cuda_backend.cpp ${backend}/devices.cpp ${backend}/gpu_film_device.cpp ${backend}/memory.cpp
-        ${backend}/film_launches.cu ${backend}/gpu_scene_memory.cu ${backend}/launches.cu)
-    target_link_libraries(tintype_render PRIVATE CUDA::cudart_static)
+    tintype_add_cuda_sources(tintype_render
+        cuda_backend.cpp devices.cpp gpu_film_device.cpp memory.cpp film_launches.cu gpu_scene_memory.cu launches.cu)
 else()
-    target_sources(tintype_render PRIVATE ${backend}/absent.cpp)
+    target_sources(tintype_render PRIVATE ${PROJECT_SOURCE_DIR}/cuda/backend/absent.cpp)
 endif()
 
 # Shading is most of the CPU's time. Like a GPU's, it may fuse and rearrange arithmetic: it tests no ray against a

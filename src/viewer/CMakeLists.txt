@@ -8,8 +8,7 @@ tintype_embed(tintype_viewer preview_filter_frag ${PROJECT_SOURCE_DIR}/shaders/p
 tintype_embed(tintype_viewer tone_curves ${PROJECT_SOURCE_DIR}/shaders/tone_curves.glsl)
 
 if(TINTYPE_HAS_CUDA)
-    target_sources(tintype_viewer PRIVATE ${PROJECT_SOURCE_DIR}/cuda/backend/gl_interop.cpp)
-    target_link_libraries(tintype_viewer PRIVATE CUDA::cudart_static)
+    tintype_add_cuda_sources(tintype_viewer gl_interop.cpp)
 else()
     target_sources(tintype_viewer PRIVATE ${PROJECT_SOURCE_DIR}/cuda/backend/gl_interop_absent.cpp)
 endif()
