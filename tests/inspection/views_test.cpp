@@ -186,6 +186,9 @@ TEST_P(Drawn, AReferenceIsFlippedWipedAndSubtracted) {
     EXPECT_THAT(wiped.at(20, 30), IsColor(grey));
     flip(inspector->state);
     EXPECT_THAT(drawn().at(0, 0), IsColor(grey));
+    controls->move_cursor(on_sky);
+    turn();
+    EXPECT_EQ(inspector->status_text(), "70, 50    Reference 0.5, 0.5, 0.5");
     flip(inspector->state);
     EXPECT_EQ(drawn().pixels, own.pixels);
 

@@ -23,6 +23,13 @@ std::string layer_in_words(View view, const PixelReading& reading) {
     return view == View::samples ? format_count(reading.samples) : "";
 }
 
+bool shows_reference_at(const Inspector& inspector, glm::ivec2 pixel) {
+    const ViewerState& viewer = inspector.session.state;
+    if (inspector.shown.compare == CompareMode::flip) return inspector.state.flipped;
+    return inspector.shown.compare == CompareMode::wipe &&
+           to_framebuffer(viewer, glm::dvec2(pixel) + 0.5).x > wipe_column(viewer, inspector.state);
+}
+
 }  // namespace
 
 std::vector<Badge> Inspector::badges() const {
@@ -49,6 +56,12 @@ std::vector<Badge> Inspector::badges() const {
 std::string Inspector::status_text() const {
     if (!hovered_) return {};
     const auto& [pixel, reading] = *hovered_;
+    if (shows_reference_at(*this, pixel)) {
+        if (!comparison.sizes_match()) return {};
+        const FloatImage& image = comparison.reference()->picture.image;
+        if (!Rect{.size = image.size}.contains(pixel)) return {};  // the render has only just taken its size
+        return fmt::format("{}, {}    Reference {}", pixel.x, pixel.y, vector_in_words(image.at(pixel.x, pixel.y)));
+    }
     if (const std::string layer = layer_in_words(shown.view, reading); !layer.empty()) {
         return fmt::format("{}, {}    {} {}", pixel.x, pixel.y, facts_of(shown.view).name, layer);
     }
@@ -64,12 +77,11 @@ std::optional<glm::vec3> value_on_show(const Inspector& inspector, glm::ivec2 pi
     const glm::ivec2 inside = pixel - shown.close_up_place.origin;
     const glm::vec3 own = shown.close_up.at(inside.x, inside.y);
 
-    const ViewerState& viewer = inspector.session.state;
-    const bool wiped = to_framebuffer(viewer, glm::dvec2(pixel) + 0.5).x > wipe_column(viewer, inspector.state);
-    const bool is_reference = (shown.compare == CompareMode::flip && inspector.state.flipped) ||
-                              (shown.compare == CompareMode::wipe && wiped);
+    const bool is_reference = shows_reference_at(inspector, pixel);
     if (!is_reference && shown.compare != CompareMode::error) return own;
-    if (!inspector.comparison.sizes_match()) return std::nullopt;
+    if (!inspector.comparison.sizes_match() || shown.film.full_size != inspector.session.state.resolution) {
+        return std::nullopt;
+    }
     const Picture& reference = inspector.comparison.reference()->picture;
     const glm::vec3 other = reference.image.at(pixel.x, pixel.y);
     if (is_reference) return other;

@@ -48,7 +48,7 @@ void draw_modes(InspectionState& state) {
         state.wipe = percent / 100;
     }
     if (state.compare == CompareMode::error) {
-        segmented_field("##error", state.signed_error, errors, "Noise mixes red and blue; bias is one of them");
+        segmented_field("##error", state.signed_error, errors, "How far apart they are, or in which direction");
     }
 }
 
