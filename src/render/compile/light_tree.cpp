@@ -1,6 +1,7 @@
 #include "render/compile/light_tree.h"
 
 #include <tbb/parallel_invoke.h>
+#include <tbb/parallel_reduce.h>
 
 #include <algorithm>
 #include <array>
@@ -8,6 +9,7 @@
 
 #include "kernel/lights/area.h"
 #include "render/bvh/box.h"
+#include "render/parallel.h"
 
 namespace tintype {
 namespace {
@@ -59,24 +61,50 @@ struct Cluster {
 
 Cluster cluster_of(const Emitter& emitter) { return {emitter.box, emitter.axis * emitter.power, emitter.power}; }
 
+/// Calls `add(sum, emitter)` for each, on all cores if there are many. The order, and so the rounding, is fixed.
+template <class Sum, class Add>
+Sum sum_over(std::span<const Emitter> emitters, const Add& add) {
+    constexpr size_t grain = 2048;
+    const auto add_range = [&](const tbb::blocked_range<size_t>& range, Sum sum) {
+        for (const Emitter& emitter : emitters.subspan(range.begin(), range.size())) add(sum, emitter);
+        return sum;
+    };
+    const tbb::blocked_range<size_t> all(0, emitters.size(), grain);
+    if (!all.is_divisible()) return add_range(all, Sum{});
+    return tbb::parallel_deterministic_reduce(all, Sum{}, add_range, [](Sum first, const Sum& second) {
+        first.include(second);
+        return first;
+    });
+}
+
+struct Bins {
+    static constexpr int count = 12;
+
+    std::array<Cluster, count> clusters{};
+
+    void include(const Bins& other) {
+        for (int bin = 0; bin < count; ++bin) clusters[bin].include(other.clusters[bin]);
+    }
+};
+
 /// Reorders the emitters and returns how many go to the first child: the cheapest of some planes along each axis.
 size_t split_by_cost(std::span<Emitter> emitters, const Box& centers) {
-    constexpr int bins = 12;
     const auto bin_of = [&](const Emitter& emitter, int axis) {
-        const float share =
-            (emitter.box.center()[axis] - centers.lower[axis]) / (centers.upper[axis] - centers.lower[axis]);
-        return std::min(static_cast<int>(share * bins), bins - 1);
+        const float center = (emitter.box.lower[axis] + emitter.box.upper[axis]) / 2;
+        const float share = (center - centers.lower[axis]) / (centers.upper[axis] - centers.lower[axis]);
+        return std::min(static_cast<int>(share * Bins::count), Bins::count - 1);
     };
     float least = std::numeric_limits<float>::infinity();
     int best_axis = -1, best_bin = 0;
     for (int axis = 0; axis < 3; ++axis) {
         if (!(centers.upper[axis] > centers.lower[axis])) continue;
-        std::array<Cluster, bins> binned{};
-        for (const Emitter& emitter : emitters) binned[bin_of(emitter, axis)].include(cluster_of(emitter));
-        std::array<Cluster, bins> above = binned;
-        for (int bin = bins - 2; bin > 0; --bin) above[bin].include(above[bin + 1]);
+        const auto add = [&](Bins& bins, const Emitter& e) { bins.clusters[bin_of(e, axis)].include(cluster_of(e)); };
+        const std::array<Cluster, Bins::count> binned = sum_over<Bins>(emitters, add).clusters;
+        std::array<Cluster, Bins::count> above = binned;
+        for (int bin = Bins::count - 2; bin > 0; --bin) above[bin].include(above[bin + 1]);
         Cluster below;
-        for (int bin = 1; bin < bins; ++bin) {
+        for (int bin = 1; bin < Bins::count; ++bin) {
+            if (binned[bin - 1].power == 0) continue;  // the same split as the last
             below.include(binned[bin - 1]);
             if (const float cost = below.cost() + above[bin].cost(); cost < least) {
                 least = cost;
@@ -91,20 +119,50 @@ size_t split_by_cost(std::span<Emitter> emitters, const Box& centers) {
            emitters.begin();
 }
 
-LightNode bound(std::span<const Emitter> emitters) {
+struct Survey {
     Cluster all;
-    for (const Emitter& emitter : emitters) all.include(cluster_of(emitter));
-    LightNode node{.center = all.box.center(), .axis = normalize_or(all.heading, emitters[0].axis), .power = all.power};
-    float spread = 0;
-    for (const Emitter& emitter : emitters) node.both_sides = node.both_sides || emitter.both_sides;
-    for (const Emitter& emitter : emitters) {
-        const float cosine = glm::dot(emitter.axis, node.axis);
-        spread = std::max(
-            spread, std::acos(std::clamp(node.both_sides ? std::abs(cosine) : cosine, -1.0f, 1.0f)) + emitter.spread);
-        node.radius = std::max(node.radius, glm::distance(emitter.box.center(), node.center) +
-                                                glm::distance(emitter.box.lower, emitter.box.upper) / 2);
+    Box centers;
+    bool both_sides = false;
+
+    void include(const Survey& other) {
+        all.include(other.all);
+        centers = centers.merged(other.centers);
+        both_sides = both_sides || other.both_sides;
     }
-    node.cos_spread = std::cos(std::min(spread, pi));
+};
+
+Survey survey(std::span<const Emitter> emitters) {
+    return sum_over<Survey>(emitters, [](Survey& sum, const Emitter& emitter) {
+        const vec3 center = emitter.box.center();
+        sum.include({cluster_of(emitter), {center, center}, emitter.both_sides});
+    });
+}
+
+/// How far emitters stray from a node's centre and axis.
+struct Reach {
+    float radius = 0;
+    float least_cosine = 1;  // of the axes, which spares an arc cosine for each triangle
+    float spread = 0;        // of those that have some of their own
+
+    void include(const Reach& other) {
+        *this = {std::max(radius, other.radius), std::min(least_cosine, other.least_cosine),
+                 std::max(spread, other.spread)};
+    }
+};
+
+LightNode bound(std::span<const Emitter> emitters, const Survey& found) {
+    const Cluster& all = found.all;
+    LightNode node{.center = all.box.center(), .axis = normalize_or(all.heading, emitters[0].axis), .power = all.power};
+    node.both_sides = found.both_sides;
+    const Reach reach = sum_over<Reach>(emitters, [&](Reach& sum, const Emitter& emitter) {
+        const float along = glm::dot(emitter.axis, node.axis);
+        const float cosine = std::clamp(node.both_sides ? std::abs(along) : along, -1.0f, 1.0f);
+        const float radius =
+            glm::distance(emitter.box.center(), node.center) + glm::distance(emitter.box.lower, emitter.box.upper) / 2;
+        sum.include({radius, cosine, emitter.spread > 0 ? std::acos(cosine) + emitter.spread : 0});
+    });
+    node.radius = reach.radius;
+    node.cos_spread = std::cos(std::min(std::max(reach.spread, std::acos(reach.least_cosine)), pi));
     node.sin_spread = safe_sqrt(1 - square(node.cos_spread));
     return node;
 }
@@ -124,23 +182,22 @@ struct TreeBuilder {
 
     /// The descendants of n emitters take the 2 n - 2 places from `first_free` on.
     void build(std::span<Emitter> emitters, size_t index, size_t first_free, uint32_t trail, int depth) {
-        LightNode& node = nodes[index] = bound(emitters);
+        const Survey found = survey(emitters);
+        LightNode& node = nodes[index] = bound(emitters, found);
         node.is_leaf = emitters.size() == 1;
         node.index = node.is_leaf ? emitters[0].light : static_cast<uint32_t>(first_free);
         if (node.is_leaf) {
             lights[node.index].trail = trail;
             return;
         }
-        Box centers;
-        for (const Emitter& emitter : emitters) centers = centers.merged({emitter.box.center(), emitter.box.center()});
         const bool must_halve = depth + static_cast<int>(std::bit_width(emitters.size())) >= max_depth;
-        const size_t split = must_halve ? emitters.size() / 2 : split_by_cost(emitters, centers);
+        const size_t split = must_halve ? emitters.size() / 2 : split_by_cost(emitters, found.centers);
 
         const auto first = [&] { build(emitters.first(split), first_free, first_free + 2, trail, depth + 1); };
         const auto second = [&] {
             build(emitters.subspan(split), first_free + 1, first_free + 2 * split, trail | 1U << depth, depth + 1);
         };
-        if (emitters.size() > 4096) {
+        if (emitters.size() > 256) {
             tbb::parallel_invoke(first, second);
         } else {
             first();
@@ -154,16 +211,19 @@ struct TreeBuilder {
 
 std::vector<LightNode> build_light_tree(std::span<LightRecord> lights, std::span<const double> powers, uint32_t first,
                                         std::span<const ObjectRecord> objects) {
-    std::vector<Emitter> emitters;
-    for (uint32_t i = first; i < lights.size(); ++i) {
+    std::vector<Emitter> emitters(lights.size() - first);
+    const auto describe = [&](size_t place) {
+        const auto i = static_cast<uint32_t>(first + place);
         lights[i].trail = none;
         const auto power = static_cast<float>(std::fmin(powers[i], 1e25));
-        if (!(power > 1e-30f)) continue;
+        if (!(power > 1e-30f)) return;
         if (lights[i].kind == LightRecord::Kind::triangle) measure_triangle_light(lights[i], objects[lights[i].object]);
-        Emitter& emitter = emitters.emplace_back(emitter_of(lights[i]));
+        Emitter& emitter = emitters[place] = emitter_of(lights[i]);
         emitter.power = power;
         emitter.light = i;
-    }
+    };
+    for_each_index(emitters.size(), describe, 1024);
+    std::erase_if(emitters, [](const Emitter& emitter) { return emitter.power == 0; });
     if (emitters.empty()) return {};
     TreeBuilder builder{lights, std::vector<LightNode>(2 * emitters.size() - 1)};
     builder.build(emitters, 0, 1, 0, 0);

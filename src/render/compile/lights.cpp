@@ -82,17 +82,21 @@ double area_of(const LightRecord& light) {
 }
 
 void add_emissive_object(LightList& list, const SceneView& scene, uint32_t object, Range primitives) {
-    std::vector<LightRecord> lights(primitives.count);
+    const size_t first = list.records.size();
+    list.records.resize(first + primitives.count);
+    list.powers.resize(first + primitives.count);
+    const std::span<LightRecord> lights = std::span(list.records).subspan(first);
     for_each_index(
         lights.size(),
         [&](size_t i) { lights[i] = make_area_light(scene, object, scene.primitives[primitives.first + i]); }, 256);
     // A few probes can miss a small bright patch, so no part of a textured emitter is ruled out.
     double mean = 0;
     for (const LightRecord& light : lights) mean += luminance(light.power) / static_cast<double>(lights.size());
-    for (const LightRecord& light : lights) {
-        const double radiance = std::fmax(luminance(light.power), 0.02 * mean);
-        list.add(light, radiance * pi * area_of(light) * (light.both_sides ? 2 : 1));
-    }
+    const auto weigh = [&](size_t i) {
+        const double radiance = std::fmax(luminance(lights[i].power), 0.02 * mean);
+        list.powers[first + i] = radiance * pi * area_of(lights[i]) * (lights[i].both_sides ? 2 : 1);
+    };
+    for_each_index(lights.size(), weigh, 1024);
 }
 
 /// The weights of the distant lights and, last, of the tree. How much distant light enters a scene is only a guess,
@@ -125,14 +129,19 @@ LightData compile_lights(const Scene& scene, SceneData& data, EnvironmentData en
     lights.distant_count = static_cast<uint32_t>(list.records.size());
 
     for (const PointLight& light : scene.point_lights) add_point_light(list, light, data.origin);
+    size_t count = list.records.size();
+    for (uint32_t i = 0; i < scene.objects.size(); ++i) {
+        const uint32_t own = data.geometry.object_primitives[i].count;
+        if (!scene.objects[i].visible || !emits(scene.materials[scene.objects[i].material])) continue;
+        if (count + own > max_sampled_lights) continue;
+        data.geometry.objects[i].first_light = static_cast<uint32_t>(count);
+        count += own;
+    }
+    list.records.reserve(count);
     const BorrowedView view(data);
     for (uint32_t i = 0; i < scene.objects.size(); ++i) {
-        const Material& material = scene.materials[scene.objects[i].material];
-        const Range primitives = data.geometry.object_primitives[i];
-        if (!scene.objects[i].visible || !emits(material)) continue;
-        if (list.records.size() + primitives.count > max_sampled_lights) continue;
-        data.geometry.objects[i].first_light = static_cast<uint32_t>(list.records.size());
-        add_emissive_object(list, *view, i, primitives);
+        if (data.geometry.objects[i].first_light != none)
+            add_emissive_object(list, *view, i, data.geometry.object_primitives[i]);
     }
 
     lights.tree = build_light_tree(list.records, list.powers, lights.distant_count, data.geometry.objects);
