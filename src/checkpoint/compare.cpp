@@ -111,6 +111,24 @@ void describe_regional_bias(Comparison& result, const BiasTests& tests) {
                     region.low.y, region.high.x - 1, region.high.y - 1, amount_of(plainest));
 }
 
+/// Whether the total light differs by more than the variances allow. The tests cannot see a clamped lamp of a few
+/// pixels, which this does; but a few pixels' variances are too rough to prove anything.
+bool brightness_is_unexplained(const Comparison& result, const Picture& image, const Picture& reference) {
+    constexpr double least_share = 0.02, standard_errors = 6;
+    const bool paired = are_paired(image, reference);
+    double difference = 0, variance = 0;
+    for (size_t i = 0; i < image.image.pixels.size(); ++i) {
+        if (!is_usable(image, i) || !is_usable(reference, i)) continue;
+        difference += luminance(glm::dvec3(image.image.pixels[i]) - glm::dvec3(reference.image.pixels[i]));
+        variance += luminance(variance_of_difference(image, reference, paired, i));
+    }
+    // The one with fewer samples may have missed the fireflies that would show its noise.
+    const auto [fewer, more] = std::minmax(image.samples, reference.samples);
+    if (fewer > 0) variance *= more / fewer;
+    return std::abs(result.brightness_ratio - 1) > least_share &&
+           std::abs(difference) > standard_errors * std::sqrt(variance);
+}
+
 /// The regions and the single pixels each have half of the false alarms.
 void judge(Comparison& result, const Picture& image, const Picture& reference, bool resized) {
     const BiasTests tests = test_for_bias(image, reference);
@@ -125,6 +143,11 @@ void judge(Comparison& result, const Picture& image, const Picture& reference, b
     } else if (has_excess && pixels_tell) {
         result.verdict = Verdict::bias;
         result.explanation = "They differ by bias in fine detail, as they would with another filter or a slight shift.";
+    } else if ((ours_known || theirs_known) && brightness_is_unexplained(result, image, reference)) {
+        result.explanation = fmt::format(
+            "A few pixels make the image {:.3g} times as bright as the reference, which the known noise does not "
+            "explain. They are too few to prove bias; the error image shows them.",
+            result.brightness_ratio);
     } else if (!ours_known && !theirs_known) {
         result.explanation =
             "No region shows bias, but neither image knows its variance, so noise cannot be told from fine detail.";

@@ -1,6 +1,7 @@
 #include "checkpoint/picture.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <glm/common.hpp>
 #include <glm/vector_relational.hpp>
@@ -68,6 +69,13 @@ void add_pbrt_variance(Picture& picture, ExrFile& exr) {
     }
 }
 
+/// Whether no colour has more than a half float's ten bits of fraction.
+bool fits_in_halves(const FloatImage& image) {
+    const auto fits = [](float value) { return (std::bit_cast<uint32_t>(value) & 0x1fff) == 0; };
+    return std::ranges::all_of(image.pixels,
+                               [&](glm::vec4 pixel) { return fits(pixel.r) && fits(pixel.g) && fits(pixel.b); });
+}
+
 }  // namespace
 
 Picture picture_of(const Accumulation& accumulation) {
@@ -106,7 +114,7 @@ Picture read_picture(const std::filesystem::path& file) {
     if (!picture.linear || radiance_hdr) picture.precision = byte_precision;
     if (!is_exr(file)) return picture;
 
-    picture.precision = half_precision;
+    if (fits_in_halves(picture.image)) picture.precision = half_precision;
     ExrFile exr(file);
     if (has_halves(exr)) return picture_from_halves(exr, picture.image).value_or(picture);
     add_pbrt_variance(picture, exr);

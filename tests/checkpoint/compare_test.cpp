@@ -155,6 +155,27 @@ TEST(Compare, FindsAShiftThatLeavesEveryMeanAlone) {
     EXPECT_EQ(compare(image, bare(reference)).verdict, Verdict::undecided);
 }
 
+TEST(Compare, AClampedLampOfAFewPixelsIsNotNoise) {
+    const auto with_lamp = [](double radiance) {
+        return [radiance](int x, int y) { return y == 60 && x >= 40 && x < 44 ? radiance : truth(x, y); };
+    };
+    const Picture reference = simulate(1, {.samples = 256}, with_lamp(2000));
+    const Comparison result = compare(simulate(2, {.samples = 256}, with_lamp(1)), reference);
+    EXPECT_EQ(result.verdict, Verdict::undecided);
+    EXPECT_THAT(result.explanation, HasSubstr("A few pixels"));
+    EXPECT_EQ(compare(simulate(2, {.samples = 256}, with_lamp(2000)), reference).verdict, Verdict::noise);
+}
+
+TEST(Compare, AnotherProgramsFloatsAreTakenAtTheirWord) {
+    const Scratch folder;
+    const auto through_file = [&](float value) {
+        write_image(folder.path() / "plain.exr", FloatImage({8, 8}, {value, value, value, 1}));
+        return read_picture(folder.path() / "plain.exr");
+    };
+    EXPECT_NE(compare(through_file(0.30027f), through_file(0.3f)).verdict, Verdict::identical);
+    EXPECT_EQ(compare(through_file(0.300048828125f), through_file(0.3f)).verdict, Verdict::identical);  // 0.3 as a half
+}
+
 TEST(Compare, SaysWhatItCannotKnow) {
     const Picture a = simulate(1), b = simulate(2);
     const Comparison one = compare(a, bare(b)), neither = compare(bare(a), bare(b));
