@@ -61,6 +61,12 @@ void on_scroll(GLFWwindow* window, double /*sideways*/, double notches) {
     on_event(window).controls.scroll(notches, control | shift);
 }
 
+void on_close(GLFWwindow* window) {
+    Session& session = on_event(window).session;
+    session.quit();
+    if (!session.state.quit && session.state.window.minimised()) glfwRestoreWindow(window);  // to show the question
+}
+
 void on_drop(GLFWwindow* window, int count, const char** paths) {
     for (int i = 0; i < count; ++i) on_event(window).drop(paths[i]);
 }
@@ -71,7 +77,7 @@ void route_events(const Window& window, EventTargets& targets) {
     GLFWwindow* handle = window.handle();
     glfwSetWindowUserPointer(handle, &targets);
     glfwSetMouseButtonCallback(handle, on_button);
-    glfwSetWindowCloseCallback(handle, [](GLFWwindow* w) { on_event(w).session.quit(); });
+    glfwSetWindowCloseCallback(handle, on_close);
     glfwSetDropCallback(handle, on_drop);
     glfwSetCursorPosCallback(handle, on_cursor);
     glfwSetScrollCallback(handle, on_scroll);

@@ -13,7 +13,9 @@
 #include "viewer/events.h"
 #include "viewer/panels/interface.h"
 #include "viewer/panels/widgets.h"
+#include "viewer/state/advice.h"
 #include "viewer/state/readouts.h"
+#include "viewer/state/recovery.h"
 
 namespace tintype::viewer {
 namespace {
@@ -28,6 +30,7 @@ public:
     Viewer(Window& window, OpenedScene scene, const ViewerOptions& options)
         : window_(window),
           quiet_(options.quiet),
+          recovery_(options.preferences),
           session_(std::move(scene), options, window.metrics(), glfwPostEmptyEvent) {
         inspector_.state.denoise = session_.state.saving.denoise;
         controls_.add_shortcuts({"INSPECTING", inspector_.shortcuts()});
@@ -36,6 +39,7 @@ public:
             inspector_.dismiss();
             if (Editor* editor = session_.editor()) editor->select_object(std::nullopt);
         };
+        recovery_.offer_leftovers(session_);
         route_events(window, targets_);
         interface_.emplace(window);
         route_keys(window);
@@ -70,6 +74,8 @@ private:
         flying_ = controls_.tick(glfwGetTime());
         if (session_.update()) pacer_.invalidate();
         if (inspector_.update() || display_.wants_fetch()) pacer_.invalidate();
+        if (advice_.update()) pacer_.invalidate();
+        recovery_.update(session_);
         // What is saved is what is shown.
         const bool denoising = inspector_.state.denoise;
         if (std::exchange(was_denoising_, denoising) != denoising) session_.state.saving.denoise = denoising;
@@ -118,6 +124,7 @@ private:
         session_.with_picture([&](const Renderer& renderer, Film film) {
             try {
                 film.progress = display_.fetch(renderer, film).value_or(film.progress);
+                advice_.look_at(renderer, film);
             } catch (const std::exception& error) {
                 session_.report_error(error.what());
             }
@@ -133,7 +140,9 @@ private:
     Window& window_;
     const bool quiet_;
     bool explained_ = false, flying_ = false, was_denoising_ = false;
+    Recovery recovery_;  // outlives the session, whose last saves take its place
     Session session_;
+    Advice advice_{session_};
     Inspector inspector_{session_};
     Controls controls_{session_, &inspector_};
     FramePacer pacer_;

@@ -63,9 +63,12 @@ TEST_F(Opening, ABrokenFileLeavesTheLastGoodSceneAndItsSamplesUntilItIsMended) {
     }));
     EXPECT_THAT(session->state.reload_failure, HasSubstr("my scene.toml:3"));
 
+    EXPECT_FALSE(restarts([&] {
+        scratch.write("my scene.toml", test::corners_scene);
+        ASSERT_TRUE(run_until([&] { return session->state.reload_failure.empty(); }));
+    }));
     scratch.write("my scene.toml", replaced(test::corners_scene, "color = 0.2", "color = 0.6"));
     EXPECT_TRUE(sky_becomes(0.6f));
-    EXPECT_EQ(session->state.reload_failure, "");
 }
 
 TEST_F(Opening, AFileThatIsOnlyTouchedKeepsTheSamples) {

@@ -6,7 +6,9 @@
 #include <glm/geometric.hpp>
 
 #include "checkpoint/file.h"
+#include "core/platform.h"
 #include "image/read_image.h"
+#include "viewer/state/recovery.h"
 #include "viewer/windowless.h"
 
 namespace tintype::viewer {
@@ -178,6 +180,33 @@ TEST_F(Leaving, DoesNotAskAboutWhatIsSaved) {
     ASSERT_TRUE(finish_saving());
     session->quit();
     EXPECT_TRUE(session->state.quit);
+}
+
+TEST_F(Leaving, StillAsksAfterSavingOnlyAPicture) {
+    session->state.saving.format = SaveFormat::png;
+    session->save_as_chosen();
+    ASSERT_TRUE(finish_saving());
+    session->quit();
+    EXPECT_EQ(session->state.overlay, Overlay::unsaved);
+}
+
+TEST_F(Leaving, ACheckpointGoesWithACleanExitAndIsOfferedAfterACrash) {
+    const auto preferences = scratch / "state/viewer.txt", folder = scratch / "state/recovery";
+    const auto checkpoint = folder / ("running-" + std::to_string(process_id()) + ".exr");
+    {
+        Recovery recovery(preferences);
+        ASSERT_TRUE(run_until([&] { return recovery.update(*session), exists(checkpoint); }));
+        copy_file(checkpoint, folder / "running-99999999.exr");  // beyond any process's number
+    }
+    EXPECT_FALSE(exists(checkpoint));
+    scratch.write("state/recovery/running-1.exr", "of a viewer that is still running");
+
+    Recovery(preferences).offer_leftovers(*session);
+    const auto recovered = folder / "tintype-recovered-001.exr";
+    EXPECT_THAT(read_preferences(preferences).recent, testing::ElementsAre(recovered));
+    EXPECT_THAT(session->state.notice.value().text, HasSubstr(recovered.string()));
+    EXPECT_EQ(read_checkpoint(recovered).accumulation.samples, 4u);
+    EXPECT_TRUE(follows_its_recipe(recovered));
 }
 
 TEST_F(Leaving, StaysIfSavingFailsAndGoesOnceItWorks) {

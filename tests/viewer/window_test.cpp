@@ -276,6 +276,20 @@ TEST_P(RealWindow, EveryTabAndBoxDrawsAndComesToRest) {
     quit();
 }
 
+TEST_P(RealWindow, ALimitIsTypedAndEnteredBetweenTwoFrames) {
+    render_in_window(2);
+    window->resize({900, 500});
+    ASSERT_TRUE(becomes_idle());
+    window->click({800, 362});  // Samples, under Stop at
+    ASSERT_TRUE(becomes_idle());
+    window->key("End");
+    ASSERT_TRUE(becomes_idle());
+    window->type("1");
+    window->key("Return");
+    EXPECT_TRUE(window->wait_for_title(" 21 spp (finished)")) << window->title();
+    quit();
+}
+
 TEST_P(RealWindow, ExplainsACopyOnceAndEndsOnASignal) {
     render_in_window(2);
     program->signal(SIGTERM);

@@ -40,6 +40,11 @@ bool transmits(const Lobe& lobe) {
            kind == LobeKind::refraction;
 }
 
+bool is_see_through(const Material& material) {
+    const bool blends = !material.opacity_cutoff && (material.opacity.texture != none || material.opacity.factor.x < 1);
+    return blends || std::ranges::any_of(material.lobes, transmits);
+}
+
 double largest(glm::vec3 color) { return std::max({color.r, color.g, color.b}); }
 
 /// Of a grid of texels.
@@ -82,11 +87,12 @@ std::vector<Probe> scatter_probes(const Scene& scene, int count) {
     reflectances.reserve(scene.materials.size());
     for (const Material& material : scene.materials) reflectances.push_back(reflectance_of(scene, material));
 
+    const bool has_opaque = !std::ranges::all_of(scene.materials, is_see_through);
     std::vector<Probe> probes;
     for (int i = 0; i < count; ++i) {
         const glm::dvec3 u = glm::fract(glm::sqrt(glm::dvec3(2, 3, 5)) * (i + 0.5));  // a Kronecker sequence
         const Object& object = scene.objects[pick(object_totals, (i + 0.5) / count)];
-        if (std::ranges::any_of(scene.materials[object.material].lobes, transmits)) continue;
+        if (has_opaque && is_see_through(scene.materials[object.material])) continue;
         const Mesh& mesh = scene.meshes[object.mesh];
         const glm::uvec3 triangle = mesh.triangles[pick(triangle_totals[object.mesh], u.x)];
         const auto corner = [&](int k) -> glm::dvec3 {
@@ -154,11 +160,11 @@ std::optional<float> exposure_for_lights(const Scene& scene) {
     std::erase_if(probes, [](const Probe& probe) { return probe.radiance == 0; });
     if (probes.empty()) return std::nullopt;
 
-    // What lies right beside a bulb may burn out, rather than leave the rest dark.
+    // What lies right beside a bulb may burn out, rather than leave the rest dark. Tone curves absorb two stops more.
     constexpr double highlight = 2, widest_contrast = 3, most_stops = 48, faintest_left_alone = 4;
     const double bright = std::min(percentile(probes, 0.95), widest_contrast * percentile(probes, 0.5));
     const double stops = std::clamp(std::round(std::log2(highlight / bright)), -most_stops, most_stops);
-    if (stops < -1) return static_cast<float>(stops);
+    if (stops < -2) return static_cast<float>(stops);
     const bool faint = stops > faintest_left_alone && std::ranges::none_of(scene.materials, emits);
     return faint ? std::optional(static_cast<float>(stops)) : std::nullopt;
 }

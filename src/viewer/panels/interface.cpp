@@ -5,6 +5,8 @@
 #include <backends/imgui_impl_opengl3.h>
 
 #include <glm/geometric.hpp>
+#include <utility>
+#include <vector>
 
 #include "viewer/editing/panels.h"
 #include "viewer/inspection/panels/panels.h"
@@ -12,6 +14,20 @@
 
 namespace tintype::viewer {
 namespace {
+
+struct KeyRelease {
+    GLFWwindow* window;
+    int key, scancode, modifiers;
+};
+
+/// ImGui 1.86 sees only the keys that are down as a frame begins, so a tap between two frames is held until the next.
+std::vector<KeyRelease> late_releases;
+
+void release_keys() {
+    for (const auto& [window, key, scancode, modifiers] : std::exchange(late_releases, {})) {
+        ImGui_ImplGlfw_KeyCallback(window, key, scancode, GLFW_RELEASE, modifiers);
+    }
+}
 
 /// Dims the image and the panels.
 void draw_veil() {
@@ -80,6 +96,7 @@ void Interface::build(const Workspace& workspace, Controls& controls) {
     controls.interface_has_pointer = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
     controls.interface_has_keys = ImGui::GetIO().WantTextInput && ImGui::IsAnyItemActive();
     ImGui::Render();
+    release_keys();
 }
 
 void Interface::clear_backdrop() {
@@ -92,7 +109,10 @@ void Interface::draw() { ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 
 void Interface::forward_key(GLFWwindow* window, int key, int scancode, int action, int modifiers) {
     // Tab hides the panel. ImGui would take it as a wish to type into the next slider.
-    if (key != GLFW_KEY_TAB) ImGui_ImplGlfw_KeyCallback(window, key, scancode, action, modifiers);
+    if (key == GLFW_KEY_TAB) return;
+    std::erase_if(late_releases, [&](const KeyRelease& release) { return release.key == key; });
+    if (action == GLFW_RELEASE) return late_releases.push_back({window, key, scancode, modifiers});
+    ImGui_ImplGlfw_KeyCallback(window, key, scancode, action, modifiers);
 }
 
 }  // namespace tintype::viewer

@@ -40,7 +40,7 @@ void draw_progress(Session& session) {
     const uint32_t samples = film.is_preview() ? 0 : state.region ? film.samples_taken() : film.progress.samples;
     draw_figure(format_count(samples), count_caption(film, state), "What each pixel has, since the view last changed");
     ImGui::SameLine(second_column);
-    draw_figure(film.noise ? format_noise(*film.noise) : "-", "noise",
+    draw_figure(film.noise ? format_noise(*film.noise) : "-", state.region ? "noise, whole image" : "noise",
                 "The standard error of a typical pixel, relative to its brightness. Around 1% it is hard to see");
 
     ImGui::Dummy({0, 0});

@@ -35,7 +35,7 @@ void draw_header(Session& session) {
 
     ImGui::SetCursorPosY(corner.y + scaled(3));
     fitted_text(printable(state.scene.name), palette::text, Font::strong, room);
-    text(counted(state.scene.triangles, "triangle"), palette::faint);
+    text(state.scene.triangles > 0 ? counted(state.scene.triangles, "triangle") : "No meshes", palette::faint);
     if (const size_t count = state.scene.warnings.size(); count > 0) {
         ImGui::SameLine(0, scaled(12));
         if (link(counted(count, "warning"), "What was approximated or left out"))
@@ -75,12 +75,18 @@ void draw_tab_titles(Tab& chosen) {
     }
 }
 
+/// Edits would be lost on a scene that is about to be replaced.
+bool can_edit(const Session& session) {
+    const std::optional<Work> work = session.work();
+    return session.editor() != nullptr && !(work && work->prominent);
+}
+
 void draw_tab(const Workspace& workspace) {
     Session& session = workspace.session;
     switch (session.state.tab) {
         case Tab::render: return draw_render_tab(workspace);
         case Tab::view: return draw_view_tab(session);
-        case Tab::scene: return session.editor() != nullptr ? draw_scene_tab(session) : hint("There is no scene yet.");
+        case Tab::scene: return can_edit(session) ? draw_scene_tab(session) : hint("There is no scene to edit yet.");
         case Tab::inspect: return draw_inspect_tab(workspace.inspector);
         case Tab::compare: return draw_compare_tab(workspace.inspector);
         case Tab::save: return draw_save_tab(session);

@@ -44,7 +44,7 @@ std::vector<Outcome> Saver::take_outcomes() {
     std::vector<Outcome> outcomes;
     for (; !saves_.empty() && saves_.front().ready(); saves_.pop_front()) {
         SavedFilm saved = saves_.front().take();
-        if (!saved.outcome.failed) last_saved_ = saved.film;
+        if (!saved.outcome.failed && saved.film.has_picture()) last_saved_ = saved.film;
         outcomes.push_back(std::move(saved.outcome));
     }
     if (export_ && export_->ready()) {

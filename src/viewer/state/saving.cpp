@@ -89,7 +89,7 @@ SavedFilm save_film(std::future<Capture> film, const SaveOrder& order) {
     SavedFilm saved;
     try {
         const Capture capture = film.get();
-        saved = {write_film(capture, order), capture.film};
+        saved = {write_film(capture, order), has_exr(order.format) ? capture.film : Film{}};
     } catch (const std::future_error&) {
         saved.outcome = {"nothing was saved, because rendering ended before its first whole pass", true};
     } catch (const std::exception& error) {

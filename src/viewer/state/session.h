@@ -115,7 +115,6 @@ private:
     void fail_loading(const std::exception& error, LoadPurpose purpose);
 
     void save(SaveFormat format);
-    bool save_edits(const std::function<std::filesystem::path()>& choose_file);
     bool finish_saves();
     void ask_to_leave(std::optional<std::filesystem::path> to);
 

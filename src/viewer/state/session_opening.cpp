@@ -6,7 +6,7 @@
 namespace tintype::viewer {
 
 void Session::open(const std::filesystem::path& file) {
-    state.overlay = Overlay::none;
+    if (state.overlay != Overlay::unsaved) state.overlay = Overlay::none;
     state.notice.reset();
     if (is_plain_image(file)) {
         next_environment_ = file;  // for the scene that is loading, if one is: the two may be dropped together
@@ -40,11 +40,8 @@ void Session::start_next_load() {
     }
     const bool asked_for = std::exchange(reload_asked_for_, false);
     if (!asked_for && !(state.live_reload && editor_->wants_reload())) return;
-    // A file that was only touched should not cost the samples. The fingerprint leaves out an edit's environment.
-    const bool only_if_changed =
-        !asked_for && state.reload_failure.empty() && !editor_->edits().environment.replacement;
-    load_.emplace(LoadPurpose::reload, state.scene.name, rereader_of(state.scene, only_if_changed), options_.device,
-                  wake_);
+    // Files that were only touched, or broken and put back, should not cost the samples.
+    load_.emplace(LoadPurpose::reload, state.scene.name, rereader_of(state.scene, !asked_for), options_.device, wake_);
 }
 
 bool Session::finish_loading() {
@@ -53,6 +50,7 @@ bool Session::finish_loading() {
     try {
         std::optional<LoadedScene> loaded = load_->cancelled() ? std::nullopt : load_->take();
         if (loaded) adopt(std::move(*loaded), purpose);
+        if (!load_->cancelled()) state.reload_failure.clear();
     } catch (const std::exception& error) {
         fail_loading(error, purpose);
     }

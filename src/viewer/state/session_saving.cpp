@@ -3,6 +3,24 @@
 #include "viewer/state/session.h"
 
 namespace tintype::viewer {
+namespace {
+
+/// Never over the scene's own file of edits: the renders that were saved from that could not be resumed any more.
+bool save_edits_under_new_name(Session& session) {
+    const ViewerState& state = session.state;
+    try {
+        const NewName name(expand_home(state.saving.folder), state.scene.name, ".toml");
+        session.editor()->save(name.with(".toml"),
+                               {settings_to_save(state), state.look, state.limits, state.bookmarks});
+        print_outcome({list_saved({name.with(".toml")})});
+        return true;
+    } catch (const std::exception& error) {
+        session.report_error(error.what());
+        return false;
+    }
+}
+
+}  // namespace
 
 void Session::save() { save(SaveFormat::exr_and_png); }
 
@@ -15,18 +33,6 @@ void Session::save_as_chosen() {
     if (saves_the_window(state)) return save(state.saving.format);
     if (!editor_) return report_error("there is no scene to render yet");
     saver_.start_export(state, *editor_);
-}
-
-bool Session::save_edits(const std::function<std::filesystem::path()>& choose_file) {
-    try {
-        const std::filesystem::path file = choose_file();
-        editor_->save(file, {request_of(state).settings, state.look, state.limits, state.bookmarks});
-        print_outcome({list_saved({file})});
-        return true;
-    } catch (const std::exception& error) {
-        report_error(error.what());
-        return false;
-    }
 }
 
 bool Session::finish_saves() {
@@ -65,7 +71,7 @@ void Session::save_and_leave() {
     if (!departure_) return;
     state.overlay = Overlay::none;
     const Unsaved at_stake = unsaved();
-    if (at_stake.edits && !save_edits([&] { return editor_->suggested_file(); })) return;
+    if (at_stake.edits && !save_edits_under_new_name(*this)) return;
     if (at_stake.render_seconds) save();
     departure_->after_saves = true;
 }
@@ -84,9 +90,7 @@ void Session::leave_without_saving() {
 
 void Session::rescue() {
     const Unsaved at_stake = unsaved();
-    if (at_stake.edits) {
-        save_edits([&] { return NewName(expand_home(state.saving.folder), state.scene.name, ".toml").with(".toml"); });
-    }
+    if (at_stake.edits) save_edits_under_new_name(*this);
     state.saving.denoise = false;  // which could take longer than whoever sent the signal will wait
     if (at_stake.render_seconds) save();
 }
