@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
 #include "checkpoint/file.h"
 #include "cli/commands.h"
 #include "cli/messages.h"
@@ -16,7 +18,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<std::string> shortcomings(const Accumulation& film, const Recipe& recipe) {
+/// The scene is not loaded, but its recipe names the files that it reads.
+void check_no_input_is_replaced(const Recipe& recipe, const std::vector<fs::path>& outputs) {
+    std::vector<fs::path> inputs{environment_file(recipe.source).value_or("")};
+    const fs::path folder = recipe.source.file.value_or("").parent_path();
+    for (const FileDigest& file : recipe.fingerprint.files) inputs.push_back(folder / file.name);
+    check_outputs({.outputs = outputs, .inputs = inputs});
+}
+
+/// `lacking` names, for each layer that not every file has, one without it.
+std::vector<std::string> shortcomings(const Accumulation& film, const Recipe& recipe,
+                                      const std::map<FilmLayer, std::string>& lacking) {
     Warnings warnings;
     if (const std::optional<uint32_t> wanted = recipe.target.samples; wanted && film.samples < *wanted) {
         warnings.add({"",
@@ -28,6 +40,8 @@ std::vector<std::string> shortcomings(const Accumulation& film, const Recipe& re
         if (recipe.layers.contains(layer) && !has_layer(film, layer)) {
             warnings.add({"--layers", fmt::format("none of the files has the {} layer, so it is left out", name),
                           "give --layers when rendering"});
+        } else if (recipe.layers.contains(layer) && lacking.contains(layer)) {
+            warnings.add({lacking.at(layer), "it lacks layers that others have, so those come from fewer samples", ""});
         }
     }
     if (recipe.denoise && !has_layer(film, FilmLayer::albedo)) {
@@ -51,14 +65,22 @@ int merge_command(const Options& options) {
     require_denoiser({}, options);
 
     Merger merger;
-    for (const fs::path& file : options.inputs) merger.add(read_checkpoint(file), file.string());
+    std::map<FilmLayer, std::string> lacking;
+    for (const fs::path& file : options.inputs) {
+        Checkpoint part = read_checkpoint(file);
+        for (const LayerName& known : saved_layers) {
+            if (!has_layer(part.accumulation, known.layer)) lacking.emplace(known.layer, file.string());
+        }
+        merger.add(std::move(part), file.string());
+    }
     const Accumulation& film = merger.result().accumulation;
     Recipe recipe = merger.result().recipe;
     choose_development(recipe, options);
     require_denoiser(recipe, options);
+    check_no_input_is_replaced(recipe, options.outputs);
 
     MergeReport report{.inputs = options.inputs,
-                       .warnings = shortcomings(film, recipe),
+                       .warnings = shortcomings(film, recipe, lacking),
                        .resolution = film.settings.resolution,
                        .samples = film.samples,
                        .noise_percent = noise_percent(film)};

@@ -130,7 +130,8 @@ void report_warnings(const OpenedScene& opened, const Options& options) {
 void choose_development(Recipe& recipe, const Options& options) {
     recipe.look = {.exposure = options.exposure.value_or(recipe.look.exposure),
                    .tone_map = options.tone_map.value_or(recipe.look.tone_map)};
-    recipe.layers = options.layers.value_or(recipe.layers);
+    if (options.layers && options.layers->empty()) recipe.layers.clear();
+    if (options.layers) recipe.layers.insert(options.layers->begin(), options.layers->end());
     recipe.denoise = options.denoise.value_or(recipe.denoise);
 }
 

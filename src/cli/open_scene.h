@@ -15,7 +15,7 @@ OpenedScene open_scene(const Options& options, Samples samples = Samples::read);
 /// Prints the scene's warnings, and throws Error if there are any and --strict was given.
 void report_warnings(const OpenedScene& opened, const Options& options);
 
-/// Takes from the options the look, the layers and whether to denoise.
+/// Takes from the options the look, further layers and whether to denoise. Only `--layers none` drops a layer.
 void choose_development(Recipe& recipe, const Options& options);
 
 /// Throws an Error that says how to get the denoiser, if the recipe needs it and it is missing.

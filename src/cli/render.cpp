@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 
 #include "checkpoint/differences.h"
 #include "checkpoint/file.h"
@@ -27,22 +28,46 @@ bool is_same_file(const fs::path& a, const fs::path& b) {
     return fs::equivalent(a, b, ignored);
 }
 
-/// Running an interrupted render's command again starts afresh, which is seldom what was meant.
-std::optional<Problem> beginning_at_risk(const Job& job) {
-    const fs::path file = checkpoint_name(job.outputs);
+/// Unset unless `file` is a saved render that can be read.
+std::optional<Checkpoint> header_of(const fs::path& file) {
     std::optional<Checkpoint> saved;
-    if (problem_from([&] { saved = read_checkpoint_header(file); }) || !saved) return std::nullopt;
+    problem_from([&] { saved = read_checkpoint_header(file); });
+    return saved;
+}
 
-    const Target& target = job.recipe.target;
-    const uint32_t held = saved->accumulation.samples;
-    const bool unfinished = target.samples && !target.seconds && !target.noise_percent &&
-                            held < samples_wanted(target, 0).count && saved->recipe.target == target;
-    if (!unfinished || !scene_differences(saved->recipe, "", job.recipe).empty() ||
+/// In `-o a.png saved.exr` the EXR is an output, and the built-in scene would replace it.
+void check_no_render_is_taken_for_an_output(const Options& options) {
+    if (options.scene || options.resume) return;
+    for (const fs::path& file : std::span(options.outputs).subspan(1)) {
+        const std::optional<Checkpoint> saved = header_of(file);
+        if (!saved || !saved->recipe.source.file) continue;
+        throw Error({file.string(), "it follows -o, so the built-in scene would replace this saved render",
+                     "to continue it, put --resume before it; to replace it, name it first after -o"});
+    }
+}
+
+/// A header does not say whether a target of noise was met.
+bool is_surely_finished(const Checkpoint& saved) {
+    const Target& target = saved.recipe.target;
+    return saved.accumulation.samples >= samples_wanted(target, 0).count ||
+           (target.seconds && saved.recipe.seconds >= *target.seconds);
+}
+
+/// Running an interrupted render's command again starts where that one did, which is seldom what was meant. Returns
+/// the samples that such a render left where the job's checkpoints go.
+std::optional<uint32_t> samples_at_risk(const Job& job, uint32_t resumed_samples) {
+    const std::optional<Checkpoint> saved = header_of(checkpoint_name(job.outputs));
+    if (!saved || is_surely_finished(*saved) || saved->accumulation.samples <= resumed_samples ||
+        saved->recipe.target.shard != job.recipe.target.shard ||
+        !scene_differences(saved->recipe, "", job.recipe).empty() ||
         !settings_differences(saved->accumulation.settings, "", job.settings).empty()) {
         return std::nullopt;
     }
-    return Problem{file.string(), fmt::format("it holds the first {} spp of this render, and will be replaced", held),
-                   "to continue it instead, add --resume " + shell_command({file.string()})};
+    return saved->accumulation.samples;
+}
+
+bool is_sure_to_reach(const Target& target, uint32_t samples) {
+    return !target.seconds && !target.noise_percent && samples_wanted(target, 0).count >= samples;
 }
 
 /// A name that begins with a dash would be read as an option.
@@ -74,6 +99,7 @@ std::string command_line(std::vector<std::string> words, const RenderReport& rep
 
 PreparedRender prepare_render(const Options& options, const Device& device) {
     for (const fs::path& file : options.outputs) check_image_path(options.makes_frames() ? frame_name(file, 0) : file);
+    check_no_render_is_taken_for_an_output(options);
     require_denoiser({}, options);
 
     const Stopwatch loading;
@@ -117,14 +143,18 @@ std::unique_ptr<Renderer> start_renderer(const OpenedScene& opened, const Device
 }
 
 int render_image(Engine& engine, PreparedRender prepared, const Options& options) {
-    const Job& job = prepared.job;
+    Job& job = prepared.job;
     RenderReport& report = prepared.report;
     prepared.opened.scene = {};  // the engine has its own copy
 
     catch_interrupts();  // until now there was nothing to lose
     Narrator narrator(report, options);
-    if (const std::optional<Problem> risk = options.resume ? std::nullopt : beginning_at_risk(job))
-        narrator.warn(*risk);
+    if (const std::optional<uint32_t> held = samples_at_risk(job, report.resumed_samples)) {
+        const std::string file = checkpoint_name(job.outputs).string();
+        narrator.warn({file, fmt::format("it holds {} spp of this render, and this run may replace it", *held),
+                       "to continue it instead, use --resume " + shell_command({file})});
+        job.renews_checkpoint = is_sure_to_reach(job.recipe.target, *held);  // a preview leaves it alone
+    }
     narrator.announce(job);
     report.result = run_job(engine, job, narrator.watcher(), std::move(prepared.opened.resumed));
 

@@ -8,6 +8,7 @@
 #include "cli/open_scene.h"
 #include "cli/render.h"
 #include "core/platform.h"
+#include "core/stopwatch.h"
 #include "frames/sequence.h"
 
 namespace tintype::cli {
@@ -114,7 +115,9 @@ private:
 
 SequenceResult turn(PreparedRender& prepared, const Options& options, Narrator& narrator) {
     const Turntable turntable = set_up_turntable(prepared.opened.scene, prepared.job.settings, options);
+    const Stopwatch building;
     const std::unique_ptr<Renderer> renderer = start_renderer(prepared.opened, prepared.report.device);
+    prepared.report.load_seconds += building.seconds();
     prepared.opened.scene = {};
     prepared.report.frames = turntable.frames;
 

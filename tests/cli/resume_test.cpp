@@ -162,9 +162,33 @@ TEST_F(Resume, ATimedRenderGetsTheRestOfItsTime) {
 }
 
 TEST_F(Resume, StartingAgainWithoutItIsPointedOut) {
-    const std::string command = fmt::format("render a.toml {} -o a.exr", endless);
-    EXPECT_THAT(interrupt(command, SIGINT).err, Not(HasSubstr("warning")));
-    EXPECT_THAT(interrupt(command, SIGINT).err, HasSubstr("add --resume a.exr"));
+    succeed("render a.toml --spp 1 -o first.exr");
+    for (const std::string start : {"a.toml --spp 1000000000", "a.toml --time 900", "first.exr --noise 1e-9"}) {
+        SCOPED_TRACE(start);
+        fs::remove(folder / "a.checkpoint.exr");
+        const std::string command = "render " + start + " -o a.png";
+        EXPECT_THAT(interrupt(command, SIGINT).err, Not(HasSubstr("warning")));
+        const uint32_t held = samples_in("a.checkpoint.exr");
+        EXPECT_THAT(succeed(command + " --spp 1 --checkpoint off").err, HasSubstr("use --resume a.checkpoint.exr"));
+        EXPECT_EQ(samples_in("a.checkpoint.exr"), held);
+    }
+    const uint32_t more = samples_in("a.checkpoint.exr") + 1;
+    succeed(fmt::format("render a.toml --spp {} -o a.png", more));
+    EXPECT_EQ(samples_in("a.checkpoint.exr"), more);
+}
+
+TEST_F(Resume, ASavedRenderAfterTheOutputsIsNotReplacedByTheBuiltInScene) {
+    succeed("render a.toml -o a.exr");
+    expect_failure(run("render --spp 1 --resolution 2x2 -o a.png a.exr"), 1, "put --resume before it");
+    EXPECT_EQ(samples_in("a.exr"), 12);
+}
+
+TEST_F(Resume, LayersAreAddedAndOnlyNoneDropsThem) {
+    succeed("render a.toml --layers variance -o a.exr");
+    succeed("render --resume a.exr --layers albedo");
+    EXPECT_THAT(read_checkpoint(folder / "a.exr").recipe.layers, ElementsAre(FilmLayer::albedo, FilmLayer::variance));
+    succeed("render --resume a.exr --layers none");
+    EXPECT_THAT(read_checkpoint(folder / "a.exr").recipe.layers, ElementsAre());
 }
 
 TEST_F(Resume, ASecondSignalExitsAtOnce) {

@@ -92,6 +92,14 @@ TEST_F(Samples, MergeRefusesRepeatsAndOtherRenders) {
     EXPECT_FALSE(exists("c.exr"));
 }
 
+TEST_F(Samples, MergeKeepsTheScenesFilesAndNamesLayersThatSomeLack) {
+    succeed("render a.toml -o sky.exr");
+    succeed("render a.toml --env sky.exr --layers depth -o a.exr");
+    succeed("render a.toml --env sky.exr --seed 1 -o b.exr");
+    expect_failure(run("merge a.exr b.exr -o sky.exr"), 1, "would replace it");
+    EXPECT_THAT(succeed("merge a.exr b.exr -o c.exr").err, HasSubstr("b.exr: it lacks layers"));
+}
+
 TEST_F(Samples, CompareTellsNoiseFromBias) {
     const std::string render = "render a.toml --resolution 48x32 --spp 64 ";
     succeed(render + "-o a.exr");
