@@ -46,18 +46,14 @@ bool drag_number(double& value, double step, const NumberRange& range, const cha
 
 /// Typing takes effect with Enter: "1024" on its way there is 1, which would stop a render or restart it.
 bool typed_number(const char* id, double& value, const NumberRange& range, const char* format) {
-    ImGuiStorage& storage = *ImGui::GetStateStorage();
-    const ImGuiID key = ImGui::GetID(id);
-    static double typed = 0;  // one field is typed into at a time
-    double edited = storage.GetBool(key) ? typed : value;
-    if (ImGui::InputScalar(id, ImGuiDataType_Double, &edited, nullptr, nullptr, format)) {
-        typed = edited;
-        storage.SetBool(key, true);
-    }
-    if (ImGui::IsItemActive() || !storage.GetBool(key)) return false;
-    storage.SetBool(key, false);
-    if (!std::isfinite(typed)) return false;
-    edited = std::clamp(typed, range.low, range.high);
+    static std::pair<ImGuiID, double> typed;  // one field is typed into at a time
+    const ImGuiID field = ImGui::GetID(id);
+    double edited = typed.first == field ? typed.second : value;
+    if (ImGui::InputScalar(id, ImGuiDataType_Double, &edited, nullptr, nullptr, format)) typed = {field, edited};
+    if (ImGui::IsItemActive() || typed.first != field) return false;
+    typed = {};
+    if (!std::isfinite(edited)) return false;
+    edited = std::clamp(edited, range.low, range.high);
     return std::exchange(value, edited) != edited;
 }
 

@@ -75,7 +75,7 @@ void draw_lens(ViewerState& state) {
     }
     control_label("Focus");
     ImGui::SetNextItemWidth(-beside_button());
-    if (slider("##focus", focus, {rig.scene_radius / 100, rig.scene_radius * 100, true}, "%.3g")) {
+    if (slider("##focus", focus, {rig.scene_radius / 100, rig.scene_radius * 100, true}, "%.4g")) {
         set_pivot_and_focus(rig, camera.eye + axes_of(camera).forward * focus);
     }
     tooltip("The distance that is sharp, in scene units");
