@@ -115,6 +115,8 @@ void describe_regional_bias(Comparison& result, const BiasTests& tests) {
 /// pixels, which this does; but a few pixels' variances are too rough to prove anything.
 bool brightness_is_unexplained(const Comparison& result, const Picture& image, const Picture& reference) {
     constexpr double least_share = 0.02, standard_errors = 6;
+    // Only the brighter one can say whether its extra light is fireflies.
+    if ((result.brightness_ratio > 1 ? image : reference).variance.pixels.empty()) return false;
     const bool paired = are_paired(image, reference);
     double difference = 0, variance = 0;
     for (size_t i = 0; i < image.image.pixels.size(); ++i) {
@@ -143,7 +145,7 @@ void judge(Comparison& result, const Picture& image, const Picture& reference, b
     } else if (has_excess && pixels_tell) {
         result.verdict = Verdict::bias;
         result.explanation = "They differ by bias in fine detail, as they would with another filter or a slight shift.";
-    } else if ((ours_known || theirs_known) && brightness_is_unexplained(result, image, reference)) {
+    } else if (brightness_is_unexplained(result, image, reference)) {
         result.explanation = fmt::format(
             "A few pixels make the image {:.3g} times as bright as the reference, which the known noise does not "
             "explain. They are too few to prove bias; the error image shows them.",
