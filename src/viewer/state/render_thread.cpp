@@ -77,7 +77,7 @@ void RenderThread::adopt(std::unique_ptr<Renderer> renderer, const RenderSetting
     }
     post([this, settings, arrival = Arrival{std::move(renderer), std::move(resumed)}]() mutable {
         tasks_.clear();
-        changes_.clear();
+        change_ = nullptr;
         settings_ = settings;
         arrival.view = ++demand_.view;
         arrivals_.push_back(std::move(arrival));
@@ -102,7 +102,7 @@ void RenderThread::request(const RenderRequest& request) {
 void RenderThread::change_scene(std::function<void(Renderer&)> change) {
     const Lock lock(mutex_);
     post([this, change = std::move(change)] {
-        changes_.push_back(change);
+        change_ = change;
         begin_view();
     });
 }
@@ -319,9 +319,9 @@ void RenderThread::restart(bool quick, Lock& lock) {
     film_tuning_ = {tuning_.layers};
     RenderSettings settings = settings_;
     settings.resolution = film_.size();
-    const std::vector<std::function<void(Renderer&)>> changes = std::exchange(changes_, {});
+    const std::function<void(Renderer&)> change = std::exchange(change_, nullptr);
     unlocked(lock, [&] {
-        for (const auto& change : changes) change(*renderer_);
+        if (change) change(*renderer_);
         renderer_->restart(settings, film_tuning_.layers);
     });
     film_.started = clock_.seconds();

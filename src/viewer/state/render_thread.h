@@ -67,7 +67,7 @@ public:
     /// Restarts only if the settings give another picture. That also retries after a failure.
     void request(const RenderRequest& request);
 
-    /// Calls `change` on the thread, and starts again as for a new view.
+    /// Calls `change` on the thread, and starts again as for a new view. It replaces one that is still waiting.
     void change_scene(std::function<void(Renderer&)> change);
 
     RenderStatus status() const;
@@ -144,7 +144,7 @@ private:
 
     std::unique_ptr<Renderer> renderer_;
     std::deque<Arrival> arrivals_;
-    std::vector<std::function<void(Renderer&)>> changes_;
+    std::function<void(Renderer&)> change_;
     std::deque<Task> tasks_;
     RenderSettings settings_;
     FilmTuning tuning_, film_tuning_;
