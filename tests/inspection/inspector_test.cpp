@@ -7,6 +7,7 @@
 #include "denoise/denoiser.h"
 #include "image/write_image.h"
 #include "inspection/inspected.h"
+#include "viewer/editing/editor.h"
 #include "viewer/inspection/zoom.h"
 
 namespace tintype::viewer {
@@ -107,7 +108,7 @@ TEST_F(Inspecting, AClickTellsWhereTheLightComesFrom) {
     EXPECT_LT(glm::distance(first, glm::dvec2(on_ball) + 0.5), 2.5);
 }
 
-TEST_F(Inspecting, APathOutlastsAnOrbitButNotItsScene) {
+TEST_F(Inspecting, APathOutlastsAnOrbitButNotAnEditOrItsScene) {
     start(2);
     ASSERT_TRUE(finish());
     const glm::dvec3 position = explain(on_ball).path.vertices.at(0).position;
@@ -116,6 +117,12 @@ TEST_F(Inspecting, APathOutlastsAnOrbitButNotItsScene) {
     EXPECT_EQ(inspector->explainer.explanation().value().path.vertices.at(0).position, position);
     EXPECT_NE(inspector->explainer.explanation()->serial, serial());
 
+    session->editor()->edit_object(1, {.visible = false});
+    EXPECT_TRUE(run_until([&] { return !inspector->explainer.explanation(); }));
+
+    session->editor()->undo();  // or opening would ask first
+    ASSERT_TRUE(finish());
+    explain(on_sky);
     session->open(scratch.write("other.toml", test::corners_scene));
     EXPECT_TRUE(run_until([&] { return !inspector->explainer.explanation(); }));
 }

@@ -29,7 +29,7 @@ dark = { type = "matte", color = 0.2 }
 glow = { type = "matte", color = 0, emission = 5 }
 )";
 
-MATCHER_P(IsColor, expected, "") {
+MATCHER_P(is_color, expected, "") {
     const glm::vec3 apart = glm::abs(glm::vec3(arg) - 255.0f * glm::vec3(expected));
     *result_listener << "which is " << apart.r << ", " << apart.g << ", " << apart.b << " steps away";
     return std::max({apart.r, apart.g, apart.b}) <= 2;
@@ -98,27 +98,27 @@ TEST_P(Drawn, EachLayerHasTheColoursOfItsLegend) {
     render_to(8);
     const auto viridis = colors_of(Ramp::viridis), magma = colors_of(Ramp::magma), stops = colors_of(Ramp::exposure);
     const glm::ivec2 middle = size / 2;
-    EXPECT_THAT(drawn_at(View::albedo, middle), IsColor(glm::vec3(231, 170, 124) / 255.0f));
+    EXPECT_THAT(drawn_at(View::albedo, middle), is_color(glm::vec3(231, 170, 124) / 255.0f));
 
     EXPECT_GT(drawn_at(View::normal, middle).b, 250);
     EXPECT_GT(drawn_at(View::normal, middle + glm::ivec2(12, 0)).r, 220);
     EXPECT_GT(drawn_at(View::normal, middle - glm::ivec2(0, 13)).g, 220);
     EXPECT_LT(drawn_at(View::position, on_lamp).r, drawn_at(View::position, middle).r);
 
-    EXPECT_THAT(drawn_at(View::depth, on_sky), IsColor(glm::vec3(0)));
+    EXPECT_THAT(drawn_at(View::depth, on_sky), is_color(glm::vec3(0)));
     EXPECT_NEAR(inspector->shown.coloring.scale.low, 9.1, 0.01);
-    EXPECT_THAT(drawn_at(View::depth, middle), IsColor(viridis.front()));
-    EXPECT_THAT(drawn_at(View::samples, on_sky), IsColor(viridis.back()));
+    EXPECT_THAT(drawn_at(View::depth, middle), is_color(viridis.front()));
+    EXPECT_THAT(drawn_at(View::samples, on_sky), is_color(viridis.back()));
     EXPECT_EQ(inspector->shown.coloring.scale.high, 8);
 
     for (const View view : {View::variance, View::noise}) {
-        EXPECT_THAT(drawn_at(view, on_sky), IsColor(magma.front()));
+        EXPECT_THAT(drawn_at(view, on_sky), is_color(magma.front()));
         EXPECT_GT(drawn_at(view, on_ball).r, 60) << facts_of(view).name;
     }
 
-    EXPECT_THAT(drawn_at(View::exposure, on_sky), IsColor(stops[4]));  // 0.05 is 1.85 stops under 0.18
+    EXPECT_THAT(drawn_at(View::exposure, on_sky), is_color(stops[4]));  // 0.05 is 1.85 stops under 0.18
     session->state.look.exposure = 2;
-    EXPECT_THAT(drawn_at(View::exposure, on_sky), IsColor(stops[6]));
+    EXPECT_THAT(drawn_at(View::exposure, on_sky), is_color(stops[6]));
 }
 
 TEST_P(Drawn, ThePreviewFilterNearsTheTruthAndKeepsEdgesAndBrightness) {
@@ -127,8 +127,10 @@ TEST_P(Drawn, ThePreviewFilterNearsTheTruthAndKeepsEdgesAndBrightness) {
     const ByteImage plain = develop(average(noisy), plain_look);
     EXPECT_LE(test::difference(drawn(), plain).largest, 1);  // it has finished
 
+    // Without a limit it counts as rendering, but its thread is kept busy.
+    std::promise<void> let_go;
+    session->render().run([held = let_go.get_future()](Renderer&) { held.wait(); });
     session->state.limits.samples.reset();
-    session->state.paused = true;
     const ByteImage filtered = drawn();
     EXPECT_THAT(inspector->badges(), testing::ElementsAre(testing::Field(&Badge::text, "Preview filter")));
     const Scene scene = test::open_scene_file(scratch / "scene.toml").scene;
@@ -142,6 +144,9 @@ TEST_P(Drawn, ThePreviewFilterNearsTheTruthAndKeepsEdgesAndBrightness) {
 
     inspector->state.preview_filter = false;
     EXPECT_LE(test::difference(drawn(), plain).largest, 1);
+    session->state.limits.samples = 1;
+    session->update();
+    let_go.set_value();
     EXPECT_EQ(average(film()).pixels, average(noisy).pixels);
 }
 
@@ -183,9 +188,9 @@ TEST_P(Drawn, AReferenceIsFlippedWipedAndSubtracted) {
     inspector->state.wipe = 0.25;
     const ByteImage wiped = drawn();
     EXPECT_EQ(wiped.at(19, 30), own.at(19, 30));
-    EXPECT_THAT(wiped.at(20, 30), IsColor(grey));
+    EXPECT_THAT(wiped.at(20, 30), is_color(grey));
     flip(inspector->state);
-    EXPECT_THAT(drawn().at(0, 0), IsColor(grey));
+    EXPECT_THAT(drawn().at(0, 0), is_color(grey));
     controls->move_cursor(on_sky);
     turn();
     EXPECT_EQ(inspector->status_text(), "70, 50    Reference 0.5, 0.5, 0.5");
@@ -196,10 +201,10 @@ TEST_P(Drawn, AReferenceIsFlippedWipedAndSubtracted) {
     compare_with(FloatImage(size, {glm::vec3(0.06176f), 1}), "near.exr");
     compare_by(inspector->state, CompareMode::error);
     const auto magma = colors_of(Ramp::magma), diverging = colors_of(Ramp::diverging);
-    EXPECT_THAT(drawn().at(on_sky.x, on_sky.y), IsColor(glm::mix(magma[5], magma[6], 1 / 3.0f)));
+    EXPECT_THAT(drawn().at(on_sky.x, on_sky.y), is_color(glm::mix(magma[5], magma[6], 1 / 3.0f)));
     inspector->state.signed_error = true;
-    EXPECT_THAT(drawn().at(on_sky.x, on_sky.y), IsColor(diverging[1]));
-    EXPECT_THAT(drawn().at(on_lamp.x, on_lamp.y), IsColor(diverging.back()));
+    EXPECT_THAT(drawn().at(on_sky.x, on_sky.y), is_color(diverging[1]));
+    EXPECT_THAT(drawn().at(on_lamp.x, on_lamp.y), is_color(diverging.back()));
 }
 
 TEST_P(Drawn, APngIsShownAsItIsAndAnotherShapeIsKept) {

@@ -100,14 +100,14 @@ Display::Attempt Display::attempt_for(const Film& film) const {
             .catching_up = film.progress.catching_up};
 }
 
-/// Whoever looks closely, compares, or has waited for the end gets the samples as they are.
+/// Whoever looks closely, compares, or has let the render stop gets the samples as they are.
 float Display::filter_strength_for(const Film& film) const {
     const InspectionState& state = inspector_.state;
     const Session& session = inspector_.session;
     if (!state.preview_filter || state.view != View::picture || !can_filter(film.full_size)) return 0;
     if (film.is_preview()) return filter_strength(film.progress.samples, std::nullopt);
     if (is_zoomed(session.state) || state.compare != CompareMode::off) return 0;
-    if (session.status().activity == Activity::finished) return 0;
+    if (session.status().activity != Activity::rendering) return 0;
     return filter_strength(film.progress.region_samples, film.noise);
 }
 

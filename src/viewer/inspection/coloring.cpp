@@ -65,7 +65,7 @@ std::string ranges_in_words(const Coloring& coloring) {
     const auto range = [&](int axis) {
         return format_value(coloring.low[axis], 3) + " to " + format_value(coloring.high[axis], 3);
     };
-    return fmt::format("Red: right, {}     Green: up, {}     Blue: ahead, {}", range(0), range(1), range(2));
+    return fmt::format("Red: right, {}\nGreen: up, {}\nBlue: ahead, {}", range(0), range(1), range(2));
 }
 
 }  // namespace
@@ -105,13 +105,12 @@ std::optional<Legend> legend_of(View view, const Coloring& coloring) {
     const ColorScale& scale = coloring.scale;
     if (coloring.shading == Shading::error) return Legend{"Relative error", scale, even_ticks(scale, 3, 100, "%")};
     if (coloring.shading == Shading::signed_error) {
-        return Legend{"The render is darker or brighter by",
-                      scale,
-                      {{0, "-100%"}, {0.25f, "-10%"}, {0.5f, "under 1%"}, {0.75f, "+10%"}, {1, "+100%"}}};
+        return Legend{
+            "Signed error", scale, {{0, "-100%"}, {0.25f, "-10%"}, {0.5f, "under 1%"}, {0.75f, "+10%"}, {1, "+100%"}}};
     }
     switch (view) {
         case View::albedo: return Legend{"Albedo, from 0 to 1, shown as sRGB"};
-        case View::normal: return Legend{"Red: right     Green: up     Blue: towards the camera"};
+        case View::normal: return Legend{"Red: right\nGreen: up\nBlue: towards the camera"};
         case View::depth: return Legend{"Depth, in the scene's units", scale, even_ticks(scale, 4)};
         case View::position: return Legend{ranges_in_words(coloring)};
         case View::variance: return Legend{"Variance of one sample", scale, even_ticks(scale, 4)};

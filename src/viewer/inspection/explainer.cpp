@@ -39,7 +39,8 @@ bool Explainer::update() {
     if (!pending_ && !explanation_) return false;
     const RenderStatus& status = session_.status();
     const bool overtaken = !same_view(camera_, session_.state.rig.camera) || status.activity == Activity::failed;
-    if (session_.state.scene.serial != scene_ || (pending_ && overtaken)) {
+    const bool edited = explanation_ && session_.editor()->edits() != edits_;
+    if (session_.state.scene.serial != scene_ || edited || (pending_ && overtaken)) {
         dismiss();
         return true;
     }
@@ -73,6 +74,7 @@ void Explainer::finish(Replay replay) {
     const glm::ivec2 pixel = *std::exchange(pending_, std::nullopt);
     if (!replay.reading || !replay.path) return;
 
+    edits_ = session_.editor()->edits();
     const SceneNames names = names_of(session_.editor()->parts());
     explanation_ = {.pixel = pixel, .serial = film_, .reading = *replay.reading, .path = std::move(*replay.path)};
     explanation_->story = tell_story(explanation_->path, names);

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <memory>
 
+#include "scene/edits.h"
 #include "viewer/inspection/path_story.h"
 #include "viewer/state/session.h"
 
@@ -21,7 +22,7 @@ struct Explanation {
     double share_of_pixel() const;
 };
 
-/// Has the renderer replay a pixel. The answer outlasts camera moves and edits, but not the scene.
+/// Has the renderer replay a pixel. The answer outlasts camera moves, but no change to the scene.
 class Explainer {
 public:
     explicit Explainer(Session& session) : session_(session) {}
@@ -53,6 +54,7 @@ private:
     std::optional<glm::ivec2> pending_;
     uint64_t scene_ = 0, film_ = 0;  // serials
     Camera camera_;                  // that the click was made through
+    SceneEdits edits_;
     std::shared_ptr<std::atomic<bool>> cancelled_;
     std::future<Replay> replay_;
     std::optional<Explanation> explanation_;

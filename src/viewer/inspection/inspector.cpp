@@ -142,6 +142,11 @@ void Inspector::release(const Pointer& /*pointer*/) {
     if (const std::optional<Rect> region = dragged_region()) {
         session.state.region = region;
         state.choosing_region = false;
+        if (session.state.paused) {
+            session.tell("The region takes all samples once you resume");
+        } else if (session.status().activity == Activity::finished) {
+            session.tell("The region takes all samples once you keep going or raise the limit");
+        }
     }
     drag_.reset();
 }

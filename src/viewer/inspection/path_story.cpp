@@ -27,6 +27,7 @@ PathStep step_of(const LightPathVertex& vertex, double total, const SceneNames& 
     PathStep step{.place = escaped ? "Environment" : "Medium", .event = name_of(vertex.event)};
     if (vertex.object != none) step.place = names.object(vertex.object);
     if (vertex.material != none) step.material = names.material(vertex.material);
+    if (step.material == step.place) step.material.clear();
 
     const double emitted = kernel::luminance(vertex.emitted), sampled = sampled_luminance(vertex);
     if (emitted > 0) step.light = escaped ? "from the sky or a sun" : "emitted here";

@@ -89,10 +89,10 @@ void draw_ramp(const Canvas& canvas, const Box& bar, Ramp ramp) {
 }
 
 void draw_legend(const Canvas& canvas, const Box& area, const Legend& legend) {
-    const glm::vec2 foot = area.at({0.5f, 1}) - glm::vec2(0, scaled(14));
-    if (legend.ticks.empty()) return canvas.label(foot, {0.5f, 1}, legend.title);
-    const float half_width = std::min(scaled(190), area.size().x / 2);
-    const Box plate{glm::round(foot - glm::vec2(half_width, scaled(66))), glm::round(foot + glm::vec2(half_width, 0))};
+    const glm::vec2 corner = area.at({1, 0}) + glm::vec2(-scaled(14), scaled(14));  // messages appear at the foot
+    if (legend.ticks.empty()) return canvas.label(corner, {1, 0}, legend.title);
+    const float width = std::min(scaled(350), area.size().x - scaled(28));
+    const Box plate{corner - glm::vec2(width, 0), corner + glm::vec2(0, scaled(66))};
     canvas.fill(plate.low, plate.high, with_alpha(palette::panel, 235), scaled(7));
     canvas.text(plate.low + glm::vec2(scaled(14), scaled(8)), {0, 0}, legend.title, palette::text, Font::body);
 
@@ -109,6 +109,11 @@ void draw_caption(const Canvas& canvas, const Box& area, const Inspector& inspec
     if (const View wanted = inspector.state.view; wanted != inspector.shown.view) {
         legend = Legend{fmt::format("{} needs more samples", facts_of(wanted).name)};
     }
+    const Figures* figures = inspector.comparison.figures_of(inspector.shown.film);
+    if (legend && figures != nullptr && inspector.shown.compare == CompareMode::error) {
+        legend->title += fmt::format(": MSE {}, brightness {:.3f}", format_value(figures->comparison.relative_mse, 3),
+                                     figures->comparison.brightness_ratio);
+    }
     if (legend) draw_legend(canvas, area, *legend);
 }
 
@@ -121,15 +126,8 @@ void draw_comparison(const Canvas& canvas, const Box& area, const Inspector& ins
         return canvas.label(head, {0.5f, 0}, inspector.state.flipped ? name : "Render");
     }
     if (inspector.state.compare == CompareMode::error) {
-        if (!inspector.comparison.sizes_match()) {
-            return canvas.label(head, {0.5f, 0}, "No error to show: the reference has another size", palette::accent);
-        }
-        const Figures* figures = inspector.comparison.figures_of(inspector.shown.film);
-        if (figures == nullptr) return;
-        return canvas.label(
-            head, {0.5f, 0},
-            fmt::format("Relative MSE {}     Brightness {:.4f}", format_value(figures->comparison.relative_mse, 3),
-                        figures->comparison.brightness_ratio));
+        if (inspector.comparison.sizes_match()) return;
+        return canvas.label(head, {0.5f, 0}, "No error to show: the reference has another size", palette::accent);
     }
 
     const float x = to_interface({wipe_column(inspector.session.state, inspector.state), 0}).x;
@@ -211,7 +209,8 @@ void draw_path(const Canvas& canvas, const Box& area, const Inspector& inspector
     if (is_listed) return;
 
     std::string words = explanation->object.empty() ? "No object" : shortened(explanation->object);
-    if (!explanation->material.empty()) words += ", of " + shortened(explanation->material);
+    if (!explanation->material.empty() && explanation->material != explanation->object)
+        words += ", of " + shortened(explanation->material);
     canvas.label(area.low + scaled(14), {0, 0},
                  words + "\n" + explanation->story.summary + "\nThe Inspect tab lists the path; Esc hides it");
 }
