@@ -7,7 +7,7 @@
 namespace tintype::viewer {
 namespace {
 
-constexpr float top = 0, middle = 0.5, above_legends = 0.86;
+constexpr float top = 0, middle = 0.5, bottom = 1;
 constexpr float widest = 560;
 
 void begin_message(const char* id, const Rect& area, float height_in_area, float width = 0) {
@@ -50,7 +50,7 @@ void draw_notices(const Session& session) {
         draw_message("reload", area, top, state.reload_failure, "NOT RELOADED: THIS IS THE LAST GOOD SCENE");
     }
     if (const std::optional<Notice>& notice = state.notice) {
-        draw_message("notice", area, above_legends, notice->text, notice->is_error ? "ERROR (ESC DISMISSES)" : nullptr);
+        draw_message("notice", area, bottom, notice->text, notice->is_error ? "ERROR (ESC DISMISSES)" : nullptr);
     }
 }
 
