@@ -65,9 +65,11 @@ Surroundings load_surroundings(const std::string& choice, Warnings& warnings) {
         if (std::error_code ignored; !std::filesystem::exists(choice, ignored)) {
             throw Error({choice, "there is no such environment", "name an image file, R,G,B, studio, sky or none"});
         }
+        const auto now = std::chrono::system_clock::now();
         return {.choice = std::filesystem::absolute(choice).string(),
                 .file = choice,
-                .environment = Environment{.image = read_environment_image(choice, warnings)}};
+                .environment = Environment{.image = read_environment_image(choice, warnings)},
+                .read_at = now};
     }
     const std::string name = lower_case(choice);
     if (name == "none") return {.choice = name};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <compare>
 #include <map>
 #include <memory>
@@ -60,6 +61,7 @@ struct Surroundings {
     std::filesystem::path file;  // if it is one
     std::optional<Environment> environment;
     std::optional<SunLight> sun;
+    std::chrono::system_clock::time_point read_at;  // just before its file was
 };
 
 struct EnvironmentEdit {

@@ -107,8 +107,9 @@ protected:
             editor = std::move(fresh);
         } catch (const Error& error) {
             editor->reload_failed(error);
+            return error.what();
         }
-        return editor->reload_problem();
+        return "";
     }
 
     void replace_in(const fs::path& file, const std::string& from, const std::string& to) {
@@ -180,8 +181,13 @@ TEST_F(Reloading, AChosenEnvironmentIsWatchedToo) {
     open(room);
     ASSERT_EQ(set_environment(*editor, (scratch / "sky.pfm").string()), "");
     write_file(scratch / "sky.pfm", grey_pfm(7));
-    ASSERT_EQ(reload(), "");
     ASSERT_TRUE(eventually([&] { return editor->update().changed; }));
+    EXPECT_EQ(editor->surroundings().environment->image.pixels.front().r, 7);
+
+    write_file(scratch / "sky.pfm", "PF");
+    Editor::News news;
+    ASSERT_TRUE(eventually([&] { return (news = editor->update()).changed; }));
+    EXPECT_THAT(news.error, HasSubstr("sky.pfm"));
     EXPECT_EQ(editor->surroundings().environment->image.pixels.front().r, 7);
     editor->undo();
     EXPECT_EQ(editor->edits(), SceneEdits{}) << "reading it again was no step";

@@ -174,7 +174,7 @@ TEST_F(Saving, TheCopiedCommandGivesThePictureOrSaysWhyNot) {
     expect_true();
 
     view.settings.camera.projection = Projection::orthographic;
-    EXPECT_THAT(editor.command(view).caveat, HasSubstr("camera"));
+    EXPECT_THAT(editor.command(view).caveat, HasSubstr("this view"));
 }
 
 TEST_F(Saving, ARecipeBringsBackEditsThatWereNeverSaved) {

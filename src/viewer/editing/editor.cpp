@@ -38,17 +38,19 @@ RenderHints hints_of(const SavedView& view) {
 Editor::Editor(Scene scene, std::function<void()> wake)
     : wake_(std::move(wake)),
       origin_(scene.origin),
+      transparent_(scene.hints.transparent.value_or(false)),
       cameras_(scene.cameras),
       watch_(scene, wake_),
       scene_(std::make_shared<SharedScene>(std::move(scene))),
       history_(scene_->loaded().edits),
       posted_(edits()),
       file_edits_(edits()),
-      saved_{.file = scene_->loaded().file, .cameras = cameras_} {
+      saved_{.file = scene_->loaded().file, .cameras = cameras_, .transparent = transparent_} {
     if (!saved_.file.empty()) saved_.edits = edits();
 }
 
-Editor::News Editor::update() {
+Editor::News Editor::update(bool follow_files) {
+    if (follow_files) follow_environment_file();
     if (!reading_ || !reading_->ready()) return {};
     News news{.changed = true};
     try {
@@ -60,6 +62,7 @@ Editor::News Editor::update() {
     }
     reading_.reset();
     start_reading();
+    if (follow_files) follow_environment_file();
     return news;
 }
 
@@ -100,6 +103,19 @@ void Editor::set_environment(const std::string& choice) {
     if (!reading_) start_reading();
 }
 
+void Editor::follow_environment_file() {
+    const std::shared_ptr<const Surroundings>& chosen = edits().environment.replacement;
+    const fs::path file = chosen && chosen != file_edits_.environment.replacement ? chosen->file : fs::path();
+    if (file != environment_file_) {
+        environment_file_ = file;
+        environment_watcher_.reset();
+        if (!file.empty()) environment_watcher_.emplace(std::vector{file}, chosen->read_at, wake_);
+    }
+    if (reading_ || !environment_watcher_ || !environment_watcher_->take_change()) return;
+    next_request_ = {chosen->choice, chosen};
+    start_reading();
+}
+
 void Editor::start_reading() {
     if (!next_request_) return;
     request_ = *std::exchange(next_request_, std::nullopt);
@@ -113,7 +129,6 @@ void Editor::start_reading() {
 }
 
 void Editor::adopt_reading(const Reading& reading) {
-    if (!reading.surroundings->file.empty()) watch_.add(reading.surroundings->file);
     if (request_.stale) {
         const auto refresh = [&](SceneEdits& state) {
             if (state.environment.replacement == request_.stale) state.environment.replacement = reading.surroundings;
@@ -186,7 +201,7 @@ void Editor::save(const fs::path& file, const SavedView& view) {
         if (std::ranges::count(view.bookmarks, camera.name, &Camera::name) == 0) content.cameras.push_back(camera);
     }
     save_edit_file(file, content);
-    saved_ = {fs::absolute(file), edits(), content.cameras};
+    saved_ = {fs::absolute(file), edits(), content.cameras, view.settings.transparent};
     if (!same_file(file, loaded.file)) return;
     file_edits_ = edits();
     file_rewritten_ = true;
@@ -194,7 +209,7 @@ void Editor::save(const fs::path& file, const SavedView& view) {
 }
 
 RenderCommand Editor::command(const SavedView& view) const {
-    NamedScene scene{origin_, saved_.cameras};
+    NamedScene scene{origin_, saved_.cameras, saved_.transparent};
     const bool original_will_do = edits().count() == 0 && has_unsaved_edits();
     if (original_will_do) {
         scene.cameras = parts().cameras;
@@ -213,15 +228,8 @@ void Editor::take_over(Editor& earlier) {
     if (!earlier.saved_.file.empty() && !same_file(earlier.saved_.file, saved_.file)) saved_ = earlier.saved_;
     outline.take_over(earlier.outline, earlier.parts(), parts());
     save_form = earlier.save_form;
-
-    const std::shared_ptr<const Surroundings>& chosen = edits().environment.replacement;
-    const bool chosen_here = chosen && !chosen->file.empty() && chosen != file_edits_.environment.replacement;
-    if (chosen_here) watch_.add(chosen->file);
-    if (earlier.reading_ && !earlier.next_request_.value_or(earlier.request_).stale) {
-        next_request_ = earlier.next_request_.value_or(earlier.request_);
-    } else if (chosen_here) {
-        next_request_ = {chosen->choice, chosen};  // it may be the file that changed
-    }
+    if (!earlier.reading_) return;
+    next_request_ = earlier.next_request_.value_or(earlier.request_);
     start_reading();
 }
 

@@ -33,8 +33,8 @@ public:
         std::string error, warning;
     };
 
-    /// Takes in an environment that has been read.
-    News update();
+    /// Takes in an environment that has been read. With `follow_files`, reads it again when its file changes.
+    News update(bool follow_files = true);
 
     /// What brings the Renderer up to date, for the thread that drives it; empty if nothing has changed. If several
     /// are queued, the first does all the work.
@@ -104,7 +104,6 @@ public:
 
     /// For any failure of a reload, that of `take_over` too.
     void reload_failed(const std::exception& error) { watch_.reload_failed(error); }
-    const std::string& reload_problem() const { return watch_.problem(); }
 
     Outline outline;
     SaveForm save_form;
@@ -115,6 +114,7 @@ private:
         std::filesystem::path file;  // empty while that is the original, with no edits
         SceneEdits edits;
         std::vector<Camera> cameras;
+        bool transparent = false;
     };
     struct Reading {
         std::shared_ptr<const Surroundings> surroundings;
@@ -126,11 +126,13 @@ private:
     };
 
     void change(SceneEdits edits, const std::string& description) { history_.change(std::move(edits), description); }
+    void follow_environment_file();
     void start_reading();
     void adopt_reading(const Reading& reading);
 
     const std::function<void()> wake_;
     const SceneOrigin origin_;
+    const bool transparent_;  // as the scene was loaded
     const std::vector<Camera> cameras_;
     SceneWatch watch_;
     const std::shared_ptr<SharedScene> scene_;
@@ -144,6 +146,8 @@ private:
     Request request_;
     std::optional<Request> next_request_;
     std::optional<Background<Reading>> reading_;
+    std::filesystem::path environment_file_;  // chosen here, so not among those that `watch_` knows
+    std::optional<FileWatcher> environment_watcher_;
 };
 
 }  // namespace tintype::viewer

@@ -80,12 +80,17 @@ const std::vector<Part>& Outline::rows(const SceneParts& parts, const SceneEdits
     return rows_;
 }
 
+std::optional<Part> Outline::shown(const SceneParts& parts) const {
+    if (page != PartKind::material || !selected || selected->kind != PartKind::object) return selected;
+    return Part{PartKind::material, parts.objects[selected->index].material};
+}
+
 void Outline::reveal(std::optional<Part> part) {
     selected = part;
     if (!part) return;
     wants_scroll = true;
     if (query_ && query_->page == page && query_->search == search && std::ranges::count(rows_, *part) > 0) return;
-    page = part->kind;
+    if (page != PartKind::material) page = part->kind;
     search.clear();
 }
 

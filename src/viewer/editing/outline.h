@@ -31,6 +31,9 @@ public:
     /// that glow count as lights. It searches only when something has changed.
     const std::vector<Part>& rows(const SceneParts& parts, const SceneEdits& edits);
 
+    /// What is selected or, on the page of materials, what that is made of.
+    std::optional<Part> shown(const SceneParts& parts) const;
+
     /// Selects `part`, and turns to where it is listed.
     void reveal(std::optional<Part> part);
 

@@ -16,7 +16,7 @@ void draw_scene_tab(Session& session);
 /// For the Save tab: the edits as a scene file, and the `render` command.
 void draw_scene_export_section(Session& session);
 
-/// Over the image, behind the panels.
+/// Over the image, while the Scene tab is open.
 void draw_selection(Session& session);
 
 std::vector<Shortcut> editing_shortcuts(Session& session);

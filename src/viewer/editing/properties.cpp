@@ -107,7 +107,8 @@ void draw_placement(Editor& editor, uint32_t object, double reach) {
     const Part part{PartKind::object, object};
     ObjectEdit edit = editor.object_edit(object);
     if (title("OBJECT", label_of(parts, part), is_edited(parts, editor.edits(), part))) edit = {};
-    const std::string shape = own.mesh == unit_sphere ? "A sphere" : counted(parts.mesh_triangles[own.mesh], "triangle");
+    const std::string shape =
+        own.mesh == unit_sphere ? "A sphere" : counted(parts.mesh_triangles[own.mesh], "triangle");
     text(edit.visible ? shape : shape + ", hidden", palette::faint);
 
     const glm::dvec3 middle = own.to_world * glm::dvec4(parts.local_bounds(own).center(), 1);
@@ -118,7 +119,8 @@ void draw_placement(Editor& editor, uint32_t object, double reach) {
     }
     vector_field("Rotation", edit.rotation, 0.5, "%.1f", "Degrees about x, y and z, from how the file has it");
     double size = std::cbrt(std::abs(edit.scale.x * edit.scale.y * edit.scale.z));
-    if (const double before = size; number_field("Size", size, size / 200, {1e-3, 1e3}, "%.3f", "1 is as the file has it")) {
+    if (const double before = size;
+        number_field("Size", size, size / 200, {1e-3, 1e3}, "%.3f", "1 is as the file has it")) {
         edit.scale *= size / before;
     }
     vector_field("Stretch", edit.scale, 0.005, "%.2f", "Its size along each of its own axes. A minus sign mirrors it");
@@ -138,9 +140,10 @@ void draw_environment_choice(Editor& editor, EnvironmentEdit& edit) {
     };
     constexpr std::array<Preset, 4> presets{
         {{"Studio", "studio"}, {"Daylight", "sky"}, {"Plain white", "1,1,1"}, {"None", "none"}}};
-    control_label("Light from");
+    control_label("Source");
     const bool replaced = edit.replacement != nullptr;
-    if (begin_dropdown("##source", editor.reading_environment() ? "Reading..." : name_of(editor.surroundings(), replaced))) {
+    if (begin_dropdown("##source",
+                       editor.reading_environment() ? "Reading..." : name_of(editor.surroundings(), replaced))) {
         if (list_item(-1, "The scene's own", !replaced)) edit.replacement.reset();
         for (int i = 0; i < std::ssize(presets); ++i) {
             const bool chosen = replaced && editor.surroundings().choice == presets[i].choice;

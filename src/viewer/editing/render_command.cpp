@@ -108,9 +108,10 @@ RenderCommand render_command(const NamedScene& scene, const SavedView& view, boo
     command.word("-o");
     command.word(free_output_name());
 
-    if (true_camera && !has_unsaved_edits) return {command.line(), ""};
+    const bool true_view = true_camera && (view.settings.transparent || !scene.transparent);
+    if (true_view && !has_unsaved_edits) return {command.line(), ""};
     const std::string caveat = has_unsaved_edits ? "It leaves out the edits that are not saved: save the scene first"
-                                                 : "Options cannot give this camera exactly: save the scene first";
+                                                 : "Options cannot give this view exactly: save the scene first";
     return {command.line() + "  # " + caveat, caveat};
 }
 

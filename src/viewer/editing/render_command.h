@@ -20,6 +20,7 @@ struct SavedView {
 struct NamedScene {
     SceneOrigin origin;
     std::vector<Camera> cameras;  // as `--camera` counts them; the later ones may be left out
+    bool transparent = false;     // which no option turns off
 };
 
 struct RenderCommand {

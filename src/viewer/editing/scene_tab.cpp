@@ -53,12 +53,28 @@ void draw_eye(ImVec2 centre, bool open, ImU32 color) {
     if (open) list.AddCircleFilled(centre, scaled(2), color);
 }
 
+/// Many files name an object no better than "Mesh011", so its material follows in faint type where there is room.
+void draw_row_text(const SceneParts& parts, Part part, ImVec2 at, float width, ImU32 color) {
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const std::string label = label_of(parts, part);
+    const ImVec4 clip(at.x, at.y, at.x + width, at.y + ImGui::GetTextLineHeight());
+    list.AddText(nullptr, 0, at, color, label.c_str(), nullptr, 0, &clip);
+    const float room = width - ImGui::CalcTextSize(label.c_str()).x;
+    if (room < 0) tooltip(label);
+    if (part.kind != PartKind::object) return;
+    const std::string material = label_of(parts, {PartKind::material, parts.objects[part.index].material});
+    const float needed = ImGui::CalcTextSize(material.c_str()).x + scaled(4);
+    if (material != label && needed + scaled(12) <= room) {
+        list.AddText({at.x + width - needed, at.y}, palette::faint, material.c_str());
+    }
+}
+
 void draw_row(Editor& editor, Part part) {
     const SceneParts& parts = editor.parts();
-    const bool selected = editor.outline.selected == part, visible = is_visible(parts, editor.edits(), part);
+    const bool selected = editor.outline.shown(parts) == part, visible = is_visible(parts, editor.edits(), part);
     const bool has_eye = part.kind != PartKind::material;
     const ImVec2 at = ImGui::GetCursorScreenPos();
-    const float height = scaled(row_height), full_width = ImGui::GetContentRegionAvail().x;
+    const float height = scaled(row_height), full_width = ImGui::GetContentRegionAvail().x, indent = scaled(14);
     const float width = std::max(full_width - (has_eye ? scaled(eye_width) : 0), 1.0f);
     ImDrawList& list = *ImGui::GetWindowDrawList();
 
@@ -67,18 +83,12 @@ void draw_row(Editor& editor, Part part) {
         list.AddRectFilled(at, {at.x + full_width, at.y + height}, selected ? palette::hovered : palette::control,
                            scaled(4));
     }
-    const std::string label = label_of(parts, part);
-    const float indent = scaled(14);
-    if (ImGui::CalcTextSize(label.c_str()).x > width - indent) tooltip(label);
     if (is_edited(parts, editor.edits(), part)) {
         list.AddCircleFilled({at.x + indent / 2, at.y + height / 2}, scaled(2), palette::accent);
     }
-    const ImVec4 clip(at.x, at.y, at.x + width, at.y + height);
-    list.AddText(nullptr, 0, {at.x + indent, at.y + std::round((height - ImGui::GetTextLineHeight()) / 2)},
-                 selected  ? palette::accent
-                 : visible ? palette::text
-                           : palette::faint,
-                 label.c_str(), nullptr, 0, &clip);
+    const ImU32 usual = visible ? palette::text : palette::faint;
+    draw_row_text(parts, part, {at.x + indent, at.y + std::round((height - ImGui::GetTextLineHeight()) / 2)},
+                  width - indent, selected ? palette::accent : usual);
     if (!has_eye) return;
 
     ImGui::SameLine(0, 0);
@@ -92,8 +102,11 @@ void draw_row(Editor& editor, Part part) {
 void draw_rows(Editor& editor, const std::vector<Part>& rows) {
     Outline& outline = editor.outline;
     const float height = scaled(row_height);
-    if (std::exchange(outline.wants_scroll, false) && outline.selected) {
-        const auto top = static_cast<float>(std::ranges::find(rows, *outline.selected) - rows.begin()) * height;
+    const auto chosen =
+        outline.wants_scroll ? std::find(rows.begin(), rows.end(), outline.shown(editor.parts())) : rows.end();
+    outline.wants_scroll = false;
+    if (chosen != rows.end()) {
+        const float top = static_cast<float>(chosen - rows.begin()) * height;
         const float above = top - ImGui::GetScrollY();
         if (above < 0 || above + height > ImGui::GetWindowHeight()) {
             ImGui::SetScrollY(std::max(top - (ImGui::GetWindowHeight() - height) / 2, 0.0f));
@@ -137,10 +150,7 @@ void draw_selected(Editor& editor, const ViewerState& state) {
     const Outline& outline = editor.outline;
     const double reach = state.scene.subject.radius() > 0 ? state.scene.subject.radius() : 1;
     if (!outline.selected) return hint("Click something in the picture or in the list to edit it.");
-    const auto [kind, index] = *outline.selected;
-    if (outline.page == PartKind::material && kind == PartKind::object) {
-        return draw_material_properties(editor, editor.parts().objects[index].material);
-    }
+    const auto [kind, index] = *outline.shown(editor.parts());
     if (kind == PartKind::object) draw_object_properties(editor, index, reach);
     if (kind == PartKind::material) draw_material_properties(editor, index);
     if (kind == PartKind::light) draw_light_properties(editor, index, reach);
@@ -152,7 +162,9 @@ void draw_scene_tab(Session& session) {
     Editor* editor = session.editor();
     if (editor == nullptr) return;
     draw_history(*editor);
-    segmented_field("##page", editor->outline.page, page_names, "What to list. World is the environment");
+    if (segmented_field("##page", editor->outline.page, page_names, "What to list. World is the environment")) {
+        editor->outline.wants_scroll = true;
+    }
 
     // The properties scroll by themselves, so that the list stays in sight.
     if (editor->outline.page != PartKind::environment) draw_outliner(*editor);
@@ -173,7 +185,8 @@ void draw_scene_tab(Session& session) {
 void draw_selection(Session& session) {
     const Editor* editor = session.editor();
     const Rect image = image_rect(session.state), area = image_area(session.state);
-    if (editor == nullptr || !editor->outline.selected || image.size.y <= 0) return;
+    const bool editing = session.state.panel_visible && session.state.tab == Tab::scene;
+    if (!editing || editor == nullptr || !editor->outline.selected || image.size.y <= 0) return;
     const glm::dvec2 resolution = session.state.resolution;
     const SelectionMarks marks = selection_marks(editor->parts(), editor->edits(), *editor->outline.selected,
                                                  session.state.rig.camera, resolution.x / resolution.y);

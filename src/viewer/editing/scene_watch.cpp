@@ -25,10 +25,6 @@ void SceneWatch::start(FileWatcher::Time since) {
 
 bool SceneWatch::take_change() { return std::exchange(changed_, false) || (watcher_ && watcher_->take_change()); }
 
-void SceneWatch::add(const std::filesystem::path& file) {
-    if (files_.insert(file).second) start(now());
-}
-
 void SceneWatch::overlook_writing() { start(now()); }
 
 void SceneWatch::check_against(const SceneWatch& earlier) const {
@@ -40,7 +36,6 @@ void SceneWatch::check_against(const SceneWatch& earlier) const {
 }
 
 void SceneWatch::reload_failed(const std::exception& error) {
-    problem_ = error.what();
     const auto* failed_load = dynamic_cast<const LoadError*>(&error);
     if (failed_load == nullptr) return;
     const size_t before = files_.size();

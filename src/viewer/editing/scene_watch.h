@@ -3,7 +3,6 @@
 #include <functional>
 #include <optional>
 #include <set>
-#include <string>
 
 #include "core/file_watcher.h"
 #include "scene/scene.h"
@@ -19,9 +18,6 @@ public:
     /// True once for each change.
     bool take_change();
 
-    /// For a file that has just been read.
-    void add(const std::filesystem::path& file);
-
     /// For when one of the files has just been replaced by what is on show already, so that no reload follows.
     void overlook_writing();
 
@@ -29,11 +25,8 @@ public:
     /// befallen a file since the `earlier` load, because it is more likely half-written than meant to be so.
     void check_against(const SceneWatch& earlier) const;
 
-    /// Keeps the message, and watches the files of the failed load too.
+    /// Watches the files of the failed load too.
     void reload_failed(const std::exception& error);
-
-    /// Why the scene on show is older than its files; empty if it is not.
-    const std::string& problem() const { return problem_; }
 
 private:
     void start(FileWatcher::Time since);
@@ -43,7 +36,6 @@ private:
     std::set<std::filesystem::path> files_;
     std::optional<FileWatcher> watcher_;
     bool changed_ = false;  // as an earlier watcher found
-    std::string problem_;
 };
 
 }  // namespace tintype::viewer
