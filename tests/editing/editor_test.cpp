@@ -82,6 +82,26 @@ TEST_F(Editing, ASnapshotKeepsItsMoment) {
     before.use([&](const Scene& scene) { EXPECT_TRUE(scene.objects[crate].visible); });
 }
 
+TEST_F(Editing, AQueuedUpdateKeepsItsMoment) {
+    const RenderSettings settings = view_of(edited_scene()).settings;
+    Renderer renderer(edited_scene(), choose_device("cpu"));
+    editor.toggle_visible({PartKind::object, crate});
+    const FloatImage hidden = picture_of(editor, settings);
+    const auto queued = editor.take_update();
+    editor.undo();
+    ASSERT_TRUE(editor.take_update());
+    queued(renderer);
+    EXPECT_EQ(pixels_that_differ(picture_of(renderer, settings), hidden), 0);
+}
+
+TEST_F(Editing, ATiltIsNeitherAStepNorUnsavedWork) {
+    editor.toggle_visible({PartKind::object, crate});
+    editor.set_environment_up({0, 0, 1});
+    editor.undo();
+    EXPECT_FALSE(editor.has_unsaved_edits());
+    EXPECT_LT(glm::distance(edited_scene().environment->to_world[1], glm::dvec3(0, 0, 1)), 1e-9);
+}
+
 TEST_F(Editing, TheSkysSunTurnsAndDimsWithIt) {
     ASSERT_EQ(set_environment(editor, "sky"), "");
     editor.edit_environment({editor.edits().environment.replacement, 90, 0.5f});

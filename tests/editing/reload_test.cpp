@@ -139,11 +139,20 @@ TEST_F(Reloading, EditsHistoryAndSelectionFollowTheirPartsByName) {
     replace_in(room, "\"post\"", "\"pole\"");
     ASSERT_EQ(reload(), "");
     EXPECT_EQ(editor->object_edit(object("pole")), ObjectEdit{});
+    EXPECT_THAT(editor->update().warning, HasSubstr("post is no longer in the scene"));
     replace_in(room, "\"pole\"", "\"post\"");
     ASSERT_EQ(reload(), "");
     EXPECT_EQ(editor->object_edit(object("post")).move.x, 1) << "an edit waits for its part to come back";
     editor->undo();
     EXPECT_EQ(editor->edits(), SceneEdits{});
+}
+
+TEST_F(Reloading, AnEditThatMayHaveChangedHandsIsPointedOut) {
+    open(scratch.write("balls.toml", "[[sphere]]\n"));
+    editor->toggle_visible({viewer::PartKind::object, 0});
+    write_file(opened, "[[sphere]]\nposition = [3, 0, 0]\n[[sphere]]\n");
+    ASSERT_EQ(reload(), "");
+    EXPECT_THAT(editor->update().warning, HasSubstr("sphere 1 has moved in the file, or is another object"));
 }
 
 TEST_F(Reloading, ABrokenSceneOrTextureIsRefusedUntilItIsMended) {

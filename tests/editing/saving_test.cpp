@@ -199,7 +199,12 @@ TEST_F(Saving, ARecipeBringsBackEditsThatWereNeverSaved) {
     ASSERT_EQ(set_environment(editor, (scratch / "sky.pfm").string()), "");
     edit_everything(editor, view);
     expect_resumable();
+
+    const Recipe earlier = editor.snapshot().recipe(opened);
     editor.save(scratch / "edited.toml", view);
+    Scene resumed;
+    EXPECT_EQ(recipe_for(earlier.source, resumed).fingerprint, earlier.fingerprint) << "saving spoils no render";
+    EXPECT_FALSE(Editor(std::move(resumed), [] {}).has_unsaved_edits()) << "the render holds them";
     editor.reset_all();
     expect_resumable();
 }

@@ -17,17 +17,31 @@ namespace {
 
 namespace fs = std::filesystem;
 
-SavedView view_of(const ViewerState& state) { return {settings_to_save(state), state.look, state.limits, state.bookmarks}; }
+SavedView view_of(const ViewerState& state) {
+    return {settings_to_save(state), state.look, state.limits, state.bookmarks, state.saving.denoise};
+}
 
-fs::path chosen_file(const Editor& editor) {
-    const fs::path typed(trim(editor.save_form.name));
-    if (typed.empty()) return editor.suggested_file();
-    return lower_extension(typed) == ".toml" ? typed : fs::path(typed.string() + ".toml");
+/// In the Save tab's folder, unless it is the scene's own file of edits or a whole path has been typed.
+fs::path chosen_file(const Editor& editor, const ViewerState& state) {
+    const fs::path folder = expand_home(state.saving.folder);
+    const fs::path typed = expand_home(std::string(trim(editor.save_form.name)));
+    if (typed.empty()) return editor.suggested_file(folder);
+    return folder / (lower_extension(typed) == ".toml" ? typed : fs::path(typed.string() + ".toml"));
+}
+
+/// The options that a scene file has no keys for.
+std::string options_left_out(const SavedView& view) {
+    std::string options;
+    if (view.settings.adaptive) options += " --adaptive";
+    if (view.limits.seconds) options += " --time";
+    if (view.limits.noise_percent) options += " --noise";
+    if (view.denoise) options += " --denoise";
+    return options.empty() ? "" : fmt::format(". It cannot hold{}, which Copy command adds", options);
 }
 
 /// Asks before it replaces a file of edits that is not this scene's. The Editor replaces no other kind.
 void save_scene(Session& session, Editor& editor) {
-    const fs::path file = chosen_file(editor);
+    const fs::path file = chosen_file(editor, session.state);
     std::error_code ignored;
     const bool is_anothers = fs::exists(file, ignored) && !fs::equivalent(file, editor.saved_file(), ignored);
     if (is_anothers && is_edit_file(file) && editor.save_form.to_replace != file) {
@@ -37,7 +51,7 @@ void save_scene(Session& session, Editor& editor) {
     editor.save_form.to_replace.clear();
     try {
         editor.save(file, view_of(session.state));
-        session.tell(fmt::format("Saved {}", printable(file.string())));
+        session.tell(fmt::format("Saved {}{}", printable(file.string()), options_left_out(view_of(session.state))));
         fmt::print(stderr, "Saved {}\n", printable(file.string()));
     } catch (const Error& error) {
         session.report_error(error.what());
@@ -64,11 +78,11 @@ void draw_scene_export_section(Session& session) {
     const std::string parts = count == 0 ? "None" : counted(count, "part");
     readout("Edited", editor->has_unsaved_edits() ? parts + ", not saved" : parts,
             "The objects, materials and lights that differ from the original file");
-    const std::string suggested = printable(editor->suggested_file().filename().string());
-    text_field("Name", editor->save_form.name, suggested.c_str(), "A name in the working folder, or a path");
+    const std::string suggested = printable(chosen_file(*editor, session.state).filename().string());
+    text_field("Name", editor->save_form.name, suggested.c_str(), "A name in the folder above, or a whole path");
 
     const float width = share_of_row(2);
-    const bool replaces = editor->save_form.to_replace == chosen_file(*editor);
+    const bool replaces = editor->save_form.to_replace == chosen_file(*editor, session.state);
     if (button(replaces ? "Replace it###save" : "Save scene###save",
                "A small TOML file with your edits and this view. It refers to the original, which is never changed "
                "(Ctrl+E)",

@@ -1,58 +1,84 @@
 #include "viewer/editing/edited_scene.h"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
+#include "core/files.h"
 #include "import/edit_files.h"
 #include "render/renderer.h"
 
 namespace tintype::viewer {
+namespace {
 
-SharedScene::SharedScene(Scene scene) : scene_(std::move(scene)) {
-    shown_ = posted_ = begin_editing(scene_).edits;
+namespace fs = std::filesystem;
+
+/// Files of edits come first among the sources, before the base's own.
+void drop_edit_files(std::vector<fs::path>& sources, const fs::path& base) {
+    const auto is_of_the_base = [&](const fs::path& file) {
+        return lower_extension(file) != ".toml" || fs::absolute(file) == base;
+    };
+    sources.erase(sources.begin(), std::ranges::find_if(sources, is_of_the_base));
+}
+
+/// Calls `visit(path, digest)` for the files of a recipe, bar an environment given apart.
+template <class Visit>
+void for_each_digest(Recipe& recipe, const Visit& visit) {
+    const fs::path scene = fs::absolute(recipe.source.file.value_or("/")).lexically_normal();
+    visit(scene, recipe.fingerprint.scene);
+    for (FileDigest& file : recipe.fingerprint.files) {
+        visit((scene.parent_path() / file.name).lexically_normal(), file.digest);
+    }
+}
+
+}  // namespace
+
+SharedScene::SharedScene(Scene scene) : origin_(scene.origin), scene_(std::move(scene)) {
+    shown_ = begin_editing(scene_).edits;
     loaded_ = scene_.edited;
 }
 
 void SharedScene::use(const SceneEdits& edits, const std::function<void(const Scene&)>& work) {
-    const std::scoped_lock lock(scene_mutex_);
+    const std::scoped_lock lock(mutex_);
     apply_edits(scene_, edits);
     work(scene_);
 }
 
-void SharedScene::post(SceneEdits edits) {
-    const std::scoped_lock lock(post_mutex_);
-    posted_ = std::move(edits);
-}
-
-void SharedScene::show(Renderer& renderer) {
-    const std::scoped_lock lock(scene_mutex_);
-    std::unique_lock post_lock(post_mutex_);
-    const SceneEdits wanted = posted_;
-    post_lock.unlock();
-    if (wanted == shown_) return;
-    apply_edits(scene_, wanted);
-    // Noted first: a Renderer that fails starts afresh at its next update, which an undo must therefore bring.
-    const SceneEdits before = std::exchange(shown_, wanted);
-    renderer.update(scene_, changes_between(*loaded_->parts, before, wanted));
+void SharedScene::show(Renderer& renderer, const SceneEdits& edits) {
+    const std::scoped_lock lock(mutex_);
+    apply_edits(scene_, edits);
+    // Noted first: a Renderer that fails starts afresh at its next update.
+    const SceneEdits before = std::exchange(shown_, edits);
+    renderer.update(scene_, changes_between(*loaded_->parts, before, edits));
 }
 
 Recipe EditedScene::recipe(Recipe loaded) const {
     const EditRecord& record = scene_->loaded();
-    if (edits_ != record.edits || file_rewritten_) loaded.source.edits = edits_text(edits_);
     const std::shared_ptr<const Surroundings>& replacement = edits_.environment.replacement;
-    if (replacement == record.edits.environment.replacement && !file_rewritten_) return loaded;
+    Recipe recipe = loaded;
+    if (edits_ != record.edits) recipe.source.edits = edits_text(edits_);
+    if (record.file.empty() && replacement == record.edits.environment.replacement) return recipe;
 
-    std::vector<std::filesystem::path> sources = record.sources;
+    std::vector<fs::path> sources = record.sources;
     if (replacement && !replacement->file.empty()) sources.push_back(replacement->file);
-    const Fingerprint on_disk = fingerprint_of(loaded.source, sources, ReadLog());
-    Fingerprint& fingerprint = loaded.fingerprint;
-    if (file_rewritten_) fingerprint.scene = on_disk.scene;
-    // What was loaded stands, since the files may have changed since.
-    const std::vector<FileDigest> known = std::exchange(fingerprint.files, on_disk.files);
-    for (FileDigest& file : fingerprint.files) {
-        if (const auto same = std::ranges::find(known, file.name, &FileDigest::name); same != known.end()) file = *same;
+    if (!record.file.empty()) {
+        const SceneOrigin& base = scene_->origin();
+        recipe.source = {.file = base.file.empty() ? std::nullopt : std::optional(base.file),
+                         .import = {base.frame_time, base.variant},
+                         .environment = base.environment,
+                         .edits = edits_.count() > 0 ? edits_text(edits_) : ""};
+        drop_edit_files(sources, base.file);
     }
-    return loaded;
+    recipe.fingerprint = fingerprint_of(recipe.source, sources, ReadLog());
+
+    // What was loaded stands, since the files may have changed since.
+    std::map<fs::path, std::string> known;
+    for_each_digest(loaded, [&](const fs::path& file, const std::string& digest) { known[file] = digest; });
+    for_each_digest(recipe, [&](const fs::path& file, std::string& digest) {
+        if (const auto found = known.find(file); found != known.end()) digest = found->second;
+    });
+    if (!loaded.fingerprint.environment.empty()) recipe.fingerprint.environment = loaded.fingerprint.environment;
+    return recipe;
 }
 
 }  // namespace tintype::viewer

@@ -33,11 +33,38 @@ RenderHints hints_of(const SavedView& view) {
             .transparent = settings.transparent};
 }
 
+/// Names a part whose edit no longer means what it did, if there is one.
+std::string warning_for_reload(const SceneParts& before, const SceneParts& after, const SceneEdits& edits) {
+    const auto gone = [&](PartKind kind, auto names, const auto& entries) -> std::string {
+        for (const auto& entry : entries) {
+            const std::optional<uint32_t> was = (before.*names).find(entry.first);
+            if (!was || (after.*names).find(entry.first)) continue;
+            return fmt::format("{} is no longer in the scene, so its edit does nothing",
+                               label_of(before, {kind, *was}));
+        }
+        return "";
+    };
+    for (const std::string& warning : {gone(PartKind::object, &SceneParts::object_names, edits.objects),
+                                       gone(PartKind::material, &SceneParts::material_names, edits.materials),
+                                       gone(PartKind::light, &SceneParts::light_names, edits.lights)}) {
+        if (!warning.empty()) return warning;
+    }
+    for (uint32_t was = 0; was < before.objects.size(); ++was) {
+        const PartName& name = before.object_names[was];
+        const PartName& material = before.material_names[before.objects[was].material];
+        if (!edits.objects.contains(name) && !(material == name && edits.materials.contains(name))) continue;
+        const std::optional<uint32_t> is = after.object_names.find(name);
+        if (!is || after.objects[*is].to_world == before.objects[was].to_world) continue;
+        return fmt::format("{} has moved in the file, or is another object now; check its edit",
+                           label_of(before, {PartKind::object, was}));
+    }
+    return "";
+}
+
 }  // namespace
 
 Editor::Editor(Scene scene, std::function<void()> wake)
     : wake_(std::move(wake)),
-      origin_(scene.origin),
       transparent_(scene.hints.transparent.value_or(false)),
       cameras_(scene.cameras),
       watch_(scene, wake_),
@@ -51,6 +78,7 @@ Editor::Editor(Scene scene, std::function<void()> wake)
 
 Editor::News Editor::update(bool follow_files) {
     if (follow_files) follow_environment_file();
+    if (!warning_.empty()) return {.changed = true, .warning = std::exchange(warning_, "")};
     if (!reading_ || !reading_->ready()) return {};
     News news{.changed = true};
     try {
@@ -69,8 +97,7 @@ Editor::News Editor::update(bool follow_files) {
 std::function<void(Renderer&)> Editor::take_update() {
     if (posted_ == edits()) return {};
     posted_ = edits();
-    scene_->post(posted_);
-    return [scene = scene_](Renderer& renderer) { scene->show(renderer); };
+    return [scene = scene_, edits = posted_](Renderer& renderer) { scene->show(renderer, edits); };
 }
 
 void Editor::edit_object(uint32_t object, const ObjectEdit& edit) {
@@ -145,13 +172,10 @@ void Editor::adopt_reading(const Reading& reading) {
 }
 
 void Editor::set_environment_up(glm::dvec3 up) {
-    EnvironmentEdit edit = edits().environment;
     const std::optional<Environment>& environment = surroundings().environment;
     const glm::dvec3 own = environment ? environment->to_world[1] : glm::dvec3(0, 1, 0);
-    edit.up = glm::distance(own, glm::normalize(up)) < 1e-9 ? std::nullopt : std::optional(up);
-    finish_step();
-    edit_environment(edit);
-    finish_step();
+    const auto tilt = glm::distance(own, glm::normalize(up)) < 1e-9 ? std::nullopt : std::optional(up);
+    history_.rewrite([&](SceneEdits& state) { state.environment.up = tilt; });
 }
 
 const Surroundings& Editor::surroundings() const {
@@ -183,18 +207,27 @@ void Editor::select_object(std::optional<uint32_t> object) {
     outline.reveal(exists ? std::optional(Part{PartKind::object, *object}) : std::nullopt);
 }
 
-fs::path Editor::suggested_file() const {
+bool Editor::has_unsaved_edits() const {
+    const auto differs = [&](SceneEdits kept) {
+        kept.environment.up = edits().environment.up;
+        return kept != edits();
+    };
+    // With no file of edits, those that it was loaded with are a saved render's.
+    return differs(saved_.edits) && (!saved_.file.empty() || differs(scene_->loaded().edits));
+}
+
+fs::path Editor::suggested_file(const fs::path& folder) const {
     if (!saved_.file.empty()) return saved_.file;
-    const std::string stem = origin_.file.empty() ? "scene" : origin_.file.stem().string();
+    const std::string stem = scene_->origin().file.empty() ? "scene" : scene_->origin().file.stem().string();
     std::string name = stem + "-edited.toml";
     std::error_code ignored;
-    for (int i = 2; fs::exists(name, ignored); ++i) name = fmt::format("{}-edited-{}.toml", stem, i);
-    return name;
+    for (int i = 2; fs::exists(folder / name, ignored); ++i) name = fmt::format("{}-edited-{}.toml", stem, i);
+    return folder / name;
 }
 
 void Editor::save(const fs::path& file, const SavedView& view) {
     const EditRecord& loaded = scene_->loaded();
-    EditFile content{origin_, edits(), {view.settings.camera}, hints_of(view), view.settings.repair_normals};
+    EditFile content{scene_->origin(), edits(), {view.settings.camera}, hints_of(view), view.settings.repair_normals};
     content.cameras.front().name = "Saved view";
     content.cameras.insert(content.cameras.end(), view.bookmarks.begin(), view.bookmarks.end());
     for (const Camera& camera : loaded.cameras) {
@@ -204,13 +237,12 @@ void Editor::save(const fs::path& file, const SavedView& view) {
     saved_ = {fs::absolute(file), edits(), content.cameras, view.settings.transparent};
     if (!same_file(file, loaded.file)) return;
     file_edits_ = edits();
-    file_rewritten_ = true;
     watch_.overlook_writing();
 }
 
 RenderCommand Editor::command(const SavedView& view) const {
-    NamedScene scene{origin_, saved_.cameras, saved_.transparent};
-    const bool original_will_do = edits().count() == 0 && has_unsaved_edits();
+    NamedScene scene{scene_->origin(), saved_.cameras, saved_.transparent};
+    const bool unsaved = edits() != saved_.edits, original_will_do = unsaved && edits().count() == 0;
     if (original_will_do) {
         scene.cameras = parts().cameras;
     } else if (!saved_.file.empty()) {
@@ -218,7 +250,7 @@ RenderCommand Editor::command(const SavedView& view) const {
         // `--env` would drop the file's edits of the environment, and a file that has any says what they apply to.
         if (saved_.edits.environment != EnvironmentEdit{}) scene.origin.environment.reset();
     }
-    return render_command(scene, view, has_unsaved_edits() && !original_will_do);
+    return render_command(scene, view, unsaved && !original_will_do);
 }
 
 void Editor::take_over(Editor& earlier) {
@@ -228,6 +260,7 @@ void Editor::take_over(Editor& earlier) {
     if (!earlier.saved_.file.empty() && !same_file(earlier.saved_.file, saved_.file)) saved_ = earlier.saved_;
     outline.take_over(earlier.outline, earlier.parts(), parts());
     save_form = earlier.save_form;
+    warning_ = warning_for_reload(earlier.parts(), parts(), edits());
     if (!earlier.reading_) return;
     next_request_ = earlier.next_request_.value_or(earlier.request_);
     start_reading();

@@ -37,10 +37,10 @@ public:
     News update(bool follow_files = true);
 
     /// What brings the Renderer up to date, for the thread that drives it; empty if nothing has changed. If several
-    /// are queued, the first does all the work.
+    /// are queued, only the last need run.
     std::function<void(Renderer&)> take_update();
 
-    EditedScene snapshot() const { return {scene_, edits(), file_rewritten_}; }
+    EditedScene snapshot() const { return {scene_, edits()}; }
 
     // Editing. Changes to one part join into one step of the history until `finish_step`.
 
@@ -64,7 +64,7 @@ public:
     void set_environment(const std::string& choice);
     bool reading_environment() const { return reading_.has_value(); }
 
-    /// Tilts the environment so that its top lies along `up`, as one step.
+    /// Tilts the environment so that its top lies along `up`. It goes with the camera, so undo leaves it alone.
     void set_environment_up(glm::dvec3 up);
 
     /// What lights the scene from afar, before it is turned or dimmed. It may lack its image.
@@ -83,10 +83,11 @@ public:
 
     // Saving.
 
-    bool has_unsaved_edits() const { return edits() != saved_.edits; }
+    /// Whether closing would lose work. A tilt, which follows the up axis, is none.
+    bool has_unsaved_edits() const;
 
-    /// The file of edits that was last saved or opened, or else a name that is free in the working folder.
-    std::filesystem::path suggested_file() const;
+    /// The file of edits that was last saved or opened, or else a name that is free in `folder`.
+    std::filesystem::path suggested_file(const std::filesystem::path& folder = {}) const;
     const std::filesystem::path& saved_file() const { return saved_.file; }
 
     /// Writes the edits and the view as a scene that refers to the original. Throws Error.
@@ -99,7 +100,8 @@ public:
     bool wants_reload() { return watch_.take_change(); }
 
     /// Carries on the edits, history and selection of `earlier`, laid over any that the scene's file now has. Throws
-    /// Error, and leaves `earlier` as it was, if a file that was sound has been found broken.
+    /// Error, and leaves `earlier` as it was, if a file that was sound has been found broken. If an edited part has
+    /// gone, or may be another of the same name, `update` says so.
     void take_over(Editor& earlier);
 
     /// For any failure of a reload, that of `take_over` too.
@@ -131,7 +133,6 @@ private:
     void adopt_reading(const Reading& reading);
 
     const std::function<void()> wake_;
-    const SceneOrigin origin_;
     const bool transparent_;  // as the scene was loaded
     const std::vector<Camera> cameras_;
     SceneWatch watch_;
@@ -141,7 +142,7 @@ private:
     SceneEdits posted_;      // to the Renderer
     SceneEdits file_edits_;  // what loading the scene's own file again would bring
     Saved saved_;
-    bool file_rewritten_ = false;
+    std::string warning_;  // for the next `update`
 
     Request request_;
     std::optional<Request> next_request_;

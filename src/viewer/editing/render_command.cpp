@@ -79,6 +79,7 @@ void add_settings(CommandLine& command, const SavedView& view) {
     command.option("seed", settings.seed);
     if (settings.transparent) command.word("--transparent");
     if (settings.adaptive) command.word("--adaptive");
+    if (view.denoise) command.word("--denoise");
     command.option("exposure", view.look.exposure);
     command.option("tonemap", tone_map_names[static_cast<int>(view.look.tone_map)]);
     command.option("spp", view.limits.samples);

@@ -14,6 +14,7 @@ struct SavedView {
     Look look;
     StopLimits limits;
     std::vector<Camera> bookmarks;
+    bool denoise = false;
 };
 
 /// A scene as the command line can name it.

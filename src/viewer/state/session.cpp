@@ -94,7 +94,7 @@ bool Session::update_picks() {
 
 bool Session::update_editor() {
     if (!editor_) return false;
-    const Editor::News news = editor_->update();
+    const Editor::News news = editor_->update(state.live_reload);
     if (!news.warning.empty()) tell(news.warning);
     if (!news.error.empty()) report_error(news.error);
     return news.changed || !news.warning.empty() || !news.error.empty();
