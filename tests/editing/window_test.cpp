@@ -19,7 +19,7 @@ sphere = [{ name = "ball", material = { type = "matte", color = 0, emission = [1
 constexpr glm::ivec2 middle{470, 346}, left_of_ball{215, 346};
 
 /// With one row in the outliner.
-constexpr glm::ivec2 position_x{1062, 315};
+constexpr glm::ivec2 selected_row{1150, 212}, position_x{1062, 315};
 
 class EditingWindow : public testing::Test {
 protected:
@@ -32,6 +32,7 @@ protected:
         window.emplace(*program);
         ASSERT_TRUE(window->wait_for_title("(finished)"));
         window->resize({1280, 720});
+        ASSERT_TRUE(shows(middle, red));
         window->key("ctrl+3");
     }
 
@@ -43,15 +44,24 @@ protected:
         });
     }
 
-    /// Returns once the panel has turned to the ball's properties.
-    bool select_ball() {
+    /// Whether `action` comes to change the look of the ball's x field, which shows that a frame has taken it in.
+    bool changes_field(const std::function<void()>& action) {
         const viewer::Rect field{.origin = position_x, .size = {1, 1}};
-        const glm::u8vec4 empty = window->screenshot(field).pixels.at(0);
-        window->click(middle);
-        return eventually([&] { return window->screenshot(field).pixels.at(0) != empty; });
+        const glm::u8vec4 before = window->screenshot(field).pixels.at(0);
+        action();
+        return eventually([&] { return window->screenshot(field).pixels.at(0) != before; });
     }
 
-    static constexpr glm::u8vec3 black{0}, red{255, 0, 0}, green{0, 255, 0};
+    static void mouse(Words words) {
+        words.insert(words.begin(), "xdotool");
+        EXPECT_EQ(Process(words).wait_for_exit(), 0);
+    }
+
+    static void slide(glm::ivec2 by) {
+        mouse({"mousemove_relative", "--", std::to_string(by.x), std::to_string(by.y)});
+    }
+
+    static constexpr glm::u8vec3 black{0}, red{255, 0, 0}, green{0, 255, 0}, highlight{60, 60, 65};
 
     Scratch scratch;
     const std::filesystem::path scene = scratch.write("lamp.toml", lamp_scene);
@@ -61,16 +71,21 @@ protected:
 };
 
 TEST_F(EditingWindow, ClickHideUndoDragSaveAndReload) {
-    ASSERT_TRUE(shows(middle, red));
-    ASSERT_TRUE(select_ball());
+    window->click(middle);
+    ASSERT_TRUE(shows(selected_row, highlight));
     window->key("Delete");
     ASSERT_TRUE(shows(middle, black));
     window->key("ctrl+z");
     ASSERT_TRUE(shows(middle, red));
 
-    // A pixel of the drag is a 500th of the scene's radius, so this takes the ball 1.4 units to the left.
-    window->drag(position_x, position_x - glm::ivec2(400, 0));
-    ASSERT_TRUE(shows(left_of_ball, red)) << "the panel's layout may have changed";
+    // A pixel of the drag is a 500th of the scene's radius, so each half takes the ball 0.7 units to the left.
+    ASSERT_TRUE(changes_field([] { slide(position_x - middle); }));
+    ASSERT_TRUE(changes_field([] { mouse({"mousedown", "1"}); }));
+    slide({-200, 0});
+    ASSERT_TRUE(shows(left_of_ball, red));
+    slide({-200, 0});
+    ASSERT_TRUE(shows(middle, black));
+    ASSERT_TRUE(changes_field([] { mouse({"mouseup", "1"}); }));
     window->key("ctrl+z");
     ASSERT_TRUE(shows(left_of_ball, black)) << "the drag was one step";
     window->key("ctrl+y");

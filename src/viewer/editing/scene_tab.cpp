@@ -197,7 +197,7 @@ void draw_selection(Session& session) {
     list.PushClipRect(to_interface(glm::max(image.origin, area.origin)),
                       to_interface(glm::min(image.origin + image.size, area.origin + area.size)));
     // A dark line under the bright one, so that it shows on any picture.
-    for (const auto& [color, width] : {std::pair(IM_COL32(0, 0, 0, 110), scaled(3)), {palette::accent, scaled(1)}}) {
+    for (const auto& [color, width] : {std::pair(IM_COL32(0, 0, 0, 150), scaled(4)), {palette::accent, scaled(2)}}) {
         for (const auto& [from, to] : marks.lines) list.AddLine(on_screen(from), on_screen(to), color, width);
         if (marks.point) list.AddCircle(on_screen(*marks.point), scaled(7), color, 0, width);
     }
