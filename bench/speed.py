@@ -47,6 +47,7 @@ def parse_options() -> argparse.Namespace:
     add("--program", type=Path, default=ROOT / "build/tintype", help="the Tintype to measure")
     add("--device", default="auto", help="Tintype's")
     add("--variant", default="cuda_ad_rgb", help="Mitsuba's, in the section mitsuba")
+    add("--cpu-variants", nargs="+", default=against_mitsuba.CPU_VARIANTS, metavar="NAME", help="likewise, in cpu")
     add("--samplers", nargs="+", default=SAMPLERS, choices=SAMPLERS, metavar="NAME", help="Mitsuba's to choose from")
     add("--data", nargs="+", type=Path, default=[SHARED / "data/scenes"], help="folders of NAME.tar.xz or NAME/")
     add("--scoring", type=Path, default=SHARED / "bench", help="the folder of score.py and pbrt-h100.json")
@@ -73,6 +74,7 @@ def set_up(options: argparse.Namespace, scratch: Path) -> tuple[Setup, str]:
         scale=options.scale,
         spp=options.spp,
         gpu_variant=options.variant,
+        cpu_variants=options.cpu_variants,
         samplers=options.samplers,
         scratch=scratch,
     )

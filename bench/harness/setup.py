@@ -20,6 +20,7 @@ class Setup:
     scale: float  # of width and height
     spp: int | None
     gpu_variant: str
+    cpu_variants: list[str]
     samplers: list[str]
     scratch: Path
 
@@ -37,6 +38,6 @@ class Setup:
         return self.full_hd(self.corpus.folder_of("kitchen") / PBRT_FORM)
 
     def on_cpu(self) -> "Setup":
-        """A sixty-fourth of the work."""
+        """A sixty-fourth of the pixels. The samples stay, since their number decides what stratification is worth."""
         program = replace(self.program, device="cpu")
-        return replace(self, program=program, scale=min(self.scale, 0.25), spp=self.spp or 64)
+        return replace(self, program=program, scale=0.125)

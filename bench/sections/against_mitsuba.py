@@ -132,5 +132,5 @@ def run_on_gpu(setup: Setup, report: Report) -> None:
 
 def run_on_cpu(setup: Setup, report: Report) -> None:
     setup = setup.on_cpu()
-    report.note(f"At {setup.scale:g} of the width and height, and {setup.spp} samples a pixel.")
-    measure(setup, report, CPU_VARIANTS, trial_scale=0.5, target=1)
+    report.note(f"At {setup.scale:g} of the width and height.")
+    measure(setup, report, setup.cpu_variants, trial_scale=0.5, target=1)
