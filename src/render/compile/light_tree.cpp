@@ -119,6 +119,15 @@ size_t split_by_cost(std::span<Emitter> emitters, const Box& centers) {
            emitters.begin();
 }
 
+/// Reorders the emitters so that each half lies together.
+size_t split_in_half(std::span<Emitter> emitters, const Box& centers) {
+    const vec3 size = centers.upper - centers.lower;
+    const int axis = size.x > size.y && size.x > size.z ? 0 : size.y > size.z ? 1 : 2;
+    const auto place = [&](const Emitter& emitter) { return emitter.box.lower[axis] + emitter.box.upper[axis]; };
+    std::ranges::nth_element(emitters, emitters.begin() + std::ssize(emitters) / 2, {}, place);
+    return emitters.size() / 2;
+}
+
 struct Survey {
     Cluster all;
     Box centers;
@@ -180,6 +189,11 @@ struct TreeBuilder {
     std::span<LightRecord> lights;
     std::vector<LightNode> nodes;
 
+    /// The last levels of a fine mesh are most of a large tree's nodes, and how they are split hardly matters.
+    bool is_small_patch(const LightNode& node, size_t count) const {
+        return lights.size() > 16384 && count <= 256 && node.radius < nodes[0].radius / 16;
+    }
+
     /// The descendants of n emitters take the 2 n - 2 places from `first_free` on.
     void build(std::span<Emitter> emitters, size_t index, size_t first_free, uint32_t trail, int depth) {
         const Survey found = survey(emitters);
@@ -191,7 +205,9 @@ struct TreeBuilder {
             return;
         }
         const bool must_halve = depth + static_cast<int>(std::bit_width(emitters.size())) >= max_depth;
-        const size_t split = must_halve ? emitters.size() / 2 : split_by_cost(emitters, found.centers);
+        const size_t split = must_halve || is_small_patch(node, emitters.size())
+                                 ? split_in_half(emitters, found.centers)
+                                 : split_by_cost(emitters, found.centers);
 
         const auto first = [&] { build(emitters.first(split), first_free, first_free + 2, trail, depth + 1); };
         const auto second = [&] {
