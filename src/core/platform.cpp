@@ -27,7 +27,7 @@ void on_interrupt(int number) {
     int nothing = 0;
     if (signal_number.compare_exchange_strong(nothing, number)) {
         first_signal_time = now;
-    } else if (now - std::chrono::milliseconds(250) > first_signal_time.load()) {
+    } else if (number != SIGHUP && now - std::chrono::milliseconds(250) > first_signal_time.load()) {
         // Any sooner it is the same request: `timeout` signals the process and then its group.
         std::_Exit(128 + number);
     }
@@ -102,6 +102,7 @@ uint64_t physical_memory_bytes() { return static_cast<uint64_t>(sysconf(_SC_PHYS
 void catch_interrupts() {
     std::signal(SIGINT, on_interrupt);
     std::signal(SIGTERM, on_interrupt);
+    if (std::signal(SIGHUP, on_interrupt) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);  // a closed terminal, but for nohup
     std::signal(SIGXFSZ, SIG_IGN);
 }
 

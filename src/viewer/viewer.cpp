@@ -5,6 +5,7 @@
 
 #include <cstdlib>
 
+#include "core/console.h"
 #include "core/files.h"
 #include "core/platform.h"
 #include "core/scope_exit.h"
@@ -134,7 +135,7 @@ private:
 
     void explain_copying() {
         if (display_.path() != DisplayPath::copy || std::exchange(explained_, true) || quiet_) return;
-        fmt::print(stderr, "Showing the picture by a host copy: {}\n", describe(display_.why_copying()));
+        print_line(fmt::format("Showing the picture by a host copy: {}", describe(display_.why_copying())));
     }
 
     Window& window_;

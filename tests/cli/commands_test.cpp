@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstdlib>
 #include <nlohmann/json.hpp>
@@ -161,7 +162,7 @@ TEST_F(CommandLine, WithNoDisplayTheViewerNamesRender) {
 TEST_F(CommandLine, WithNoSceneTheBuiltInOneIsRendered) {
     const Json report = Json::parse(run("render -o a.exr --resolution 8x8 --spp 1 --json --strict").out);
     EXPECT_EQ(report["scene"], "built-in scene");
-    EXPECT_GT(read("a.exr").at(4, 4).g, 0);
+    EXPECT_GT(std::ranges::count_if(read("a.exr").pixels, [](glm::vec4 pixel) { return pixel.g > 0; }), 32);
 }
 
 TEST_F(CommandLine, RenderReportsInJson) {
@@ -229,7 +230,8 @@ TEST_F(CommandLine, ATimedRenderEndsOnAWholePass) {
 
 TEST_F(CommandLine, AnInterruptedRenderIsSaved) {
     folder.write("ball.toml", ball_scene);
-    for (const auto& [signal, exit_code] : {std::pair{SIGINT, 130}, {SIGTERM, 143}}) {
+    std::signal(SIGHUP, SIG_DFL);  // or the program would inherit a nohup
+    for (const auto& [signal, exit_code] : {std::pair{SIGINT, 130}, {SIGTERM, 143}, {SIGHUP, 129}}) {
         const std::string name = fmt::format("{}.exr", exit_code);
         const Outcome outcome = interrupt("render ball.toml --time 100 --json -o " + name, signal);
         ASSERT_EQ(outcome.exit_code, exit_code) << outcome.err;

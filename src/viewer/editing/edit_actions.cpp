@@ -1,6 +1,7 @@
 #include <GLFW/glfw3.h>
 #include <fmt/core.h>
 
+#include "core/console.h"
 #include "core/files.h"
 #include "core/text.h"
 #include "import/edit_files.h"
@@ -52,7 +53,7 @@ void save_scene(Session& session, Editor& editor) {
     try {
         editor.save(file, view_of(session.state));
         session.tell(fmt::format("Saved {}{}", printable(file.string()), options_left_out(view_of(session.state))));
-        fmt::print(stderr, "Saved {}\n", printable(file.string()));
+        print_line(fmt::format("Saved {}", printable(file.string())));
     } catch (const Error& error) {
         session.report_error(error.what());
     }

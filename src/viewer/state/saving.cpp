@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <system_error>
 
+#include "core/console.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "frames/film_writer.h"
@@ -124,7 +125,7 @@ std::string list_saved(const std::vector<fs::path>& files) {
 }
 
 void print_outcome(const Outcome& outcome) {
-    fmt::print(stderr, "{}{}\n", outcome.failed ? "error: " : "", printable(outcome.message));
+    print_line(fmt::format("{}{}", outcome.failed ? "error: " : "", printable(outcome.message)));
 }
 
 }  // namespace tintype::viewer

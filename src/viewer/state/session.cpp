@@ -5,6 +5,8 @@
 #include <cstdio>
 #include <utility>
 
+#include "core/console.h"
+
 namespace tintype::viewer {
 namespace {
 
@@ -31,8 +33,7 @@ Session::Session(OpenedScene scene, ViewerOptions options, const WindowMetrics& 
 Session::~Session() {
     saver_.cancel_export();
     if (!saving()) return;
-    if (!options_.quiet && status_.film.full_samples() == 0)
-        fmt::print(stderr, "Finishing the first pass, to save it\n");
+    if (!options_.quiet && status_.film.full_samples() == 0) print_line("Finishing the first pass, to save it");
     if (load_ && load_->purpose() == LoadPurpose::first) {
         load_->wait();
         finish_loading();
@@ -102,7 +103,7 @@ bool Session::update_editor() {
 
 bool Session::update_notice() {
     if (const std::optional<std::string> warning = memory_.take_warning()) {
-        if (!options_.quiet) fmt::print(stderr, "warning: {}\n", *warning);
+        if (!options_.quiet) print_line(fmt::format("warning: {}", *warning));
         state.notice = {.text = *warning, .expires = clock_.seconds() + error_seconds};
         return true;
     }
