@@ -39,6 +39,7 @@ int view_command(const Options& options) {
         .device = choose_device(options.device),
         .resolution = options.resolution,
         .limits = {.samples = options.samples, .seconds = options.seconds, .noise_percent = options.noise_percent},
+        .exposure_given = options.exposure.has_value(),
         .quiet = options.quiet,
         .load = [&](const std::filesystem::path& file) { return open_another(options, file); },
         .preferences = default_preferences_file()};

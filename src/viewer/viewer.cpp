@@ -32,7 +32,8 @@ public:
         : window_(window),
           quiet_(options.quiet),
           recovery_(options.preferences),
-          session_(std::move(scene), options, window.metrics(), glfwPostEmptyEvent) {
+          session_(std::move(scene), options, window.metrics(), glfwPostEmptyEvent),
+          advice_(session_, options.exposure_given) {
         inspector_.state.denoise = session_.state.saving.denoise;
         controls_.add_shortcuts({"INSPECTING", inspector_.shortcuts()});
         controls_.add_shortcuts({"EDITING", editing_shortcuts(session_)});
@@ -143,7 +144,7 @@ private:
     bool explained_ = false, flying_ = false, was_denoising_ = false;
     Recovery recovery_;  // outlives the session, whose last saves take its place
     Session session_;
-    Advice advice_{session_};
+    Advice advice_;
     Inspector inspector_{session_};
     Controls controls_{session_, &inspector_};
     FramePacer pacer_;

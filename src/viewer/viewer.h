@@ -43,7 +43,8 @@ struct ViewerOptions {
     /// and the image is letterboxed.
     std::optional<glm::ivec2> resolution;
     StopLimits limits;
-    bool quiet = false;  // print only errors and the names of saved files
+    bool exposure_given = false;  // by the user, so it is kept however dark or bright the scene
+    bool quiet = false;           // print only errors and the names of saved files
     SceneLoader load;
     std::filesystem::path preferences;  // the file of recent scenes and bookmarks; empty keeps none
     double seconds_worth_saving = 60;   // closing on more rendering than this that is not saved asks first

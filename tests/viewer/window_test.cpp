@@ -124,6 +124,22 @@ TEST_P(RealWindow, IsUprightAndADragOrbits) {
     quit();
 }
 
+TEST_P(RealWindow, ASceneInMillimetresIsExposedUnlessTheUserHasChosen) {
+    const std::string scene = R"(
+        camera = { eye = [0, 0, 3000], target = [0, 0, 0] }
+        light = [{ type = "point", position = [0, 0, 3000], strength = 10 }]
+        box = [{ size = 1000 }])";
+    const auto is_lit = [](const ByteImage& picture) { return picture.at(120, 90).g > 80; };
+    launch({"--resolution", "240x180", "--spp", "4"}, scene);
+    EXPECT_TRUE(shows(is_lit));
+    quit();
+
+    launch({"--resolution", "240x180", "--spp", "4", "--exposure", "0"}, scene);
+    ASSERT_TRUE(window->wait_for_title("(finished)"));
+    EXPECT_FALSE(is_lit(steady_picture()));
+    quit();
+}
+
 TEST_P(RealWindow, ExposureAndToneMapKeepTheSamples) {
     const ByteImage first = render_in_window(16);
     window->key("space");  // so that a restart could not hide by catching up

@@ -30,8 +30,14 @@ void Advice::look_at(const Renderer& renderer, const Film& film) {
     const std::optional<float> stops =
         renderer.resolve(film.size(), picture.pixels) ? exposure_for(picture) : std::nullopt;
     if (!stops || std::abs(*stops - state.look.exposure) < most_stops_off) return;
-    session_.tell(fmt::format("This scene is very {}. Auto, in the View tab, exposes for it: about {:+.0f} stops",
-                              *stops > state.look.exposure ? "dark" : "bright", *stops));
+    const char* extreme = *stops > state.look.exposure ? "dark" : "bright";
+    if (exposure_given_ || state.scene.hints.exposure || state.scene.resumed) {
+        session_.tell(fmt::format("This scene is very {}. Auto, in the View tab, exposes for it: about {:+.0f} stops",
+                                  extreme, *stops));
+    } else {
+        session_.state.look.exposure = *stops;
+        session_.tell(fmt::format("This scene is very {}, so it is shown at {:+.1f} stops", extreme, *stops));
+    }
     session_.state.notice->expires += 10;
 }
 
