@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <glm/vec4.hpp>
 #include <optional>
 #include <string>
 #include <vector>
