@@ -18,13 +18,11 @@ from pathlib import Path
 
 import numpy as np
 from harness.corpus import PBRT_FORM, SCENES, Corpus
+from harness.options import add_common_options
 from harness.program import Pair, Program
 from harness.report import Column, Report, Row
 from harness.scoring import BLOCK, Floats, Scorer
 from harness.workload import SEEDS, Workload
-
-ROOT = Path(__file__).resolve().parent.parent
-SHARED = ROOT.parent / "shared"
 
 LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
 WORST_FACTOR = 1.5
@@ -165,12 +163,7 @@ def parse_options() -> argparse.Namespace:
     add("--scale", type=float, default=1, choices=[1, 0.5, 0.25, 0.125], help="of widths and heights")
     add("--spp", type=int, default=256, help="samples a pixel")
     add("--jobs", type=int, default=6, help="renders at a time, in the section truth")
-    add("--program", type=Path, default=ROOT / "build/tintype", help="the Tintype to measure")
-    add("--device", default="auto", help="Tintype's")
-    add("--data", nargs="+", type=Path, default=[SHARED / "data/scenes"], help="folders of NAME.tar.xz or NAME/")
-    add("--scoring", type=Path, default=SHARED / "bench", help="the folder of score.py and pbrt-h100.json")
-    add("--json", type=Path, default=ROOT / "build/noise.json", help="written again as each section ends")
-    add("--timeout", type=float, default=120, help="seconds after which one render is given up")
+    add_common_options(parser, "noise.json")
     return parser.parse_args()
 
 

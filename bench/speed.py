@@ -17,14 +17,12 @@ from pathlib import Path
 
 from harness.corpus import SCENES, Corpus
 from harness.mitsuba_render import SAMPLERS
+from harness.options import add_common_options
 from harness.program import Program
 from harness.report import Report, Row, describe
 from harness.scoring import Scorer
 from harness.setup import Setup
 from sections import against_mitsuba, against_pbrt, memory, start, viewer
-
-ROOT = Path(__file__).resolve().parent.parent
-SHARED = ROOT.parent / "shared"
 
 SECTIONS: dict[str, tuple[str, Callable[[Setup, Report], None]]] = {
     "pbrt": ("Against pbrt-v4", against_pbrt.run),
@@ -44,15 +42,10 @@ def parse_options() -> argparse.Namespace:
     add("--scenes", nargs="+", default=SCENES, choices=SCENES, metavar="NAME", help="for pbrt, mitsuba and cpu")
     add("--scale", type=float, default=1, choices=[1, 0.5, 0.25, 0.125], help="of widths and heights, for a trial")
     add("--spp", type=int, help="samples a pixel, for a trial")
-    add("--program", type=Path, default=ROOT / "build/tintype", help="the Tintype to measure")
-    add("--device", default="auto", help="Tintype's")
     add("--variant", default="cuda_ad_rgb", help="Mitsuba's, in the section mitsuba")
     add("--cpu-variants", nargs="+", default=against_mitsuba.CPU_VARIANTS, metavar="NAME", help="likewise, in cpu")
     add("--samplers", nargs="+", default=SAMPLERS, choices=SAMPLERS, metavar="NAME", help="Mitsuba's to choose from")
-    add("--data", nargs="+", type=Path, default=[SHARED / "data/scenes"], help="folders of NAME.tar.xz or NAME/")
-    add("--scoring", type=Path, default=SHARED / "bench", help="the folder of score.py and pbrt-h100.json")
-    add("--json", type=Path, default=ROOT / "build/speed.json", help="written again as each section ends")
-    add("--timeout", type=float, default=120, help="seconds after which one render is given up")
+    add_common_options(parser, "speed.json")
     return parser.parse_args()
 
 
