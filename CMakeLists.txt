@@ -4,12 +4,14 @@ project(tintype VERSION 0.1.0 DESCRIPTION "A progressive path tracer" LANGUAGES 
 option(TINTYPE_CUDA "Build the CUDA back end when the CUDA Toolkit is present" ON)
 option(TINTYPE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(TINTYPE_WERROR "Treat compiler warnings as errors" OFF)
+option(TINTYPE_SANITIZE "Build with AddressSanitizer and UBSan, and build the fuzzers" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
 
 include(cmake/compilers.cmake)
+include(cmake/sanitizers.cmake)
 include(cmake/layers.cmake)
 include(cmake/embed.cmake)
 add_subdirectory(third_party)

@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
+set(CMAKE_POSITION_INDEPENDENT_CODE OFF)  # or the programs and their libraries could not share a precompiled header
 
 tintype_add_precompiled(tintype_test_precompiled GTest::gmock HEADERS ${tintype_common_headers} gmock/gmock.h)
 

@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/messages.h"
 #include "cli/reports.h"
+#include "core/files.h"
 #include "core/text.h"
 #include "image/write_image.h"
 
@@ -16,7 +17,7 @@ namespace fs = std::filesystem;
 void check_output(const fs::path& output, const Options& options) {
     check_image_path(output);
     for (const fs::path& input : options.inputs) {
-        if (std::error_code ignored; fs::equivalent(input, output, ignored)) {
+        if (same_file(input, output)) {
             throw Error(
                 {output.string(), "the error image would replace one of those compared", "choose another name"});
         }

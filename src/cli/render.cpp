@@ -12,6 +12,7 @@
 #include "cli/messages.h"
 #include "cli/narrator.h"
 #include "cli/open_scene.h"
+#include "core/files.h"
 #include "core/platform.h"
 #include "core/stopwatch.h"
 #include "frames/film_writer.h"
@@ -22,11 +23,6 @@ namespace tintype::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool is_same_file(const fs::path& a, const fs::path& b) {
-    std::error_code ignored;
-    return fs::equivalent(a, b, ignored);
-}
 
 /// Unset unless `file` is a saved render that can be read.
 std::optional<Checkpoint> header_of(const fs::path& file) {
@@ -116,7 +112,7 @@ PreparedRender prepare_render(const Options& options, const Device& device) {
         .checkpoint_seconds = options.checkpoint_seconds,
         .denoising_gpu = device.cuda_index.value_or(-1),
         .snapshots = options.snapshots,
-        .renews_checkpoint = options.resume && is_same_file(*options.resume, checkpoint_name(options.outputs))};
+        .renews_checkpoint = options.resume && same_file(*options.resume, checkpoint_name(options.outputs))};
     prepared.job.recipe.target = choose_target(opened, options);
     if (!options.makes_frames()) check_outputs(prepared.job);
 

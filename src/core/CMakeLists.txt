@@ -1,1 +1,2 @@
 tintype_add_layer(core PUBLIC fmt::fmt glm::glm PRIVATE PkgConfig::xxhash ${CMAKE_DL_LIBS})
+tintype_guide_fuzzer(tintype_core)

@@ -116,6 +116,11 @@ void write_file(const fs::path& file, std::string_view bytes) {
 
 void check_writable(const fs::path& file) { const AtomicFile trial(file); }
 
+bool same_file(const fs::path& a, const fs::path& b) {
+    std::error_code ignored;
+    return fs::equivalent(a, b, ignored);
+}
+
 std::string lower_extension(const fs::path& file) { return lower_case(file.extension().string()); }
 
 std::optional<FoundFile> find_file(const fs::path& folder, std::string_view name) {

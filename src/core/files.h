@@ -23,6 +23,9 @@ void write_file(const std::filesystem::path& file, std::string_view bytes);
 /// Throws the Error that write_file would if `file` cannot be created. Leaves nothing behind.
 void check_writable(const std::filesystem::path& file);
 
+/// Whether both exist and are one file, by whatever names or links.
+bool same_file(const std::filesystem::path& a, const std::filesystem::path& b);
+
 /// ".png" for "a.PNG".
 std::string lower_extension(const std::filesystem::path& file);
 

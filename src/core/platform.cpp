@@ -41,6 +41,11 @@ std::string path_of_descriptor(int descriptor) { return "/proc/self/fd/" + std::
 
 int process_id() { return getpid(); }
 
+bool process_exists(int64_t id) {
+    std::error_code ignored;
+    return std::filesystem::exists("/proc/" + std::to_string(id), ignored);
+}
+
 bool flush_to_disk(std::FILE* stream) { return std::fflush(stream) == 0 && fsync(fileno(stream)) == 0; }
 
 void flush_folder(const std::filesystem::path& folder) {

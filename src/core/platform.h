@@ -12,6 +12,9 @@ namespace tintype {
 
 int process_id();
 
+/// Whether a process of this computer has that id.
+bool process_exists(int64_t id);
+
 /// Returns once what was written to `stream` would survive a power cut. On failure errno says why.
 bool flush_to_disk(std::FILE* stream);
 

@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "checkpoint/file.h"
+#include "core/files.h"
 #include "core/platform.h"
 #include "core/stopwatch.h"
 #include "frames/checkpoint_timer.h"
@@ -35,9 +36,8 @@ bool has_measured_variance(const Accumulation& film) {
 }
 
 void check_is_no_input(const fs::path& file, const Job& job) {
-    std::error_code ignored;
-    if (!fs::exists(file, ignored)) return;
-    if (std::ranges::any_of(job.inputs, [&](const fs::path& input) { return fs::equivalent(input, file, ignored); })) {
+    if (std::error_code ignored; !fs::exists(file, ignored)) return;
+    if (std::ranges::any_of(job.inputs, [&](const fs::path& input) { return same_file(input, file); })) {
         throw Error({file.string(), "the scene reads this file, and saving would replace it", "choose another name"});
     }
 }

@@ -2,3 +2,4 @@ tintype_add_layer(image
     PUBLIC tintype_core
     PRIVATE PkgConfig::openexr PNG::PNG JPEG::JPEG PkgConfig::webp PkgConfig::stb TBB::tbb)
 target_include_directories(tintype_image PRIVATE ${PROJECT_SOURCE_DIR}/shaders)
+tintype_guide_fuzzer(tintype_image)

@@ -3,3 +3,4 @@ tintype_add_layer(import
     PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus pugixml::pugixml meshoptimizer::meshoptimizer
             PkgConfig::draco ZLIB::ZLIB TBB::tbb)
 tintype_embed(tintype_import default_scene ${PROJECT_SOURCE_DIR}/scenes/default.toml)
+tintype_guide_fuzzer(tintype_import)

@@ -1,6 +1,7 @@
 tintype_add_layer(viewer
     PUBLIC tintype_frames
     PRIVATE tintype_glad tintype_imgui glfw Fontconfig::Fontconfig Threads::Threads)
+tintype_guide_fuzzer(tintype_viewer state/preferences.cpp)
 
 tintype_embed(tintype_viewer picture_vert ${PROJECT_SOURCE_DIR}/shaders/picture.vert)
 tintype_embed(tintype_viewer picture_frag ${PROJECT_SOURCE_DIR}/shaders/picture.frag)

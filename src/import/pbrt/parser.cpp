@@ -1,4 +1,5 @@
 #include "import/pbrt/parser.h"
+#include "core/files.h"
 
 #include <fmt/core.h>
 
@@ -211,9 +212,7 @@ private:
             file = locate_source(context_.scene, beside, name, where_.text(), context_.warnings);
         }
         if (!file) throw error(fmt::format("the included file \"{}\" is missing", name), "correct the name");
-        std::error_code ignored;
-        if (std::ranges::any_of(open_files_,
-                                [&](const fs::path& open) { return fs::equivalent(open, *file, ignored); })) {
+        if (std::ranges::any_of(open_files_, [&](const fs::path& open) { return same_file(open, *file); })) {
             throw error(fmt::format("\"{}\" includes itself", name), "remove the cycle");
         }
         if (open_files_.size() > max_include_depth || ++includes_ > max_includes) {

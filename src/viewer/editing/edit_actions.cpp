@@ -44,7 +44,7 @@ std::string options_left_out(const SavedView& view) {
 void save_scene(Session& session, Editor& editor) {
     const fs::path file = chosen_file(editor, session.state);
     std::error_code ignored;
-    const bool is_anothers = fs::exists(file, ignored) && !fs::equivalent(file, editor.saved_file(), ignored);
+    const bool is_anothers = fs::exists(file, ignored) && !same_file(file, editor.saved_file());
     if (is_anothers && is_edit_file(file) && editor.save_form.to_replace != file) {
         editor.save_form.to_replace = file;
         return session.tell(fmt::format("{} is there already. Save again to replace it", printable(file.string())));

@@ -6,6 +6,7 @@
 #include <glm/geometric.hpp>
 #include <utility>
 
+#include "core/files.h"
 #include "import/edit_files.h"
 #include "import/environment_file.h"
 #include "scene/mesh_ops.h"
@@ -14,11 +15,6 @@ namespace tintype::viewer {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool same_file(const fs::path& a, const fs::path& b) {
-    std::error_code ignored;
-    return fs::equivalent(a, b, ignored);
-}
 
 RenderHints hints_of(const SavedView& view) {
     const RenderSettings& settings = view.settings;

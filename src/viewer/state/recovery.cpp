@@ -20,7 +20,7 @@ bool is_leftover(const fs::path& file) {
     const std::string stem = file.stem().string();
     if (!stem.starts_with(prefix) || file.extension() != ".exr") return false;
     const std::optional<int64_t> owner = parse_integer(stem.substr(prefix.size()));
-    return owner && (*owner == process_id() || !fs::exists(fmt::format("/proc/{}", *owner)));
+    return owner && (*owner == process_id() || !process_exists(*owner));
 }
 
 void write_checkpoint(const fs::path& file, const Capture& capture, const SaveOrder& order) {

@@ -1,0 +1,24 @@
+# With TINTYPE_SANITIZE, everything is built for AddressSanitizer and UBSan, and any finding ends the program.
+
+if(TINTYPE_SANITIZE)
+    if(NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang OR TINTYPE_HAS_CUDA)
+        message(FATAL_ERROR "TINTYPE_SANITIZE needs Clang, and TINTYPE_CUDA=OFF; the preset `sanitize` sets both")
+    endif()
+    target_compile_options(tintype_options INTERFACE
+        -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -gline-tables-only -O1)
+    # The assertions catch an index that is past a vector's size but within its capacity.
+    target_compile_definitions(tintype_options INTERFACE TINTYPE_SANITIZE _GLIBCXX_ASSERTIONS)
+    target_link_options(tintype_options INTERFACE -fsanitize=address,undefined)
+endif()
+
+# tintype_guide_fuzzer(TARGET [file...])
+# Lets libFuzzer see the branches that TARGET takes, or only those files of it. That is too slow for the render loop.
+function(tintype_guide_fuzzer target)
+    # Spelt out, because -fsanitize=fuzzer-no-link would rule out the shared precompiled header.
+    set(coverage -fsanitize-coverage=inline-8bit-counters,indirect-calls,trace-cmp,pc-table)
+    if(TINTYPE_SANITIZE AND ARGN)
+        set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS ${coverage})
+    elseif(TINTYPE_SANITIZE)
+        target_compile_options(${target} PRIVATE ${coverage})
+    endif()
+endfunction()
