@@ -9,6 +9,10 @@ if(TINTYPE_SANITIZE)
     # The assertions catch an index that is past a vector's size but within its capacity.
     target_compile_definitions(tintype_options INTERFACE TINTYPE_SANITIZE _GLIBCXX_ASSERTIONS)
     target_link_options(tintype_options INTERFACE -fsanitize=address,undefined)
+
+    add_library(tintype_sanitizer_defaults OBJECT ${CMAKE_CURRENT_LIST_DIR}/sanitizer_defaults.cpp)
+    set_target_properties(tintype_sanitizer_defaults PROPERTIES CXX_VISIBILITY_PRESET default)
+    target_link_libraries(tintype_options INTERFACE $<TARGET_OBJECTS:tintype_sanitizer_defaults>)
 endif()
 
 # tintype_guide_fuzzer(TARGET [file...])

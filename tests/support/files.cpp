@@ -5,9 +5,29 @@
 #include <cstdlib>
 #include <fstream>
 
+#include "core/digest.h"
+#include "core/files.h"
+
 namespace tintype::test {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+/// The tests write every feature of every format, so their small files are where the fuzzers start.
+void keep_as_seeds(const fs::path& folder, const fs::path& seeds) {
+    constexpr uintmax_t most_bytes = 16 << 10;
+    std::error_code ignored;
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder, ignored)) {
+        if (!entry.is_regular_file(ignored) || entry.file_size(ignored) > most_bytes) continue;
+        error_from([&] {
+            const fs::path seed = seeds / (digest_of(read_file(entry)) + lower_extension(entry));
+            fs::copy_file(entry, seed, fs::copy_options::skip_existing, ignored);
+        });
+    }
+}
+
+}  // namespace
 
 Scratch::Scratch() {
     std::string name = (fs::temp_directory_path() / "tintype-test-XXXXXX").string();
@@ -16,6 +36,7 @@ Scratch::Scratch() {
 }
 
 Scratch::~Scratch() {
+    if (const char* seeds = std::getenv("TINTYPE_SEEDS")) keep_as_seeds(path_, seeds);
     std::error_code ignored;
     fs::remove_all(path_, ignored);
 }
