@@ -2,7 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include "core/stopwatch.h"
 #include "denoise/denoiser.h"
 #include "image/write_image.h"
 #include "inspection/inspected.h"
@@ -53,7 +52,7 @@ protected:
                         environment, scratch.path());
         window.emplace(*program);
         EXPECT_TRUE(window->wait_for_title(" 2 spp (finished)"));
-        EXPECT_TRUE(becomes_idle());
+        EXPECT_TRUE(program->becomes_idle());
         return window->screenshot(image);
     }
 
@@ -67,19 +66,6 @@ protected:
 
     bool changes_from(const ByteImage& before, const Rect& part = image) {
         return shows([&](const ByteImage& now) { return now.pixels != before.pixels; }, part);
-    }
-
-    /// Whether it comes to spend under 5% of a core for half a second.
-    bool becomes_idle() {
-        Stopwatch quiet;
-        double spent = program->cpu_seconds();
-        return eventually([&] {
-            if (program->cpu_seconds() - spent > 0.025) {
-                quiet = {};
-                spent = program->cpu_seconds();
-            }
-            return quiet.seconds() > 0.5;
-        });
     }
 
     Scratch scratch;
@@ -116,7 +102,7 @@ TEST_P(InspectingInAWindow, LayersPathsZoomAndARegionComeAndGo) {
     window->key("r");
     window->drag({400, 100}, {450, 150});
     EXPECT_TRUE(shows([](const ByteImage& now) { return now.at(420, 99).r > 200; }));
-    EXPECT_TRUE(becomes_idle());
+    EXPECT_TRUE(program->becomes_idle());
     window->key("r");
     EXPECT_TRUE(shows(picture));
 }
@@ -133,7 +119,7 @@ TEST_P(InspectingInAWindow, ADroppedReferenceIsWipedAndFlipped) {
     EXPECT_TRUE(shows([&](const ByteImage& now) { return is_green(now, 10); }));
     window->key("x");
     EXPECT_TRUE(shows([&](const ByteImage& now) { return !is_green(now, on_sky.x); }));
-    EXPECT_TRUE(becomes_idle());
+    EXPECT_TRUE(program->becomes_idle());
 }
 
 TEST_P(InspectingInAWindow, DenoisingSmoothsThePictureAndThenRests) {
@@ -142,7 +128,7 @@ TEST_P(InspectingInAWindow, DenoisingSmoothsThePictureAndThenRests) {
     const double noisy = roughness(window->screenshot(ball));
     window->key("n");
     EXPECT_TRUE(shows([&](const ByteImage& now) { return roughness(now) < noisy / 2; }, ball));
-    EXPECT_TRUE(becomes_idle());
+    EXPECT_TRUE(program->becomes_idle());
     window->key("n");
     EXPECT_TRUE(shows(picture));
 }

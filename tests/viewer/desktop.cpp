@@ -15,6 +15,7 @@
 #include <sstream>
 
 #include "core/files.h"
+#include "core/stopwatch.h"
 #include "core/text.h"
 #include "viewer/drop.h"
 #include "viewer/fixtures.h"
@@ -107,6 +108,18 @@ std::string Process::output() const { return read_file(streams_ / "output"); }
 std::string Process::errors() const { return read_file(streams_ / "errors"); }
 double Process::cpu_seconds() const { return (stat_field(id_, 14) + stat_field(id_, 15)) / sysconf(_SC_CLK_TCK); }
 double Process::resident_megabytes() const { return stat_field(id_, 24) * sysconf(_SC_PAGE_SIZE) / 1e6; }
+
+bool Process::becomes_idle() const {
+    Stopwatch quiet;
+    double spent = cpu_seconds();
+    return eventually([&] {
+        if (cpu_seconds() - spent > 0.025) {
+            quiet = {};
+            spent = cpu_seconds();
+        }
+        return quiet.seconds() > 0.5;
+    });
+}
 
 std::string program_path() {
     const char* chosen = std::getenv("TINTYPE_PROGRAM");

@@ -33,6 +33,9 @@ public:
     double cpu_seconds() const;
     double resident_megabytes() const;
 
+    /// Whether it comes to spend under 5% of a core for half a second.
+    bool becomes_idle() const;
+
 private:
     Scratch streams_;
     int id_ = 0;

@@ -4,97 +4,17 @@
 #include <gmock/gmock.h>
 
 #include <csignal>
-#include <random>
 
 #include "core/stopwatch.h"
 #include "image/read_image.h"
 #include "image/write_image.h"
-#include "viewer/desktop.h"
-#include "viewer/fixtures.h"
+#include "viewer/real_window.h"
 
 namespace tintype::test {
 namespace {
 
 using testing::HasSubstr;
 using viewer::Rect;
-
-const Rect image{.size = {240, 180}};
-
-class RealWindow : public testing::TestWithParam<std::string> {
-protected:
-    void SetUp() override {
-        if (GetParam() != "cpu" && !find_gpu()) GTEST_SKIP() << "there is no GPU";
-        if (const std::string tool = Desktop::missing_tool(); !tool.empty())
-            GTEST_SKIP() << tool << " is not installed";
-        desktop.emplace();
-        if (GetParam() != "interop") return;
-        const DisplaySupport support = probe_display(*find_gpu());
-        if (!support.interop) GTEST_SKIP() << "no interop: " << support.obstacle << "; " << support.remedy;
-    }
-
-    Words command(const char* verb, std::string_view scene, const Words& options) const {
-        Words words{program_path(), verb, scratch.write("scene.toml", scene), "--device",
-                    GetParam() == "cpu" ? "cpu" : "cuda"};
-        words.insert(words.end(), options.begin(), options.end());
-        return words;
-    }
-
-    void launch(Words options, std::string_view scene = corners_scene) {
-        options.emplace_back("--json");
-        const Words environment{GetParam() == "copy" ? "TINTYPE_DISPLAY=copy" : "--unset=TINTYPE_DISPLAY"};
-        program.emplace(command("view", scene, options), environment, scratch.path());
-        window.emplace(*program);
-    }
-
-    /// Returns the finished picture.
-    ByteImage render_in_window(int samples, const std::string& tone_map = "srgb") {
-        launch({"--resolution", "240x180", "--spp", std::to_string(samples), "--tonemap", tone_map});
-        EXPECT_TRUE(window->wait_for_title(fmt::format(" {} spp (finished)", samples)));
-        return steady_picture();
-    }
-
-    /// The title and the picture reach the X server by different routes, so the first is no promise of the second.
-    ByteImage steady_picture() {
-        EXPECT_TRUE(becomes_idle());
-        return window->screenshot(image);
-    }
-
-    bool shows(const std::function<bool(const ByteImage&)>& condition, const Rect& part = image) {
-        return eventually([&] { return condition(window->screenshot(part)); });
-    }
-
-    /// Whether it comes to spend under 5% of a core for half a second.
-    bool becomes_idle() {
-        Stopwatch quiet;
-        double spent = program->cpu_seconds();
-        return eventually([&] {
-            if (program->cpu_seconds() - spent > 0.025) {
-                quiet = {};
-                spent = program->cpu_seconds();
-            }
-            return quiet.seconds() > 0.5;
-        });
-    }
-
-    ByteImage save(int number) {
-        const std::string name = fmt::format("tintype-scene-{:03}.png", number);
-        window->key("ctrl+s");
-        EXPECT_TRUE(eventually([&] { return program->errors().find(name) != std::string::npos; }));
-        return std::get<ByteImage>(read_image(scratch / name));
-    }
-
-    /// Also checks that the path under test was the one in use to the end.
-    void quit() {
-        window->key("ctrl+q");
-        EXPECT_EQ(program->wait_for_exit(), 0) << program->errors();
-        EXPECT_THAT(program->output(), testing::ContainsRegex(R"("display_path": *")" + GetParam()));
-    }
-
-    Scratch scratch;
-    std::optional<Desktop> desktop;
-    std::optional<Process> program;
-    std::optional<RemoteWindow> window;
-};
 
 INSTANTIATE_TEST_SUITE_P(, RealWindow, testing::Values("cpu", "interop", "copy"),
                          [](const auto& test) { return test.param; });
@@ -180,25 +100,6 @@ TEST_P(RealWindow, FollowsResizesDownToOnePixel) {
     quit();
 }
 
-TEST_P(RealWindow, MemoryIsFlatThrough500Resizes) {
-    launch({"--spp", "1", "--max-bounces", "0"});
-    std::mt19937 random(1);
-    const auto resize = [&](int times) {
-        for (int i = 0; i < times; ++i) {
-            const glm::ivec2 size{1 + random() % 280, 1 + random() % 280};
-            window->resize(size);
-            ASSERT_TRUE(window->wait_for_title(fmt::format(" {}x{} ", size.x, size.y))) << program->errors();
-        }
-    };
-    ASSERT_NO_FATAL_FAILURE(resize(30));
-    const double before = program->resident_megabytes();
-    ASSERT_NO_FATAL_FAILURE(resize(500));
-    // Losing even one 8-bit picture each time would come to 40 MB.
-    EXPECT_LT(program->resident_megabytes() - before, 20);
-    quit();
-    EXPECT_THAT(program->errors(), testing::Not(HasSubstr("error")));
-}
-
 TEST_P(RealWindow, RespondsWhileAn8kWhiteBoxRenders) {
     launch({"--resolution", "7680x4320"}, white_box_scene);
     window->resize({1280, 720});
@@ -225,7 +126,7 @@ TEST_P(RealWindow, OpensAnotherSceneByTyping) {
     scratch.write("other.toml", white_box_scene);
     window->key("ctrl+o");
     ASSERT_TRUE(shows([&](const ByteImage& picture) { return difference(picture, first).mean > 20; }));
-    ASSERT_TRUE(becomes_idle());
+    ASSERT_TRUE(program->becomes_idle());
     window->type("other");
     window->key("Return");
     EXPECT_TRUE(window->wait_for_title("other.toml - 240x180 - 2 spp"));
@@ -257,7 +158,7 @@ TEST_P(RealWindow, ASavedRenderReopensKeepsItsSizeAndResumes) {
     window.emplace(*program);
     ASSERT_TRUE(window->wait_for_title("scene.toml - 240x180 - 6 spp (finished)")) << program->errors();
     window->resize({900, 500});
-    ASSERT_TRUE(becomes_idle());
+    ASSERT_TRUE(program->becomes_idle());
     save(2);
 
     Process resume(
@@ -281,13 +182,13 @@ TEST_P(RealWindow, EveryTabAndBoxDrawsAndComesToRest) {
     window->resize({900, 700});
     ASSERT_TRUE(window->wait_for_title("(finished)"));
     const Rect panel{.origin = {560, 100}, .size = {340, 500}};
-    ASSERT_TRUE(becomes_idle());
+    ASSERT_TRUE(program->becomes_idle());
     for (const char* key : {"ctrl+2", "ctrl+3", "ctrl+4", "ctrl+5", "ctrl+6", "h", "Escape", "ctrl+o", "Escape"}) {
         const ByteImage before = window->screenshot(panel);
         window->key(key);
         EXPECT_TRUE(shows([&](const ByteImage& picture) { return difference(picture, before).mean > 0.5; }, panel))
             << key;
-        EXPECT_TRUE(becomes_idle()) << key;
+        EXPECT_TRUE(program->becomes_idle()) << key;
     }
     quit();
 }
@@ -295,11 +196,11 @@ TEST_P(RealWindow, EveryTabAndBoxDrawsAndComesToRest) {
 TEST_P(RealWindow, ALimitIsTypedAndEnteredBetweenTwoFrames) {
     render_in_window(2);
     window->resize({900, 500});
-    ASSERT_TRUE(becomes_idle());
+    ASSERT_TRUE(program->becomes_idle());
     window->click({800, 362});  // Samples, under Stop at
-    ASSERT_TRUE(becomes_idle());
+    ASSERT_TRUE(program->becomes_idle());
     window->key("End");
-    ASSERT_TRUE(becomes_idle());
+    ASSERT_TRUE(program->becomes_idle());
     window->type("1");
     window->key("Return");
     EXPECT_TRUE(window->wait_for_title(" 21 spp (finished)")) << window->title();
