@@ -2,7 +2,7 @@
 #
 # The set-up that the scripts share. It prints to standard error only, and leaves the working folder alone.
 #
-#   TINTYPE_PRESET   a preset of CMakePresets.json: default (in build/), no-cuda or debug (in build-NAME/)
+#   TINTYPE_PRESET   a preset of CMakePresets.json: default (in build/), or another (in build-NAME/)
 #   TINTYPE_CUDA     OFF leaves CUDA out of that build from now on, and ON brings it back
 #   TINTYPE_WERROR   ON makes compiler warnings errors
 #   TINTYPE_OIDN     the folder of an Open Image Denoise of your own; none is installed
@@ -18,12 +18,16 @@ jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 build_packages=(
     cmake g++ ninja-build pkg-config
     libcli11-dev libfmt-dev libglm-dev libtbb-dev libembree-dev libgtest-dev libgmock-dev
-    libopenexr-dev libpng-dev libjpeg-dev libwebp-dev libstb-dev zlib1g-dev libxxhash-dev
+    libopenexr-dev libpng-dev libjpeg-dev libwebp-dev libstb-dev zlib1g-dev libxxhash-dev libutf8proc-dev
     nlohmann-json3-dev libdraco-dev libmeshoptimizer-dev libpugixml-dev libtomlplusplus-dev
     libglfw3-dev python3-glad libimgui-dev libfontconfig-dev fonts-inter libgl-dev libgl1-mesa-dri libglx-mesa0
 )
+[[ $preset != sanitize ]] || build_packages+=(clang-19 libclang-rt-19-dev llvm-19)
 cluster_packages=(libopenmpi-dev openmpi-bin)
-test_packages=(imagemagick openexr openimageio-tools xvfb xauth xdotool x11-apps xz-utils)
+test_packages=(
+    imagemagick openexr openimageio-tools xvfb xauth xdotool x11-apps xz-utils
+    groff-base desktop-file-utils zsh fish locales
+)
 lint_packages=(clang-format-19 shellcheck python3-venv)
 
 say() {

@@ -63,7 +63,7 @@ Section scene_section(Options& options) {
     return {"Scene",
             {{"SCENE", "", "A glTF, pbrt, Mitsuba, TOML, OBJ, PLY or STL file, or a saved EXR [the built-in scene]",
               [&](Value value) { options.scene = value.text(); }},
-             {"--env", "FILE|R,G,B|none", "Replace the environment; also studio or sky",
+             {"--env", "FILE|R,G,B|studio|sky|none", "Replace the environment",
               [&](Value value) { options.environment = value.environment(); }},
              {"--frame-time", "SECONDS", "Pose an animation at this time [the rest pose]",
               [&](Value value) { options.import.frame_time = value.number(0, max_seconds); }},

@@ -1,2 +1,2 @@
-tintype_add_tests(cli tintype_checkpoint nlohmann_json::nlohmann_json)
+tintype_add_tests(cli tintype_cli nlohmann_json::nlohmann_json)
 add_dependencies(cli_tests tintype)

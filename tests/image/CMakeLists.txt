@@ -1,1 +1,1 @@
-tintype_add_tests(image tintype_image PkgConfig::openexr)
+tintype_add_tests(image tintype_image PkgConfig::openexr ZLIB::ZLIB)

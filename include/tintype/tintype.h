@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Tintype as a library. Link to the CMake target tintype::tintype.
+//
+// Bad input and failures throw std::runtime_error, with the line that the program would print: "where: cause; fix".
+// Nothing here prints, exits or handles a signal.
+
+#define TINTYPE_EXPORT __attribute__((visibility("default")))
+
+namespace tintype {
+
+/// "MAJOR.MINOR.PATCH".
+TINTYPE_EXPORT std::string_view version();
+
+struct ImageSize {
+    int width = 0, height = 0;
+};
+
+/// What is left unset is the scene's choice, or else the program's default.
+struct RenderOptions {
+    std::string device = "auto";  // the first GPU, else the CPU; or "cpu", "cuda" or "cuda:N"
+    std::optional<ImageSize> resolution{};
+    std::optional<size_t> camera{};            // one of the scene's, from 0; a scene with none is framed
+    std::optional<std::string> environment{};  // an image file, "R,G,B", "studio", "sky" or "none"
+    std::optional<uint32_t> max_bounces{};     // 0 is emission alone, and 1 direct light
+    std::optional<uint64_t> seed{};
+};
+
+/// Linear light with Rec. 709 primaries, premultiplied by alpha.
+struct Pixels {
+    int width = 0, height = 0;
+    std::vector<float> rgba;  // four numbers a pixel, in rows from the top
+};
+
+/// A scene, and the samples taken of it so far. One thread at a time may use it.
+class TINTYPE_EXPORT Render {
+public:
+    /// Loads a scene in any format that the program opens.
+    explicit Render(const std::filesystem::path& scene, const RenderOptions& options = {});
+    Render(Render&& other) noexcept;
+    Render& operator=(Render&& other) noexcept;
+    ~Render();
+
+    /// What loading approximated or left out, a line each.
+    const std::vector<std::string>& warnings() const;
+
+    /// Takes `count` more samples of every pixel. The image does not depend on how a total is split among calls.
+    void add_samples(uint32_t count);
+
+    uint32_t samples() const;
+
+    /// The image's relative standard error. Unset below two samples.
+    std::optional<double> noise_percent() const;
+
+    /// The average so far; all zero before the first sample.
+    Pixels pixels() const;
+
+    /// .exr, .pfm and .hdr are linear; .png and .jpg take the scene's exposure and tone curve. An EXR is a checkpoint,
+    /// which `tintype render --resume` continues. A failure leaves any previous file whole.
+    void save(const std::filesystem::path& file) const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace tintype
