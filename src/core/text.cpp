@@ -9,6 +9,8 @@
 #include <numeric>
 #include <vector>
 
+#include "core/unicode.h"
+
 namespace tintype {
 namespace {
 
@@ -55,13 +57,14 @@ std::string_view trim(std::string_view text) {
 
 std::string printable(std::string_view text) {
     std::string safe;
-    for (const char letter : text) {
-        const auto code = static_cast<unsigned char>(letter);
-        if (code < 0x20 || code == 0x7f) {
-            safe += fmt::format("\\x{:02x}", code);
-        } else {
-            safe += letter;
+    while (!text.empty()) {
+        const Character next = first_character(text);
+        text.remove_prefix(next.bytes.size());
+        if (next.code && !is_control(*next.code)) {
+            safe += next.bytes;
+            continue;
         }
+        for (const char byte : next.bytes) safe += fmt::format("\\x{:02x}", static_cast<uint8_t>(byte));
     }
     return safe;
 }
@@ -96,10 +99,13 @@ std::optional<double> parse_double(std::string_view text) {
 std::optional<int64_t> parse_integer(std::string_view text) { return parse_whole<int64_t>(text); }
 
 std::optional<std::string_view> nearest_word(std::string_view word, std::span<const std::string_view> candidates) {
+    constexpr size_t longest = 100;  // the time grows with the square
+    if (word.size() > longest) return std::nullopt;
     const std::string lowered = lower_case(word);
     std::optional<std::string_view> nearest;
     size_t least = std::max<size_t>(2, word.size() / 3) + 1;
     for (const std::string_view candidate : candidates) {
+        if (candidate.size() >= word.size() + least) continue;
         const size_t distance = edit_distance(lowered, lower_case(candidate));
         if (distance < least) {
             least = distance;
@@ -111,8 +117,12 @@ std::optional<std::string_view> nearest_word(std::string_view word, std::span<co
 
 std::string suggest(std::string_view word, std::span<const std::string_view> candidates) {
     if (const auto nearest = nearest_word(word, candidates)) return fmt::format("did you mean \"{}\"?", *nearest);
+    constexpr size_t most_listed = 60;
     std::string fix;
-    for (const std::string_view name : candidates) fix += fmt::format("{} {}", fix.empty() ? "use one of" : ",", name);
+    for (const std::string_view name : candidates.first(std::min(candidates.size(), most_listed))) {
+        fix += fmt::format("{} {}", fix.empty() ? "use one of" : ",", name);
+    }
+    if (candidates.size() > most_listed) fix += fmt::format(" or {} others", candidates.size() - most_listed);
     return fix;
 }
 

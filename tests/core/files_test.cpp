@@ -2,8 +2,11 @@
 
 #include <gmock/gmock.h>
 
+#include <array>
+
 #include "core/atomic_file.h"
 #include "core/digest.h"
+#include "core/folder_listings.h"
 #include "core/read_log.h"
 #include "support/files.h"
 
@@ -60,6 +63,7 @@ TEST(Files, TextLosesItsByteOrderMark) {
     EXPECT_EQ(read_text_file(folder.write("8", "\xef\xbb\xbfv 1")), "v 1");
     EXPECT_EQ(read_text_file(folder.write("16", {"\xff\xfev\0\xe9\0\x3d\xd8\x00\xde", 10})), "v\u00e9\U0001f600");
     EXPECT_EQ(read_text_file(folder.write("16be", {"\xfe\xff\0v\x27\x64", 6})), "v\u2764");
+    EXPECT_EQ(read_text_file(folder.write("damaged", {"\xff\xfev\0\x3d\xd8w\0x", 9})), "vw");
 }
 
 TEST(Files, NamesFromOtherComputersAreFound) {
@@ -74,6 +78,28 @@ TEST(Files, NamesFromOtherComputersAreFound) {
     }
     EXPECT_FALSE(find_file(folder.path(), "tex/stone.png"));
     EXPECT_FALSE(find_file(folder.path(), "tex"));
+    EXPECT_FALSE(find_file(folder.path(), std::string("tex/my wood.png") + '\0' + ".obj"));
+}
+
+TEST(Files, AccentsMatchHoweverEitherSideStoresThem) {
+    const std::array spellings{"Caf\u00e9 \u20ac", "CAFE\u0301 \u20ac", "caf\xc9 \x80"};  // Linux, macOS, old Windows
+    for (const char* stored : spellings) {
+        const Scratch folder;
+        const auto file = folder.write(stored, "");
+        for (const char* name : spellings) EXPECT_EQ(find_file(folder.path(), name).value().path, file);
+        EXPECT_FALSE(find_file(folder.path(), "cafe \u20ac"));
+    }
+}
+
+TEST(Files, AFolderIsListedAgainOnceItsListingsAreGone) {
+    const Scratch folder;
+    {
+        const FolderListings listings;
+        EXPECT_FALSE(find_file(folder.path(), "A"));
+        folder.write("a", "");
+        EXPECT_FALSE(find_file(folder.path(), "A"));
+    }
+    EXPECT_TRUE(find_file(folder.path(), "A"));
 }
 
 }  // namespace

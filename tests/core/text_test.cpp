@@ -3,16 +3,16 @@
 #include <gmock/gmock.h>
 
 #include <array>
-
-#include "core/warnings.h"
-
 #include <cstdlib>
 
 #include "core/files.h"
+#include "core/warnings.h"
 #include "support/files.h"
 
 namespace tintype::test {
 namespace {
+
+const std::string right_to_left_override{'\xe2', '\x80', '\xae'};
 
 TEST(Text, ANumberMustBeTheWholeTextAndFinite) {
     EXPECT_EQ(parse_double("+1.5e2"), 150);
@@ -51,10 +51,26 @@ TEST(Warnings, EachCauseIsNamedOnceAndCannotDriveATerminal) {
     EXPECT_THAT(warnings.lines(), testing::ElementsAre("a.obj:1: no material \\x1b[2J; add it"));
 }
 
+TEST(Text, OnlyWhatCanBeShownIsPrintable) {
+    EXPECT_EQ(printable("café 日本 שלום \U0001f600"), "café 日本 שלום \U0001f600");
+    EXPECT_EQ(printable("\x7f \u009b \u2028"), R"(\x7f \xc2\x9b \xe2\x80\xa8)");
+    EXPECT_EQ(printable(right_to_left_override + "gnp.exe"), R"(\xe2\x80\xaegnp.exe)");
+    EXPECT_EQ(printable("caf\xe9 \x9b \xc0\x8a \xed\xa0\x80 \xe2\x82"),
+              R"(caf\xe9 \x9b \xc0\x8a \xed\xa0\x80 \xe2\x82)");
+}
+
+TEST(Text, AMessageKeepsBothEndsOfAVeryLongPart) {
+    const std::string line = describe({"a.obj:1", "no material " + std::string(1'000'000, 'n') + " here", "add it"});
+    EXPECT_THAT(line, testing::MatchesRegex("a.obj:1: no material n+[.]{3}n+ here; add it"));
+    EXPECT_LT(line.size(), 500);
+    EXPECT_THAT(suggest("position", std::vector<std::string_view>(1000, "a")), testing::EndsWith("a or 940 others"));
+}
+
 TEST(Text, QuotedWordsReachAProgramUnchanged) {
     EXPECT_EQ(shell_quote("out/a-1.exr"), "out/a-1.exr");
     const Scratch folder;
-    for (const std::string word : {"", "my file", "it's $(date) `id` \\ *", "~", "a\n1\x1b'\\", "caf\u00e9"}) {
+    for (const std::string word : {"", "my file", "it's $(date) `id` \\ *", "~", "a\n1\x1b'\\", "caf\u00e9", "caf\xe9",
+                                   "\u009b2J", right_to_left_override.c_str()}) {
         const std::string quoted = shell_quote(word);
         EXPECT_EQ(printable(quoted), quoted);
         const auto script = folder.write("script", "printf '[%s]' " + quoted + " > \"$0.out\"");

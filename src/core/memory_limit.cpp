@@ -1,0 +1,46 @@
+#include "core/memory_limit.h"
+
+#include <sys/resource.h>
+#include <sys/sysinfo.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <string>
+
+namespace tintype {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The lowest limit of this process's control group (version 2) and those above it, or `most` if that is lower.
+uint64_t control_group_limit(uint64_t most) {
+    std::ifstream groups("/proc/self/cgroup");
+    for (std::string line; std::getline(groups, line);) {
+        if (!line.starts_with("0::")) continue;
+        fs::path group;
+        for (const fs::path& name : fs::path(line.substr(3))) {
+            group /= name;
+            uint64_t limit = 0;  // the file holds "max" if there is none
+            if (std::ifstream("/sys/fs/cgroup" / group.relative_path() / "memory.max") >> limit) {
+                most = std::min(most, limit);
+            }
+        }
+    }
+    return most;
+}
+
+}  // namespace
+
+uint64_t memory_limit_bytes() {
+    struct sysinfo computer{};
+    if (sysinfo(&computer) != 0) return UINT64_MAX;
+    const uint64_t unit = computer.mem_unit;
+    uint64_t most = control_group_limit(computer.totalram * unit) + computer.totalswap * unit;
+    for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+        if (rlimit limit{}; getrlimit(resource, &limit) == 0) most = std::min<uint64_t>(most, limit.rlim_cur);
+    }
+    return most;
+}
+
+}  // namespace tintype
