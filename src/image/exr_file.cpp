@@ -48,18 +48,6 @@ std::optional<ExrAttribute> value_of(const Imf::Attribute* attribute) {
     return std::nullopt;
 }
 
-/// The bottom row is stored last, so reading it notices a copy that was cut short.
-void check_complete(Imf::InputFile& input) {
-    if (!input.isComplete()) throw damaged_image("EXR", "some of its rows are missing");
-    const Imath::Box2i window = input.header().dataWindow();
-    std::vector<float> row(window.size().x + 1);
-    const Imath::Box2i bottom({window.min.x, window.max.y}, window.max);
-    Imf::FrameBuffer buffer;
-    buffer.insert("R", Imf::Slice::Make(Imf::FLOAT, row.data(), bottom));
-    input.setFrameBuffer(buffer);
-    input.readPixels(window.max.y);
-}
-
 }  // namespace
 
 bool is_exr(const fs::path& file) {

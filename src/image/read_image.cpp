@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 #include "core/files.h"
+#include "core/memory_limit.h"
+#include "core/text.h"
 #include "image/formats/formats.h"
 
 namespace tintype {
@@ -12,22 +15,27 @@ namespace {
 
 using namespace std::string_view_literals;
 
+struct Codec {
+    ImageLayout (*measure)(std::string_view bytes) = nullptr;
+    Image (*decode)(std::string_view bytes) = nullptr;
+};
+
 struct Signature {
     std::string_view format;
     std::string_view magic;
     size_t offset = 0;
-    Image (*decode)(std::string_view bytes) = nullptr;  // null for those that are recognised only to be named
+    Codec codec{};  // empty for those that are recognised only to be named
 };
 
 constexpr std::array signatures{
-    Signature{"PNG", "\x89PNG", 0, decode_png},
-    Signature{"JPEG", "\xff\xd8\xff", 0, decode_jpeg},
-    Signature{"WebP", "WEBP", 8, decode_webp},
-    Signature{"EXR", "\x76\x2f\x31\x01", 0, decode_exr},
-    Signature{"HDR", "#?", 0, decode_hdr},
-    Signature{"PFM", "PF", 0, decode_pfm},
-    Signature{"PFM", "Pf", 0, decode_pfm},
-    Signature{"BMP", "BM", 0, decode_bmp},
+    Signature{"PNG", "\x89PNG", 0, {measure_png, decode_png}},
+    Signature{"JPEG", "\xff\xd8\xff", 0, {measure_jpeg, decode_jpeg}},
+    Signature{"WebP", "WEBP", 8, {measure_webp, decode_webp}},
+    Signature{"EXR", "\x76\x2f\x31\x01", 0, {measure_exr, decode_exr}},
+    Signature{"HDR", "#?", 0, {measure_hdr, decode_hdr}},
+    Signature{"PFM", "PF", 0, {measure_pfm, decode_pfm}},
+    Signature{"PFM", "Pf", 0, {measure_pfm, decode_pfm}},
+    Signature{"BMP", "BM", 0, {measure_bmp, decode_bmp}},
     Signature{"KTX", "\xabKTX"},
     Signature{"DDS", "DDS "},
     Signature{"TIFF", "II*\0"sv},
@@ -44,29 +52,54 @@ bool could_be_tga(std::string_view bytes) {
            "\x01\x02\x03\x09\x0a\x0b"sv.find(bytes[2]) != std::string_view::npos;
 }
 
-Image decode_by_content(std::string_view bytes) {
+Codec codec_for(std::string_view bytes) {
     const std::string convert = "convert it to PNG, JPEG, WebP, TGA, BMP, HDR, PFM or EXR";
     for (const Signature& signature : signatures) {
         if (bytes.size() < signature.offset || !bytes.substr(signature.offset).starts_with(signature.magic)) continue;
-        if (signature.decode != nullptr) return signature.decode(bytes);
+        if (signature.codec.decode != nullptr) return signature.codec;
         throw Error({"", fmt::format("{} images are not supported", signature.format), convert});
     }
-    if (could_be_tga(bytes)) return decode_tga(bytes);
+    if (could_be_tga(bytes)) return {measure_tga, decode_tga};
     if (bytes.empty()) throw Error({"", "the file is empty", "copy or export it again"});
-    if (bytes.starts_with("version https://git-lfs")) {
-        throw Error({"", "this is a Git LFS pointer in place of the image", "run `git lfs pull`"});
-    }
     throw Error({"", "this is not an image format that Tintype reads", convert});
+}
+
+/// Gives a codec's Error its place.
+template <class Action>
+auto naming(const std::string& where, const Action& action) {
+    try {
+        return action();
+    } catch (const Error& error) {
+        throw Error({where, error.problem().cause, error.problem().fix});
+    }
 }
 
 }  // namespace
 
-Image decode_image(std::string_view bytes, const std::string& where) {
-    try {
-        return decode_by_content(bytes);
-    } catch (const Error& error) {
-        throw Error({where, error.problem().cause, error.problem().fix});
+void check_expansion(uint64_t stored, uint64_t decoded, std::string_view subject, const std::string& where) {
+    constexpr uint64_t always_allowed_bytes = uint64_t{2} << 30;
+    constexpr uint64_t max_ratio = 2000;  // a PNG or an EXR of one flat colour shrinks by about 1000
+    const auto refusal = [&](const std::string& comparison) {
+        return Error({where,
+                      fmt::format("{} would take {} once decoded, {}", subject, format_bytes(decoded), comparison),
+                      "use a lower resolution"});
+    };
+    if (decoded > std::max(always_allowed_bytes, stored * max_ratio)) {
+        throw refusal(fmt::format("from only {}", format_bytes(stored)));
     }
+    if (!fits_in_memory(decoded))
+        throw refusal(fmt::format("and there is {} of memory", format_bytes(memory_limit_bytes())));
+}
+
+ImageLayout measure_image(std::string_view bytes, const std::string& where) {
+    const ImageLayout layout = naming(where, [&] { return codec_for(bytes).measure(bytes); });
+    check_expansion(bytes.size(), layout.bytes(), "the image", where);
+    return layout;
+}
+
+Image decode_image(std::string_view bytes, const std::string& where) {
+    measure_image(bytes, where);
+    return naming(where, [&] { return codec_for(bytes).decode(bytes); });
 }
 
 Image read_image(const std::filesystem::path& file) { return decode_image(read_file(file), file.string()); }

@@ -19,4 +19,19 @@ Image decode_image(std::string_view bytes, const std::string& where);
 
 Image read_image(const std::filesystem::path& file);
 
+/// What decode_image would allocate, from the header alone.
+struct ImageLayout {
+    glm::ivec2 size{0};
+    size_t pixel_bytes = 0;
+
+    uint64_t bytes() const { return uint64_t{pixel_bytes} * size.x * size.y; }
+};
+
+/// Throws the Error that decode_image would for a header that is damaged or claims too much.
+ImageLayout measure_image(std::string_view bytes, const std::string& where);
+
+/// Throws Error if images of `stored` bytes may not become `decoded` bytes: more than there is memory for, or far
+/// more than real pictures compress. `subject` is "the image" or "the textures".
+void check_expansion(uint64_t stored, uint64_t decoded, std::string_view subject, const std::string& where);
+
 }  // namespace tintype

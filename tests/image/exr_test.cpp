@@ -140,6 +140,25 @@ TEST(ReadExr, AHugeWindowIsRefusedBeforeAllocating) {
     EXPECT_THAT(error_from([&] { decode(scanline_file(Imf::Header(display, data))); }), HasSubstr("too large"));
 }
 
+TEST(ReadExr, AFlatImageIsNotTakenForOneThatIsCutShort) {
+    const glm::ivec2 size(4096, 256);
+    std::vector<float> row(size.x, 0);
+    for (int compression = Imf::RLE_COMPRESSION; compression <= Imf::DWAB_COMPRESSION; ++compression) {
+        Imf::Header header(size.x, size.y);
+        header.compression() = static_cast<Imf::Compression>(compression);
+        header.channels().insert("Y", Imf::Channel(Imf::FLOAT));
+        Imf::FrameBuffer buffer;
+        buffer.insert("Y", Imf::Slice(Imf::FLOAT, reinterpret_cast<char*>(row.data()), sizeof(float), 0));
+        Imf::StdOSStream stream;
+        {
+            Imf::OutputFile file(stream, header);
+            file.setFrameBuffer(buffer);
+            file.writePixels(size.y);
+        }
+        EXPECT_EQ(measure_image(stream.str(), "a.exr").size, size) << compression;
+    }
+}
+
 TEST(WriteExr, HoldsPremultipliedFloatsTopRowFirst) {
     const Scratch scratch;
     FloatImage image({1, 2});

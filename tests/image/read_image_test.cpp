@@ -145,6 +145,13 @@ TEST_F(ReadImage, FilesOfOnePixelLoad) {
     }
 }
 
+TEST_F(ReadImage, EvenATinyFileIsRefusedIfItIsCutShort) {
+    for (const char* format : {"-type TrueColor TGA", "-type TrueColor BMP3", "-strip HDR", "PFM"}) {
+        const std::string whole = make(fmt::format("-size 4x1 xc:red {}", format));
+        EXPECT_THAT(refusal_of(whole.substr(0, whole.size() - 2)), StartsWith("bad: ")) << format;
+    }
+}
+
 TEST_F(ReadImage, TheExtensionDoesNotMatter) {
     const Scratch scratch;
     const auto file = scratch.write("really-a-png.jpg", make(fmt::format("{} PNG", draw_four_corners)));
@@ -155,6 +162,19 @@ TEST_F(ReadImage, AJpegHeaderCannotClaimMoreThanTheFileHolds) {
     std::string bytes = make("-size 8x8 xc:red JPEG");
     bytes.replace(bytes.find("\xff\xc0") + 5, 4, "\x40\x01\x40\x01");
     EXPECT_THAT(refusal_of(bytes), AllOf(HasSubstr("16385x16385"), HasSubstr("too short")));
+}
+
+TEST_F(ReadImage, AProgressiveJpegNeedsEveryScanAndNoFloodOfThem) {
+    const std::string bytes = make(fmt::format("{} -interlace JPEG JPEG", draw_four_corners));
+    const std::string without_end = bytes.substr(0, bytes.size() - 2);
+    const size_t last_scan = bytes.rfind("\xff\xda");
+    EXPECT_EQ(refusal_of(without_end), "no error");
+    EXPECT_THAT(refusal_of(bytes.substr(0, last_scan)), HasSubstr("Premature end"));
+
+    const size_t first_scan = bytes.find("\xff\xda"), next_table = bytes.find("\xff\xc4", first_scan);
+    std::string flood = bytes;
+    for (int i = 0; i < 300; ++i) flood.insert(first_scan, bytes, first_scan, next_table - first_scan);
+    EXPECT_THAT(refusal_of(flood), HasSubstr("too many scans"));
 }
 
 TEST(ImageLimits, SizesAreCheckedBeforeAllocating) {
@@ -169,7 +189,6 @@ TEST(ImageLimits, SizesAreCheckedBeforeAllocating) {
 TEST(ImageFormats, OthersAreNamedAndOursListed) {
     EXPECT_THAT(refusal_of("\xabKTX 20\xbb\r\n\x1a\n"), AllOf(HasSubstr("KTX"), HasSubstr("PNG, JPEG")));
     EXPECT_THAT(refusal_of("<!DOCTYPE html><title>404</title>"), HasSubstr("not an image format"));
-    EXPECT_THAT(refusal_of("version https://git-lfs.github.com/spec/v1\n"), HasSubstr("git lfs pull"));
     EXPECT_THAT(refusal_of(""), HasSubstr("empty"));
 }
 
@@ -177,6 +196,7 @@ TEST(Pfm, ScaleMultipliesAndCrLfEndsAHeader) {
     const std::string one = "\0\0\x80\x3f"s;
     EXPECT_EQ(to_float(decode_image("Pf\r\n1 1\r\n-2.5\r\n" + one, "image"), false).at(0, 0),
               glm::vec4(2.5, 2.5, 2.5, 1));
+    EXPECT_EQ(to_float(decode_image("Pf \n1 1 \n-1 \n" + one, "image"), false).at(0, 0), glm::vec4(1));
     // The first byte of the data is a line feed.
     EXPECT_NEAR(to_float(decode_image("Pf\n1 1\n-1\n\n\0\x80\x3f"s, "image"), false).at(0, 0).r, 1, 1e-5);
 }

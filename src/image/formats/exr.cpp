@@ -176,14 +176,25 @@ void insert_attribute(Imf::Header& header, const std::string& name, const ExrAtt
 
 }  // namespace
 
-Image decode_exr(std::string_view bytes) {
+ImageLayout measure_exr(std::string_view bytes) {
     set_up_exr_library();
     try {
         MemoryStream stream(bytes);
-        check_exr_header(stream, bytes.size());
+        const Imf::Header header = check_exr_header(stream, bytes.size());
+        // Both are allocated, so the larger counts.
+        const ImageLayout stored{checked_size(header.dataWindow()), sizeof(glm::vec4)};
+        const ImageLayout shown{checked_size(header.displayWindow()), sizeof(glm::vec4)};
+        return stored.bytes() > shown.bytes() ? stored : shown;
+    } catch (const Iex::BaseExc& error) {
+        throw damaged_image("EXR", error.what());
+    }
+}
+
+Image decode_exr(std::string_view bytes) {
+    try {
+        MemoryStream stream(bytes);
         Imf::InputFile file(stream);
-        checked_size(file.header().dataWindow());
-        if (!file.isComplete()) throw damaged_image("EXR", "some of its rows are missing");
+        check_complete(file);
         const bool has_chroma = file.header().channels().findChannel("RY") != nullptr;
         return place_in_display_window(has_chroma ? read_luminance_and_chroma(bytes) : read_channels(file),
                                        file.header());

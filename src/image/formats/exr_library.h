@@ -1,7 +1,9 @@
 #pragma once
 
 #include <ImathBox.h>
+#include <ImfHeader.h>
 #include <ImfIO.h>
+#include <ImfInputFile.h>
 #include <ImfPixelType.h>
 
 #include <cstdint>
@@ -14,9 +16,13 @@ namespace tintype {
 
 void set_up_exr_library();
 
-/// The library allocates whatever size an attribute claims. This walks the headers of a stream of `length` bytes first,
-/// throws if one claims too much, and rewinds.
-void check_exr_header(Imf::IStream& stream, uint64_t length);
+/// The library allocates whatever a header claims: for attributes, for blocks of pixels and for its table of them. This
+/// walks the headers of a stream of `length` bytes first, throws if one claims too much, rewinds, and returns the
+/// first.
+Imf::Header check_exr_header(Imf::IStream& stream, uint64_t length);
+
+/// Throws if the file was cut short, before anything is allocated for its pixels.
+void check_complete(Imf::InputFile& input);
 
 glm::ivec2 checked_size(const Imath::Box2i& window);
 

@@ -8,6 +8,7 @@
 #include "core/atomic_file.h"
 #include "core/error.h"
 #include "image/image.h"
+#include "image/read_image.h"
 #include "image/write_image.h"
 
 // The codecs behind read_image.h and write_image.h. They work in memory and throw Errors with no `where`, which the
@@ -15,6 +16,16 @@
 
 namespace tintype {
 
+ImageLayout measure_png(std::string_view bytes);
+ImageLayout measure_jpeg(std::string_view bytes);
+ImageLayout measure_webp(std::string_view bytes);
+ImageLayout measure_exr(std::string_view bytes);
+ImageLayout measure_pfm(std::string_view bytes);
+ImageLayout measure_hdr(std::string_view bytes);
+ImageLayout measure_tga(std::string_view bytes);
+ImageLayout measure_bmp(std::string_view bytes);
+
+// Each expects bytes that its `measure_` has accepted.
 Image decode_png(std::string_view bytes);
 Image decode_jpeg(std::string_view bytes);
 Image decode_webp(std::string_view bytes);

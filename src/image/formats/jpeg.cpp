@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <cstdio>  // jpeglib.h uses FILE without including it
 #include <glm/vec3.hpp>
@@ -14,6 +15,7 @@ namespace tintype {
 namespace {
 
 constexpr uint64_t most_pixels_per_byte = 8 * 64;  // Huffman coding spends at least a bit on each 8x8 block
+constexpr int most_scans = 256;  // each visits every block, however short it is; encoders write about 10
 constexpr int quality = 95;
 
 /// libjpeg's handler may not return. An exception leaves it as a longjmp would, and runs our destructors too.
@@ -24,10 +26,26 @@ constexpr int quality = 95;
     throw damaged_image("JPEG", message.data());
 }
 
+j_decompress_ptr as_decoder(j_common_ptr codec) { return reinterpret_cast<j_decompress_ptr>(codec); }
+
+/// Whether the data can end here and lack only its end marker. Huffman's decoder complains if it runs short in a scan.
+bool may_end(const jpeg_decompress_struct& codec) {
+    if (codec.arith_code) return false;
+    for (int i = 0; codec.coef_bits != nullptr && i < codec.num_components; ++i) {
+        if (std::ranges::any_of(codec.coef_bits[i], [](int bits_to_come) { return bits_to_come != 0; })) return false;
+    }
+    return true;
+}
+
+void limit_scans(j_common_ptr codec) {
+    if (as_decoder(codec)->input_scan_number > most_scans) throw damaged_image("JPEG", "it has too many scans");
+}
+
 /// libjpeg only warns when it makes up pixels. Its other warnings, such as stray bytes, cost nothing.
 void throw_if_pixels_are_lost(j_common_ptr codec, int /*level*/) {
     const int code = codec->err->msg_code;
     if (code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC) throw_error(codec);
+    if (code == JWRN_JPEG_EOF && !may_end(*as_decoder(codec))) throw_error(codec);
 }
 
 jpeg_error_mgr throwing_error_manager() {
@@ -71,18 +89,24 @@ struct StringDestination : jpeg_destination_mgr {
     void trim() { bytes.resize(bytes.size() - free_in_buffer); }
 };
 
-}  // namespace
-
-Image decode_jpeg(std::string_view bytes) {
+/// Reads the header, and returns what `use(codec, size)` does.
+template <class Use>
+auto with_header(std::string_view bytes, const Use& use) {
     jpeg_error_mgr errors = throwing_error_manager();
+    jpeg_progress_mgr progress{.progress_monitor = limit_scans};
     jpeg_decompress_struct codec{.err = &errors};
     const ScopeExit destroy{[&] { jpeg_destroy_decompress(&codec); }};
     jpeg_create_decompress(&codec);
+    codec.progress = &progress;
     jpeg_mem_src(&codec, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
     jpeg_read_header(&codec, TRUE);
 
     const auto most_pixels = codec.arith_code ? std::nullopt : std::optional(bytes.size() * most_pixels_per_byte);
-    ByteImage image(checked_image_size(codec.image_width, codec.image_height, most_pixels));
+    return use(codec, checked_image_size(codec.image_width, codec.image_height, most_pixels));
+}
+
+ByteImage read_pixels(jpeg_decompress_struct& codec, glm::ivec2 size) {
+    ByteImage image(size);
     const bool cmyk = codec.out_color_space == JCS_CMYK;
     if (!cmyk) codec.out_color_space = JCS_EXT_RGBA;
 
@@ -94,6 +118,14 @@ Image decode_jpeg(std::string_view bytes) {
     if (cmyk) convert_cmyk(image, !codec.saw_Adobe_marker);
     return image;
 }
+
+}  // namespace
+
+ImageLayout measure_jpeg(std::string_view bytes) {
+    return {with_header(bytes, [](auto& /*codec*/, glm::ivec2 size) { return size; }), sizeof(glm::u8vec4)};
+}
+
+Image decode_jpeg(std::string_view bytes) { return with_header(bytes, read_pixels); }
 
 std::string encode_jpeg(const ByteImage& picture) {
     jpeg_error_mgr errors = throwing_error_manager();

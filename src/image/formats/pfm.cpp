@@ -34,26 +34,40 @@ float take_float(std::string_view& rest, bool swap) {
     return std::bit_cast<float>(bytes);
 }
 
-}  // namespace
+struct Header {
+    glm::ivec2 size;
+    size_t channels;
+    double scale;
+};
 
-Image decode_pfm(std::string_view bytes) {
+Header take_header(std::string_view& bytes) {
     const size_t channels = take_word(bytes) == "PF" ? 3 : 1;
     const std::optional<int64_t> width = parse_integer(take_word(bytes));
     const std::optional<int64_t> height = parse_integer(take_word(bytes));
     const std::optional<double> scale = parse_double(take_word(bytes));
     if (!width || !height || !scale || *scale == 0) throw damaged_image("PFM", "its header lacks a size or a scale");
 
-    // One character ends the header, or CR LF; only the length tells that from data that begins with an LF.
-    const size_t pixel_bytes = channels * sizeof(float);
-    bytes.remove_prefix(bytes.starts_with("\r\n") && (bytes.size() - 2) % pixel_bytes == 0 ? 2 : 1);
+    // One character ends the header, or the rest of its line; only the length tells that from data that begins so.
+    const size_t pixel_bytes = channels * sizeof(float), line_feed = bytes.find_first_not_of(" \t\r");
+    const bool whole_line =
+        line_feed < bytes.size() && bytes[line_feed] == '\n' && (bytes.size() - line_feed - 1) % pixel_bytes == 0;
+    bytes.remove_prefix(whole_line ? line_feed + 1 : 1);
+    return {checked_image_size(*width, *height, bytes.size() / pixel_bytes), channels, *scale};
+}
 
-    FloatImage image(checked_image_size(*width, *height, bytes.size() / pixel_bytes));
-    const bool swap = (*scale < 0) != host_is_little_endian;
-    const auto next = [&] { return take_float(bytes, swap) * static_cast<float>(std::abs(*scale)); };
+}  // namespace
+
+ImageLayout measure_pfm(std::string_view bytes) { return {take_header(bytes).size, sizeof(glm::vec4)}; }
+
+Image decode_pfm(std::string_view bytes) {
+    const Header header = take_header(bytes);
+    FloatImage image(header.size);
+    const bool swap = (header.scale < 0) != host_is_little_endian, grey = header.channels == 1;
+    const auto next = [&] { return take_float(bytes, swap) * static_cast<float>(std::abs(header.scale)); };
     for (int y = image.size.y - 1; y >= 0; --y) {
         for (int x = 0; x < image.size.x; ++x) {
             const float first = next();
-            image.at(x, y) = channels == 3 ? glm::vec4{first, next(), next(), 1} : glm::vec4{first, first, first, 1};
+            image.at(x, y) = grey ? glm::vec4{first, first, first, 1} : glm::vec4{first, next(), next(), 1};
         }
     }
     return image;

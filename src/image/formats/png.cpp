@@ -11,7 +11,7 @@
 namespace tintype {
 namespace {
 
-constexpr uint64_t most_pixels_per_byte = 8 * 1032;  // one bit each, at deflate's best ratio
+constexpr uint64_t most_bits_per_byte = 8 * 1032;  // deflate's best ratio
 
 /// libpng's handler may not return. An exception leaves it as its own longjmp would, and runs our destructors too.
 [[noreturn]] void throw_error(png_structp /*png*/, png_const_charp message) { throw damaged_image("PNG", message); }
@@ -41,9 +41,9 @@ Raster<Pixel> read_pixels(png_structp png, glm::ivec2 size) {
     return image;
 }
 
-}  // namespace
-
-Image decode_png(std::string_view bytes) {
+/// Reads the header, and returns what `use(png, layout)` does.
+template <class Use>
+auto with_header(std::string_view bytes, const Use& use) {
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, nullptr, throw_error, ignore_warning);
     png_infop info = nullptr;
     const ScopeExit destroy{[&] { png_destroy_read_struct(&png, &info, nullptr); }};
@@ -55,11 +55,24 @@ Image decode_png(std::string_view bytes) {
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);             // ours has the better message
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);  // skips profiles and text unread
     png_read_info(png, info);
+    const uint64_t depth = png_get_bit_depth(png, info), pixel_bits = depth * png_get_channels(png, info);
     const glm::ivec2 size = checked_image_size(png_get_image_width(png, info), png_get_image_height(png, info),
-                                               bytes.size() * most_pixels_per_byte);
-    request_rgba(png);
-    if (png_get_bit_depth(png, info) == 16) return read_pixels<glm::u16vec4>(png, size);
-    return read_pixels<glm::u8vec4>(png, size);
+                                               bytes.size() * most_bits_per_byte / pixel_bits);
+    return use(png, ImageLayout{size, depth == 16 ? sizeof(glm::u16vec4) : sizeof(glm::u8vec4)});
+}
+
+}  // namespace
+
+ImageLayout measure_png(std::string_view bytes) {
+    return with_header(bytes, [](png_structp /*png*/, ImageLayout layout) { return layout; });
+}
+
+Image decode_png(std::string_view bytes) {
+    return with_header(bytes, [](png_structp png, ImageLayout layout) -> Image {
+        request_rgba(png);
+        if (layout.pixel_bytes == sizeof(glm::u16vec4)) return read_pixels<glm::u16vec4>(png, layout.size);
+        return read_pixels<glm::u8vec4>(png, layout.size);
+    });
 }
 
 std::string encode_png(const ByteImage& picture) {

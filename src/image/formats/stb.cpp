@@ -16,7 +16,7 @@ namespace {
 /// and reports success, and some versions loop for ever on the empty runs that zeros spell in an HDR file.
 class Source {
 public:
-    explicit Source(std::string_view bytes) : rest_(bytes) {}
+    Source(std::string_view bytes, char padding) : rest_(bytes), padding_(padding) {}
 
     bool ran_out() const { return ran_out_; }
 
@@ -43,11 +43,12 @@ private:
             if (found > 0 && destination == look_ahead_) return found;
             ran_out_ = true;
         }
-        std::fill(destination + found, destination + count, '\xff');
+        std::fill(destination + found, destination + count, padding_);
         return count;
     }
 
     std::string_view rest_;
+    char padding_;
     const char* look_ahead_ = nullptr;  // stb's own buffer, which it fills with more than it may need
     bool ran_out_ = false;
 };
@@ -57,20 +58,22 @@ Error stb_failure(std::string_view format) {
     return damaged_image(format, reason != nullptr ? reason : "in its header");
 }
 
-/// `load` is stbi_load_from_callbacks or its float twin.
-template <class Pixel>
-Raster<Pixel> decode(std::string_view bytes, std::string_view format, uint64_t most_pixels_per_byte, auto load) {
+glm::ivec2 read_size(std::string_view bytes, std::string_view format, uint64_t most_pixels_per_byte) {
     int width = 0, height = 0;
     const int length = static_cast<int>(std::min<size_t>(bytes.size(), INT_MAX));
     if (stbi_info_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()), length, &width, &height, nullptr) == 0) {
         throw damaged_image(format, "or of a rare kind: its header cannot be read");
     }
     // A BMP stored from the top down has a negative height.
-    checked_image_size(width, std::abs(int64_t{height}), bytes.size() * most_pixels_per_byte);
+    return checked_image_size(width, std::abs(int64_t{height}), bytes.size() * most_pixels_per_byte);
+}
 
-    Source source(bytes);
+/// `load` is stbi_load_from_callbacks or its float twin.
+template <class Pixel>
+Raster<Pixel> decode_padded(std::string_view bytes, char padding, std::string_view format, auto load) {
+    Source source(bytes, padding);
     const stbi_io_callbacks callbacks = Source::callbacks();
-    int channels = 0;
+    int width = 0, height = 0, channels = 0;
     const std::unique_ptr<void, void (*)(void*)> pixels(load(&callbacks, &source, &width, &height, &channels, 4),
                                                         stbi_image_free);
     if (source.ran_out()) throw damaged_image(format, "it ends early");
@@ -81,12 +84,27 @@ Raster<Pixel> decode(std::string_view bytes, std::string_view format, uint64_t m
     return image;
 }
 
+/// A file that ends within stb's first block is whole only if the padding makes no difference.
+template <class Pixel>
+Raster<Pixel> decode(std::string_view bytes, std::string_view format, auto load) {
+    constexpr size_t first_block_bytes = 128;
+    Raster<Pixel> image = decode_padded<Pixel>(bytes, '\xff', format, load);
+    if (bytes.size() < first_block_bytes && decode_padded<Pixel>(bytes, '\x81', format, load).pixels != image.pixels) {
+        throw damaged_image(format, "it ends early");
+    }
+    return image;
+}
+
 }  // namespace
 
 // At best, HDR packs 127 pixels into 8 bytes, TGA 128 into 2 and BMP 8 into 1.
-Image decode_hdr(std::string_view bytes) { return decode<glm::vec4>(bytes, "HDR", 16, stbi_loadf_from_callbacks); }
-Image decode_tga(std::string_view bytes) { return decode<glm::u8vec4>(bytes, "TGA", 64, stbi_load_from_callbacks); }
-Image decode_bmp(std::string_view bytes) { return decode<glm::u8vec4>(bytes, "BMP", 8, stbi_load_from_callbacks); }
+ImageLayout measure_hdr(std::string_view bytes) { return {read_size(bytes, "HDR", 16), sizeof(glm::vec4)}; }
+ImageLayout measure_tga(std::string_view bytes) { return {read_size(bytes, "TGA", 64), sizeof(glm::u8vec4)}; }
+ImageLayout measure_bmp(std::string_view bytes) { return {read_size(bytes, "BMP", 8), sizeof(glm::u8vec4)}; }
+
+Image decode_hdr(std::string_view bytes) { return decode<glm::vec4>(bytes, "HDR", stbi_loadf_from_callbacks); }
+Image decode_tga(std::string_view bytes) { return decode<glm::u8vec4>(bytes, "TGA", stbi_load_from_callbacks); }
+Image decode_bmp(std::string_view bytes) { return decode<glm::u8vec4>(bytes, "BMP", stbi_load_from_callbacks); }
 
 std::string encode_hdr(const FloatImage& linear) {
     constexpr float brightest = 1e38f;  // the format has no sign, no infinity and no NaN

@@ -1,0 +1,105 @@
+#include <ImfChannelList.h>
+#include <ImfHeader.h>
+#include <ImfStdIO.h>
+#include <ImfTileDescription.h>
+#include <gmock/gmock.h>
+#include <zlib.h>
+
+#include "core/memory_limit.h"
+#include "image/exr_file.h"
+#include "image/read_image.h"
+#include "support/caps.h"
+#include "support/files.h"
+
+// Small files whose headers claim a great deal.
+
+namespace tintype::test {
+namespace {
+
+using namespace std::string_literals;
+using testing::HasSubstr;
+
+std::string capped(const std::string& bytes) {
+    return refusal_under_caps([&] { decode_image(bytes, "bad"); });
+}
+
+std::string big_endian(uint32_t value) {
+    return {static_cast<char>(value >> 24), static_cast<char>(value >> 16), static_cast<char>(value >> 8),
+            static_cast<char>(value)};
+}
+
+std::string png_claiming(glm::ivec2 size, char depth, char colour_type, size_t data_bytes) {
+    const std::string header = "IHDR" + big_endian(size.x) + big_endian(size.y) + depth + colour_type + "\0\0\0"s;
+    const uint32_t checksum = crc32(0, reinterpret_cast<const Bytef*>(header.data()), header.size());
+    return "\x89PNG\r\n\x1a\n" + big_endian(13) + header + big_endian(checksum) + big_endian(data_bytes) + "IDAT" +
+           std::string(data_bytes, '\0');
+}
+
+/// A header, then bytes that pass for a full table of blocks.
+std::string exr_claiming(Imf::Header header, Imf::Compression compression, int channels, size_t data_bytes) {
+    header.compression() = compression;
+    for (int i = 0; i < channels; ++i) header.channels().insert(i == 0 ? "Y" : std::to_string(i), {Imf::FLOAT});
+    Imf::StdOSStream stream;
+    header.writeTo(stream, header.hasTileDescription());
+    return "\x76\x2f\x31\x01\2"s + (header.hasTileDescription() ? "\2\0\0"s : "\0\0\0"s) + stream.str() +
+           std::string(data_bytes, '\1');
+}
+
+Imf::Header tiled(glm::ivec2 size, int tile_side) {
+    Imf::Header header(size.x, size.y);
+    header.setTileDescription(Imf::TileDescription(tile_side, tile_side));
+    return header;
+}
+
+TEST(ImageLimits, APngIsHeldToWhatDeflateCanPack) {
+    constexpr char grey = 0, rgba = 6;
+    EXPECT_THAT(capped(png_claiming({65536, 65536}, 8, rgba, 100)), HasSubstr("too large"));
+    EXPECT_THAT(capped(png_claiming({16384, 16384}, 16, rgba, 100'000)), HasSubstr("too short"));
+    EXPECT_THAT(capped(png_claiming({32768, 16384}, 16, grey, 1'100'000)),
+                HasSubstr("bad: the image would take 4.0 GiB once decoded, from only 1.0 MiB"));
+}
+
+TEST(ImageLimits, AWebpThatIsCutShortIsNotAllocated) {
+    EXPECT_THAT(capped("RIFF\0\0\1\0WEBPVP8L\xf0\xff\0\0\x2f\xff\xff\xff\x0f\0\0\0\0\0"s), HasSubstr("ends early"));
+}
+
+TEST(ImageLimits, AnExrIsHeldToItsLengthBeforeTheLibraryOpensIt) {
+    const Scratch scratch;
+    for (const auto& claim : std::vector<std::pair<std::string, std::string>>{
+             {exr_claiming({16384, 8192}, Imf::ZIP_COMPRESSION, 1, 5000), "too short for its 16384x8192 pixels"},
+             {exr_claiming(tiled({16384, 16384}, 1), Imf::DWAB_COMPRESSION, 1, 10'000), "too short"},
+             {exr_claiming(tiled({1, 1}, 65536), Imf::ZIP_COMPRESSION, 1, 100), "blocks of pixels are too large"},
+             {exr_claiming({65536, 1}, Imf::DWAB_COMPRESSION, 1000, 100), "blocks of pixels are too large"},
+         }) {
+        EXPECT_THAT(capped(claim.first), HasSubstr(claim.second));
+        const auto file = scratch.write("a.exr", claim.first);
+        EXPECT_THAT(refusal_under_caps([&] { const ExrFile opened(file); }), HasSubstr(claim.second));
+    }
+}
+
+// Whether for its missing rows or for the cap itself, which the decoder can see unless it is sanitized.
+TEST(ImageLimits, AnExrWithoutItsRowsIsRefusedBeforeTheyAreAllocated) {
+    EXPECT_THAT(capped(exr_claiming({16384, 8192}, Imf::DWAB_COMPRESSION, 1, 5000)), testing::StartsWith("bad: the "));
+}
+
+TEST(ImageLimits, AnExrCannotHideAVastAttributeInsideAnother) {
+    const std::string hidden = "b\0string\0\xff\xff\xff\x7f"s;
+    const std::string attribute = "a\0int\0\x11\0\0\0"s + "1234" + hidden;
+    EXPECT_THAT(capped(exr_claiming({1, 1}, Imf::NO_COMPRESSION, 1, 100).insert(8, attribute)),
+                HasSubstr("wrong size"));
+}
+
+TEST(ImageLimits, OnePixelOfAnExrCannotBringAVastDisplayWindow) {
+    const Imf::Header header(Imath::Box2i({0, 0}, {19999, 19999}), Imath::Box2i({0, 0}, {0, 0}));
+    EXPECT_THAT(capped(exr_claiming(header, Imf::NO_COMPRESSION, 1, 100)), HasSubstr("would take 6.0 GiB"));
+}
+
+TEST(ImageLimits, ImagesMustFitInMemoryHoweverLargeTheirFiles) {
+    const uint64_t memory = memory_limit_bytes();
+    EXPECT_EQ(error_from([&] { check_expansion(memory / 100, memory, "the textures", "a.obj"); }), "no error");
+    EXPECT_THAT(error_from([&] { check_expansion(memory, memory + 1, "the textures", "a.obj"); }),
+                HasSubstr("of memory"));
+}
+
+}  // namespace
+}  // namespace tintype::test
