@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/files.h"
+#include "core/unicode.h"
 #include "import/environment_file.h"
 #include "import/toml/edits.h"
 #include "import/toml/parse.h"
@@ -54,13 +55,15 @@ private:
 
     static std::string literal(std::string_view words) {
         std::string quoted = "\"";
-        for (const char letter : valid_utf8(words)) {
-            if (const auto code = static_cast<unsigned char>(letter); code < 0x20 || code == 0x7f) {
-                quoted += fmt::format("\\u{:04X}", code);
+        while (!words.empty()) {
+            const Character next = first_character(words);
+            words.remove_prefix(next.bytes.size());
+            if (!next.code || is_control(*next.code)) {
+                quoted += fmt::format("\\u{:04X}", uint32_t{next.code.value_or(U'\ufffd')});
                 continue;
             }
-            if (letter == '"' || letter == '\\') quoted += '\\';
-            quoted += letter;
+            if (next.bytes == "\"" || next.bytes == "\\") quoted += '\\';
+            quoted += next.bytes;
         }
         return quoted + '"';
     }

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <vector>
 
+#include "core/files.h"
 #include "core/text.h"
 #include "image/read_image.h"
 #include "scene/environments.h"
@@ -17,7 +18,7 @@ namespace {
 bool is_numbers(std::string_view text) { return text.find_first_not_of("0123456789.,+-eE ") == std::string_view::npos; }
 
 /// "R,G,B" or one grey level.
-glm::vec3 parse_radiance(std::string_view text) {
+glm::vec3 parse_radiance(std::string_view text, const std::string& where) {
     std::vector<double> values;
     for (size_t start = 0, end = 0; start <= text.size(); start = end + 1) {
         end = std::min(text.find(',', start), text.size());
@@ -25,16 +26,25 @@ glm::vec3 parse_radiance(std::string_view text) {
     }
     if (values.size() == 1) values.resize(3, values.front());
     if (values.size() != 3 || std::ranges::min(values) < 0 || std::ranges::max(values) > max_coordinate) {
-        throw Error({"", fmt::format("\"{}\" is not a colour for the environment", text),
+        throw Error({where, fmt::format("\"{}\" is not a colour for the environment", text),
                      "give three numbers of 0 or more, as in 0.5,0.7,1"});
     }
     return {values[0], values[1], values[2]};
 }
 
+FloatImage read_as_floats(const std::filesystem::path& file) {
+    const std::string bytes = read_file(file), where = file.string();
+    const ImageLayout as_floats{measure_image(bytes, where).size, sizeof(glm::vec4)};
+    check_expansion(bytes.size(), as_floats.bytes(), "the environment", where);
+    Image image = decode_image(bytes, where);
+    if (auto* floats = std::get_if<FloatImage>(&image)) return std::move(*floats);
+    return to_float(image, true);
+}
+
 }  // namespace
 
 FloatImage read_environment_image(const std::filesystem::path& file, Warnings& warnings) {
-    FloatImage image = to_float(read_image(file), true);
+    FloatImage image = read_as_floats(file);
     size_t broken = 0;
     for (glm::vec4& texel : image.pixels) {
         bool sound = true;
@@ -60,6 +70,10 @@ bool names_environment_file(const std::string& choice) {
     return name != "none" && name != "studio" && name != "sky" && !is_numbers(name);
 }
 
+void check_environment_choice(const std::string& choice, const std::string& where) {
+    if (is_numbers(choice)) parse_radiance(choice, where);
+}
+
 Surroundings load_surroundings(const std::string& choice, Warnings& warnings) {
     if (names_environment_file(choice)) {
         if (std::error_code ignored; !std::filesystem::exists(choice, ignored)) {
@@ -74,7 +88,7 @@ Surroundings load_surroundings(const std::string& choice, Warnings& warnings) {
     const std::string name = lower_case(choice);
     if (name == "none") return {.choice = name};
     if (name == "studio") return {.choice = name, .environment = make_studio()};
-    if (name != "sky") return {.choice = choice, .environment = Environment{.radiance = parse_radiance(choice)}};
+    if (name != "sky") return {.choice = choice, .environment = Environment{.radiance = parse_radiance(choice, "")}};
     Sky sky = make_sky();
     return {.choice = name, .environment = std::move(sky.environment), .sun = sky.sun};
 }

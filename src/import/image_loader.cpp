@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "core/files.h"
 #include "image/read_image.h"
@@ -13,11 +14,11 @@ namespace tintype {
 namespace {
 
 /// White is a harmless factor everywhere but in a normal map.
-void drop_normal_maps(Scene& scene, const std::vector<ImageId>& images) {
+void drop_normal_maps(Scene& scene, const std::set<ImageId>& images) {
     const auto drop = [&](Relief& relief) {
         if (relief.normal_map == none) return;
         const auto* texture = std::get_if<ImageTexture>(&scene.textures[relief.normal_map]);
-        if (texture != nullptr && std::ranges::count(images, texture->image) > 0) relief.normal_map = none;
+        if (texture != nullptr && images.contains(texture->image)) relief.normal_map = none;
     };
     for (Material& material : scene.materials) {
         drop(material.relief);
@@ -48,7 +49,8 @@ std::optional<std::filesystem::path> locate_file(const std::filesystem::path& fo
                                                  const std::string& where, Warnings& warnings) {
     const std::optional<FoundFile> found = find_file(folder, name);
     if (!found) {
-        std::string forward(name);
+        constexpr size_t longest_noted = 4096;  // no real path is longer, and a path is costly to take apart
+        std::string forward(name.substr(0, longest_noted));
         std::ranges::replace(forward, '\\', '/');
         warnings.note_file(folder / forward, "it is missing");
         warnings.note_file(folder / std::filesystem::path(forward).filename());  // where it would be found too
@@ -65,9 +67,13 @@ std::optional<std::filesystem::path> locate_source(Scene& scene, const std::file
                                                    std::string_view name, const std::string& where,
                                                    Warnings& warnings) {
     std::optional<std::filesystem::path> file = locate_file(folder, name, where, warnings);
-    const auto is_same = [&](const std::filesystem::path& source) { return source.native() == file->native(); };
-    if (file && std::ranges::none_of(scene.sources, is_same)) scene.sources.push_back(*file);
+    if (file) scene.sources.push_back(*file);
     return file;
+}
+
+void drop_repeated_sources(Scene& scene) {
+    std::set<std::string> seen;
+    std::erase_if(scene.sources, [&](const std::filesystem::path& file) { return !seen.insert(file.native()).second; });
 }
 
 ImageId ImageLoader::request_file(const std::filesystem::path& folder, std::string_view name,
@@ -79,45 +85,62 @@ ImageId ImageLoader::request_file(const std::filesystem::path& folder, std::stri
         return none;
     }
     const auto [entry, is_new] = by_path_.try_emplace(file->lexically_normal());
-    if (is_new) entry->second = reserve(file->string(), std::nullopt);
+    if (is_new) entry->second = reserve({.where = file->string(), .is_file = true});
     return entry->second;
 }
 
 ImageId ImageLoader::request_bytes(std::string bytes, const std::string& where) {
-    return reserve(where, std::move(bytes));
+    return reserve({.where = where, .bytes = std::move(bytes)});
 }
 
-ImageId ImageLoader::reserve(std::string where, std::optional<std::string> bytes) {
-    const ImageId image = add(scene_.images, ByteImage({1, 1}, glm::u8vec4(255)));
-    pending_.push_back({image, std::move(where), std::move(bytes)});
-    return image;
+ImageId ImageLoader::reserve(Request request) {
+    request.image = add(scene_.images, ByteImage({1, 1}, glm::u8vec4(255)));
+    return pending_.emplace_back(std::move(request)).image;
+}
+
+/// In parallel. An Error becomes the request's problem.
+template <class Step>
+void ImageLoader::for_each_sound_request(const Step& step) {
+    tbb::parallel_for(size_t{0}, pending_.size(), [&](size_t i) {
+        try {
+            if (!pending_[i].problem) step(pending_[i]);
+        } catch (const Error& error) {
+            pending_[i].problem = error.problem();
+        }
+    });
+}
+
+void ImageLoader::measure() {
+    for_each_sound_request([](Request& request) {
+        std::string bytes = request.is_file ? read_file(request.where) : std::move(request.bytes);
+        request.decoded_bytes = measure_image(bytes, request.where).bytes();
+        request.bytes = std::move(bytes);
+    });
+    uint64_t stored = 0, decoded = 0;
+    for (const Request& request : pending_) {
+        stored += request.bytes.size();
+        decoded += request.decoded_bytes;
+    }
+    check_expansion(stored, decoded, "the textures", scene_.sources.empty() ? "" : scene_.sources.front().string());
 }
 
 void ImageLoader::finish() {
-    std::vector<std::optional<Problem>> problems(pending_.size());
-    tbb::parallel_for(size_t{0}, pending_.size(), [&](size_t i) {
-        const Request& request = pending_[i];
-        try {
-            scene_.images[request.image] =
-                request.bytes ? decode_image(*request.bytes, request.where) : read_image(request.where);
-        } catch (const Error& error) {
-            problems[i] = error.problem();
-        }
+    measure();
+    for_each_sound_request([&](Request& request) {
+        const std::string bytes = std::move(request.bytes);  // freed as soon as it is decoded
+        scene_.images[request.image] = decode_image(bytes, request.where);
     });
 
-    std::vector<ImageId> failed;
-    for (size_t i = 0; i < pending_.size(); ++i) {
-        if (clean_texels(scene_.images[pending_[i].image])) {
-            warnings_.add({"",
-                           fmt::format("the texture \"{}\" has texels that are not finite, which are made black",
-                                       pending_[i].where),
-                           ""});
+    std::set<ImageId> failed;
+    for (const Request& request : pending_) {
+        const std::string texture = fmt::format("the texture \"{}\"", request.where);
+        if (clean_texels(scene_.images[request.image])) {
+            warnings_.add({"", texture + " has texels that are not finite, which are made black", ""});
         }
-        if (!problems[i]) continue;
-        warnings_.add({"", fmt::format("the texture \"{}\" is left out: {}", pending_[i].where, problems[i]->cause),
-                       problems[i]->fix});
-        if (!pending_[i].bytes) warnings_.note_file(pending_[i].where, problems[i]->cause);
-        failed.push_back(pending_[i].image);
+        if (!request.problem) continue;
+        warnings_.add({"", fmt::format("{} is left out: {}", texture, request.problem->cause), request.problem->fix});
+        if (request.is_file) warnings_.note_file(request.where, request.problem->cause);
+        failed.insert(request.image);
     }
     pending_.clear();
     if (!failed.empty()) drop_normal_maps(scene_, failed);

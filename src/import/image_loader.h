@@ -17,9 +17,12 @@ namespace tintype {
 std::optional<std::filesystem::path> locate_file(const std::filesystem::path& folder, std::string_view name,
                                                  const std::string& where, Warnings& warnings);
 
-/// The same, and records it among the scene's sources.
+/// The same, and records it among the scene's sources, even if it is there already.
 std::optional<std::filesystem::path> locate_source(Scene& scene, const std::filesystem::path& folder,
                                                    std::string_view name, const std::string& where, Warnings& warnings);
+
+/// Keeps the first of each of the scene's sources.
+void drop_repeated_sources(Scene& scene);
 
 /// Collects the images that an importer meets, each file once, and decodes them all in parallel.
 class ImageLoader {
@@ -33,17 +36,23 @@ public:
     ImageId request_bytes(std::string bytes, const std::string& where);
 
     /// Fills the places reserved so far. An image that cannot be decoded gets a warning and is one white texel.
-    /// Call it once the materials are in the scene.
+    /// Call it once the materials are in the scene. Throws Error if together they would take too much memory.
     void finish();
 
 private:
     struct Request {
-        ImageId image;
-        std::string where;                 // the path, for a file
-        std::optional<std::string> bytes;  // unset for a file
+        ImageId image = none;
+        std::string where;  // the path, for a file
+        bool is_file = false;
+        std::string bytes;
+        uint64_t decoded_bytes = 0;
+        std::optional<Problem> problem;
     };
 
-    ImageId reserve(std::string where, std::optional<std::string> bytes);
+    ImageId reserve(Request request);
+    template <class Step>
+    void for_each_sound_request(const Step& step);
+    void measure();
 
     Scene& scene_;
     Warnings& warnings_;

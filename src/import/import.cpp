@@ -2,14 +2,18 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <string_view>
 #include <vector>
 
 #include "core/files.h"
+#include "core/folder_listings.h"
 #include "core/text.h"
 #include "embedded/default_scene.h"
+#include "image/write_image.h"
 #include "import/environment_file.h"
 #include "import/gltf/gltf.h"
+#include "import/image_loader.h"
 #include "import/mitsuba/mitsuba.h"
 #include "import/obj/obj.h"
 #include "import/pbrt/pbrt.h"
@@ -17,6 +21,7 @@
 #include "import/stl/stl.h"
 #include "import/toml/toml.h"
 #include "scene/apply_edits.h"
+#include "scene/check_scene.h"
 #include "scene/environments.h"
 #include "scene/measure.h"
 
@@ -39,16 +44,31 @@ bool is_gltf(const std::filesystem::path& file) {
     return extension == ".gltf" || extension == ".glb";
 }
 
+Error unsupported(const std::filesystem::path& file) {
+    std::string supported;
+    for (const Format& format : formats)
+        supported += fmt::format("{}{}", supported.empty() ? "" : ", ", format.extension);
+    if (std::error_code ignored; std::filesystem::is_directory(file, ignored)) {
+        return Error({file.string(), "this is a folder", "name a scene file in it: one of " + supported});
+    }
+    const std::string advice = lower_extension(file) == ".mtl" ? "open the .obj that uses it"
+                               : has_image_extension(file)     ? "an image can light a scene, with --env"
+                                                               : "most programs can export .glb";
+    return Error({file.string(), "this is not a scene format that Tintype reads",
+                  fmt::format("use one of {} ({})", supported, advice)});
+}
+
 }  // namespace
 
 Scene import_scene(const std::filesystem::path& file, const ImportOptions& options, Warnings& warnings) {
     const std::string name = lower_case(file.filename().string());
-    std::string supported;
-    for (const Format& format : formats) {
-        if (name.ends_with(format.extension)) return format.import(file, options, warnings);
-        supported += fmt::format("{}{}", supported.empty() ? "" : ", ", format.extension);
-    }
-    throw Error({file.string(), "this is not a scene format that Tintype reads", "use one of " + supported});
+    const auto format = std::ranges::find_if(formats, [&](const Format& f) { return name.ends_with(f.extension); });
+    if (format == formats.end()) throw unsupported(file);
+
+    const FolderListings listings;
+    Scene scene = format->import(file, options, warnings);
+    if (!scene.edited) drop_repeated_sources(scene);  // else its base's have been dropped
+    return scene;
 }
 
 void make_ready(Scene& scene, const std::filesystem::path& file, const ImportOptions& options) {
@@ -70,6 +90,10 @@ Scene load_scene(const std::filesystem::path& file, const ImportOptions& options
     warnings.note_file(file);
     try {
         Scene scene = import_scene(file, options, warnings);
+        check_scene(scene, file.string());
+        if (scene.objects.empty() && !scene.environment && !scene.edited && !warnings.empty()) {
+            throw Error({file.string(), "the scene is empty", "see the warning: " + warnings.lines().front()});
+        }
         make_ready(scene, file, options);
         scene.loading = {started, warnings.files()};
         return scene;

@@ -143,6 +143,15 @@ TEST_F(Ply, FacesKeepTheirOwnColoursAndUvs) {
     EXPECT_EQ(mesh.uvs[0].at(mesh.triangles.at(1).x), glm::vec2(7, 8));
 }
 
+TEST_F(Ply, FacesThatFollowStripsKeepTheirColours) {
+    const Mesh mesh = mesh_of("a.ply", "ply\nformat ascii 1.0\nelement vertex 3\n" + xyz + "element tristrips 1\n" +
+                                           index_list + "element face 1\n" + index_list +
+                                           "property float r\nproperty float g\nproperty float b\nend_header\n0 0 0\n1 "
+                                           "0 0\n1 1 0\n3 0 1 2\n3 0 1 2 1 0 0\n");
+    EXPECT_EQ(mesh.colors.at(mesh.triangles.at(0).x), glm::vec4(1));
+    EXPECT_EQ(mesh.colors.at(mesh.triangles.at(1).x), glm::vec4(1, 0, 0, 1));
+}
+
 TEST_F(Ply, ASurveyFarFromTheOriginKeepsItsMillimetres) {
     const Scene scene = load("a.ply", ascii_triangle("5000000 0 0\n5000000.001 0 0\n5000000 0.001 0\n3 0 1 2"));
     EXPECT_NEAR(area_vector(scene.meshes.at(0)).z, 1e-6, 1e-9);
@@ -153,7 +162,7 @@ TEST_F(Ply, BadFilesNameThePlaceAndTheCause) {
     const std::string points = "0 0 0\n1 0 0\n0 1 0\n";
     const std::string binary = "ply\nformat binary_little_endian 1.0\nelement vertex ";
     const std::pair<std::string, std::string> cases[] = {
-        {"", "not a PLY file"},
+        {"<html>", "not a PLY file"},
         {"ply\nformat ascii 1.0\nelement vertex 1\n", "no end_header"},
         {"ply\nformat ascii 1.0\nelement vertex 1\nproperty real x\n", "a.ply:4: \"real\" is not a PLY type"},
         {"ply\nformat ascii 1.0\nelement vertex 3\n" + xyz + "end_header\n" + points, "point cloud"},
@@ -195,9 +204,16 @@ TEST_F(Stl, ReadsBothConventionsForColour) {
     EXPECT_EQ(mesh_of("a.stl", binary_stl(magics, 1, 0x8000)).colors.at(0), glm::vec4(0, 1, 0, 1));
 }
 
+TEST_F(Stl, WarnsOfAGuessAndOfHalfATriangle) {
+    load("a.stl",
+         "solid\nouter loop vertex 0 0 0 vertex 4 3 0 vertex 4 0 0 vertex 0 1 0 vertex -1 .5 0 endloop endsolid");
+    load("a.stl", binary_stl("streamed", 0) + "half");
+    EXPECT_THAT(warnings.lines(), ElementsAre(HasSubstr("crosses itself"), HasSubstr("may be cut short")));
+}
+
 TEST_F(Stl, BadFilesNameThePlaceAndTheCause) {
     const std::pair<std::string, std::string> cases[] = {
-        {"", "no triangles"},
+        {"solid\nendsolid", "no triangles"},
         {binary_stl("solid", 1000), "promises 1000 triangles but the file holds 1"},
         {binary_stl("", 1, 0, NAN), "triangle 0: a position is not finite"},
         {"solid\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1", "ends inside a facet"},

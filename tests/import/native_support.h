@@ -40,6 +40,19 @@ protected:
     Warnings warnings;
 };
 
+inline std::string replace_all(std::string text, std::string_view from, std::string_view to) {
+    for (size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
+        text.replace(at, from.size(), to);
+    }
+    return text;
+}
+
+inline std::string repeat(std::string_view text, int times) {
+    std::string repeated;
+    for (int i = 0; i < times; ++i) repeated += text;
+    return repeated;
+}
+
 inline const ImageTexture& image_texture(const Scene& scene, TextureId id) {
     return std::get<ImageTexture>(scene.textures.at(id));
 }

@@ -19,13 +19,6 @@ std::string fold(std::string_view before_first, std::string_view before_second) 
     return fmt::format("{}v 0 0 1\n{}\nf 1 2 3\n{}\nf 1 3 4\n", corners, before_first, before_second);
 }
 
-std::string replace_all(std::string text, std::string_view from, std::string_view to) {
-    for (size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
-        text.replace(at, from.size(), to);
-    }
-    return text;
-}
-
 class Obj : public TextScenes {
 protected:
     Scene model(std::string_view text) { return read("model.obj", text); }
@@ -49,6 +42,14 @@ TEST_F(Obj, CountsNegativeIndicesFromTheVerticesReadSoFar) {
     ASSERT_EQ(scene.objects.size(), 2);
     EXPECT_TRUE(near(world_position(scene, scene.objects[0], 1), {1, 0, 0}));
     EXPECT_TRUE(near(world_position(scene, scene.objects[1], 1), {1, 0, 5}));
+}
+
+TEST_F(Obj, AConcaveFaceKeepsItsArea) {
+    const Mesh mesh = model("v 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 0 0\nv 2 0 0\nf 1 2 3 4 5 6").meshes.at(0);
+    const std::vector<glm::vec3>& p = mesh.positions;
+    float area = 0;
+    for (const glm::uvec3 t : mesh.triangles) area += glm::length(glm::cross(p[t.y] - p[t.x], p[t.z] - p[t.x])) / 2;
+    EXPECT_EQ(area, 3);
 }
 
 TEST_F(Obj, AllowsAFaceBeforeItsVertices) { EXPECT_EQ(count_triangles(model("f 1 2 3\n" + corners)), 1); }
@@ -131,7 +132,7 @@ TEST_F(Obj, NamesTheLineAndCauseOfEachFault) {
         EXPECT_THAT(error_in("model.obj", corners + line), HasSubstr("model.obj:4: " + cause));
     }
     EXPECT_THAT(error_in("model.obj", "v 0 \\\n0 0\r\n\r\nv x"), HasSubstr("model.obj:4:"));
-    EXPECT_THAT(error_in("model.obj", ""), HasSubstr("there are no faces"));
+    EXPECT_THAT(error_in("model.obj", ""), HasSubstr("the file is empty"));
     EXPECT_THAT(error_in("model.obj", corners), HasSubstr("there are no faces"));
 }
 

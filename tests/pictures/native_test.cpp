@@ -8,6 +8,7 @@
 #include "import/import.h"
 #include "render/renderer.h"
 #include "support/files.h"
+#include "support/image_magick.h"
 
 // OBJ and TOML scenes whose pictures are known in closed form.
 
@@ -78,6 +79,24 @@ TEST_F(TextScenePicture, AnImageStandsUprightOnEveryShape) {
             const glm::vec3 seen = image.at(2 + corner % 2 * 5, 2 + corner / 2 * 5);
             EXPECT_LT(glm::distance(seen, glm::vec3(corners.pixels[corner])), 0.15) << shape << " at corner " << corner;
         }
+    }
+}
+
+TEST_F(TextScenePicture, ATextureLooksTheSameInEveryFormWhateverItsExtension) {
+    if (!has_image_magick()) GTEST_SKIP() << "ImageMagick is not installed";
+    const std::string scene = front_view + model(obj_square, "map_Ke texture.png");
+    const auto picture_with = [&](const std::string& form) {
+        image_magick(fmt::format("-size 8x8 xc:'gray(64)' xc:'gray(192)' +append {}:'{}'", form,
+                                 (folder / "texture.png").string()));
+        return picture(scene, 4, 1, 0);
+    };
+    const FloatImage clean = picture_with("PNG24");
+    EXPECT_GT(clean.at(2, 0).g, 2 * clean.at(1, 0).g);
+    for (const char* form : {"-define png:color-type=0 PNG", "PNG8", "PNG48", "-quality 100 -interlace JPEG JPEG",
+                             "-quality 100 -colorspace CMYK JPEG", "-define webp:lossless=true WEBP", "TGA"}) {
+        const FloatImage image = picture_with(form);
+        for (size_t i = 0; i < clean.pixels.size(); ++i)
+            EXPECT_LT(glm::distance(image.pixels[i], clean.pixels[i]), 0.01) << form;
     }
 }
 

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <map>
 #include <numeric>
+#include <set>
 #include <utility>
 
 #include "core/files.h"
@@ -115,9 +116,7 @@ public:
                 const std::string group = lower_case(line_.word());
                 smoothing_group_ = static_cast<uint32_t>(parse_integer(group).value_or(group == "on" ? 1 : 0));
             } else if (keyword == "mtllib") {
-                for (const std::string_view name : split_libraries(line_.name())) {
-                    geometry_.libraries.push_back({std::string(name), line_.where()});
-                }
+                add_libraries();
             } else if (keyword == "o" || keyword == "g" || keyword == "usemtl") {
                 change_part();
             } else {
@@ -132,8 +131,14 @@ private:
         size_t total = 0, so_far = 0;
     };
 
+    void add_libraries() {
+        for (const std::string_view name : split_libraries(line_.name())) {
+            if (libraries_.emplace(name).second) geometry_.libraries.push_back({std::string(name), line_.where()});
+        }
+    }
+
     void change_part() {
-        const std::string name(unquote(line_.name()));
+        const std::string name = line_.label(warnings_);
         if (line_.keyword() == "usemtl") {
             material_ = {name, line_.where()};
         } else if (line_.keyword() == "g") {
@@ -248,6 +253,7 @@ private:
     List positions_, uvs_, normals_;
     bool met_unknown_ = false, met_dangling_ = false;
 
+    std::set<std::string> libraries_;
     std::string object_, group_;
     Reference material_;
     uint32_t smoothing_group_ = 0;
@@ -265,6 +271,7 @@ private:
 
 Geometry read_geometry(const std::filesystem::path& file, Warnings& warnings) {
     const std::string text = read_text_file(file);
+    if (text.empty()) throw Error({file.string(), "the file is empty", "copy or export it again"});
     const Statements start(text, file.string());
     Geometry geometry = read_vertices(start, warnings);
     FaceReader(start, geometry, warnings).read();

@@ -19,11 +19,6 @@ float largest(glm::vec3 color) { return std::max({color.r, color.g, color.b}); }
 
 bool has_image(const MtlValue& source) { return source.map && source.map->image != none; }
 
-/// What an image appears to hold, which MTL leaves unsaid.
-struct TextureContent {
-    bool has_alpha = false, grey = true, like_normal_map = false;
-};
-
 template <class Pixel>
 TextureContent survey(const Raster<Pixel>& image) {
     using Component = typename Pixel::value_type;
@@ -40,14 +35,16 @@ TextureContent survey(const Raster<Pixel>& image) {
     return content;
 }
 
-TextureContent survey(const Image& image) {
-    return std::visit([](const auto& raster) { return survey(raster); }, image);
-}
-
 class Converter {
 public:
-    Converter(const MtlMaterial& mtl, const MaterialUse& use, Scene& scene, Warnings& warnings)
-        : mtl_(mtl), use_(use), scene_(scene), warnings_(warnings), illum_(std::min(mtl.illum.number_or(2), 99.0f)) {}
+    Converter(const MtlMaterial& mtl, const MaterialUse& use, Scene& scene, TextureContents& contents,
+              Warnings& warnings)
+        : mtl_(mtl),
+          use_(use),
+          scene_(scene),
+          contents_(contents),
+          warnings_(warnings),
+          illum_(std::min(mtl.illum.number_or(2), 99.0f)) {}
 
     Material convert() {
         const bool glass = is_glass();
@@ -61,6 +58,12 @@ public:
     }
 
 private:
+    TextureContent content_of(ImageId image) {
+        const auto [entry, is_new] = contents_.try_emplace(image);
+        if (is_new) entry->second = std::visit([](const auto& raster) { return survey(raster); }, scene_.images[image]);
+        return entry->second;
+    }
+
     TextureId texture(const MtlMap& map, Channel channel, bool srgb) {
         // The options act on OBJ's v, which runs up the image, and the meshes' v now runs down it.
         const glm::mat3x2 transform({map.scale.x, 0}, {0, map.scale.y}, {map.offset.x, 1 - map.scale.y - map.offset.y});
@@ -189,7 +192,7 @@ private:
 
     Input opacity() {
         if (has_image(mtl_.dissolve)) {
-            const bool in_alpha = survey(scene_.images[mtl_.dissolve.map->image]).has_alpha;
+            const bool in_alpha = content_of(mtl_.dissolve.map->image).has_alpha;
             return fraction(mtl_.dissolve, 1, in_alpha ? Channel::alpha : Channel::luminance);
         }
         if (mtl_.dissolve.value) return fraction(mtl_.dissolve, 1);
@@ -205,7 +208,7 @@ private:
         for (const MtlValue* source : {&mtl_.bump, &mtl_.normal}) {
             if (!has_image(*source)) continue;
             const MtlMap& map = *source->map;
-            const TextureContent content = survey(scene_.images[map.image]);
+            const TextureContent content = content_of(map.image);
             if (source == &mtl_.normal ? !content.grey : content.like_normal_map) {
                 result.normal_map = texture(map, Channel::rgb, false);
                 result.normal_scale = map.bump_strength * glm::sign(map.scale);
@@ -225,14 +228,16 @@ private:
     const MtlMaterial& mtl_;
     MaterialUse use_;
     Scene& scene_;
+    TextureContents& contents_;
     Warnings& warnings_;
     int illum_;
 };
 
 }  // namespace
 
-Material convert_material(const MtlMaterial& mtl, const MaterialUse& use, Scene& scene, Warnings& warnings) {
-    return Converter(mtl, use, scene, warnings).convert();
+Material convert_material(const MtlMaterial& mtl, const MaterialUse& use, Scene& scene, TextureContents& contents,
+                          Warnings& warnings) {
+    return Converter(mtl, use, scene, contents, warnings).convert();
 }
 
 }  // namespace tintype::obj

@@ -112,7 +112,7 @@ std::optional<MtlMap> read_map(Statements& line, Warnings& warnings) {
         if (name.empty()) name = tail;
         if (name.find('.') == std::string_view::npos) name = {name.begin(), tail.end()};
     }
-    map.file = unquote(name);
+    map.file = unquote(name).substr(0, longest_name);
     return map.file.empty() ? std::nullopt : std::optional(map);
 }
 
@@ -147,6 +147,19 @@ bool read_property(Statements& line, MtlMaterial& material, Warnings& warnings) 
     return true;
 }
 
+/// A model can do without a library that cannot be read, as without one that is missing.
+std::string read_library(const std::filesystem::path& file, Warnings& warnings) {
+    try {
+        return read_text_file(file);
+    } catch (const Error& error) {
+        const Problem& problem = error.problem();
+        warnings.add({"", fmt::format("the material library \"{}\" is left out: {}", problem.where, problem.cause),
+                      problem.fix});
+        warnings.note_file(file, problem.cause);
+        return "";
+    }
+}
+
 }  // namespace
 
 std::vector<MtlMap*> MtlMaterial::maps() {
@@ -158,16 +171,21 @@ std::vector<MtlMap*> MtlMaterial::maps() {
     return found;
 }
 
-std::vector<MtlMaterial> read_mtl(const std::filesystem::path& file, Warnings& warnings) {
+std::vector<MtlMaterial> read_mtl(const std::filesystem::path& file, Warnings& warnings,
+                                  const std::function<bool(const std::string& name)>& keep) {
     constexpr size_t most_named = 8;  // a file that is not MTL at all has a new keyword on every line
-    const std::string text = read_text_file(file);
+    const std::string text = read_library(file, warnings);
     const bool from_blender = lower_case(trim(text).substr(0, 9)) == "# blender";
     std::vector<MtlMaterial> materials;
+    MtlMaterial unwanted;
+    MtlMaterial* current = nullptr;
     std::vector<std::string> ignored{"map_ka", "sharpness"};  // a path tracer has no use for these two
     for (Statements line(text, file.string()); line.next();) {
         if (line.keyword() == "newmtl") {
-            materials.push_back({std::string(unquote(line.name())), line.where(), file.parent_path(), from_blender});
-        } else if (materials.empty() || !read_property(line, materials.back(), warnings)) {
+            MtlMaterial next{line.label(warnings), line.where(), file.parent_path(), from_blender};
+            current = !keep || keep(next.name) ? &materials.emplace_back() : &unwanted;
+            *current = std::move(next);
+        } else if (current == nullptr || !read_property(line, *current, warnings)) {
             if (ignored.size() > most_named || std::ranges::count(ignored, line.keyword()) > 0) continue;
             ignored.emplace_back(line.keyword());
             warnings.add({line.where(), fmt::format("the statement {} is ignored", quote(line.keyword())), ""});

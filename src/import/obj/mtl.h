@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -44,7 +45,8 @@ struct MtlMaterial {
     std::vector<MtlMap*> maps();
 };
 
-/// Throws Error.
-std::vector<MtlMaterial> read_mtl(const std::filesystem::path& file, Warnings& warnings);
+/// Those whose names `keep` accepts, or all if it is empty. Throws Error.
+std::vector<MtlMaterial> read_mtl(const std::filesystem::path& file, Warnings& warnings,
+                                  const std::function<bool(const std::string& name)>& keep = {});
 
 }  // namespace tintype::obj

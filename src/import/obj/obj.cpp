@@ -10,6 +10,7 @@
 
 #include "core/files.h"
 #include "core/text.h"
+#include "core/unicode.h"
 #include "import/image_loader.h"
 #include "import/obj/materials.h"
 #include "import/obj/meshes.h"
@@ -27,6 +28,9 @@ namespace fs = std::filesystem;
 class Library {
 public:
     Library(const fs::path& model, const Geometry& geometry, Scene& scene, Warnings& warnings) : warnings_(warnings) {
+        for (const Part& part : geometry.parts) {
+            if (sought_.insert(part.material.name).second) sought_loosely_.insert(loosen(part.material.name));
+        }
         for (const Reference& library : geometry.libraries) {
             if (const auto file = locate_source(scene, model.parent_path(), library.name, library.where, warnings)) {
                 read(*file);
@@ -55,23 +59,26 @@ public:
         const bool unnamed = use.name.empty() || use.name == "(null)" || use.name == "None";
         if (!unnamed && !incomplete_) {
             warnings_.add({use.where, fmt::format("the material {} is not defined, so it is grey", quote(use.name)),
-                           "name its library with mtllib"});
+                           files_.empty() ? "name its library with mtllib" : "add it to the library with newmtl"});
         }
         return {.name = unnamed ? "default" : use.name};
     }
 
 private:
-    /// Without case, or a comment that could not be told from the name. A number after the # is no comment.
+    /// Without case or encoding, or a comment that could not be told from the name. A number after the # is no comment.
     static std::string loosen(std::string_view name) {
         const size_t mark = name.find(" #");
         const bool comment = mark != std::string_view::npos && !parse_integer(name.substr(mark + 2));
-        return lower_case(comment ? trim(name.substr(0, mark)) : name);
+        return fold_name(comment ? trim(name.substr(0, mark)) : name);
     }
 
     /// The first definition of a name wins.
     void read(const fs::path& file) {
         if (!files_.insert(file.lexically_normal()).second) return;
-        for (const MtlMaterial& material : read_mtl(file, warnings_)) {
+        const auto is_sought = [&](const std::string& name) {
+            return sought_.erase(name) + sought_loosely_.erase(loosen(name)) > 0;
+        };
+        for (const MtlMaterial& material : read_mtl(file, warnings_, is_sought)) {
             const MtlMaterial& kept = by_name_.try_emplace(material.name, material).first->second;
             by_loose_name_.try_emplace(loosen(material.name), &kept);
         }
@@ -79,6 +86,7 @@ private:
 
     Warnings& warnings_;
     std::set<fs::path> files_;
+    std::set<std::string> sought_, sought_loosely_;  // the names that faces use, until they are defined
     std::map<std::string, MtlMaterial> by_name_;
     std::map<std::string, const MtlMaterial*> by_loose_name_;
     bool incomplete_ = false;
@@ -138,10 +146,10 @@ float typical_uv_length(const std::vector<Mesh*>& meshes) {
     return uv_area > 0 ? std::min(std::sqrt(area / uv_area), max_coordinate) : 1;
 }
 
-void add_material(const UsedMaterial& used, Scene& scene, Warnings& warnings) {
+void add_material(const UsedMaterial& used, Scene& scene, TextureContents& contents, Warnings& warnings) {
     const MaterialUse use{.vertex_colors = !used.meshes.front()->colors.empty(),
                           .uv_length = used.mtl.bump.map || used.mtl.normal.map ? typical_uv_length(used.meshes) : 1};
-    const Material& material = scene.materials.emplace_back(convert_material(used.mtl, use, scene, warnings));
+    const Material& material = scene.materials.emplace_back(convert_material(used.mtl, use, scene, contents, warnings));
     if (material.relief.normal_map == none) return;
     const glm::mat2 up_the_image(1, 0, 0, -1);  // where a normal map's green points
     for (Mesh* mesh : used.meshes) generate_tangents(*mesh, 0, up_the_image);
@@ -169,7 +177,8 @@ Scene import_obj(const std::filesystem::path& file, const ImportOptions& /*optio
 
     std::vector<obj::UsedMaterial> materials = obj::add_objects(geometry, library, scene);
     obj::load_images(materials, file.parent_path(), scene, warnings);
-    for (const obj::UsedMaterial& material : materials) obj::add_material(material, scene, warnings);
+    obj::TextureContents contents;
+    for (const obj::UsedMaterial& material : materials) obj::add_material(material, scene, contents, warnings);
     obj::reveal_if_invisible(scene, warnings);
     return scene;
 }

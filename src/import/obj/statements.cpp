@@ -21,6 +21,13 @@ std::string_view strip(std::string_view text) {
     return text;
 }
 
+/// A last backslash may instead end a comment, or the folder that some exporters write when a map has no file.
+bool is_continued(std::string_view line) {
+    if (!line.ends_with('\\') || line.find("# ") != std::string_view::npos) return false;
+    line.remove_suffix(1);
+    return line.empty() || is_blank(line.back()) || (line.find_first_of("#:\\") == line.npos && !line.ends_with(" ."));
+}
+
 }  // namespace
 
 Statements::Statements(std::string_view text, std::string file)
@@ -31,7 +38,7 @@ bool Statements::next() {
         rest_ = take_line();
         line_ = lines_taken_;
         if (!has_word()) continue;
-        if (rest_.back() == '\\') rest_ = join_continued(rest_);
+        if (is_continued(rest_)) rest_ = join_continued(rest_);
         keyword_ = lower_case(word());
         if (!keyword_.empty()) return true;
     }
@@ -46,9 +53,8 @@ std::string_view Statements::take_line() {
 }
 
 std::string_view Statements::join_continued(std::string_view line) {
-    if (line.find("# ") != std::string_view::npos) return line;  // the backslash ends a comment
     joined_.clear();
-    for (; line.ends_with('\\'); line = take_line()) {
+    for (; is_continued(line); line = take_line()) {
         joined_ += strip(line.substr(0, line.size() - 1));
         joined_ += ' ';
     }
@@ -78,6 +84,13 @@ std::string_view Statements::name() const {
         if (alone) return strip(rest_.substr(0, at));
     }
     return rest_;
+}
+
+std::string Statements::label(Warnings& warnings) const {
+    const std::string_view whole = unquote(name());
+    if (whole.size() > longest_name)
+        warnings.add({where(), fmt::format("names are cut to {} bytes", longest_name), ""});
+    return std::string(whole.substr(0, longest_name));
 }
 
 std::optional<double> Statements::number_if_finite() {

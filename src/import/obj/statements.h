@@ -5,8 +5,12 @@
 #include <string_view>
 
 #include "core/error.h"
+#include "core/warnings.h"
 
 namespace tintype::obj {
+
+/// Of an object, a material or a texture's file, in bytes.
+inline constexpr size_t longest_name = 1024;
 
 /// Walks the syntax that OBJ and MTL share: a keyword and its words on each line, with comments and continuations.
 /// The views that it returns last until the next statement.
@@ -27,6 +31,10 @@ public:
 
     /// The remaining words as one name. A # that starts a word belongs to it, as in "Material #25".
     std::string_view name() const;
+
+    /// As `name`, without quotes, for one that is kept. It is cut to a length that can be copied freely, with a
+    /// warning.
+    std::string label(Warnings& warnings) const;
 
     /// Takes a word that must be a number of a size that floats can work with. Throws Error.
     double number();

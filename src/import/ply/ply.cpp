@@ -8,6 +8,7 @@
 #include <numeric>
 #include <utility>
 
+#include "core/decode_text.h"
 #include "core/text.h"
 #include "import/gzip.h"
 #include "import/image_loader.h"
@@ -120,6 +121,8 @@ private:
         const std::optional<size_t> texcoord = element.find_list({"texcoord"});
         const Columns<3> color = color_columns(element);
         const bool has_color = color.present();
+        if (texcoord) result_.corner_uvs.resize(result_.corners.size(), glm::vec2(0));  // for any strips before them
+        if (has_color) result_.face_colors.resize(result_.face_sizes.size(), glm::vec4(1));
         result_.face_sizes.reserve(element.rows);
         result_.corners.reserve(3 * element.rows);
         reader_.read(element, [&](const Row& row) {
@@ -213,7 +216,7 @@ private:
 };
 
 Polygons read_polygons(const std::filesystem::path& file, Warnings& warnings) {
-    const std::string bytes = read_maybe_gzipped(file);
+    const std::string bytes = decode_text(read_maybe_gzipped(file));  // a binary file starts as text too
     return PolygonReader(bytes, file.string(), warnings).read();
 }
 

@@ -69,7 +69,9 @@ Reader::Reader(std::string_view bytes, std::string file) : file_(std::move(file)
 }
 
 void Reader::read_header() {
-    if (lower_case(text_.next_word()) != "ply") {
+    const std::string magic = lower_case(text_.next_word());
+    if (magic.empty()) throw Error({file_, "the file is empty", "copy or export it again"});
+    if (magic != "ply") {
         throw Error({file_, "this is not a PLY file, which begins with \"ply\"", "check the name, or export it again"});
     }
     while (true) {

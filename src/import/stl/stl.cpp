@@ -7,6 +7,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/decode_text.h"
 #include "core/text.h"
 #include "import/gzip.h"
 #include "import/single_mesh.h"
@@ -31,11 +32,17 @@ Unsigned little_endian(std::string_view bytes, size_t at) {
     return value;
 }
 
-/// A binary file's title may begin with "solid" too, but its triangle count has a zero byte or matches its size.
-bool is_binary(std::string_view bytes) {
-    if (bytes.substr(0, header_bytes).find('\0') != std::string_view::npos) return true;
+bool has_binary_length(std::string_view bytes) {
     return bytes.size() >= header_bytes &&
            bytes.size() == header_bytes + facet_bytes * little_endian<uint32_t>(bytes, title_bytes);
+}
+
+/// A binary file's title may begin with "solid" too, but its triangle count matches its size or has a zero byte. Text
+/// has those only in UTF-16, or as the padding of its name.
+bool is_binary(std::string_view bytes) {
+    if (has_binary_length(bytes)) return true;
+    if (is_utf16(bytes) || bytes.substr(0, header_bytes).find('\0') == std::string_view::npos) return false;
+    return lower_case(bytes.substr(0, 512)).find("outer loop") == std::string::npos;
 }
 
 glm::vec4 decode_color(glm::vec3 encoded) {
@@ -81,7 +88,12 @@ Facets read_binary(std::string_view bytes, const std::string& file, Warnings& wa
         throw Error({file, fmt::format("the header promises {} triangles but the file holds {}", count, room),
                      "copy or export it again"});
     }
-    if (count == 0) count = room;  // a program that streams its output cannot go back to write the count
+    if (count == 0) {  // a program that streams its output cannot go back to write the count
+        count = room;
+        if (bytes.size() > header_bytes + facet_bytes * room) {
+            warnings.add({file, "there is part of a triangle at the end, so the file may be cut short", ""});
+        }
+    }
     if (count < room) warnings.add({file, "data after the last STL triangle is ignored", ""});
 
     Facets facets{.colors = read_colors(bytes, count)};
@@ -106,21 +118,22 @@ public:
 
     Facets read(Warnings& warnings) && {
         bool closed = false;
-        for (std::string word; !(word = lower_case(words_.next_word())).empty();) {
-            closed = word == "endsolid" || word == "end";
+        for (std::string word; !(word = next_keyword()).empty();) {
+            closed = word == "endsolid";
             if (word == "vertex") {
                 read_vertex();
-            } else if (word == "endloop" || word == "endfacet") {
+            } else if (word == "endloop" || word == "endfacet" || word == "facet") {
                 end_loop();
             } else if (word == "normal") {
                 for (int i = 0; i < 3; ++i) words_.next_word();
             } else if (word == "solid" || word == "color" || closed) {
                 words_.rest_of_line();
-            } else if (word != "facet" && word != "outer" && word != "loop") {
+            } else if (word != "outer" && word != "loop") {
                 throw error(fmt::format("\"{:.40}\" is not a word of STL", word), "check the name, or export it again");
             }
         }
         if (!loop_.empty()) throw error("the file ends inside a facet", "copy or export it again");
+        if (guessed_) warnings.add({file_, "a facet crosses itself, so its triangles are a guess", "repair the mesh"});
         if (!closed) warnings.add({file_, "there is no endsolid, so the file may be cut short", ""});
         return std::move(facets_);
     }
@@ -128,6 +141,15 @@ public:
 private:
     Error error(std::string cause, std::string fix) const {
         return Error({fmt::format("{}:{}", file_, words_.line()), std::move(cause), std::move(fix)});
+    }
+
+    /// Some programs write "end loop", "end facet", and "end solid" or just "end" and the name.
+    std::string next_keyword() {
+        std::string word = lower_case(words_.next_word());
+        if (word != "end") return word;
+        const std::string what = lower_case(trim(words_.rest_of_line()));
+        if (what.empty() && words_.rest().empty()) return "";  // the file may be cut short in any of them
+        return what == "loop" || what == "facet" ? word + what : "endsolid";
     }
 
     void read_vertex() {
@@ -152,7 +174,7 @@ private:
             std::vector<uint32_t> polygon(loop_.size());
             std::iota(polygon.begin(), polygon.end(), 0);
             std::vector<glm::uvec3> triangles;
-            triangulate(narrow_positions(loop_).positions, polygon, triangles);
+            if (!triangulate(narrow_positions(loop_).positions, polygon, triangles)) guessed_ = true;
             for (const glm::uvec3 triangle : triangles) {
                 facets_.corners.insert(facets_.corners.end(),
                                        {loop_[triangle.x], loop_[triangle.y], loop_[triangle.z]});
@@ -167,13 +189,21 @@ private:
     std::string file_;
     std::vector<glm::dvec3> loop_;
     Facets facets_;
+    bool guessed_ = false;
 };
+
+Facets read_facets(std::string bytes, const std::string& file, Warnings& warnings) {
+    if (bytes.empty()) throw Error({file, "the file is empty", "copy or export it again"});
+    if (is_binary(bytes)) return read_binary(bytes, file, warnings);
+    const std::string text = decode_text(std::move(bytes));
+    return AsciiReader(text, file).read(warnings);
+}
 
 }  // namespace
 
 Scene import_stl(const std::filesystem::path& file, const ImportOptions& /*options*/, Warnings& warnings) {
-    const std::string bytes = read_maybe_gzipped(file), name = file.string();
-    Facets facets = is_binary(bytes) ? read_binary(bytes, name, warnings) : AsciiReader(bytes, name).read(warnings);
+    const std::string name = file.string();
+    Facets facets = read_facets(read_maybe_gzipped(file), name, warnings);
     if (facets.corners.empty()) throw Error({name, "the file has no triangles", "export it again"});
 
     auto [positions, offset] = narrow_positions(facets.corners);

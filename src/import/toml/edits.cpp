@@ -119,7 +119,10 @@ SceneEdits read_edits(const Value& value, const fs::path& folder, SceneEdits edi
 }
 
 std::string read_environment_choice(const Value& value, const fs::path& folder, Warnings& warnings) {
-    if (!names_environment_file(value.text())) return value.string;
+    if (!names_environment_file(value.text())) {
+        check_environment_choice(value.string, value.where);
+        return value.string;
+    }
     if (const auto file = locate_file(folder, value.string, value.where, warnings)) return fs::absolute(*file).string();
     throw value.error(fmt::format("the environment \"{}\" is missing", value.string),
                       "give its path from this file's folder, or R,G,B, studio, sky or none");

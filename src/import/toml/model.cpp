@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/matrix.hpp>
+#include <glm/vector_relational.hpp>
 
+#include "core/error.h"
 #include "scene/mesh_ops.h"
 
 namespace tintype::native {
@@ -63,7 +65,24 @@ std::string join_names(const std::string& outer, const std::string& inner) {
     return inner.empty() || inner == outer ? outer : outer + "/" + inner;
 }
 
+template <class Item>
+uint64_t bytes_of(const std::vector<Item>& items) {
+    return items.size() * sizeof(Item);
+}
+
 }  // namespace
+
+uint64_t stored_bytes(const Scene& scene) {
+    uint64_t bytes = 0;
+    for (const Image& image : scene.images)
+        bytes += std::visit([](auto& raster) { return bytes_of(raster.pixels); }, image);
+    for (const Mesh& mesh : scene.meshes) {
+        bytes += bytes_of(mesh.positions) + bytes_of(mesh.triangles) + bytes_of(mesh.normals) +
+                 bytes_of(mesh.tangents) + bytes_of(mesh.colors);
+        for (const auto& uvs : mesh.uvs) bytes += bytes_of(uvs);
+    }
+    return bytes;
+}
 
 Model::Model(Scene source, Scene& scene)
     : scene_(scene),
@@ -77,14 +96,23 @@ Model::Model(Scene source, Scene& scene)
     move_to_end(source_.images, scene.images);
     move_to_end(source_.textures, scene.textures);
     move_to_end(source_.meshes, scene.meshes);
-    for (const std::filesystem::path& file : source_.sources) {
-        if (std::ranges::count(scene.sources, file) == 0) scene.sources.push_back(file);
-    }
+    move_to_end(source_.sources, scene.sources);
+
+    const auto count = [&](const auto& parts) {
+        items_ += parts.size();
+        for (const auto& part : parts) name_bytes_ += part.name.size();
+    };
+    count(source_.objects);
+    count(source_.point_lights);
+    count(source_.suns);
+    if (!depends_on_scale_) return;
+    count(source_.materials);
+    count(source_.media);
 }
 
-size_t Model::items_per_placement() const {
-    const size_t surfaces = depends_on_scale_ ? source_.materials.size() + source_.media.size() : 0;
-    return source_.objects.size() + source_.point_lights.size() + source_.suns.size() + surfaces;
+size_t Model::items_in(const Placement& placement) const {
+    constexpr size_t bytes_per_item = 256;  // about what an object takes
+    return std::max(items_, (name_bytes_ + items_ * placement.name.size()) / bytes_per_item);
 }
 
 void Model::place(const Placement& placement) {
@@ -152,6 +180,9 @@ void Model::place_lights(const Placement& placement, double scale) {
     for (PointLight light : source_.point_lights) {
         light.name = join_names(placement.name, light.name);
         light.position = placement.to_world * glm::dvec4(light.position, 1);
+        if (!glm::all(glm::lessThanEqual(glm::abs(light.position), glm::dvec3(max_coordinate)))) {
+            throw Error({placement.where, "a light of the model is placed beyond 1e18", "use a smaller scale"});
+        }
         light.intensity = glm::min(glm::dvec3(light.intensity) * scale * scale, max_coordinate * max_coordinate);
         if (light.range) *light.range *= scale;
         if (light.cone) light.cone->direction = turn(light.cone->direction);

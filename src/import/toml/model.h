@@ -17,18 +17,21 @@ struct Placement {
     std::optional<MediumId> medium;      // fills every one of its objects
 };
 
+/// The memory that its meshes and images take.
+uint64_t stored_bytes(const Scene& scene);
+
 /// The objects and lights of another scene, which can be placed many times over one copy of its meshes and images.
 class Model {
 public:
     /// Moves the meshes, images and textures of `source` into `scene`.
     Model(Scene source, Scene& scene);
 
-    /// The most objects, lights, materials and media that one more placement adds.
-    size_t items_per_placement() const;
+    /// The most objects, lights, materials and media that a placement adds. Long names count as further items.
+    size_t items_in(const Placement& placement) const;
 
     std::optional<double> animation_seconds() const { return source_.hints.animation_seconds; }
 
-    /// Throws Error if an object's transform leaves the range that can be rendered.
+    /// Throws Error if an object or a light leaves the range that can be rendered.
     void place(const Placement& placement);
 
 private:
@@ -44,6 +47,7 @@ private:
     Scene& scene_;
     Scene source_;                         // its mesh and texture indices are the scene's
     bool depends_on_scale_;                // bump heights and media are in world units
+    size_t items_ = 0, name_bytes_ = 0;    // that a placement copies
     std::map<double, Surfaces> surfaces_;  // the copies of its materials and media, by scale
     std::map<MaterialId, MaterialId> for_tangents_;
 };

@@ -18,20 +18,28 @@ Error too_deep(std::string where) {
     return Error({std::move(where), fmt::format("tables and arrays nest more than {} deep", max_nesting), ""});
 }
 
-/// toml++ bounds the nesting of brackets, but recurses without limit on a key such as a.a.a.a.
-void check_dotted_keys(std::string_view text, const std::string& file) {
-    constexpr int most_dots = 2000;
-    size_t line = 1;
-    int dots = 0;
-    bool quoted = false;  // a comma in a quoted key does not end the key
-    for (const char letter : text) {
-        if (letter == '.' && ++dots > most_dots) throw too_deep(fmt::format("{}:{}", file, line));
-        if (letter == '"' || letter == '\'') quoted = true;
-        if (letter == '\n' || (letter == ',' && !quoted)) {
-            dots = 0;
-            quoted = false;
-        }
-        if (letter == '\n') ++line;
+/// The length of the string or comment that `text` starts with, or else 1.
+size_t token_length(std::string_view text) {
+    const char mark = text.front();
+    if (mark == '#') return std::min(text.find('\n'), text.size());
+    if (mark != '"' && mark != '\'') return 1;
+    const std::string_view quotes = text.substr(0, text.starts_with(std::string(3, mark)) ? 3 : 1);
+    size_t at = quotes.size();
+    while (at < text.size() && !text.substr(at).starts_with(quotes)) at += mark == '"' && text[at] == '\\' ? 2 : 1;
+    return std::min(quotes.size() == 3 ? text.find_first_not_of(mark, at) : at + 1, text.size());
+}
+
+/// toml++ recurses without limit on a key such as a.a.a.a, and each bracket can hold another.
+void check_nesting(std::string_view text, const std::string& file) {
+    int dots = 0, brackets = 0;
+    for (size_t at = 0; at < text.size(); at += token_length(text.substr(at))) {
+        const char letter = text[at];
+        if (letter == '.') ++dots;
+        if (letter == '=' || letter == ',' || letter == '\n') dots = 0;
+        if (letter == '[' || letter == '{') ++brackets;
+        if (letter == ']' || letter == '}') --brackets;
+        if (dots <= max_nesting && brackets <= max_nesting) continue;
+        throw too_deep(fmt::format("{}:{}", file, 1 + std::ranges::count(text.substr(0, at), '\n')));
     }
 }
 
@@ -45,7 +53,9 @@ Value convert(const toml::node& node, std::string_view key, const std::string& f
         for (const auto& [name, child] : entries) value.children.push_back(convert(*child, *name, file, depth + 1));
     } else if (const toml::array* array = node.as_array()) {
         value.kind = Value::Kind::array;
-        for (const toml::node& item : *array) value.children.push_back(convert(item, key, file, depth + 1));
+        const std::string_view short_key = key.substr(0, 64);  // every item has a copy, for messages
+        value.children.reserve(array->size());
+        for (const toml::node& item : *array) value.children.push_back(convert(item, short_key, file, depth + 1));
     } else if (node.is_string()) {
         value.kind = Value::Kind::text;
         value.string = node.as_string()->get();
@@ -97,7 +107,7 @@ void check_version(const Value* version) {
 }
 
 Value parse(std::string_view text, const std::string& file) {
-    check_dotted_keys(text, file);
+    check_nesting(text, file);
     try {
         return convert(toml::parse(text), "the scene", file, 0);
     } catch (const toml::parse_error& error) {

@@ -5,8 +5,11 @@
 #include <algorithm>
 #include <map>
 #include <tuple>
+#include <utility>
 
 #include "core/files.h"
+#include "core/memory_limit.h"
+#include "core/text.h"
 #include "import/toml/base.h"
 #include "import/toml/lights.h"
 #include "import/toml/model.h"
@@ -34,6 +37,26 @@ fs::path identity_of(const fs::path& file) {
     return fs::weakly_canonical(file, ignored);
 }
 
+/// By the rule that import_scene follows, for which ".toml" is a whole name too.
+bool ends_with(const fs::path& file, std::string_view ending) { return lower_case(file.string()).ends_with(ending); }
+
+bool takes_options(const fs::path& file) {
+    return ends_with(file, ".toml") || ends_with(file, ".gltf") || ends_with(file, ".glb");
+}
+
+/// Placements with one key share a reading of their file: its identity, then the variant and the time.
+using ModelKey = std::tuple<fs::path, std::string, std::optional<double>>;
+
+/// A [[model]] table.
+struct ModelUse {
+    const Value* name;
+    fs::path file;
+    ImportOptions options;
+    bool follows_time;  // the scene's, for want of its own
+    ModelKey key;
+    Placement placement;
+};
+
 /// Calls `read(table, "key N")` for each table of [[key]].
 template <class Read>
 void for_each_table(const Value* tables, const Read& read) {
@@ -44,9 +67,11 @@ void for_each_table(const Value* tables, const Read& read) {
 
 class SceneReader {
 public:
-    SceneReader(const fs::path& file, ImportOptions options, Nesting& nesting, Warnings& warnings)
+    /// The outermost scene will hold at least `copies` of this one.
+    SceneReader(const fs::path& file, ImportOptions options, double copies, Nesting& nesting, Warnings& warnings)
         : folder_(file.parent_path()),
           options_(std::move(options)),
+          copies_(copies),
           nesting_(nesting),
           warnings_(warnings),
           scene_{.sources = {file}},
@@ -83,16 +108,17 @@ public:
                 shapes.add_shape(static_cast<Shape>(kind), value, name);
             });
         }
-        for_each_table(models, [&](auto& value, const auto& /*name*/) { plan_model(value); });
-        for (const auto& [model, placement] : planned_) model->place(placement);
+        std::vector<ModelUse> uses;
+        for_each_table(models, [&](auto& value, const auto& /*name*/) { uses.push_back(read_use(value)); });
+        place_models(uses);
         if (environment != nullptr) add_environment(*environment, folder_, scene_, warnings_);
         images_.finish();
+        drop_repeated_sources(scene_);
         return std::move(scene_);
     }
 
 private:
-    /// Placing comes later, so that a scene that is too large is refused before it takes the memory.
-    void plan_model(const Value& value) {
+    ModelUse read_use(const Value& value) {
         Table table(value, "a model");
         const Value& name = table.require("file");
         Placement placement{.name = table.text("name", fs::path(name.text()).stem().string()),
@@ -110,34 +136,59 @@ private:
         if (own_time != nullptr) options.frame_time = own_time->number(not_negative);
         table.finish();
 
-        Model& model = model_of(name, options);
-        if (own_time == nullptr) {
-            scene_.hints.animation_seconds = std::max(scene_.hints.animation_seconds, model.animation_seconds());
-        }
-        nesting_.items_placed += model.items_per_placement();
-        if (nesting_.items_placed > max_placed_items) {
-            throw value.error(fmt::format("the scene grows beyond {} objects, lights and materials", max_placed_items),
-                              "place fewer copies, or join the model's parts");
-        }
-        planned_.emplace_back(&model, std::move(placement));
+        const fs::path file = locate(name, "model");
+        if (!takes_options(file)) options = {};
+        ModelKey key{identity_of(file), options.variant, options.frame_time};
+        return {&name, file, std::move(options), own_time == nullptr, std::move(key), std::move(placement)};
     }
 
-    Model& model_of(const Value& name, const ImportOptions& options) {
-        const fs::path file = locate(name, "model");
-        const ModelKey key{identity_of(file), options.variant, options.frame_time};
-        if (const auto known = models_.find(key); known != models_.end()) return known->second;
+    /// Counts everything first, so that a scene that is too large is refused before it takes the memory.
+    void place_models(const std::vector<ModelUse>& uses) {
+        for (const ModelUse& use : uses) {
+            if (placements_[use.key]++ == 0) ++readings_[std::get<fs::path>(use.key)];
+        }
+        size_t items = 0;
+        for (const ModelUse& use : uses) {
+            const Model& model = model_of(use);
+            if (use.follows_time) {
+                scene_.hints.animation_seconds = std::max(scene_.hints.animation_seconds, model.animation_seconds());
+            }
+            const size_t added = model.items_in(use.placement);
+            items += added;
+            nesting_.items_placed += added;
+            if (std::max<double>(nesting_.items_placed, copies_ * items) <= max_placed_items) continue;
+            throw Error({use.placement.where,
+                         fmt::format("the scene grows beyond {} objects, lights and materials", max_placed_items),
+                         "place fewer copies, or join the model's parts"});
+        }
+        for (const ModelUse& use : uses) model_of(use).place(use.placement);
+    }
 
-        Scene source = read_any(file, name, options);
+    /// Expects each of a file's poses and variants to be as large as the first.
+    void reserve_memory(const ModelUse& use, const Scene& source) {
+        model_bytes_ += stored_bytes(source) * std::exchange(readings_[std::get<fs::path>(use.key)], 0);
+        if (fits_in_memory(model_bytes_)) return;
+        throw use.name->error(fmt::format("the scene's models would take {}, and there is {} of memory",
+                                          format_bytes(model_bytes_), format_bytes(memory_limit_bytes())),
+                              "place fewer files, poses or variants");
+    }
+
+    Model& model_of(const ModelUse& use) {
+        if (const auto known = models_.find(use.key); known != models_.end()) return known->second;
+
+        const Value& name = *use.name;
+        Scene source = read_any(use.file, name, use.options, copies_ * placements_[use.key]);
+        reserve_memory(use, source);
         if (source.environment) {
             warnings_.add({name.where, fmt::format("the environment of \"{}\" is left out", name.string), ""});
             remove_environment(source);
         }
-        return models_.try_emplace(key, std::move(source), scene_).first->second;
+        return models_.try_emplace(use.key, std::move(source), scene_).first->second;
     }
 
     Scene base_of(const Value& name, const ImportOptions& options) {
         const fs::path file = locate(name, "base");
-        Scene base = read_any(file, name, options);
+        Scene base = read_any(file, name, options, copies_);
         make_ready(base, file, options);
         return base;
     }
@@ -148,8 +199,8 @@ private:
                          "give its path from the scene's folder");
     }
 
-    Scene read_any(const fs::path& file, const Value& name, const ImportOptions& options) {
-        if (lower_extension(file) != ".toml") return import_scene(file, options, warnings_);
+    Scene read_any(const fs::path& file, const Value& name, const ImportOptions& options, double copies) {
+        if (!ends_with(file, ".toml")) return import_scene(file, options, warnings_);
         if (std::ranges::count(nesting_.open_files, identity_of(file)) > 0) {
             throw name.error(fmt::format("\"{}\" is placed inside itself", name.string),
                              name.key == "base" ? "name another base" : "remove this model");
@@ -160,22 +211,23 @@ private:
                 "join some of the files");
         }
         nesting_.open_files.push_back(identity_of(file));
-        Scene nested = SceneReader(file, options, nesting_, warnings_).read(read_text_file(file));
+        Scene nested = SceneReader(file, options, copies, nesting_, warnings_).read(read_text_file(file));
         nesting_.open_files.pop_back();
         return nested;
     }
 
-    using ModelKey = std::tuple<fs::path, std::string, std::optional<double>>;
-
     fs::path folder_;
     ImportOptions options_;
+    double copies_;
     Nesting& nesting_;
     Warnings& warnings_;
     Scene scene_;
     ImageLoader images_;
     Materials materials_;
     std::map<ModelKey, Model> models_;
-    std::vector<std::pair<Model*, Placement>> planned_;
+    std::map<ModelKey, size_t> placements_;
+    std::map<fs::path, size_t> readings_;  // of each file that has not been read yet
+    uint64_t model_bytes_ = 0;
 };
 
 }  // namespace
@@ -183,12 +235,12 @@ private:
 
 Scene import_toml(const std::filesystem::path& file, const ImportOptions& options, Warnings& warnings) {
     native::Nesting nesting{.open_files = {native::identity_of(file)}};
-    return native::SceneReader(file, options, nesting, warnings).read(read_text_file(file));
+    return native::SceneReader(file, options, 1, nesting, warnings).read(read_text_file(file));
 }
 
 Scene import_toml_text(std::string_view text, const std::filesystem::path& name, Warnings& warnings) {
     native::Nesting nesting;
-    Scene scene = native::SceneReader(name, {}, nesting, warnings).read(text);
+    Scene scene = native::SceneReader(name, {}, 1, nesting, warnings).read(text);
     scene.sources.erase(scene.sources.begin());
     return scene;
 }

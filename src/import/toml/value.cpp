@@ -138,8 +138,10 @@ const Value* Table::find(std::string_view key) {
 
 const Value& Table::require(std::string_view key) {
     if (const Value* found = find(key)) return *found;
+    std::vector<std::string_view> absent = known_;  // `key`, and any that was tried in its place
+    std::erase_if(absent, [&](std::string_view name) { return find(name) != nullptr; });
     for (const Value& entry : value_.children) {
-        const std::string fix = suggest(entry.key, std::span(&key, 1));
+        const std::string fix = suggest(entry.key, absent);
         if (fix.ends_with('?') && std::ranges::count(known_, entry.key) == 0) {
             throw entry.error(fmt::format("unknown key \"{}\" in {}", entry.key, subject_), fix);
         }

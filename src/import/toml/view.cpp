@@ -5,6 +5,8 @@
 #include <charconv>
 #include <glm/geometric.hpp>
 
+#include "core/text.h"
+
 namespace tintype::native {
 namespace {
 
@@ -34,7 +36,7 @@ uint64_t read_seed(const Value& value) {
 }
 
 std::optional<uint32_t> read_bounces(const Value& value) {
-    if (value.kind == Value::Kind::text && value.string == "none") return std::nullopt;
+    if (value.kind == Value::Kind::text && lower_case(value.string) == "none") return std::nullopt;
     return value.integer({0, 65535, "use 0 to 65535, or \"none\" for no limit"});
 }
 
