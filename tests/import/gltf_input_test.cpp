@@ -88,10 +88,13 @@ TEST_F(GltfBadInput, EachFaultIsNamedAtItsPlace) {
         {"'children':[0]", "'children':[0,0]", "children[1]: node 0 is already a child of node 1"},
         {"[1,1,1]", "[1,1]", "nodes[1].scale: expected 3 numbers, found 2"},
         {"[1,1,1]", "[1,1,1e300]", "nodes[1]: the transform reaches beyond"},
-        {"[1,1,1]", "[1,1,1e999]", "number overflow"},
-        {"[1,1,1]", "[1,1,NaN]", "a.gltf:7: this is not valid JSON"},
+        {"[1,1,1]", "[1,1,1e999]", "a.gltf:7: this is not valid JSON: number overflow"},
+        {"[1,1,1]", "[1,1,NaN]", "a.gltf:7: this is not valid JSON at column 61"},
+        {"[1,1,1]", "[1,1,-Infinity]", "replace NaN and Infinity with finite numbers"},
         {"'scale':[1,1,1]", "'matrix':[1,0,0,5,0,1,0,0,0,0,1,0,0,0,0,1]", "column by column"},
         {"'yfov':1", "'yfov':45", "perspective.yfov: a field of view of 45 is out of range; use radians"},
+        {"'yfov':1", "'yfov':1e-300", "a field of view of 1e-300 is out of range"},
+        {"'yfov':1", "'yfov':1,'aspectRatio':1e300", "perspective: an aspect ratio of 1e+300 is out of range"},
         {"'mode':4", "'mode':9", "there is no primitive mode 9"},
         {"'NORMAL':2", "'NORMAL':1", "accessors[1].type: expected VEC3"},
         {"'componentType':5121", "'componentType':5126", "component type 5126 is not allowed here"},
@@ -123,6 +126,15 @@ TEST_F(GltfBadInput, EachFaultIsNamedAtItsPlace) {
         text.replace(text.find(fault.right), fault.right.size(), fault.wrong);
         EXPECT_THAT(error_from([&] { load("a.gltf", text); }), HasSubstr(fault.message));
     }
+}
+
+TEST_F(GltfBadInput, DecimalCommasThatLeaveAValidArrayAreNamed) {
+    file.add("materials", "'emissiveFactor':[1,0,5,0]");
+    show("'attributes':{'POSITION':0},'targets':[{'POSITION':0}],'material':0", "'weights':[0,5]");
+    load();
+    EXPECT_THAT(warnings.lines(), ElementsAre(HasSubstr("emissiveFactor: a colour has a fourth number"),
+                                              HasSubstr("more weights than morph targets")));
+    EXPECT_THAT(warnings.lines(), testing::Each(HasSubstr("write decimals with a point")));
 }
 
 TEST_F(GltfBadInput, AFileCutAnywhereIsAnError) {

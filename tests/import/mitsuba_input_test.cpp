@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "mitsuba_fixture.h"
+#include "support/caps.h"
 
 namespace tintype::test {
 namespace {
@@ -49,6 +50,10 @@ TEST_F(MitsubaInput, ErrorsGiveTheLineAndTheCause) {
         {in_sphere("<emitter type='area'><spectrum name='radiance' value='500:1, 400:1'/></emitter>"), "increase"},
         {moved_by("<scale y='0'/>"), "the transform"},
         {moved_by("<matrix value='1 2 3'/>"), "give 16 or 9"},
+        {moved_by("<translate value='1 2 3' x='4'/>"), "both \"value\" and a single axis"},
+        {moved_by("<scale value='2'><rotate x='1' angle='5'/></scale>"), "<rotate> cannot be inside <scale>"},
+        {in_sphere("<float name='radius' value='1'><bsdf type='null'/></float>"), "<bsdf> cannot be inside <float>"},
+        {"</scene><scene>", "a second root element"},
         {moved_by("<rotate angle='5'/>"), "no axis"},
         {moved_by("<translate vaule='1 2 3'/>"), "did you mean \"value\"?"},
         {moved_by("<lookat origin='1 1 1' target='1 1 1'/>"), "the same point"},
@@ -64,6 +69,40 @@ TEST_F(MitsubaInput, ErrorsGiveTheLineAndTheCause) {
     for (const auto& [body, cause] : cases) {
         EXPECT_THAT(error_of(body), AllOf(HasSubstr("scene.xml:2: "), HasSubstr(cause))) << body;
     }
+}
+
+TEST_F(MitsubaInput, DecimalCommasAreNeverTakenForSeparators) {
+    const auto lamp = [](const std::string& radiance) {
+        return in_sphere("<emitter type='area'>" + radiance + "</emitter>");
+    };
+    const auto regular = [&](const std::string& values) {
+        return lamp("<spectrum name='radiance' type='regular'><string name='values' value='" + values +
+                    "'/></spectrum>");
+    };
+    for (const std::string& body :
+         {lamp("<rgb name='radiance' value='0,5 0,5 1'/>"), lamp("<rgb name='radiance' value='0,5'/>"),
+          lamp("<spectrum name='radiance' value='400:0,450, 500:1000,5'/>"), regular("0,5 0,7 1"), regular("0,5, 0,7"),
+          moved_by("<matrix value='1,5 0,1 0,2 0,3 1,5 0,4 0,5 0 1'/>"),
+          moved_by("<matrix value='1,5 0 0 0 1 0 0 0 1'/>"),
+          in_sphere("<bsdf type='dielectric'><string name='int_ior' value='1,5'/></bsdf>"),
+          std::string("<sensor type='perspective'><string name='focal_length' value='52,5mm'/></sensor>")}) {
+        EXPECT_THAT(error_of(body), AllOf(HasSubstr("scene.xml:2: "), HasSubstr("write decimals with a point")))
+            << body;
+    }
+    for (const std::string& body :
+         {lamp("<rgb name='radiance' value='1,2,3'/>"), lamp("<rgb name='radiance' value='1,2, 3'/>"), regular("1,2,3"),
+          regular("1,2"), regular("0.5,1 0,1"), moved_by("<matrix value='1,0,0 0,1,0 0,0,1'/>")}) {
+        EXPECT_EQ(error_of(body), "no error") << body;
+    }
+}
+
+TEST_F(MitsubaInput, AStretchThatCannotBeFollowedIsNamed) {
+    scratch.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1e9 0\nf 1 2 3\n");
+    EXPECT_THAT(error_of("<shape type='obj'><string name='filename' value='a.obj'/><transform name='to_world'><scale "
+                         "x='1e-17' y='1e17'/></transform></shape>"),
+                HasSubstr("scene.xml:2: the transform stretches the mesh too far"));
+    import("<sensor type='perspective'><transform name='to_world'><scale y='2'/></transform></sensor>");
+    EXPECT_THAT(warnings.lines(), testing::ElementsAre(HasSubstr("stretches the image")));
 }
 
 TEST_F(MitsubaInput, OtherXmlIsRefused) {
@@ -101,9 +140,10 @@ TEST_F(MitsubaInput, WhatDoublesOnEachLineIsRefusedOrShared) {
         scratch.write(fmt::format("{}.xml", i + 1),
                       fmt::format("<scene><include filename='{0}.xml'/><include filename='{0}.xml'/></scene>", i));
     }
-    EXPECT_THAT(error_of(parameters), HasSubstr("too long a value"));
-    EXPECT_THAT(error_of(groups + "<shape type='instance'><ref id='28'/></shape>"), HasSubstr("10000000 objects"));
-    EXPECT_THAT(error_of("<include filename='28.xml'/>"), HasSubstr("includes"));
+    const auto refusal_of = [&](const std::string& body) { return refusal_under_caps([&] { import(body); }); };
+    EXPECT_THAT(refusal_of(parameters), HasSubstr("too long a value"));
+    EXPECT_THAT(refusal_of(groups + "<shape type='instance'><ref id='28'/></shape>"), HasSubstr("10000000 objects"));
+    EXPECT_THAT(refusal_of("<include filename='28.xml'/>"), HasSubstr("includes"));
     EXPECT_EQ(import(blends + in_sphere("<ref id='28'/>")).materials.size(), 29);
 }
 
@@ -152,7 +192,7 @@ TEST_F(MitsubaInput, SerializedFilesOfBothVersionsHoldSeveralMeshes) {
 TEST_F(MitsubaInput, DamagedSerializedFilesAreRefused) {
     const auto error_for = [&](const std::string& bytes, int index = 0) {
         scratch.write("a.serialized", bytes);
-        return error_of(serialized_shape(index));
+        return refusal_under_caps([&] { import(serialized_shape(index)); });
     };
     EXPECT_THAT(error_for("hello"), HasSubstr("not a serialized mesh"));
     EXPECT_THAT(error_for(SerializedTriangle{.version = 9}.bytes()), HasSubstr("version 9"));
@@ -160,12 +200,19 @@ TEST_F(MitsubaInput, DamagedSerializedFilesAreRefused) {
                 HasSubstr("vertex 1"));
     EXPECT_THAT(error_for(SerializedTriangle{.vertices = uint64_t{1} << 60}.bytes()),
                 HasSubstr("counts are too large"));
+    EXPECT_THAT(error_for(SerializedTriangle{.vertices = 1'000'000}.bytes()),
+                HasSubstr("a.serialized: mesh 0: its counts are too large: 1000000 vertices"));
     EXPECT_THAT(error_for(SerializedTriangle{.last_index = 3}.bytes()), HasSubstr("triangle 0 refers"));
 
     const std::string whole = SerializedTriangle{}.bytes();
     EXPECT_THAT(error_for(whole + bytes_of(uint32_t{1} << 30), 1), HasSubstr("damaged"));
-    for (size_t size = 0; size + 8 < whole.size(); ++size) {
+    for (size_t size = 0; size < whole.size(); ++size) {
         EXPECT_THAT(error_for(whole.substr(0, size)), HasSubstr("cut short")) << size;
+    }
+    for (size_t at = 4; at < whole.size(); ++at) {
+        std::string changed = whole;
+        changed[at] ^= 1;
+        EXPECT_THAT(error_for(changed), HasSubstr("a.serialized: mesh 0: ")) << at;
     }
 }
 

@@ -89,6 +89,9 @@ TEST_F(PbrtSyntax, BadFilesNameThePlaceAndTheCause) {
         {R"(Shape "sphere" "string radius" "big")", "must be one number"},
         {R"(Shape "sphere" "radius" 1)", "is not a parameter"},
         {R"(Translate nan 0 0)", "not a finite number"},
+        {"Translate 0 0 -1.#IND00", "\"-1.#IND00\" is not a finite number"},
+        {R"(Translate 1e39 0 0)", "not a finite number"},
+        {R"(Shape "curve" "point3 P" [0 0 0 1 0 0 2 0 0 3 0 0] "string basis" "b-spline")", "use bezier or bspline"},
         {R"(Scale 1 0 1 Shape "sphere")", "scales an axis to nothing"},
         {R"(LookAt 0 0 0  0 1 0  0 1 0)", "along its up vector"},
         {R"(Camera "perspective")", "comes after WorldBegin"},
@@ -119,13 +122,26 @@ TEST_F(PbrtSyntax, BadFilesNameThePlaceAndTheCause) {
     EXPECT_THAT(error_of(R"(Film "rgb" "integer xresolution" 0 WorldBegin)"), HasSubstr("out of range"));
 }
 
-TEST_F(PbrtSyntax, RefusesInstancesBeyondTheLimitBeforeMakingThem) {
-    std::string shapes, instances;
-    for (int i = 0; i < 5000; ++i) {
-        shapes += R"(Shape "sphere" )";
-        instances += R"(ObjectInstance "a" )";
+TEST_F(PbrtView, DegenerateViewsAndAbsurdSettingsAreRefused) {
+    const std::pair<std::string, std::string> cases[] = {
+        {R"(Scale 1 0 1 Camera "perspective")", "scales an axis to nothing"},
+        {R"(Translate 1e18 0 0 Scale 1e-9 1e-9 1e-9 Camera "perspective")", "too large or not finite"},
+        {R"(Camera "perspective" "float fov" 180)", "out of range"},
+        {R"(Camera "perspective" "float screenwindow" [-1e30 1e30 -1e30 1e30])", "too wide or too narrow"},
+        {R"(Camera "orthographic" "float screenwindow" [0 1e-30 0 1e-30])", "too wide or too narrow"},
+        {R"(Film "rgb" "integer yresolution" 1e9)", "out of range"},
+        {R"(Sampler "halton" "integer pixelsamples" 1e10)", "out of range"},
+        {R"(Integrator "path" "integer maxdepth" -1)", "out of range"},
+    };
+    for (const auto& [text, cause] : cases) {
+        EXPECT_THAT(error_of(text + " WorldBegin"), testing::AllOf(HasSubstr("scene.pbrt:1: "), HasSubstr(cause)))
+            << text;
     }
-    EXPECT_THAT(error_of(R"(WorldBegin ObjectBegin "a" )" + shapes + "ObjectEnd " + instances), HasSubstr("2^24"));
+}
+
+TEST_F(PbrtView, WhatWouldBeBlackIsNamed) {
+    load(R"(Camera "perspective" "float shutterclose" 0 WorldBegin LightSource "point" "spectrum I" [0.4 1 0.7 1])");
+    EXPECT_THAT(warnings.lines(), ElementsAre(HasSubstr("lets in no light"), HasSubstr("outside visible light")));
 }
 
 TEST_F(PbrtView, TheCameraIsLeftHandedUnlessMirrored) {

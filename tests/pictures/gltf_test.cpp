@@ -1,19 +1,11 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include <cmath>
-#include <glm/geometric.hpp>
-#include <numbers>
-
+#include "comparisons.h"
 #include "import/import.h"
-#include "render/renderer.h"
-#include "support/gltf_writer.h"
 
 namespace tintype::test {
 namespace {
-
-constexpr float pi = std::numbers::pi_v<float>;
-constexpr int side = 16;
 
 const std::string matte = "'KHR_materials_specular':{'specularFactor':0}";
 const std::string sheet = "'KHR_materials_transmission':{'transmissionFactor':1}";
@@ -37,9 +29,9 @@ GltfWriter square(glm::vec2 flip = {1, 1}) {
     return file;
 }
 
-/// Accessor 0 is a strip round a tetrahedron that has no plane of symmetry.
+/// Accessor 0 is a strip round the tetrahedron.
 GltfWriter tetrahedron() {
-    const glm::vec3 a(-0.9, -0.8, 0), b(0.3, 0.1, 0.9), c(-0.5, 0.9, -0.1), d(0.9, -0.5, -0.3);
+    const auto [a, b, c, d] = tetrahedron_corners();
     std::vector<float> positions;
     for (const glm::vec3 p : {a, b, c, d, a, b}) positions.insert(positions.end(), {p.x, p.y, p.z});
     GltfWriter file;
@@ -59,69 +51,16 @@ Scene scene_of(GltfWriter file, const std::string& material, const std::string& 
     return scene;
 }
 
-/// Looks down -z at a square `extent` wide.
-FloatImage picture(const Scene& scene, uint32_t samples, double extent = 2) {
-    const Camera camera{.eye = {0, 0, 5}, .projection = Projection::orthographic, .orthographic_extent = extent};
-    const RenderSettings settings{.camera = camera, .resolution = {side, side}, .filter = PixelFilter::box};
-    return average(render(scene, settings, samples, choose_device("auto")));
-}
-
-double mean(const FloatImage& image) {
-    double sum = 0;
-    for (const glm::vec4 pixel : image.pixels) sum += pixel.g;
-    return sum / static_cast<double>(image.pixels.size());
-}
-
-/// The mean absolute difference, relative to the mean of `expected`.
-double difference(FloatImage found, const FloatImage& expected) {
-    for (size_t i = 0; i < found.pixels.size(); ++i) found.pixels[i] = glm::abs(found.pixels[i] - expected.pixels[i]);
-    return mean(found) / mean(expected);
-}
-
-FloatImage mirror(FloatImage image) {
-    for (int y = 0; y < side; ++y) std::reverse(&image.at(0, y), &image.at(0, y) + side);
-    return image;
-}
-
 TEST(GltfPicture, ANegativeScaleGivesTheMirrorImage) {
-    Environment sky{.image = FloatImage({1, 2}, glm::vec4(0))};  // bright above, and the same to left and right
-    sky.image.at(0, 0) = glm::vec4(1);
     for (const std::string& material : {surface("'metallicFactor':0,'baseColorFactor':[0.2,0.2,0.2,1]", matte),
                                         surface("'metallicFactor':0,'roughnessFactor':0", glass),
                                         surface("'baseColorFactor':[0,0,0,1]", "") + ",'emissiveFactor':[1,1,1]"}) {
-        const auto at_scale = [&](int scale_x) {
-            Scene scene = scene_of(tetrahedron(), material, "'POSITION':0", scale_x);
-            scene.environment = sky;
-            return picture(scene, 256);
-        };
-        const FloatImage plain = at_scale(1), mirrored = at_scale(-1);
-        EXPECT_LT(difference(mirror(mirrored), plain), 0.015) << material;
-        EXPECT_GT(difference(mirrored, plain), 0.045) << material;
+        SCOPED_TRACE(material);
+        expect_mirror_images([&](int scale_x) { return scene_of(tetrahedron(), material, "'POSITION':0", scale_x); });
     }
-}
-
-/// Of a sphere of radius 2, over a point of [-1, 1]^2 that is given as a place in an image.
-glm::vec3 dome_normal(int column, int row, int size) {
-    const glm::vec2 p = (glm::vec2(column, size - 1 - row) + 0.5f) / static_cast<float>(size) - 0.5f;
-    return {p, std::sqrt(1 - glm::dot(p, p))};
-}
-
-std::string dome_normal_map() {
-    constexpr int size = 64;
-    std::vector<std::array<uint8_t, 4>> texels;
-    for (int i = 0; i < size * size; ++i) {
-        const glm::u8vec3 code(dome_normal(i % size, i / size, size) * 127.5f + 128.0f);
-        texels.push_back({code.x, code.y, code.z, 255});
-    }
-    return png_of(size, texels);
 }
 
 TEST(GltfPicture, ADomeNormalMapIsADomeHoweverItIsMirrored) {
-    const glm::vec3 to_sun = glm::normalize(glm::vec3(0.4, 0.5, 1));
-    FloatImage dome({side, side});
-    for (int i = 0; i < side * side; ++i)
-        dome.pixels[i] = glm::vec4(glm::dot(dome_normal(i % side, i / side, side), to_sun));
-
     const std::string material = surface("'metallicFactor':0", matte) + ",'normalTexture':{'index':0}";
     for (const glm::vec2 flip : {glm::vec2(1, 1), {-1, 1}, {1, -1}, {-1, -1}}) {
         GltfWriter file = square(flip);
@@ -130,12 +69,8 @@ TEST(GltfPicture, ADomeNormalMapIsADomeHoweverItIsMirrored) {
         file.add_texture(dome_normal_map());
         for (const std::string frame : {"", ",'NORMAL':1", ",'NORMAL':1,'TANGENT':3"}) {
             for (const int scale_x : {1, -1}) {
-                Scene scene = scene_of(file, material, "'POSITION':0,'TEXCOORD_0':2" + frame, scale_x);
-                scene.suns.push_back({.to_sun = to_sun, .irradiance = glm::vec3(pi)});
-                const FloatImage found = picture(scene, 8);
                 SCOPED_TRACE(fmt::format("UVs by ({}, {}), x by {}{}", flip.x, flip.y, scale_x, frame));
-                EXPECT_LT(difference(found, dome), 0.03);
-                EXPECT_GT(difference(mirror(found), dome), 0.15);
+                expect_dome(scene_of(file, material, "'POSITION':0,'TEXCOORD_0':2" + frame, scale_x));
             }
         }
     }

@@ -11,12 +11,18 @@
 namespace tintype::gltf {
 namespace {
 
+/// Reading these checks an accessor against its buffer view, and takes no memory.
+constexpr std::span<const uint32_t> no_rows;
+
 /// How the elements of an accessor, or of a part of a sparse one, are stored.
 struct Layout {
     Json component_type;
     size_t width = 1;
     size_t count = 0;
     bool normalized = false;
+    Rows rows;
+
+    size_t rows_wanted() const { return rows ? rows->size() : count; }
 };
 
 template <class Value, class Stored>
@@ -40,11 +46,12 @@ std::vector<Value> read_stored(Document& document, const Json& source, const Lay
     if (layout.count > room) {
         source.fail(fmt::format("the count is {}, but the buffer view has room for {}", layout.count, room));
     }
-    std::vector<Value> values(layout.count * layout.width);
-    for (size_t row = 0; row < layout.count; ++row) {
+    std::vector<Value> values(layout.rows_wanted() * layout.width);
+    for (size_t row = 0; row < layout.rows_wanted(); ++row) {
+        const char* element = bytes.data() + offset + (layout.rows ? (*layout.rows)[row] : row) * stride;
         for (size_t i = 0; i < layout.width; ++i) {
             Stored stored{};
-            std::memcpy(&stored, bytes.data() + offset + row * stride + i * sizeof stored, sizeof stored);
+            std::memcpy(&stored, element + i * sizeof stored, sizeof stored);
             values[row * layout.width + i] = convert<Value>(stored, layout.normalized);
         }
     }
@@ -66,32 +73,41 @@ std::vector<Value> read_dense(Document& document, const Json& source, const Layo
 }
 
 template <class Value>
-void apply_sparse(Document& document, const Json& sparse, Layout layout, std::vector<Value>& values) {
-    const size_t rows = layout.count;
-    layout.count = sparse["count"].integer();
+void apply_sparse(Document& document, const Json& sparse, const Layout& layout, std::vector<Value>& values) {
+    const size_t count = sparse["count"].integer();
     const Json indices = sparse["indices"];
-    const auto places = read_dense<uint32_t>(document, indices, {indices["componentType"], 1, layout.count});
-    const auto replacements = read_dense<Value>(document, sparse["values"], layout);
+    const auto places = read_dense<uint32_t>(document, indices, {indices["componentType"], 1, count});
+    const auto replacements =
+        read_dense<Value>(document, sparse["values"], {layout.component_type, layout.width, count, layout.normalized});
     for (size_t i = 0; i < places.size(); ++i) {
-        if (places[i] >= rows) indices.fail(fmt::format("index {} is out of range: the count is {}", places[i], rows));
-        std::copy_n(&replacements[i * layout.width], layout.width, &values[places[i] * layout.width]);
+        size_t row = places[i];
+        if (row >= layout.count) {
+            indices.fail(fmt::format("index {} is out of range: the count is {}", row, layout.count));
+        }
+        if (layout.rows) {
+            const auto found = std::ranges::lower_bound(*layout.rows, places[i]);
+            if (found == layout.rows->end() || *found != places[i]) continue;
+            row = found - layout.rows->begin();
+        }
+        std::copy_n(&replacements[i * layout.width], layout.width, &values[row * layout.width]);
     }
 }
 
+void check_unstored(const Json& accessor, uint64_t most) {
+    const uint64_t count = accessor["count"].integer();
+    if (count <= most || accessor["bufferView"]) return;
+    accessor.fail(fmt::format("the count is {}, and the limit without a buffer view is {}", count, most));
+}
+
 template <class Value>
-std::vector<Value> read_accessor(Document& document, const Json& accessor, size_t width) {
+std::vector<Value> read_accessor(Document& document, const Json& accessor, size_t width, Rows rows = {}) {
     const Layout layout{accessor["componentType"], width, accessor["count"].integer(),
-                        accessor["normalized"].boolean(false)};
-    std::vector<Value> values;
-    if (accessor["bufferView"]) {
-        values = read_dense<Value>(document, accessor, layout);
-    } else if (layout.count <= max_unstored_elements) {
-        values.resize(layout.count * width);
-    } else {
-        accessor.fail(fmt::format("the count is {}, and the limit without a buffer view is {}", layout.count,
-                                  max_unstored_elements));
-    }
-    if (const Json sparse = accessor["sparse"]) apply_sparse(document, sparse, layout, values);
+                        accessor["normalized"].boolean(false), rows};
+    check_unstored(accessor, max_unstored_elements);
+    std::vector<Value> values = accessor["bufferView"] ? read_dense<Value>(document, accessor, layout)
+                                                       : std::vector<Value>(layout.rows_wanted() * width);
+    if (const Json sparse = accessor["sparse"]; sparse && !values.empty())
+        apply_sparse(document, sparse, layout, values);
     return values;
 }
 
@@ -106,18 +122,35 @@ size_t accessor_width(const Json& accessor, AccessorTypes allowed) {
     return type == "MAT4" ? 16 : type.back() - '0';  // nothing in glTF uses MAT2 or MAT3
 }
 
-Table read_table(Document& document, const Json& reference, AccessorTypes allowed) {
-    const Json accessor = document["accessors"].follow(reference);
-    const size_t width = accessor_width(accessor, allowed);
-    return {width, read_accessor<float>(document, accessor, width)};
+size_t count_elements(Document& document, const Json& reference, AccessorTypes allowed) {
+    read_table(document, reference, allowed, no_rows);
+    return document["accessors"].follow(reference)["count"].integer();
 }
 
-Table read_finite_table(Document& document, const Json& reference, AccessorTypes allowed) {
-    Table table = read_table(document, reference, allowed);
+size_t count_items(Document& document, const Json& reference, AccessorTypes allowed) {
+    check_unstored(document["accessors"].follow(reference), max_unstored_items);
+    return count_elements(document, reference, allowed);
+}
+
+Table read_table(Document& document, const Json& reference, AccessorTypes allowed, Rows rows) {
+    const Json accessor = document["accessors"].follow(reference);
+    const size_t width = accessor_width(accessor, allowed);
+    return {width, read_accessor<float>(document, accessor, width, rows)};
+}
+
+Table read_finite_table(Document& document, const Json& reference, AccessorTypes allowed, Rows rows) {
+    Table table = read_table(document, reference, allowed, rows);
     if (!std::ranges::all_of(table.values, [](float value) { return std::isfinite(value); })) {
         reference.fail("the accessor holds a number that is not finite");
     }
     return table;
+}
+
+size_t count_indices(Document& document, const Json& reference) {
+    const Json accessor = document["accessors"].follow(reference);
+    check_unstored(accessor, max_unstored_items);
+    read_accessor<uint32_t>(document, accessor, accessor_width(accessor, {"SCALAR"}), no_rows);
+    return accessor["count"].integer();
 }
 
 std::vector<uint32_t> read_indices(Document& document, const Json& reference) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <optional>
+#include <span>
 #include <vector>
 
 #include "import/gltf/document.h"
@@ -33,11 +35,23 @@ using AccessorTypes = std::initializer_list<std::string_view>;
 /// The number of components in each element.
 size_t accessor_width(const Json& accessor, AccessorTypes allowed);
 
-/// Reads the accessor whose index is `reference`. The values may be infinite or NaN.
-Table read_table(Document& document, const Json& reference, AccessorTypes allowed);
+/// The number of elements in the accessor whose index is `reference`. Fails unless its buffer view holds them all.
+size_t count_elements(Document& document, const Json& reference, AccessorTypes allowed);
+
+/// The same where something will be made for each element, so that few are allowed without a buffer view.
+size_t count_items(Document& document, const Json& reference, AccessorTypes allowed);
+
+/// Which elements to read, in increasing order and each below the count. Unset for all of them.
+using Rows = std::optional<std::span<const uint32_t>>;
+
+/// The values may be infinite or NaN.
+Table read_table(Document& document, const Json& reference, AccessorTypes allowed, Rows rows = {});
 
 /// As read_table, but any such value is an error.
-Table read_finite_table(Document& document, const Json& reference, AccessorTypes allowed);
+Table read_finite_table(Document& document, const Json& reference, AccessorTypes allowed, Rows rows = {});
+
+/// As count_items.
+size_t count_indices(Document& document, const Json& reference);
 
 std::vector<uint32_t> read_indices(Document& document, const Json& reference);
 

@@ -2,11 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <glm/gtc/quaternion.hpp>
 #include <map>
+#include <numeric>
 #include <span>
 
 #include "import/gltf/accessor.h"
+#include "import/gltf/limits.h"
 
 namespace tintype::gltf {
 namespace {
@@ -18,14 +21,18 @@ struct Interval {
     size_t before = 0, after = 0;
     double seconds = 0;  // from one to the other
     double t = 0;        // 0 at `before`, 1 at `after`
+    size_t keys = 0;     // in all
 };
 
-Interval find_interval(const std::vector<float>& times, double now) {
+Interval find_interval(Document& document, const Json& input, double now) {
+    const size_t keys = count_items(document, input, {"SCALAR"});
+    const std::vector<float> times = read_finite_table(document, input, {"SCALAR"}).values;
+    if (times.empty() || !std::ranges::is_sorted(times)) input.fail("the key times do not increase");
     const size_t next = std::upper_bound(times.begin(), times.end(), now) - times.begin();
-    if (next == 0) return {};
-    if (next == times.size()) return {next - 1, next - 1};
+    if (next == 0) return {.keys = keys};
+    if (next == keys) return {.before = next - 1, .after = next - 1, .keys = keys};
     const double start = times[next - 1], seconds = times[next] - start;
-    return {next - 1, next, seconds, (now - start) / seconds};
+    return {next - 1, next, seconds, (now - start) / seconds, keys};
 }
 
 Value lerp(Value a, const Value& b, double t) {
@@ -49,24 +56,27 @@ Value hermite(Value from, const Value& leaving, const Value& arriving, const Val
     return from;
 }
 
-Value sample(Document& document, const Json& sampler, double now, bool is_rotation) {
-    const std::vector<float> times = read_finite_table(document, sampler["input"], {"SCALAR"}).values;
-    if (times.empty() || !std::ranges::is_sorted(times)) sampler["input"].fail("the key times do not increase");
-    const std::vector<float> outputs =
-        read_finite_table(document, sampler["output"], {"VEC4", "VEC3", "VEC2", "SCALAR"}).values;
-
+Value sample(Document& document, const Json& sampler, const Interval& at, bool is_rotation) {
+    const Json output = sampler["output"];
+    const AccessorTypes types{"VEC4", "VEC3", "VEC2", "SCALAR"};
     const std::string_view method = sampler["interpolation"].text("LINEAR");
-    const size_t rows = times.size() * (method == "CUBICSPLINE" ? 3 : 1);  // slope in, value, slope out
-    const size_t width = outputs.size() / rows;
-    if (width == 0 || width * rows != outputs.size()) {
-        sampler["output"].fail(fmt::format("{} numbers do not fit {} keys", outputs.size(), times.size()));
+    const size_t rows = at.keys * (method == "CUBICSPLINE" ? 3 : 1);  // slope in, value, slope out
+    const size_t count = count_elements(document, output, types), per_row = count / rows;
+    if (per_row == 0 || per_row > max_morph_targets || count % rows != 0) {
+        output.fail(fmt::format("{} values do not fit {} keys", count, at.keys));
     }
-    const auto row = [&](size_t i) { return Value(outputs.data() + i * width, outputs.data() + (i + 1) * width); };
+    const auto row = [&](size_t i) {
+        std::vector<uint32_t> elements(per_row);
+        std::iota(elements.begin(), elements.end(), i * per_row);
+        const std::vector<float> numbers = read_finite_table(document, output, types, elements).values;
+        return Value(numbers.begin(), numbers.end());
+    };
 
-    const Interval at = find_interval(times, now);
     if (method == "STEP") return row(at.before);
-    if (method == "LINEAR" && is_rotation && width == 4) return slerp(row(at.before), row(at.after), at.t);
-    if (method == "LINEAR") return lerp(row(at.before), row(at.after), at.t);
+    if (method == "LINEAR") {
+        const Value from = row(at.before), to = row(at.after);
+        return is_rotation && from.size() == 4 ? slerp(from, to, at.t) : lerp(from, to, at.t);
+    }
     if (method == "CUBICSPLINE") {
         return hermite(row(3 * at.before + 1), row(3 * at.before + 2), row(3 * at.after), row(3 * at.after + 1), at);
     }
@@ -84,6 +94,7 @@ std::string target_pointer(const Document& document, const Json& target) {
 /// By JSON Pointer.
 std::map<std::string, Value> sample_animations(Document& document, double seconds, Warnings& warnings) {
     std::map<std::string, Value> pose;
+    std::map<uint64_t, Interval> intervals;  // by accessor, since most samplers share their times
     for (const Json& animation : document["animations"].items()) {
         std::vector<std::pair<std::string, Json>> samplers;
         for (const Json& channel : animation["channels"].items()) {
@@ -95,7 +106,9 @@ std::map<std::string, Value> sample_animations(Document& document, double second
             continue;
         }
         for (const auto& [pointer, sampler] : samplers) {
-            pose[pointer] = sample(document, sampler, seconds, pointer.ends_with("/rotation"));
+            const auto [interval, is_new] = intervals.try_emplace(sampler["input"].integer());
+            if (is_new) interval->second = find_interval(document, sampler["input"], seconds);
+            pose[pointer] = sample(document, sampler, interval->second, pointer.ends_with("/rotation"));
         }
     }
     return pose;
@@ -108,8 +121,11 @@ std::optional<double> animation_seconds(Document& document) {
     try {
         for (const Json& animation : document["animations"].items()) {
             for (const Json& sampler : animation["samplers"].items()) {
-                const std::vector<float> times = read_finite_table(document, sampler["input"], {"SCALAR"}).values;
-                if (!times.empty()) last = std::max<double>(last.value_or(0), times.back());
+                const size_t keys = count_items(document, sampler["input"], {"SCALAR"});
+                if (keys == 0) continue;
+                const std::array final_key{static_cast<uint32_t>(keys - 1)};
+                const Table time = read_finite_table(document, sampler["input"], {"SCALAR"}, final_key);
+                last = std::max<double>(last.value_or(0), time.values.front());
             }
         }
     } catch (const Error&) {

@@ -14,7 +14,7 @@ namespace {
 void read_perspective(const Json& lens, Camera& camera) {
     const Json yfov = lens["yfov"];
     camera.fov_degrees = glm::degrees(yfov.number());
-    if (camera.fov_degrees <= 0 || camera.fov_degrees >= 180) {
+    if (camera.fov_degrees < 1e-6 || camera.fov_degrees >= 180) {
         yfov.fail(fmt::format("a field of view of {} is out of range", yfov.number()), "use radians between 0 and pi");
     }
     if (const double aspect = lens["aspectRatio"].number(0); aspect > 0) camera.aspect = aspect;
@@ -53,6 +53,10 @@ std::optional<Camera> read_camera(const Json& source, const glm::dmat4& to_world
         read_orthographic(source[type], camera);
     } else {
         source["type"].fail(fmt::format("there is no camera type \"{}\"", type), "use perspective or orthographic");
+    }
+    if (camera.aspect && !(*camera.aspect >= 1e-6 && *camera.aspect <= 1e6)) {
+        source[type].fail(fmt::format("an aspect ratio of {} is out of range", *camera.aspect),
+                          "correct the view's shape");
     }
     camera.near_clip = std::clamp(source[type]["znear"].number(0), 0.0, max_magnitude);
     return camera;

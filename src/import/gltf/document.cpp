@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstring>
 
+#include "core/decode_text.h"
 #include "core/files.h"
 #include "import/gltf/extensions.h"
 #include "import/gltf/meshopt.h"
@@ -22,6 +23,14 @@ uint32_t word_at(std::string_view bytes, size_t offset) {
     return word;
 }
 
+bool is_glb(std::string_view bytes) { return bytes.starts_with("glTF"); }
+
+std::string read_container(const std::filesystem::path& file) {
+    std::string bytes = read_file(file);
+    if (is_glb(bytes)) return bytes;
+    return decode_text(std::move(bytes));
+}
+
 void check_version(const Json& root) {
     const Json version = root["asset"]["version"];
     if (!version) root.fail("this is not glTF: it has no asset.version", "check that it is the file you meant");
@@ -36,7 +45,7 @@ Document::Document(const std::filesystem::path& file, Scene& scene, Warnings& wa
     : scene_(scene),
       warnings_(warnings),
       folder_(file.parent_path()),
-      bytes_(read_text_file(file)),  // which leaves a GLB as it is, since that starts with no byte-order mark
+      bytes_(read_container(file)),
       chunks_(split(bytes_, file.string())),
       tree_(chunks_.json, file.string()) {
     scene.sources.push_back(file);
@@ -44,7 +53,7 @@ Document::Document(const std::filesystem::path& file, Scene& scene, Warnings& wa
 }
 
 Document::Chunks Document::split(std::string_view bytes, const std::string& file) {
-    if (!bytes.starts_with("glTF")) return {.json = bytes};
+    if (!is_glb(bytes)) return {.json = bytes};
 
     constexpr size_t file_header = 12, chunk_header = 8;
     const auto need = [&](size_t size) {
@@ -79,12 +88,16 @@ std::string_view Document::buffer_bytes(const Json& reference) {
     if (!uri && index == 0 && chunks_.binary) return *chunks_.binary;
     if (const auto known = buffers_.find(index); known != buffers_.end()) return known->second;
 
-    if (std::optional<std::string> bytes = embedded_bytes(uri)) return buffers_[index] = std::move(*bytes);
+    if (std::optional<std::string> bytes = embedded_bytes(uri)) {
+        return buffers_[index] = embedded_buffers_[index] = std::move(*bytes);
+    }
     const std::string name = file_name(uri, folder_);
     const auto file = locate_source(scene_, folder_, name, uri.where(), warnings_);
     if (!file)
         uri.fail(fmt::format("the buffer \"{}\" is missing", name), "put it beside the scene or correct the name");
-    return buffers_[index] = read_file(*file);
+    const auto [entry, is_new] = files_.try_emplace(file->lexically_normal());
+    if (is_new) entry->second = read_file(*file);
+    return buffers_[index] = entry->second;
 }
 
 std::string_view Document::slice(const Json& view) {
@@ -100,13 +113,13 @@ std::string_view Document::slice(const Json& view) {
 
 std::string_view Document::view_bytes(const Json& reference) {
     const Json view = root()["bufferViews"].follow(reference);
-    const Json khr = view.extension("KHR_meshopt_compression");
-    const Json compression = khr ? khr : view.extension("EXT_meshopt_compression");
+    const Json khr = view.extension("KHR_meshopt_compression"), compression = meshopt_compression(view);
     if (!compression) return slice(view);
     // A file that does not require the extension also holds the bytes uncompressed.
     if (khr && !is_required(root(), "KHR_meshopt_compression") && needs_newer_meshopt(slice(khr), khr)) {
         return slice(view);
     }
+    if (decompressed_views_.empty()) check_decompressed_size(root()["bufferViews"]);
     const auto [entry, is_new] = decompressed_views_.try_emplace(reference.integer());
     if (is_new) entry->second = decode_meshopt(slice(compression), compression);
     return entry->second;

@@ -40,7 +40,9 @@ private:
     std::string bytes_;
     Chunks chunks_;
     JsonTree tree_;
-    std::map<uint64_t, std::string> buffers_, decompressed_views_;
+    std::map<std::filesystem::path, std::string> files_;
+    std::map<uint64_t, std::string> embedded_buffers_, decompressed_views_;
+    std::map<uint64_t, std::string_view> buffers_;
 };
 
 }  // namespace tintype::gltf

@@ -1,9 +1,63 @@
 #include "import/gltf/draco.h"
 
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
+#include <fmt/core.h>
+
+#include <stdexcept>
+
+#include "import/gltf/limits.h"
 
 namespace tintype::gltf {
 namespace {
+
+draco::DecoderBuffer buffer_of(Document& document, const Json& extension) {
+    const std::string_view bytes = document.view_bytes(extension["bufferView"]);
+    draco::DecoderBuffer buffer;
+    buffer.Init(bytes.data(), bytes.size());
+    return buffer;
+}
+
+struct Counts {
+    uint32_t faces = 0, points = 0;
+};
+
+/// The numbers that open the connectivity data, as the Draco Bitstream Specification lays them out.
+std::optional<Counts> read_counts(draco::DecoderBuffer buffer) {
+    draco::DracoHeader header{};
+    if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok()) return std::nullopt;
+    const int version = 100 * header.version_major + header.version_minor;
+    if (version >= 103 && (header.flags & METADATA_FLAG_MASK) != 0) {
+        draco::GeometryMetadata metadata;
+        if (!draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata)) return std::nullopt;
+    }
+    const bool sequential = header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING;
+    const auto read = [&](uint32_t& number) {
+        return version < (sequential ? 202 : 200) ? buffer.Decode(&number) : draco::DecodeVarint(&number, &buffer);
+    };
+
+    Counts counts;
+    uint8_t traversal = 0;
+    uint32_t split_points = 0;
+    const bool whole = sequential ? read(counts.faces) && read(counts.points)
+                                  : buffer.Decode(&traversal) && (version >= 202 || read(split_points)) &&
+                                        read(counts.points) && read(counts.faces);
+    return whole ? std::optional(counts) : std::nullopt;
+}
+
+std::unique_ptr<draco::Mesh> decode(draco::DecoderBuffer buffer, const Json& extension) {
+    try {
+        auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
+        if (!decoded.ok()) extension.fail("the Draco data is damaged (" + decoded.status().error_msg_string() + ")");
+        return std::move(decoded).value();
+    } catch (const std::bad_alloc&) {
+        extension.fail("the Draco data is damaged, or too large for the memory that is free");
+    } catch (const std::logic_error&) {
+        extension.fail("the Draco data is damaged");
+    }
+}
 
 Table read_attribute(draco::Mesh& mesh, const Json& unique_id, const Json& accessor) {
     const int index = mesh.GetAttributeIdByUniqueId(unique_id.integer());
@@ -25,14 +79,24 @@ Table read_attribute(draco::Mesh& mesh, const Json& unique_id, const Json& acces
 
 }  // namespace
 
+uint64_t count_draco_triangles(Document& document, const Json& primitive) {
+    const Json extension = primitive.extension("KHR_draco_mesh_compression");
+    const draco::DecoderBuffer buffer = buffer_of(document, extension);
+    const std::optional<Counts> counts = read_counts(buffer);
+    if (!counts) extension.fail("the Draco data is damaged: it has no header");
+
+    const uint64_t bytes = buffer.remaining_size(), triangles = std::max(counts->faces, counts->points / 3);
+    if (triangles > std::max(always_allowed_draco_triangles, max_draco_triangles_per_byte * bytes)) {
+        extension.fail(fmt::format("{} bytes of Draco data cannot hold {} triangles and {} vertices", bytes,
+                                   counts->faces, counts->points));
+    }
+    return triangles;
+}
+
 DracoMesh decode_draco(Document& document, const Json& primitive) {
     const Json extension = primitive.extension("KHR_draco_mesh_compression");
-    const std::string_view bytes = document.view_bytes(extension["bufferView"]);
-    draco::DecoderBuffer buffer;
-    buffer.Init(bytes.data(), bytes.size());
-    const auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
-    if (!decoded.ok()) extension.fail("the Draco data is damaged (" + decoded.status().error_msg_string() + ")");
-    draco::Mesh& mesh = *decoded.value();
+    const std::unique_ptr<draco::Mesh> decoded = decode(buffer_of(document, extension), extension);
+    draco::Mesh& mesh = *decoded;
 
     DracoMesh result;
     result.indices.reserve(size_t{3} * mesh.num_faces());

@@ -11,7 +11,12 @@ struct DracoMesh {
     std::map<std::string, Table> attributes;  // by their glTF names
 };
 
-/// Decodes a primitive that has KHR_draco_mesh_compression.
+// Both take a primitive that has KHR_draco_mesh_compression.
+
+/// What the compressed data's header promises. Throws Error if that is too much for its size.
+uint64_t count_draco_triangles(Document& document, const Json& primitive);
+
+/// The library allocates whatever the header asks for, so count first.
 DracoMesh decode_draco(Document& document, const Json& primitive);
 
 }  // namespace tintype::gltf

@@ -9,6 +9,7 @@
 #include "import/gltf/lights.h"
 #include "import/gltf/limits.h"
 #include "import/gltf/objects.h"
+#include "import/gltf/size_check.h"
 
 namespace tintype {
 namespace gltf {
@@ -17,6 +18,7 @@ namespace {
 void add_objects(Document& document, std::span<const Node> nodes, const std::string& variant, Scene& scene,
                  Warnings& warnings) {
     MaterialLibrary materials(document, variant, scene, warnings);
+    check_size(document, nodes, materials);
     ObjectBuilder objects(document, nodes, materials, scene, warnings);
     for (size_t i = 0; i < nodes.size(); ++i) {
         const Json node = document["nodes"].at(i);

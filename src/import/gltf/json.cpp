@@ -20,15 +20,39 @@ std::string reason_in(std::string_view message) {
     return std::string(message.substr(0, std::min(message.find("; last read"), longest)));
 }
 
+std::string place_of(size_t offset, std::string_view text, const std::string& file) {
+    return fmt::format("{}:{}", file, 1 + std::ranges::count(text.substr(0, offset), '\n'));
+}
+
+/// Whether `text` ends as "0,75" does.
+bool ends_with_decimal_comma(std::string_view text) {
+    const size_t comma = text.find_last_not_of("0123456789eE+-");
+    return comma != text.npos && comma > 0 && text[comma] == ',' && text[comma - 1] >= '0' && text[comma - 1] <= '9';
+}
+
+/// `offset` is of the last byte that the parser read.
+std::string fix_for(std::string_view reason, std::string_view text, size_t offset) {
+    if (reason.starts_with("unexpected number") && ends_with_decimal_comma(text.substr(0, offset + 1)))
+        return decimal_point_fix;
+    const std::string_view rest = text.substr(offset);
+    if (rest.starts_with("NaN") || rest.starts_with("Infinity")) return "replace NaN and Infinity with finite numbers";
+    return "check that the file is a complete glTF file";
+}
+
 nlohmann::json parse(std::string_view text, const std::string& file) {
-    const std::string fix = "check that the file is a complete glTF file";
     try {
         return nlohmann::json::parse(text.data(), text.data() + text.size());
     } catch (const nlohmann::json::parse_error& error) {
-        const auto line = 1 + std::ranges::count(text.substr(0, error.byte > 0 ? error.byte - 1 : 0), '\n');
-        throw Error({fmt::format("{}:{}", file, line), "this is not valid JSON: " + reason_in(error.what()), fix});
-    } catch (const nlohmann::json::exception& error) {
-        throw Error({file, "this is not valid JSON: " + reason_in(error.what()), fix});
+        const size_t offset = std::clamp<size_t>(error.byte, 1, text.size() + 1) - 1;
+        const size_t column = offset - text.substr(0, offset).rfind('\n');  // most exporters write a single line
+        const std::string reason = reason_in(error.what());
+        throw Error({place_of(offset, text, file),
+                     fmt::format("this is not valid JSON at column {}: {}", column, reason),
+                     fix_for(reason, text, offset)});
+    } catch (const nlohmann::json::out_of_range& error) {  // a number overflows; the message ends with it in quotes
+        const std::string_view message = error.what(), number = message.substr(message.find('\'') + 1);
+        throw Error({place_of(text.find(number.substr(0, number.size() - 1)), text, file),
+                     "this is not valid JSON: " + reason_in(message), "correct that number"});
     }
 }
 
@@ -111,8 +135,9 @@ std::vector<double> Json::numbers() const {
 }
 
 std::vector<double> Json::numbers(size_t count) const {
-    if (size() != count) fail(fmt::format("expected {} numbers, found {}", count, size()));
-    return numbers();
+    if (size() == count) return numbers();
+    fail(fmt::format("expected {} numbers, found {}", count, size()),
+         size() > count ? decimal_point_fix : "add the rest");
 }
 
 Problem Json::problem(std::string cause, std::string fix) const { return {where_, std::move(cause), std::move(fix)}; }

@@ -13,6 +13,9 @@
 
 namespace tintype::gltf {
 
+/// For an array that is too long, as one with decimal commas is.
+inline constexpr const char* decimal_point_fix = "write decimals with a point, not a comma";
+
 /// A place in a JSON file, which may hold nothing. Asking it for the wrong type, or for a missing value without giving
 /// a fallback, throws an Error that names the place. Null counts as missing.
 class Json {

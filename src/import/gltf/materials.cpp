@@ -119,7 +119,8 @@ private:
         const Json glossy = extension("pbrSpecularGlossiness");
         const Json owner = glossy ? glossy : source_["pbrMetallicRoughness"];
         const std::string name = glossy ? "diffuse" : "baseColor";
-        surface.base_color = with_vertex_colors(color(owner, name, 1), Channel::rgb);
+        const glm::vec3 factor = values_.color(owner[name + "Factor"], 1, fraction, /*has_alpha=*/true);
+        surface.base_color = with_vertex_colors(color(factor, owner[name + "Texture"]), Channel::rgb);
 
         const Json mode = source_["alphaMode"];
         if (mode.text("OPAQUE") == "OPAQUE") return;

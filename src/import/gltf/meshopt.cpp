@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <meshoptimizer.h>
 
+#include "core/text.h"
 #include "import/gltf/limits.h"
 
 // The library asserts its preconditions, so each is checked here first.
@@ -33,6 +34,22 @@ Filter choose_filter(const Json& filter, uint64_t stride) {
 
 }  // namespace
 
+Json meshopt_compression(const Json& view) {
+    const Json khr = view.extension("KHR_meshopt_compression");
+    return khr ? khr : view.extension("EXT_meshopt_compression");
+}
+
+void check_decompressed_size(const Json& views) {
+    double bytes = 0;
+    for (size_t i = 0; i < views.size(); ++i) {
+        const Json extension = meshopt_compression(views.at(i));
+        bytes += static_cast<double>(extension["count"].integer(0)) *
+                 static_cast<double>(extension["byteStride"].integer(0));
+        if (bytes <= static_cast<double>(max_decompressed_bytes)) continue;
+        extension.fail("the buffer views decompress to more than " + format_bytes(max_decompressed_bytes));
+    }
+}
+
 bool needs_newer_meshopt(std::string_view compressed, const Json& extension) {
     constexpr char version_1_header = '\xa1';
     return extension["filter"].text("NONE") == "COLOR" ||
@@ -49,7 +66,7 @@ std::string decode_meshopt(std::string_view compressed, const Json& extension) {
     const Filter filter = choose_filter(extension["filter"], stride);
 
     constexpr uint64_t best_ratio = 64;  // two bits stand for sixteen zero bytes
-    if (count * stride > best_ratio * compressed.size() || count * stride > max_decompressed_bytes) {
+    if (count * stride > best_ratio * compressed.size()) {
         extension.fail(fmt::format("{} compressed bytes cannot expand to {}", compressed.size(), count * stride));
     }
     std::string bytes(count * stride, '\0');

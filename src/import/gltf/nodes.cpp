@@ -106,22 +106,40 @@ std::vector<Node> resolve_nodes(const Document& document, Warnings& warnings) {
     return nodes;
 }
 
-std::vector<glm::dmat4> instances_of(Document& document, const Json& node) {
+int dimensions_kept(const glm::dmat3& transform) {
+    constexpr double thinnest = 1e-7, smallest = 1 / max_magnitude;
+    double length = 0, area = 0;
+    for (int i = 0; i < 3; ++i) {
+        length = std::max(length, glm::length(transform[i]));
+        area = std::max(area, glm::length(glm::cross(transform[i], transform[(i + 1) % 3])));
+    }
+    if (length < smallest || area <= thinnest * length * length) return 1;
+    return std::abs(glm::determinant(transform)) > thinnest * area * length ? 3 : 2;
+}
+
+size_t count_instances(Document& document, const Json& node) {
     const Json attributes = node.extension("EXT_mesh_gpu_instancing")["attributes"];
     std::optional<size_t> count;
+    for (const std::string_view name : {"TRANSLATION", "ROTATION", "SCALE"}) {
+        if (!attributes[name]) continue;
+        const size_t found = count_items(document, attributes[name], {name == "ROTATION" ? "VEC4" : "VEC3"});
+        if (count && *count != found) attributes.fail("the attributes differ in their counts");
+        count = found;
+    }
+    return count.value_or(1);
+}
+
+std::vector<glm::dmat4> instances_of(Document& document, const Json& node) {
+    const size_t count = count_instances(document, node);
+    const Json attributes = node.extension("EXT_mesh_gpu_instancing")["attributes"];
     const auto read = [&](std::string_view name, std::string_view type) {
-        if (!attributes[name]) return Table{};
-        Table table = read_finite_table(document, attributes[name], {type});
-        if (count && *count != table.rows()) attributes.fail("the attributes differ in their counts");
-        count = table.rows();
-        return table;
+        return attributes[name] ? read_finite_table(document, attributes[name], {type}) : Table{};
     };
     const std::vector<glm::vec3> translations = read("TRANSLATION", "VEC3").vectors<3>();
     const std::vector<glm::vec4> rotations = read("ROTATION", "VEC4").vectors<4>();
     const std::vector<glm::vec3> scales = read("SCALE", "VEC3").vectors<3>();
-    if (count > max_objects) attributes.fail(fmt::format("there are more than {} instances", max_objects));
 
-    std::vector<glm::dmat4> instances(count.value_or(1));
+    std::vector<glm::dmat4> instances(count);
     for (size_t i = 0; i < instances.size(); ++i) {
         instances[i] = compose(translations.empty() ? glm::vec3(0) : translations[i],
                                rotations.empty() ? no_rotation : glm::dvec4(rotations[i]),

@@ -11,8 +11,15 @@
 namespace tintype::gltf {
 namespace {
 
-/// Equal for undeformed primitives that give the same Mesh. glTF ties a mesh to its material, so a shape in several
-/// materials is several meshes that name the same accessors.
+Mesh flattened(Mesh mesh, const glm::dmat3& transform) {
+    for (glm::vec3& position : mesh.positions) position = transform * glm::dvec3(position);
+    mesh.normals.clear();
+    mesh.tangents.clear();
+    return mesh;
+}
+
+}  // namespace
+
 std::string shape_key(const Json& primitive, const VertexNeeds& needs) {
     std::string key = fmt::format("{} {} {}", primitive["mode"].integer(none), primitive["indices"].integer(none),
                                   primitive.extension("KHR_draco_mesh_compression")["bufferView"].integer(none));
@@ -27,33 +34,19 @@ std::string shape_key(const Json& primitive, const VertexNeeds& needs) {
     return key;
 }
 
-/// How many dimensions are left of a shape after `transform`, as far as floats can tell: 3, 2, or 1 for any fewer.
-int dimensions_kept(const glm::dmat3& transform) {
-    constexpr double thinnest = 1e-7, smallest = 1 / max_magnitude;
-    double length = 0, area = 0;
-    for (int i = 0; i < 3; ++i) {
-        length = std::max(length, glm::length(transform[i]));
-        area = std::max(area, glm::length(glm::cross(transform[i], transform[(i + 1) % 3])));
-    }
-    if (length < smallest || area <= thinnest * length * length) return 1;
-    return std::abs(glm::determinant(transform)) > thinnest * area * length ? 3 : 2;
+PoseKey pose_key(const Json& node) {
+    const Json weights = node["weights"];
+    return {node["mesh"].integer(), node["skin"].integer(none),
+            weights ? std::optional(weights.numbers()) : std::nullopt};
 }
 
-Mesh flattened(Mesh mesh, const glm::dmat3& transform) {
-    for (glm::vec3& position : mesh.positions) position = transform * glm::dvec3(position);
-    mesh.normals.clear();
-    mesh.tangents.clear();
-    return mesh;
+std::vector<double> morph_weights(const Document& document, const Json& node) {
+    return (node["weights"] ? node : document["meshes"].follow(node["mesh"]))["weights"].numbers();
 }
-
-}  // namespace
 
 void ObjectBuilder::add_node(const Json& node, const glm::dmat4& to_world) {
     const std::vector<Part>& parts = parts_of(node);
     const std::vector<glm::dmat4> instances = instances_of(document_, node);
-    if (scene_.objects.size() + parts.size() * instances.size() > max_objects) {
-        node.fail(fmt::format("the scene has more than {} objects", max_objects), "merge meshes or remove instances");
-    }
     const std::string name(node["name"].text(document_["meshes"].follow(node["mesh"])["name"].text("")));
     for (const glm::dmat4& instance : instances) {
         for (const Part& part : parts) {
@@ -65,6 +58,9 @@ void ObjectBuilder::add_node(const Json& node, const glm::dmat4& to_world) {
 }
 
 void ObjectBuilder::place(const Json& node, const std::string& name, const Part& part, glm::dmat4 to_world) {
+    if (!(glm::length(to_world[3]) <= max_magnitude)) {
+        node.fail(fmt::format("an instance lies beyond {}", max_magnitude), "correct its position");
+    }
     MeshId mesh = part.mesh;
     const int dimensions = dimensions_kept(to_world);
     if (dimensions == 1) {
@@ -84,12 +80,15 @@ void ObjectBuilder::place(const Json& node, const std::string& name, const Part&
 
 const std::vector<ObjectBuilder::Part>& ObjectBuilder::parts_of(const Json& node) {
     const Json mesh = document_["meshes"].follow(node["mesh"]), skin = node["skin"];
-    Deformation deformation{.morph_weights = (node["weights"] ? node : mesh)["weights"].numbers()};
-    const auto [entry, is_new] =
-        parts_.try_emplace({node["mesh"].integer(), skin.integer(none), deformation.morph_weights});
+    const auto [entry, is_new] = parts_.try_emplace(pose_key(node));
     if (!is_new) return entry->second;
 
-    if (skin) deformation.skeleton = pose_skeleton(document_, document_["skins"].follow(skin), nodes_);
+    Deformation deformation{.morph_weights = morph_weights(document_, node)};
+    if (skin) {
+        const auto [skeleton, is_new_skin] = skeletons_.try_emplace(skin.integer());
+        if (is_new_skin) skeleton->second = pose_skeleton(document_, document_["skins"].follow(skin), nodes_);
+        deformation.skeleton = &skeleton->second;
+    }
     for (const Json& primitive : mesh["primitives"].items()) {
         const Appearance& appearance = materials_.appearance_of(primitive);
         Part part{mesh_of(primitive, appearance.needs, deformation), &appearance};
@@ -103,7 +102,7 @@ MeshId ObjectBuilder::mesh_of(const Json& primitive, const VertexNeeds& needs, c
     const auto read = [&] {
         return add_mesh(read_primitive(document_, primitive, needs, deformation, warnings_), needs);
     };
-    if (deformation.skeleton || !deformation.morph_weights.empty()) return read();
+    if (deformation.skeleton != nullptr || !deformation.morph_weights.empty()) return read();
     const auto [entry, is_new] = rigid_meshes_.try_emplace(shape_key(primitive, needs));
     if (is_new) entry->second = read();
     return entry->second;

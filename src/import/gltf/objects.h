@@ -7,6 +7,18 @@
 
 namespace tintype::gltf {
 
+/// Equal for undeformed primitives that give the same Mesh. glTF ties a mesh to its material, so a shape in several
+/// materials is several meshes that name the same accessors.
+std::string shape_key(const Json& primitive, const VertexNeeds& needs);
+
+/// A node's mesh, skin and own morph weights. Nodes that agree in them share their Meshes.
+using PoseKey = std::tuple<uint64_t, uint64_t, std::optional<std::vector<double>>>;
+
+PoseKey pose_key(const Json& node);
+
+/// The node's, else its mesh's.
+std::vector<double> morph_weights(const Document& document, const Json& node);
+
 /// Adds an object for each primitive of each instance of a node's mesh. Objects of the same shape share one Mesh.
 class ObjectBuilder {
 public:
@@ -37,7 +49,8 @@ private:
     MaterialLibrary& materials_;
     Scene& scene_;
     Warnings& warnings_;
-    std::map<std::tuple<uint64_t, uint64_t, std::vector<double>>, std::vector<Part>> parts_;  // by mesh, skin, weights
+    std::map<PoseKey, std::vector<Part>> parts_;
+    std::map<uint64_t, Skeleton> skeletons_;
     std::map<std::string, MeshId> rigid_meshes_;
     std::vector<std::pair<MeshId, UvMapping>> lacking_tangents_;
 };

@@ -36,22 +36,31 @@ std::vector<glm::uvec3> assemble_triangles(const std::vector<uint32_t>& indices,
     return triangles;
 }
 
+/// Returns the vertices that `indices` use, in order, and makes each index a place among them.
+std::vector<uint32_t> renumber(std::vector<uint32_t>& indices) {
+    std::vector<uint32_t> used = indices;
+    std::ranges::sort(used);
+    used.erase(std::unique(used.begin(), used.end()), used.end());
+    for (uint32_t& index : indices) index = std::ranges::lower_bound(used, index) - used.begin();
+    return used;
+}
+
 /// A primitive's attributes and indices, decompressed and morphed.
 class VertexSource {
 public:
     VertexSource(Document& document, const Json& primitive, std::span<const double> morph_weights, Warnings& warnings)
         : document_(document), primitive_(primitive), morph_weights_(morph_weights), warnings_(warnings) {
         if (primitive.extension("KHR_draco_mesh_compression")) draco_ = decode_draco(document, primitive);
+        count_ = is_compressed("POSITION") ? draco_->attributes.at("POSITION").rows()
+                                           : count_elements(document, primitive["attributes"]["POSITION"], {"VEC3"});
+        indices_ = stored_indices();
+        // Thousands of primitives may each use a little of one array, and must not all read the whole of it.
+        if (!draco_ && indices_.size() < count_ / 2) used_ = renumber(indices_);
     }
 
     bool is_compressed() const { return draco_.has_value(); }
-
-    /// Comes first, since it sets the number of vertices.
-    std::vector<glm::vec3> positions() {
-        const Table table = morphed("POSITION", {"VEC3"});
-        count_ = table.rows();
-        return table.vectors<3>();
-    }
+    const std::vector<uint32_t>& indices() const { return indices_; }
+    std::vector<glm::vec3> positions() { return morphed("POSITION", {"VEC3"}).vectors<3>(); }
 
     /// Empty if the primitive lacks it.
     template <glm::length_t size>
@@ -59,7 +68,6 @@ public:
         const Json reference = primitive_["attributes"][name];
         if (!reference) return {};
         Table table = morphed(name, allowed);
-        check_count(table, count_, reference);
         if (!std::ranges::all_of(table.values, is_usable)) {
             warnings_.add(reference.problem(name + " holds numbers that are not finite; 0 is used for them"));
             std::ranges::replace_if(table.values, std::not_fn(is_usable), 0.0f);
@@ -67,7 +75,10 @@ public:
         return table.vectors<size>();
     }
 
-    std::vector<uint32_t> indices() {
+private:
+    bool is_compressed(const std::string& name) const { return draco_ && draco_->attributes.contains(name); }
+
+    std::vector<uint32_t> stored_indices() {
         const Json reference = primitive_["indices"];
         std::vector<uint32_t> indices;
         if (draco_) {
@@ -85,28 +96,31 @@ public:
         return indices;
     }
 
-private:
-    static void check_count(const Table& table, size_t count, const Json& reference) {
-        if (table.rows() != count)
-            reference.fail(fmt::format("there are {} values for {} vertices", table.rows(), count));
+    Table read(const Json& reference, AccessorTypes allowed) {
+        if (const size_t count = count_elements(document_, reference, allowed); count != count_) {
+            reference.fail(fmt::format("there are {} values for {} vertices", count, count_));
+        }
+        return read_table(document_, reference, allowed, used_ ? Rows(*used_) : std::nullopt);
     }
 
     Table stored(const std::string& name, AccessorTypes allowed) {
         const Json reference = primitive_["attributes"][name];
-        if (!draco_ || !draco_->attributes.contains(name)) return read_table(document_, reference, allowed);
+        if (!is_compressed(name)) return read(reference, allowed);
         Table table = draco_->attributes.at(name);
         table.width = accessor_width(document_["accessors"].follow(reference), allowed);
-        return table;
+        if (table.rows() == count_) return table;
+        reference.fail(fmt::format("there are {} values for {} vertices", table.rows(), count_));
     }
 
     Table morphed(const std::string& name, AccessorTypes allowed) {
         Table table = stored(name, allowed);
-        for (size_t target = 0; target < morph_weights_.size(); ++target) {
+        const Json targets = primitive_["targets"];
+        for (size_t target = 0; target < std::min(morph_weights_.size(), targets.size()); ++target) {
             const auto weight = static_cast<float>(morph_weights_[target]);
-            const Json reference = primitive_["targets"].at(target)[name];
-            if (weight == 0 || !reference) continue;
-            const Table offsets = read_table(document_, reference, {"VEC3", "VEC2", "VEC4"});
-            check_count(offsets, table.rows(), reference);
+            if (weight == 0) continue;
+            const Json reference = targets.at(target)[name];
+            if (!reference) continue;
+            const Table offsets = read(reference, {"VEC3", "VEC2", "VEC4"});
             const size_t shared = std::min(table.width, offsets.width);  // a tangent's handedness has no offset
             for (size_t row = 0; row < offsets.rows(); ++row) {
                 for (size_t i = 0; i < shared; ++i) {
@@ -122,7 +136,9 @@ private:
     std::span<const double> morph_weights_;
     Warnings& warnings_;
     std::optional<DracoMesh> draco_;
-    size_t count_ = 0;
+    size_t count_ = 0;  // of vertices, as stored
+    std::vector<uint32_t> indices_;
+    std::optional<std::vector<uint32_t>> used_;  // the vertices that are read, if not all
 };
 
 void read_surface_attributes(VertexSource& source, const Json& primitive, const VertexNeeds& needs, Mesh& mesh,
@@ -163,8 +179,18 @@ void drop_unusable_triangles(Mesh& mesh, const Json& primitive, Warnings& warnin
 
 }  // namespace
 
+uint64_t count_triangles(Document& document, const Json& primitive) {
+    const Mode mode = read_mode(primitive["mode"]);
+    const Json positions = primitive["attributes"]["POSITION"], indices = primitive["indices"];
+    if (mode < Mode::triangles || !positions) return 0;
+    if (primitive.extension("KHR_draco_mesh_compression")) return count_draco_triangles(document, primitive);
+    const size_t corners = indices ? count_indices(document, indices) : count_items(document, positions, {"VEC3"});
+    return mode == Mode::triangles ? corners / 3 : corners;
+}
+
 bool is_skinned(const Json& primitive, const Deformation& deformation) {
-    return deformation.skeleton && primitive["attributes"]["JOINTS_0"] && primitive["attributes"]["WEIGHTS_0"];
+    return deformation.skeleton != nullptr && primitive["attributes"]["JOINTS_0"] &&
+           primitive["attributes"]["WEIGHTS_0"];
 }
 
 Mesh read_primitive(Document& document, const Json& primitive, const VertexNeeds& needs, const Deformation& deformation,
@@ -180,9 +206,15 @@ Mesh read_primitive(Document& document, const Json& primitive, const VertexNeeds
         return {};
     }
 
+    const size_t weights = deformation.morph_weights.size(), targets = primitive["targets"].size();
+    if (targets > 0 && weights > targets) {
+        warnings.add(primitive.problem("there are more weights than morph targets, and the last are ignored",
+                                       decimal_point_fix));
+    }
+
     VertexSource source(document, primitive, deformation.morph_weights, warnings);
     Mesh mesh{.positions = source.positions()};
-    const std::vector<uint32_t> indices = source.indices();
+    const std::vector<uint32_t>& indices = source.indices();
     if (mode == Mode::triangles && indices.size() % 3 != 0) {
         warnings.add(primitive.problem("the last triangle is incomplete and is left out"));
     }
@@ -192,7 +224,7 @@ Mesh read_primitive(Document& document, const Json& primitive, const VertexNeeds
         apply_skin(mesh, *deformation.skeleton, read_influences(source, primitive), primitive);
     }
     drop_unusable_triangles(mesh, primitive, warnings);
-    remove_unused_vertices(mesh);  // primitives often index into one array that they all share
+    remove_unused_vertices(mesh);
     return mesh;
 }
 

@@ -7,8 +7,11 @@ namespace tintype::gltf {
 
 struct Deformation {
     std::vector<double> morph_weights;
-    std::optional<Skeleton> skeleton;
+    const Skeleton* skeleton = nullptr;
 };
+
+/// At least as many as read_primitive gives, found without making any.
+uint64_t count_triangles(Document& document, const Json& primitive);
 
 /// Whether the mesh of a primitive is posed by the skeleton, and so lies in its space and not in the node's.
 bool is_skinned(const Json& primitive, const Deformation& deformation);

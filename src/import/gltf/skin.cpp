@@ -1,10 +1,12 @@
 #include "import/gltf/skin.h"
-#include "scene/mesh_ops.h"
 
 #include <fmt/core.h>
 
 #include <glm/geometric.hpp>
 #include <glm/gtc/type_ptr.hpp>
+#include <numeric>
+
+#include "scene/mesh_ops.h"
 
 namespace tintype::gltf {
 namespace {
@@ -39,10 +41,12 @@ Skeleton pose_skeleton(Document& document, const Json& skin, std::span<const Nod
     for (glm::dmat4& joint : skeleton.joints) joint[3] -= glm::dvec4(skeleton.origin, 0);
 
     if (const Json reference = skin["inverseBindMatrices"]) {
-        const Table matrices = read_finite_table(document, reference, {"MAT4"});
-        if (matrices.rows() < skeleton.joints.size()) {
-            reference.fail(fmt::format("there are {} matrices for {} joints", matrices.rows(), skeleton.joints.size()));
+        if (const size_t count = count_elements(document, reference, {"MAT4"}); count < skeleton.joints.size()) {
+            reference.fail(fmt::format("there are {} matrices for {} joints", count, skeleton.joints.size()));
         }
+        std::vector<uint32_t> rows(skeleton.joints.size());
+        std::iota(rows.begin(), rows.end(), 0);
+        const Table matrices = read_finite_table(document, reference, {"MAT4"}, rows);
         for (size_t i = 0; i < skeleton.joints.size(); ++i) {
             skeleton.joints[i] *= glm::dmat4(glm::make_mat4(&matrices.values[16 * i]));
         }

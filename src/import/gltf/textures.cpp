@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <glm/common.hpp>
 
+#include "core/text.h"
 #include "import/gltf/limits.h"
 #include "import/gltf/uri.h"
 
@@ -25,7 +27,9 @@ Wrap read_wrap(const Json& mode, Warnings& warnings) {
 }
 
 bool is_ktx2(const Json& image) {
-    return image["mimeType"].text("") == "image/ktx2" || image["uri"].text("").ends_with(".ktx2");
+    const std::string_view uri = image["uri"].text("");
+    return image["mimeType"].text("") == "image/ktx2" ||
+           lower_case(uri.substr(uri.size() - std::min<size_t>(uri.size(), 5))) == ".ktx2";
 }
 
 /// Scales, then turns anticlockwise in an image whose v points down, then moves.
@@ -70,7 +74,8 @@ std::optional<ImageTexture> TextureReader::read(const Json& info) {
 
 ImageId TextureReader::request_image(const Json& reference) {
     const Json image = document_["images"].follow(reference), uri = image["uri"];
-    const auto [entry, is_new] = images_.try_emplace(reference.integer());
+    const auto [entry, is_new] =
+        uri ? by_image_.try_emplace(reference.integer()) : by_view_.try_emplace(image["bufferView"].integer());
     if (!is_new) return entry->second;
 
     std::optional<std::string> bytes =

@@ -26,7 +26,7 @@ private:
     Document& document_;
     Warnings& warnings_;
     ImageLoader loader_;
-    std::map<uint64_t, ImageId> images_;
+    std::map<uint64_t, ImageId> by_image_, by_view_;
 };
 
 }  // namespace tintype::gltf

@@ -16,9 +16,13 @@ float ValueReader::number(const Json& field, double fallback, Range range) const
     return static_cast<float>(allowed);
 }
 
-glm::vec3 ValueReader::color(const Json& field, double fallback, Range range) const {
+glm::vec3 ValueReader::color(const Json& field, double fallback, Range range, bool has_alpha) const {
     if (field && field.size() != 3 && field.size() != 4) {
-        field.fail(fmt::format("a colour has 3 or 4 numbers, not {}", field.size()));
+        field.fail(fmt::format("a colour has 3 or 4 numbers, not {}", field.size()),
+                   field.size() > 4 ? decimal_point_fix : "add the rest");
+    }
+    if (field.size() == 4 && !has_alpha) {
+        warnings_.add(field.problem("a colour has a fourth number, which is ignored", decimal_point_fix));
     }
     return {number(field.at(0), fallback, range), number(field.at(1), fallback, range),
             number(field.at(2), fallback, range)};

@@ -23,8 +23,8 @@ public:
 
     float number(const Json& field, double fallback, Range range = fraction) const;
 
-    /// The first three numbers of an array of three or four.
-    glm::vec3 color(const Json& field, double fallback, Range range = fraction) const;
+    /// The first three numbers of an array of three or four. Unless `has_alpha`, a fourth gets a warning.
+    glm::vec3 color(const Json& field, double fallback, Range range = fraction, bool has_alpha = false) const;
 
 private:
     Warnings& warnings_;

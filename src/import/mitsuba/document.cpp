@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <glm/ext/matrix_transform.hpp>
+#include <set>
 #include <unordered_map>
 
 #include "core/text.h"
-#include "import/image_loader.h"
 #include "import/mitsuba/element.h"
 #include "import/mitsuba/values.h"
 
@@ -17,6 +17,8 @@ namespace {
 
 constexpr size_t max_nesting = 64;  // of plugins, through references too, and of includes
 constexpr size_t max_includes = 10'000;
+constexpr size_t max_repeated_bytes = 16 << 20;  // of files that are included again
+constexpr size_t max_search_folders = 256;
 constexpr size_t max_elements = 10'000'000;
 
 constexpr auto plugin_tags =
@@ -25,6 +27,11 @@ constexpr auto plugin_tags =
 constexpr auto other_tags =
     std::to_array<std::string_view>({"alias", "boolean", "default", "float", "include", "integer", "path", "point",
                                      "ref", "rgb", "spectrum", "string", "transform", "vector"});
+
+bool is_plugin(const Element& element) {
+    const std::string tag = element.tag();
+    return std::ranges::count(plugin_tags, tag) > 0 || (tag == "spectrum" && element.has("type"));
+}
 
 /// "intIOR" becomes "int_ior".
 std::string snake_case(std::string_view name) {
@@ -101,10 +108,9 @@ private:
     /// An included <scene> pours its contents into `parent`; any other root becomes one property of it, called `name`.
     void read_root(const std::filesystem::path& file, const Element& root, Plugin& parent, const std::string& name,
                    Scope scope) {
-        SearchPath folders{file.parent_path()};
-        if (scope.folders != nullptr) {
-            std::ranges::remove_copy(*scope.folders, std::back_inserter(folders), file.parent_path());
-        }
+        const SearchFolder own{file.parent_path()};
+        SearchPath folders{own};
+        if (scope.folders != nullptr) std::ranges::remove_copy(*scope.folders, std::back_inserter(folders), own);
         scope.folders = &document_.search_paths.emplace_back(std::move(folders));
         if (root.has("version")) {
             const std::string version = root.text("version");
@@ -127,18 +133,20 @@ private:
         if (++elements_ > max_elements) element.fail(fmt::format("the scene has more than {} elements", max_elements));
 
         const std::string tag = element.tag();
+        const bool is_leaf = tag != "transform" && !is_plugin(element) && std::ranges::count(other_tags, tag) > 0;
+        if (is_leaf) element.allow_no_children();
         if (tag == "default") {
-            parameters_.try_emplace(element.text("name"), element.text("value"));
+            parameters_.values.try_emplace(element.text("name"), element.text("value"));
         } else if (tag == "include") {
             read_include(element, parent, scope);
         } else if (tag == "path") {
-            scope.folders->insert(scope.folders->begin(), open_files_.back().parent_path() / element.text("value"));
+            add_search_folder(element, *scope.folders);
         } else if (tag == "alias") {
             declare(element.text("as"), declared(element.text("id"), element.where()), element);
         } else if (tag == "ref") {
             references_.push_back({&parent, parent.properties.size(), element.text("id")});
             parent.properties.push_back({element.text_or_empty("name"), element.where()});
-        } else if (std::ranges::count(plugin_tags, tag) > 0 || (tag == "spectrum" && element.has("type"))) {
+        } else if (is_plugin(element)) {
             const Plugin* plugin = read_plugin(element, scope);
             parent.properties.push_back({element.text_or_empty("name"), plugin->where, plugin});
         } else {
@@ -182,12 +190,25 @@ private:
             element.fail(fmt::format("\"{}\" includes itself", file.string()));
         }
         const XmlFile xml(file, parameters_);
+        if (!included_.insert(file.lexically_normal()).second) repeated_bytes_ += xml.size();
+        if (repeated_bytes_ > max_repeated_bytes) {
+            element.fail("repeated includes come to more than " + format_bytes(max_repeated_bytes),
+                         "repeat shapes with a shapegroup, and anything else with <ref>");
+        }
         read_root(file, xml.root(), parent, element.text_or_empty("name"), scope);
+    }
+
+    void add_search_folder(const Element& element, SearchPath& folders) const {
+        const SearchFolder folder{open_files_.back().parent_path(), element.text("value")};
+        std::erase(folders, folder);
+        folders.insert(folders.begin(), folder);
+        if (folders.size() > max_search_folders)
+            element.fail(fmt::format("the search path has more than {} folders", max_search_folders));
     }
 
     std::filesystem::path locate(const Element& element, Scope scope) {
         const std::string name = element.text("filename");
-        const auto file = locate_source(scene_, folder_with(*scope.folders, name), name, element.where(), warnings_);
+        const auto file = locate_along(*scope.folders, name, element.where(), scene_, warnings_);
         if (!file)
             element.fail(fmt::format("there is no file \"{}\"", name), "put it beside the scene or correct the name");
         return *file;
@@ -225,7 +246,8 @@ private:
     std::map<std::string, const Plugin*> by_id_;
     std::vector<Reference> references_;
     std::vector<std::filesystem::path> open_files_;
-    size_t includes_ = 0, elements_ = 0;
+    std::set<std::filesystem::path> included_;
+    size_t includes_ = 0, elements_ = 0, repeated_bytes_ = 0;
 };
 
 }  // namespace

@@ -4,23 +4,44 @@
 
 #include <algorithm>
 
+#include "core/decode_text.h"
 #include "core/error.h"
 #include "core/files.h"
 #include "core/text.h"
+#include "import/word_reader.h"
 
 namespace tintype::mitsuba {
 namespace {
 
 /// Parameters that refer to each other could otherwise double a value's length on every line.
 constexpr size_t max_expansion = 1 << 16;
+constexpr size_t max_total_expansion = 1 << 28;
 
 /// The parameter with the longest name that `text` starts with: "$res_x" may be res_x, or res and then "_x".
-const Parameters::value_type* longest_match(const Parameters& parameters, std::string_view text) {
+const std::pair<const std::string, std::string>* longest_match(const Parameters& parameters, std::string_view text) {
     constexpr size_t longest_name = 256;
     for (text = text.substr(0, longest_name); !text.empty(); text.remove_suffix(1)) {
-        if (const auto found = parameters.find(text); found != parameters.end()) return &*found;
+        if (const auto found = parameters.values.find(text); found != parameters.values.end()) return &*found;
     }
     return nullptr;
+}
+
+/// XML that is in neither UTF-8 nor UTF-16 says so in its declaration.
+std::string read_as_utf8(const std::filesystem::path& file) {
+    std::string text = read_text_file(file);
+    const std::string declaration = text.starts_with("<?xml") ? lower_case(text.substr(0, text.find('>'))) : "";
+    const bool western =
+        declaration.find("iso-8859-1") != std::string::npos || declaration.find("windows-1252") != std::string::npos;
+    if (western) return decode_windows_1252(std::move(text));
+    return text;
+}
+
+size_t count_commas_between_digits(std::string_view text) {
+    const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
+    size_t count = 0;
+    for (size_t i = 1; i + 1 < text.size(); ++i)
+        count += text[i] == ',' && is_digit(text[i - 1]) && is_digit(text[i + 1]) ? 1 : 0;
+    return count;
 }
 
 }  // namespace
@@ -50,6 +71,9 @@ std::string Element::text(const char* attribute) const {
             expanded += parameter->second;
             i += parameter->first.size();
             if (expanded.size() > written.size() + max_expansion) fail("the parameters expand to too long a value");
+            if ((file_->parameters().bytes_inserted += parameter->second.size()) > max_total_expansion) {
+                fail("the parameters expand to more than " + format_bytes(max_total_expansion) + " in all");
+            }
         } else {
             fail(fmt::format("the parameter in \"{}\" is not defined", written.substr(i, 60)),
                  "give it a value with <default name=\"...\" value=\"...\"/> before this line");
@@ -61,14 +85,18 @@ std::string Element::text(const char* attribute) const {
 std::vector<double> Element::numbers(const char* attribute, std::initializer_list<size_t> counts) const {
     const std::string written = text(attribute);
     std::vector<double> values = parse_numbers(written, ",", where());
-    if (std::ranges::count(counts, values.size()) > 0) return values;
+    if (std::ranges::count(counts, values.size()) > 0) {
+        const std::optional<size_t> fewer = count_with_decimal_commas(written);
+        if (!fewer || std::ranges::count(counts, *fewer) == 0) return values;
+        fail(fmt::format("\"{}\" of <{}> has {} numbers, or {} with decimal commas", attribute, tag(), values.size(),
+                         *fewer),
+             "write decimals with a point, and put a space after each comma");
+    }
 
     std::string expected;
     for (const size_t count : counts) expected += fmt::format("{}{}", expected.empty() ? "" : " or ", count);
-    const bool decimal_commas = written.find(',') != std::string::npos && written.find('.') == std::string::npos &&
-                                values.size() > *counts.begin();
     fail(fmt::format("\"{}\" of <{}> has {} numbers", attribute, tag(), values.size()),
-         fmt::format("give {}{}", expected, decimal_commas ? ", and write decimals with a point" : ""));
+         "give " + expected + decimal_comma_hint(written));
 }
 
 void Element::allow_only(std::initializer_list<std::string_view> attributes) const {
@@ -80,23 +108,49 @@ void Element::allow_only(std::initializer_list<std::string_view> attributes) con
     }
 }
 
+void Element::allow_no_children() const {
+    for (const Element& child : children())
+        child.fail(fmt::format("<{}> cannot be inside <{}>", child.tag(), tag()), "move it out");
+}
+
 void Element::fail(std::string cause, std::string fix) const {
     throw Error({where(), std::move(cause), std::move(fix)});
 }
 
-XmlFile::XmlFile(const std::filesystem::path& file, const Parameters& parameters)
+XmlFile::XmlFile(const std::filesystem::path& file, Parameters& parameters)
     : name_(file.string()), parameters_(parameters) {
-    const std::string text = read_text_file(file);
-    for (size_t end = text.find('\n'); end != std::string::npos; end = text.find('\n', end + 1)) {
-        line_ends_.push_back(static_cast<ptrdiff_t>(end));
+    const std::string text = read_as_utf8(file);
+    size_ = text.size();
+    for (size_t i = 0; i < text.size(); ++i) {
+        if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n'))
+            line_ends_.push_back(static_cast<ptrdiff_t>(i));
     }
     const pugi::xml_parse_result result =
         document_.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
     if (!result) throw Error({where(result.offset), "the XML is malformed: " + lower_case(result.description())});
+    const std::vector<Element> roots = Element(*this, document_).children();
+    if (roots.size() > 1)
+        roots[1].fail("the XML is malformed: it has a second root element", "put both inside one <scene>");
 }
 
 std::string XmlFile::where(ptrdiff_t offset) const {
     return fmt::format("{}:{}", name_, std::ranges::lower_bound(line_ends_, offset) - line_ends_.begin() + 1);
+}
+
+std::string decimal_comma_hint(std::string_view text) {
+    const bool likely = text.find('.') == std::string_view::npos && count_commas_between_digits(text) > 0;
+    return likely ? ", and write decimals with a point" : "";
+}
+
+std::optional<size_t> count_with_decimal_commas(std::string_view text) {
+    if (decimal_comma_hint(text).empty()) return std::nullopt;
+    size_t count = 0;
+    WordReader words(text);
+    for (std::string_view word; !(word = words.next_word()).empty();) {
+        if (count_commas_between_digits(word) > 1) return std::nullopt;
+        count += word != "," ? 1 : 0;
+    }
+    return count;
 }
 
 std::vector<double> parse_numbers(std::string_view text, std::string_view separators, const std::string& where) {
@@ -106,7 +160,10 @@ std::vector<double> parse_numbers(std::string_view text, std::string_view separa
         const size_t end = text.find_first_of(gaps, start);
         const std::string_view word = text.substr(start, end - start);
         const std::optional<double> value = parse_double(word);
-        if (!value) throw Error({where, fmt::format("\"{}\" is not a finite number", word.substr(0, 60))});
+        if (!value) {
+            throw Error({where, fmt::format("\"{}\" is not a finite number", word.substr(0, 60)),
+                         "correct it" + decimal_comma_hint(word)});
+        }
         values.push_back(*value);
         start = text.find_first_not_of(gaps, end);
     }

@@ -11,8 +11,10 @@
 
 namespace tintype::mitsuba {
 
-/// What each <default> has given a $name to stand for.
-using Parameters = std::map<std::string, std::string, std::less<>>;
+struct Parameters {
+    std::map<std::string, std::string, std::less<>> values;  // what each <default> has given a $name to stand for
+    size_t bytes_inserted = 0;                               // into all the attributes read so far
+};
 
 class XmlFile;
 
@@ -37,6 +39,9 @@ public:
     /// Fails if there is any other attribute, since a misspelt one would silently take its default.
     void allow_only(std::initializer_list<std::string_view> attributes) const;
 
+    /// Fails if there is any, since it would be lost.
+    void allow_no_children() const;
+
     [[noreturn]] void fail(std::string cause, std::string fix = "") const;
 
 private:
@@ -47,18 +52,27 @@ private:
 class XmlFile {
 public:
     /// Parameters are looked up when an attribute is read, so later additions count. Throws Error.
-    XmlFile(const std::filesystem::path& file, const Parameters& parameters);
+    XmlFile(const std::filesystem::path& file, Parameters& parameters);
 
     Element root() const { return {*this, document_.document_element()}; }
     std::string where(ptrdiff_t offset) const;
-    const Parameters& parameters() const { return parameters_; }
+    size_t size() const { return size_; }
+    Parameters& parameters() const { return parameters_; }
 
 private:
     std::string name_;
-    const Parameters& parameters_;
+    Parameters& parameters_;
+    size_t size_ = 0;
     std::vector<ptrdiff_t> line_ends_;
     pugi::xml_document document_;
 };
+
+/// Ends the fix for a fault in numbers that decimal commas in `text` could explain. Empty if it has none.
+std::string decimal_comma_hint(std::string_view text);
+
+/// How many numbers `text` would hold if its commas between digits were decimal ones, as in "0,5 0,25" and
+/// "0,5, 0,25". Unset if it cannot be read so.
+std::optional<size_t> count_with_decimal_commas(std::string_view text);
 
 /// The numbers in `text`, between any of the `separators` and blanks. Throws Error, naming `where`.
 std::vector<double> parse_numbers(std::string_view text, std::string_view separators, const std::string& where);

@@ -111,8 +111,7 @@ private:
         Environment environment{.radiance = glm::vec3(scale("scale")),
                                 .to_world = orthonormal(glm::dmat3(emitter_.to_world())) * half_turn};
         const std::string written = emitter_.filename();
-        const auto file =
-            locate_source(scene_, folder_with(*emitter_.folders, written), written, emitter_.where, warnings_);
+        const auto file = locate_along(*emitter_.folders, written, emitter_.where, scene_, warnings_);
         if (!file) {
             warnings_.add({emitter_.where,
                            fmt::format("the environment map \"{}\" is missing; the sky is white", written),

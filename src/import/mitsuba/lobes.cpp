@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/text.h"
+#include "import/mitsuba/element.h"
 
 namespace tintype::mitsuba {
 namespace {
@@ -47,8 +48,9 @@ private:
         if (const std::optional<float> named = named_dielectric(substance)) return *named;
         const std::optional<double> number = parse_double(substance);
         if (number && *number >= ior_range.least && *number <= ior_range.most) return *number;
-        bsdf_.require(name).fail(fmt::format("names no known substance: \"{}\"", substance),
-                                 "use a number, or a name such as water, bk7 or diamond");
+        bsdf_.require(name).fail(
+            fmt::format("names no known substance: \"{}\"", substance),
+            "use a number, or a name such as water, bk7 or diamond" + decimal_comma_hint(substance));
     }
 
     float relative_ior(std::string_view inside) { return ior("int_ior", inside) / ior("ext_ior", "air"); }

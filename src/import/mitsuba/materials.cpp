@@ -9,6 +9,9 @@
 namespace tintype::mitsuba {
 namespace {
 
+/// Each BSDF that a blend reaches is made once for each normal and bump map on the way to it, which multiply.
+constexpr size_t max_alternatives = 100'000;
+
 std::vector<const Plugin*> nested_bsdfs(const Plugin& wrapper, size_t least, size_t most) {
     std::vector<const Plugin*> nested = wrapper.children("bsdf");
     if (nested.size() >= least && nested.size() <= most) return nested;
@@ -142,6 +145,10 @@ Relief MaterialReader::read_relief(const Wrapped& wrapped) {
 MaterialId MaterialReader::add_alternative(Wrapped wrapped) {
     wrapped.owns_opacity = false;
     if (const auto known = alternatives_.find(wrapped); known != alternatives_.end()) return known->second;
+    if (alternatives_.size() >= max_alternatives) {
+        wrapped.bsdf->fail(fmt::format("blended BSDFs expand to more than {} materials", max_alternatives),
+                           "nest fewer blends and maps");
+    }
     return alternatives_[wrapped] = add(scene_.materials, convert(wrapped));
 }
 

@@ -2,12 +2,15 @@
 
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
 #include <glm/geometric.hpp>
 #include <glm/gtc/type_ptr.hpp>
 #include <glm/matrix.hpp>
+#include <glm/vector_relational.hpp>
 #include <tuple>
 
 #include "core/files.h"
+#include "import/expansion.h"
 #include "import/mitsuba/serialized.h"
 #include "import/obj/obj.h"
 #include "import/ply/ply.h"
@@ -60,22 +63,26 @@ void flip_v(Mesh& mesh) {
 
 /// With texture coordinates as the file has them.
 Mesh read_mesh(const MeshRecipe& recipe, const FileContents& serialized, Warnings& warnings) {
+    if (recipe.file.empty()) return make_primitive(recipe.type);
     if (recipe.type == "ply") return read_ply_mesh(recipe.file, warnings);
     if (recipe.type == "obj") return read_obj_mesh(recipe.file, warnings);
     return read_serialized_mesh(serialized.at(recipe.file), recipe.index, recipe.file.string());
 }
 
-void distort(Mesh& mesh, const glm::mat3& distortion) {
+void distort(Mesh& mesh, const glm::mat3& distortion, const std::string& where) {
     if (distortion == glm::mat3(1)) return;
     const glm::mat3 for_normals = glm::transpose(glm::inverse(distortion));
     for (glm::vec3& position : mesh.positions) position = distortion * position;
     for (glm::vec3& normal : mesh.normals) normal = for_normals * normal;
+
+    const auto fits = [](glm::vec3 v) { return glm::all(glm::lessThanEqual(glm::abs(v), glm::vec3(max_coordinate))); };
+    if (std::ranges::all_of(mesh.positions, fits) && std::ranges::all_of(mesh.normals, fits)) return;
+    throw Error({where, "the transform stretches the mesh too far", "scale its axes more alike"});
 }
 
 /// In Mitsuba the shading normal says which side is the front. Without stored normals that follows from the order of
 /// the corners once they are placed, so a mirror turns such a mesh inside out.
 void orient(Mesh& mesh, const MeshRecipe& recipe) {
-    distort(mesh, recipe.distortion);
     if (recipe.face_normals) {
         mesh.normals.clear();
     } else if (mesh.normals.empty()) {
@@ -112,12 +119,46 @@ void add_face_tangents(Mesh& mesh) {
     mesh.tangents = std::move(tangents);
 }
 
-Mesh make_mesh(const MeshRecipe& recipe, const FileContents& serialized, Warnings& warnings) {
-    Mesh mesh = recipe.file.empty() ? make_primitive(recipe.type) : read_mesh(recipe, serialized, warnings);
+void follow_recipe(Mesh& mesh, const MeshRecipe& recipe, const std::string& where) {
+    distort(mesh, recipe.distortion, where);
     if (!recipe.file.empty()) orient(mesh, recipe);
     if (recipe.flip_v) flip_v(mesh);
     if (recipe.tangents) add_face_tangents(mesh);
-    return mesh;
+}
+
+/// Calls `work` with each index below `count`, in parallel, and throws the first one's Error whichever thread meets it.
+template <class Work>
+void for_each_in_parallel(size_t count, const Work& work) {
+    std::vector<std::optional<Problem>> failures(count);
+    tbb::parallel_for(size_t{0}, count, [&](size_t i) {
+        try {
+            work(i);
+        } catch (const Error& error) {
+            failures[i] = error.problem();
+        }
+    });
+    for (const std::optional<Problem>& failure : failures) {
+        if (failure) throw Error(*failure);
+    }
+}
+
+std::vector<Mesh> read_meshes(const std::vector<const MeshRecipe*>& recipes, Warnings& warnings) {
+    FileContents serialized;  // one file often holds all of a scene's meshes
+    for (const MeshRecipe* recipe : recipes) {
+        if (recipe->type == "serialized" && !serialized.contains(recipe->file))
+            serialized[recipe->file] = read_file(recipe->file);
+    }
+    std::vector<Mesh> meshes(recipes.size());
+    std::vector<Warnings> noted(recipes.size());
+    for_each_in_parallel(recipes.size(), [&](size_t i) { meshes[i] = read_mesh(*recipes[i], serialized, noted[i]); });
+    for (const Warnings& each : noted) {
+        for (const std::string& line : each.lines()) warnings.add({.cause = line});
+    }
+    return meshes;
+}
+
+bool same_source(const MeshRecipe& a, const MeshRecipe& b) {
+    return a.type == b.type && a.file == b.file && a.index == b.index;
 }
 
 }  // namespace
@@ -130,39 +171,43 @@ bool MeshRecipe::operator<(const MeshRecipe& other) const {
     return std::lexicographical_compare(mine, mine + 9, theirs, theirs + 9);
 }
 
-MeshId MeshLoader::request(const MeshRecipe& recipe) {
+MeshId MeshLoader::request(const MeshRecipe& recipe, const std::string& where) {
     const auto [entry, is_new] = requests_.try_emplace(recipe);
-    if (is_new) entry->second = add(scene_.meshes, {});
-    return entry->second;
+    if (is_new) entry->second = {add(scene_.meshes, {}), where};
+    return entry->second.mesh;
 }
 
 void MeshLoader::finish() {
     struct Job {
-        const MeshRecipe* recipe;
-        MeshId mesh;
-        Warnings warnings;
-        std::optional<Problem> failure;
+        const MeshRecipe& recipe;
+        const Place& place;
+        size_t source;
     };
+    std::vector<const MeshRecipe*> sources;  // recipes sort by their source first
     std::vector<Job> jobs;
-    FileContents serialized;  // one file often holds all of a scene's meshes
-    for (const auto& [recipe, mesh] : requests_) {
-        jobs.push_back({&recipe, mesh});
-        if (recipe.type == "serialized" && !serialized.contains(recipe.file)) {
-            serialized[recipe.file] = read_file(recipe.file);
-        }
+    jobs.reserve(requests_.size());
+    for (const auto& [recipe, place] : requests_) {
+        if (sources.empty() || !same_source(*sources.back(), recipe)) sources.push_back(&recipe);
+        jobs.push_back({recipe, place, sources.size() - 1});
     }
+    std::vector<Mesh> originals = read_meshes(sources, warnings_);
 
-    tbb::parallel_for(size_t{0}, jobs.size(), [&](size_t i) {
-        try {
-            scene_.meshes[jobs[i].mesh] = make_mesh(*jobs[i].recipe, serialized, jobs[i].warnings);
-        } catch (const Error& error) {
-            jobs[i].failure = error.problem();
-        }
-    });
-    for (const Job& job : jobs) {
-        if (job.failure) throw Error(*job.failure);
-        for (const std::string& line : job.warnings.lines()) warnings_.add({.cause = line});
+    const auto is_copy = [&](size_t i) { return i + 1 < jobs.size() && jobs[i + 1].source == jobs[i].source; };
+    TriangleBudget budget;
+    for (size_t i = 0; i < jobs.size(); ++i) {
+        const Mesh& mesh = originals[jobs[i].source];
+        if (!is_copy(i)) continue;
+        budget.spend(static_cast<double>(std::max(mesh.triangles.size(), mesh.positions.size() / 3)),
+                     jobs[i].place.where,
+                     "each stretched shape is a copy, so put the mesh in a shapegroup and stretch its instances");
     }
+    for (size_t i = 0; i < jobs.size(); ++i) {
+        Mesh& original = originals[jobs[i].source];
+        scene_.meshes[jobs[i].place.mesh] = is_copy(i) ? Mesh(original) : std::move(original);
+    }
+    for_each_in_parallel(jobs.size(), [&](size_t i) {
+        follow_recipe(scene_.meshes[jobs[i].place.mesh], jobs[i].recipe, jobs[i].place.where);
+    });
     requests_.clear();
 }
 

@@ -30,16 +30,22 @@ class MeshLoader {
 public:
     MeshLoader(Scene& scene, Warnings& warnings) : scene_(scene), warnings_(warnings) {}
 
-    /// Reserves a place in the scene's meshes.
-    MeshId request(const MeshRecipe& recipe);
+    /// Reserves a place in the scene's meshes for the shape at `where`.
+    MeshId request(const MeshRecipe& recipe, const std::string& where);
 
-    /// Fills the places. Throws the Error of the first mesh that cannot be read.
+    /// Fills the places, reading each mesh once however many recipes start from it. Throws the Error of the first that
+    /// cannot be made.
     void finish();
 
 private:
+    struct Place {
+        MeshId mesh = none;
+        std::string where;
+    };
+
     Scene& scene_;
     Warnings& warnings_;
-    std::map<MeshRecipe, MeshId> requests_;
+    std::map<MeshRecipe, Place> requests_;
 };
 
 }  // namespace tintype::mitsuba

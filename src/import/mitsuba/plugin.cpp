@@ -5,7 +5,6 @@
 #include <cmath>
 #include <set>
 
-#include "core/files.h"
 #include "core/text.h"
 #include "scene/mesh_ops.h"
 
@@ -37,17 +36,6 @@ void warn_of_unused(const Plugin& plugin, std::set<const Plugin*>& seen, Warning
 
 void Property::fail(std::string_view complaint, std::string fix) const {
     throw Error({where, fmt::format("\"{}\" {}", name, complaint), std::move(fix)});
-}
-
-const std::filesystem::path& folder_with(const SearchPath& folders, std::string_view name) {
-    if (folders.size() == 1) return folders.front();
-    const std::filesystem::path* repaired = nullptr;
-    for (const std::filesystem::path& folder : folders) {
-        const std::optional<FoundFile> found = find_file(folder, name);
-        if (found && found->as_written) return folder;
-        if (found && repaired == nullptr) repaired = &folder;
-    }
-    return repaired != nullptr ? *repaired : folders.front();
 }
 
 const Property* Plugin::find(std::string_view name) const {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/warnings.h"
+#include "import/mitsuba/search_path.h"
 #include "import/spectra.h"
 
 // A Mitsuba scene is a graph of plugins, each with a type and a list of properties. The accessors check what they
@@ -57,12 +58,6 @@ struct Range {
 inline constexpr Range non_negative{.least = 0};
 inline constexpr Range positive{.least = 1e-18};
 inline constexpr Range unit_interval{0, 1};
-
-/// Where the files that an XML file names may be, likeliest first.
-using SearchPath = std::vector<std::filesystem::path>;
-
-/// The first folder that has the file, else the first of all.
-const std::filesystem::path& folder_with(const SearchPath& folders, std::string_view name);
 
 struct Plugin {
     std::string kind;  // the tag: "bsdf"

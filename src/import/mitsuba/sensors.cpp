@@ -9,6 +9,7 @@
 #include <glm/trigonometric.hpp>
 
 #include "import/mitsuba/element.h"
+#include "import/mitsuba/values.h"
 #include "scene/measure.h"
 
 namespace tintype::mitsuba {
@@ -114,6 +115,8 @@ Camera read_camera(const Plugin& sensor, const Bounds& bounds, Warnings& warning
     } else {
         if (sensor.type != "perspective" && sensor.type != "thinlens") sensor.replace("a pinhole is used", warnings);
         read_perspective(sensor, camera);
+        if (!keeps_angles(to_world))
+            warnings.add({sensor.where, "the sensor's transform stretches the image, which is left out"});
     }
     if (const std::optional<double> far_clip = sensor.number("far_clip", positive);
         far_clip && *far_clip < depth + radius) {

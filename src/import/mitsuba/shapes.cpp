@@ -15,15 +15,6 @@ constexpr uint64_t max_objects = 10'000'000;
 
 bool mirrors(const glm::dmat4& transform) { return glm::determinant(glm::dmat3(transform)) < 0; }
 
-/// The linear part at the scale of its x axis.
-glm::dmat3 unscaled(const glm::dmat4& transform) { return glm::dmat3(transform) / glm::length(transform[0]); }
-
-/// Whether it only turns, mirrors and scales evenly.
-bool keeps_angles(const glm::dmat4& transform) {
-    const glm::dmat3 error = glm::transpose(unscaled(transform)) * unscaled(transform) - glm::dmat3(1);
-    return glm::length(error[0]) + glm::length(error[1]) + glm::length(error[2]) < 1e-3;
-}
-
 glm::dmat4 place_sphere(const Plugin& sphere, Warnings& warnings) {
     const glm::dmat4 centred = glm::translate(sphere.to_world(), sphere.vector("center").value_or(glm::dvec3(0)));
     const glm::dmat4 to_world = glm::scale(centred, glm::dvec3(sphere.number("radius", positive).value_or(1)));
@@ -127,14 +118,14 @@ std::optional<ShapeReader::Part> ShapeReader::convert(const Plugin& shape) {
     shape.ignore({"silhouette_sampling_weight"});
     const Appearance appearance{.bsdf = shape.child("bsdf"), .emitter = shape.child("emitter")};
     recipe.tangents = materials_.has_normal_map(appearance.bsdf);
-    object.mesh = type == "sphere" ? unit_sphere : meshes_.request(recipe);
+    object.mesh = type == "sphere" ? unit_sphere : meshes_.request(recipe, shape.where);
     object.media = media_.read_boundary(shape);
     return Part{std::move(object), appearance};
 }
 
 MeshRecipe ShapeReader::recipe_for_file(const Plugin& shape, const glm::dmat4& to_world) {
     const std::string name = shape.filename();
-    const auto file = locate_source(scene_, folder_with(*shape.folders, name), name, shape.where, warnings_);
+    const auto file = locate_along(*shape.folders, name, shape.where, scene_, warnings_);
     if (!file) shape.fail(fmt::format("there is no mesh \"{}\"", name), "put it beside the scene or correct the name");
 
     MeshRecipe recipe{.type = shape.type,

@@ -34,7 +34,12 @@ glm::dvec3 color_of(const Property& property, Quantity quantity) {
 SampledSpectrum read_table(const Plugin& spectrum) {
     const auto list = [&](std::string_view name) {
         const Property& property = spectrum.require(name);
-        return parse_numbers(*spectrum.text(name), ",", property.where);
+        const std::string text = *spectrum.text(name);
+        if (count_with_decimal_commas(text) > 1U) {
+            property.fail("has commas that may be decimal ones",
+                          "write decimals with a point, and put a space after each comma");
+        }
+        return parse_numbers(text, ",", property.where);
     };
     const std::vector<double> values = list("values");
     std::vector<double> wavelengths;
@@ -145,8 +150,8 @@ std::optional<Input> TextureReader::read_bitmap(const Plugin& texture, Quantity 
     // The last two choose among smaller copies of the image, and converge to the first.
     const std::string_view filter = texture.keyword("filter_type", {"bilinear", "nearest", "trilinear", "ewa"});
     const Wrap wrap = read_wrap(texture);
-    const std::string name = texture.filename();
-    const ImageTexture image{.image = images_.request_file(folder_with(*texture.folders, name), name, texture.where),
+    const Lookup file = look_along(*texture.folders, texture.filename());
+    const ImageTexture image{.image = images_.request_file(file.folder, file.name, texture.where),
                              .mapping = read_mapping(texture),
                              .channel = is_scalar(quantity) ? Channel::luminance : Channel::rgb,
                              .srgb = !texture.boolean("raw", false),

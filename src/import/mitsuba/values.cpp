@@ -22,6 +22,9 @@ glm::dvec3 read_triple(const Element& element, const char* attribute) {
 
 /// From "value", or from those of "x", "y" and "z" that are there.
 glm::dvec3 read_xyz(const Element& element, double fallback) {
+    if (element.has("value") && (element.has("x") || element.has("y") || element.has("z"))) {
+        element.fail(fmt::format("<{}> has both \"value\" and a single axis", element.tag()), "keep one");
+    }
     if (element.has("value")) return read_triple(element, "value");
     const auto component = [&](const char* axis) { return element.has(axis) ? element.number(axis) : fallback; };
     return {component("x"), component("y"), component("z")};
@@ -55,7 +58,10 @@ Rgb read_srgb(const Element& element) {
 Value read_spectrum(const Element& element) {
     const std::string text = element.text("value");
     if (text.find(':') != std::string::npos) {
-        return to_spectrum(parse_numbers(text, ",:", element.where()), element.where());
+        const std::vector<double> pairs = parse_numbers(text, ",:", element.where());
+        if (std::ssize(pairs) == 2 * std::ranges::count(text, ':')) return to_spectrum(pairs, element.where());
+        element.fail("the spectrum is not a list of pairs",
+                     "write each as wavelength:value" + decimal_comma_hint(text));
     }
     if (element.numbers("value", {1, 3}).size() == 3) return Rgb{read_triple(element, "value")};  // Mitsuba 0.6
     return FlatSpectrum{element.number("value")};
@@ -108,6 +114,7 @@ glm::dmat4 read_matrix(const Element& element) {
 
 glm::dmat4 read_transform_step(const Element& element) {
     const std::string tag = element.tag();
+    element.allow_no_children();
     if (tag == "matrix") return read_matrix(element);
     if (tag == "lookat") return read_look_at(element);
     if (tag == "rotate") {
@@ -163,11 +170,11 @@ SampledSpectrum read_spectrum_file(const std::filesystem::path& file) {
     const std::string text = read_text_file(file);
     std::vector<double> pairs;
     for (size_t start = 0, line_number = 1; start < text.size(); ++line_number) {
-        const size_t end = std::min(text.find('\n', start), text.size());
+        const size_t end = std::min(text.find_first_of("\r\n", start), text.size());
         const std::string_view line = std::string_view(text).substr(start, end - start);
         const std::string where = fmt::format("{}:{}", file.string(), line_number);
         std::ranges::copy(parse_numbers(line.substr(0, line.find('#')), "", where), std::back_inserter(pairs));
-        start = end + 1;
+        start = end + (text.compare(end, 2, "\r\n") == 0 ? 2 : 1);
     }
     return to_spectrum(pairs, file.string());
 }
@@ -176,6 +183,13 @@ glm::dmat3 axes_around(glm::dvec3 z) {
     const double sign = std::copysign(1.0, z.z), a = -1 / (sign + z.z);
     const glm::dvec3 x(1 + sign * z.x * z.x * a, sign * z.x * z.y * a, -sign * z.x);
     return {x, glm::cross(z, x), z};
+}
+
+glm::dmat3 unscaled(const glm::dmat4& transform) { return glm::dmat3(transform) / glm::length(transform[0]); }
+
+bool keeps_angles(const glm::dmat4& transform) {
+    const glm::dmat3 error = glm::transpose(unscaled(transform)) * unscaled(transform) - glm::dmat3(1);
+    return glm::length(error[0]) + glm::length(error[1]) + glm::length(error[2]) < 1e-3;
 }
 
 glm::dmat3 orthonormal(const glm::dmat3& axes) {

@@ -20,6 +20,12 @@ SampledSpectrum read_spectrum_file(const std::filesystem::path& file);
 /// The right-handed axes that Mitsuba puts around a unit vector, which is the third (Duff et al. 2017).
 glm::dmat3 axes_around(glm::dvec3 z);
 
+/// The linear part at the scale of its x axis.
+glm::dmat3 unscaled(const glm::dmat4& transform);
+
+/// Whether it only turns, mirrors and scales evenly.
+bool keeps_angles(const glm::dmat4& transform);
+
 /// An invertible matrix without its scale and shear. A mirror stays one.
 glm::dmat3 orthonormal(const glm::dmat3& axes);
 

@@ -71,7 +71,9 @@ std::vector<double> read_spectrum_file(const Parameter& parameter, const Context
             numbers.push_back(*number);
         } else {
             throw Error({fmt::format("{}:{}", file->string(), words.line()),
-                         fmt::format("\"{:.40}\" is not a finite number", word), "list wavelengths and values"});
+                         fmt::format("\"{:.40}\" is not a finite number", word),
+                         word.find(',') != word.npos ? "use decimal points, and spaces between numbers"
+                                                     : "list wavelengths and values"});
         }
     }
     return numbers;
@@ -87,6 +89,10 @@ Spectrum sampled_spectrum(const Parameter& parameter, const Context& context) {
     for (size_t i = 0; i < numbers.size(); i += 2) spectrum.push_back({numbers[i], numbers[i + 1]});
     if (!std::ranges::is_sorted(spectrum, {}, &SpectralSample::nanometres)) {
         throw parameter.error("has wavelengths that do not increase", "sort them");
+    }
+    if (spectrum.back().nanometres < 360 || spectrum.front().nanometres > 830) {
+        context.warnings.add({parameter.where.text(), "a spectrum lies wholly outside visible light",
+                              "give its wavelengths in nanometres"});
     }
     return spectrum;
 }

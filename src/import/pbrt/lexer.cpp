@@ -4,8 +4,8 @@
 
 #include <utility>
 
+#include "core/decode_text.h"
 #include "core/error.h"
-#include "core/files.h"
 #include "import/gzip.h"
 
 namespace tintype::pbrt {
@@ -17,14 +17,18 @@ bool ends_word(char letter) {
     return is_blank(letter) || letter == '"' || letter == '[' || letter == ']' || letter == '#';
 }
 
+/// Microsoft's C library prints "1.#INF" and "-1.#IND", which must not pass for 1 and a comment.
+bool is_inside_infinity(std::string_view text, size_t at) {
+    const std::string_view around = text.substr(at - 1, 5);
+    return around == ".#INF" || around == ".#IND" || around == ".#QNA" || around == ".#SNA";
+}
+
 }  // namespace
 
 std::string Location::text() const { return file ? fmt::format("{}:{}", *file, line) : ""; }
 
 Lexer::Lexer(const std::filesystem::path& file)
-    : file_(std::make_shared<const std::string>(file.string())), text_(read_maybe_gzipped(file)) {
-    if (text_.starts_with("\xff\xfe") || text_.starts_with("\xfe\xff")) text_ = read_text_file(file);
-    if (text_.starts_with("\xef\xbb\xbf")) at_ = 3;
+    : file_(std::make_shared<const std::string>(file.string())), text_(decode_text(read_maybe_gzipped(file))) {
     ahead_ = scan();
 }
 
@@ -52,7 +56,8 @@ Token Lexer::scan() {
     if (text[start] == '[') return {Token::Kind::open, "[", line_};
     if (text[start] == ']') return {Token::Kind::close, "]", line_};
     if (text[start] != '"') {
-        while (at_ < text.size() && !ends_word(text[at_])) ++at_;
+        while (at_ < text.size() && (!ends_word(text[at_]) || (text[at_] == '#' && is_inside_infinity(text, at_))))
+            ++at_;
         return {Token::Kind::word, text.substr(start, at_ - start), line_};
     }
     while (at_ < text.size() && text[at_] != '"' && !ends_line(text[at_])) at_ += text[at_] == '\\' ? 2 : 1;

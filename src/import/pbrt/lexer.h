@@ -33,6 +33,7 @@ public:
 
     const Token& peek() const { return ahead_; }
     Token next();
+    size_t size() const { return text_.size(); }
     Location locate(const Token& token) const { return {file_, token.line}; }
 
 private:

@@ -19,6 +19,8 @@ namespace {
 
 using std::numbers::pi;
 
+constexpr int max_sky_images = 16;  // each is decoded and resampled
+
 /// The parameter `name`, or white, times the light's scale.
 glm::dvec3 read_emission(const Entity& light, std::string_view name, const Context& context) {
     const Parameter* color = light.find(name);
@@ -120,6 +122,13 @@ Sky read_sky(const Entity& light, glm::dvec3 gain, const Context& context) {
 }  // namespace
 
 void add_lights(std::span<const Entity> lights, glm::dvec3 gain, const Context& context) {
+    int sky_images = 0;
+    for (const Entity& light : lights) {
+        if (light.type != "infinite" || !light.has("filename") || ++sky_images <= max_sky_images) continue;
+        throw Error(light.problem(fmt::format("is one of more than {} that have an image", max_sky_images),
+                                  "add them together into one"));
+    }
+
     std::vector<Sky> skies;
     for (const Entity& light : lights) {
         const std::initializer_list<std::string_view> types{"point",      "spot",    "goniometric",

@@ -1,11 +1,13 @@
 #include "import/pbrt/parser.h"
-#include "core/files.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <glm/ext/matrix_transform.hpp>
+#include <set>
 #include <utility>
+
+#include "import/pbrt/includes.h"
 
 namespace tintype::pbrt {
 namespace {
@@ -13,8 +15,8 @@ namespace {
 namespace fs = std::filesystem;
 using Kind = Token::Kind;
 
-constexpr size_t max_include_depth = 64;
-constexpr size_t max_includes = 100'000;
+constexpr size_t max_block_depth = 10'000;
+constexpr size_t max_defaults = 256;  // of one target of Attribute
 
 struct GraphicsState {
     glm::dmat4 transform{1};  // when the shutter opens
@@ -57,6 +59,12 @@ private:
     static std::span<const Directive> directives();
 
     void read(const fs::path& file) {
+        // Only a file that is read twice can make a cycle or multiply the work, and most scenes have none.
+        std::error_code ignored;
+        if (!includes_checked_ && !files_read_.insert(fs::canonical(file, ignored)).second) {
+            check_includes(open_files_.front(), context_);
+            includes_checked_ = true;
+        }
         Lexer lexer(file);
         Lexer* const outer = std::exchange(lexer_, &lexer);
         open_files_.push_back(file);
@@ -169,7 +177,13 @@ private:
 
     // Structure
 
-    void begin_block(std::string kind) { blocks_.push_back({std::move(kind), where_, state_}); }
+    void begin_block(std::string kind) {
+        if (blocks_.size() == max_block_depth) {
+            throw error(fmt::format("blocks are nested more than {} deep", format_count(max_block_depth)),
+                        "close each with " + kind + "End");
+        }
+        blocks_.push_back({std::move(kind), where_, state_});
+    }
 
     GraphicsState end_block(const std::string& kind) {
         if (blocks_.empty()) throw error(kind + "End closes nothing", "remove it, or add " + kind + "Begin");
@@ -205,21 +219,8 @@ private:
     }
 
     void include() {
-        const std::string name = string();
-        std::optional<fs::path> file = context_.locate(name, where_);
-        if (!file) {
-            const fs::path beside = open_files_.back().parent_path();
-            file = locate_source(context_.scene, beside, name, where_.text(), context_.warnings);
-        }
-        if (!file) throw error(fmt::format("the included file \"{}\" is missing", name), "correct the name");
-        if (std::ranges::any_of(open_files_, [&](const fs::path& open) { return same_file(open, *file); })) {
-            throw error(fmt::format("\"{}\" includes itself", name), "remove the cycle");
-        }
-        if (open_files_.size() > max_include_depth || ++includes_ > max_includes) {
-            throw error(fmt::format("includes are more than {} deep or {} in all", max_include_depth, max_includes),
-                        "repeat geometry with ObjectInstance");
-        }
-        read(*file);
+        check_include_depth(open_files_.size() - 1, where_);
+        read(locate_include(reference(), open_files_.back(), context_));
     }
 
     /// Unlike Include, it keeps the file's changes to the graphics state to itself.
@@ -275,6 +276,10 @@ private:
         for (size_t i = 0; defaults && i < defaults->size(); ++i) {
             if (!attribute.has((*defaults)[i].name)) attribute.parameters.push_back((*defaults)[i]);
         }
+        if (attribute.parameters.size() > max_defaults) {
+            throw error(fmt::format("Attribute sets more than {} parameters", max_defaults),
+                        "remove those that are not used");
+        }
         defaults = std::make_shared<const std::vector<Parameter>>(std::move(attribute.parameters));
     }
 
@@ -311,7 +316,8 @@ private:
 
     Lexer* lexer_ = nullptr;
     std::vector<fs::path> open_files_;
-    size_t includes_ = 0;
+    std::set<fs::path> files_read_;
+    bool includes_checked_ = false;
     std::string_view keyword_;  // of the directive being read
     Location where_;
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "import/expansion.h"
 #include "import/pbrt/lights.h"
 #include "import/pbrt/materials.h"
 #include "import/pbrt/media.h"
@@ -23,11 +24,13 @@ constexpr size_t max_objects = size_t{1} << 24;
 /// Hands out places among the scene's meshes, then fills them all in parallel.
 class MeshMaker {
 public:
-    MeshId request(ShapePlan& plan) {
+    MeshId request(ShapePlan& plan, const Location& where) {
         if (!plan.make_mesh) return unit_sphere;
         const auto next = static_cast<MeshId>(jobs_.size());
         const MeshId mesh = plan.key.empty() ? next : by_key_.try_emplace(plan.key, next).first->second;
-        if (mesh == next) jobs_.push_back({std::move(plan.make_mesh)});
+        if (mesh != next) return mesh;
+        budget_.spend(plan.generated_triangles, where.text(), "subdivide less, or repeat shapes with ObjectInstance");
+        jobs_.push_back({std::move(plan.make_mesh)});
         return mesh;
     }
 
@@ -56,6 +59,7 @@ private:
         std::optional<Problem> failure;
     };
 
+    TriangleBudget budget_;
     std::deque<Job> jobs_;
     std::map<std::string, MeshId> by_key_;
 };
@@ -149,7 +153,7 @@ private:
             std::optional<ShapePlan> planned = plan_shape(shape.entity, context_);
             if (!planned) continue;
             Object object{.name = planned->name,
-                          .mesh = meshes_.request(*planned),
+                          .mesh = meshes_.request(*planned, shape.entity.where),
                           .to_world = shape.entity.transform * planned->to_object,
                           .inside_out = shape.appearance.reversed,
                           .media = media_.boundary_of(shape.appearance)};

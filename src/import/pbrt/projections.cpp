@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <glm/gtc/type_ptr.hpp>
 #include <numbers>
+#include <tuple>
 
 #include "scene/mesh_ops.h"
 #include "scene/shapes.h"
@@ -94,6 +96,13 @@ void add_uv_set(Mesh& unwelded, const glm::dmat4& to_world, const TextureProject
 }
 
 }  // namespace
+
+bool TextureProjection::operator<(const TextureProjection& other) const {
+    if (kind != other.kind || uv_set != other.uv_set)
+        return std::tie(kind, uv_set) < std::tie(other.kind, other.uv_set);
+    const double *mine = glm::value_ptr(from_world), *theirs = glm::value_ptr(other.from_world);
+    return std::lexicographical_compare(mine, mine + 16, theirs, theirs + 16);
+}
 
 void bake_projections(const std::map<TextureId, TextureProjection>& projections, const Context& context) {
     if (projections.empty()) return;

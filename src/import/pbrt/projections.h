@@ -16,6 +16,7 @@ struct TextureProjection {
     uint32_t uv_set = 1;       // that the texture reads
 
     bool operator==(const TextureProjection&) const = default;
+    bool operator<(const TextureProjection& other) const;
 };
 
 /// Gives each object whose material uses one of these textures a mesh of its own, with the UVs that they read.

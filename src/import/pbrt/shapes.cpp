@@ -35,6 +35,7 @@ std::pair<double, double> read_heights(const Entity& shape, double fallback) {
 ShapePlan plan_sphere(const Entity& shape) {
     const double radius = shape.number("radius", 1, extent), degrees = read_sweep(shape);
     const auto [low, high] = read_heights(shape, radius);
+    if (radius == 0) return {.area = 0};
     const double lowest = std::clamp(low / radius, -1.0, 1.0), highest = std::clamp(high / radius, -1.0, 1.0);
     ShapePlan plan{.primitives = 1, .area = glm::radians(degrees) * radius * radius * (highest - lowest)};
     if (degrees == 360 && lowest == -1 && highest == 1) {
@@ -44,6 +45,8 @@ ShapePlan plan_sphere(const Entity& shape) {
     plan.make_mesh = [lowest, highest, degrees](Warnings&) { return tessellate_sphere(lowest, highest, degrees); };
     plan.key = fmt::format("sphere {} {} {}", lowest, highest, degrees);
     plan.to_object = placement({}, glm::dvec3(radius));
+    const glm::ivec2 cells = cells_on_sphere(lowest, highest, degrees);
+    plan.generated_triangles = 2.0 * cells.x * cells.y;
     return plan;
 }
 
@@ -53,6 +56,7 @@ ShapePlan plan_disk(const Entity& shape) {
     return {.make_mesh = [=](Warnings&) { return make_disk(static_cast<float>(hole), {degrees}); },
             .key = fmt::format("disk {} {}", hole, degrees),
             .to_object = placement({0, 0, shape.number("height", 0, coordinate)}, glm::dvec3(radius)),
+            .generated_triangles = 2.0 * Sweep{}.segments,
             .primitives = 1,
             .area = glm::radians(degrees) / 2 * radius * radius * (1 - hole * hole)};
 }
@@ -63,6 +67,7 @@ ShapePlan plan_cylinder(const Entity& shape) {
     return {.make_mesh = [=](Warnings&) { return make_cylinder({degrees}); },
             .key = fmt::format("cylinder {}", degrees),
             .to_object = placement({0, 0, low}, {radius, radius, high - low}),
+            .generated_triangles = 2.0 * Sweep{}.segments,
             .primitives = 1,
             .area = glm::radians(degrees) * radius * (high - low)};
 }
@@ -127,13 +132,32 @@ std::vector<glm::uvec3> read_triangles(const Entity& shape, size_t vertices) {
     return triangles;
 }
 
+/// pbrt stores no handedness, so each bitangent is put on the side where v increases, as it is without tangents.
+void add_tangents(Mesh& mesh, std::span<const glm::vec3> tangents) {
+    if (tangents.empty()) return;
+    std::vector<double> agreement(tangents.size());
+    const std::vector<glm::vec2>& uvs = mesh.uvs[0];
+    for (size_t face = 0; face < mesh.triangles.size() && !uvs.empty(); ++face) {
+        const glm::uvec3 t = mesh.triangles[face];
+        const glm::dvec3 edge1 = mesh.positions[t.y] - mesh.positions[t.x],
+                         edge2 = mesh.positions[t.z] - mesh.positions[t.x];
+        const glm::dvec2 step1 = uvs[t.y] - uvs[t.x], step2 = uvs[t.z] - uvs[t.x];
+        const glm::dvec3 along_v =
+            unit_or_zero((step1.x * edge2 - step2.x * edge1) * (step1.x * step2.y - step1.y * step2.x));
+        for (const uint32_t vertex : {t.x, t.y, t.z}) {
+            const glm::dvec3 normal =
+                mesh.normals.empty() ? glm::cross(edge1, edge2) : glm::dvec3(mesh.normals[vertex]);
+            agreement[vertex] += glm::dot(glm::cross(normal, glm::dvec3(tangents[vertex])), along_v);
+        }
+    }
+    for (size_t i = 0; i < tangents.size(); ++i) mesh.tangents.emplace_back(tangents[i], agreement[i] < 0 ? -1 : 1);
+}
+
 ShapePlan plan_triangles(const Entity& shape, Warnings& warnings) {
     auto [positions, offset] = read_positions(shape);
     Mesh mesh = read_vertices(shape, std::move(positions), warnings);
     mesh.triangles = read_triangles(shape, mesh.positions.size());
-    for (const glm::vec3 tangent : read_attribute<glm::vec3>(shape, "S", mesh.positions.size(), warnings)) {
-        mesh.tangents.emplace_back(tangent, 1);
-    }
+    add_tangents(mesh, read_attribute<glm::vec3>(shape, "S", mesh.positions.size(), warnings));
     return {.make_mesh = [mesh = std::move(mesh)](Warnings&) mutable { return std::move(mesh); },
             .to_object = placement(offset)};
 }
@@ -142,9 +166,14 @@ ShapePlan plan_patches(const Entity& shape, Warnings& warnings) {
     shape.ignore({"emissionfilename"});  // it only guides sampling
     auto [positions, offset] = read_positions(shape);
     std::vector<uint32_t> indices = read_indices(shape, 4, positions.size());
-    ShapePlan plan{.to_object = placement(offset), .primitives = indices.size() / 4};
-    plan.make_mesh = [corners = read_vertices(shape, std::move(positions), warnings),
-                      indices = std::move(indices)](Warnings&) { return tessellate_patches(corners, indices); };
+    Mesh corners = read_vertices(shape, std::move(positions), warnings);
+    const size_t patches = indices.size() / 4, cells = cells_across_patch(corners, indices);
+    ShapePlan plan{.to_object = placement(offset),
+                   .generated_triangles = static_cast<double>(2 * cells * cells * patches),
+                   .primitives = patches};
+    plan.make_mesh = [corners = std::move(corners), indices = std::move(indices)](Warnings&) {
+        return tessellate_patches(corners, indices);
+    };
     return plan;
 }
 
@@ -154,13 +183,15 @@ ShapePlan plan_subdivision(const Entity& shape) {
     Mesh cage{.positions = std::move(positions)};
     cage.triangles = read_triangles(shape, cage.positions.size());
     const int levels = shape.integer("levels", 3);
-    if (static_cast<double>(cage.triangles.size()) * std::pow(4.0, levels) > max_subdivided_triangles) {
+    const double triangles = static_cast<double>(cage.triangles.size()) * std::pow(4.0, levels);
+    if (triangles > max_subdivided_triangles) {
         throw Error(shape.problem("would have more than 2^25 triangles", "use fewer levels"));
     }
     // pbrt's normals come out on the side from which the cage winds clockwise.
     for (glm::uvec3& triangle : cage.triangles) std::swap(triangle.y, triangle.z);
     return {.make_mesh = [cage = std::move(cage), levels](Warnings&) { return subdivide(cage, levels); },
-            .to_object = placement(offset)};
+            .to_object = placement(offset),
+            .generated_triangles = triangles};
 }
 
 CubicBezier to_cubic_bezier(std::span<const glm::vec3> p, bool b_spline) {
@@ -178,7 +209,9 @@ ShapePlan plan_curve(const Entity& shape, Warnings& warnings) {
     shape.ignore({"type", "N", "splitdepth"});
     const auto [points, offset] = read_positions(shape);
     const size_t degree = shape.integer("degree", 3, {2, 3});
-    const bool b_spline = shape.text("basis", "bezier") == "bspline";
+    const std::string basis = shape.text("basis", "bezier");
+    const bool b_spline = basis == "bspline";
+    if (!b_spline && basis != "bezier") throw shape.find("basis")->error("is not a basis", "use bezier or bspline");
     const size_t stride = b_spline ? 1 : degree;
     if (points.size() <= degree || (points.size() - 1) % stride != 0) {
         throw Error(

@@ -12,6 +12,7 @@ struct ShapePlan {
     std::string key;                           // if not empty, shapes with the same key have the same mesh
     glm::dmat4 to_object{1};                   // comes before the shape's own transform
     std::string name;
+    double generated_triangles = 0;  // about; 0 if their number follows from the size of the file
 
     // pbrt gives an area light's power to each primitive, and measures a quadric before its transform.
     std::optional<size_t> primitives;  // if not the mesh's triangles

@@ -51,16 +51,6 @@ bool is_parallelogram(const std::vector<Vector>& values, const uint32_t* patch) 
     return glm::distance(near, far) <= 1e-4f * glm::length(near);
 }
 
-/// One count for the whole mesh, so that neighbours meet at their vertices.
-int cells_across_patch(const Mesh& corners, std::span<const uint32_t> indices) {
-    constexpr double cell_budget = 1 << 18;
-    for (size_t i = 0; i < indices.size(); i += 4) {
-        if (is_parallelogram(corners.positions, &indices[i]) && is_parallelogram(corners.uvs[0], &indices[i])) continue;
-        return std::clamp(static_cast<int>(std::sqrt(4 * cell_budget / static_cast<double>(indices.size()))), 1, 32);
-    }
-    return 1;
-}
-
 glm::vec3 point_on(const CubicBezier& curve, float t) {
     const glm::vec3 middle = glm::mix(curve[1], curve[2], t);
     return glm::mix(glm::mix(glm::mix(curve[0], curve[1], t), middle, t),
@@ -78,12 +68,25 @@ glm::vec3 across(glm::vec3 axis, glm::vec3 wanted) {
 
 }  // namespace
 
+glm::ivec2 cells_on_sphere(double lowest, double highest, double degrees) {
+    const glm::dvec2 turns(degrees / 360, (std::acos(lowest) - std::acos(highest)) / (2 * pi));
+    return glm::max(glm::ivec2(glm::ceil(turns * double{Sweep{}.segments})), 1);
+}
+
+/// One count for the whole mesh, so that neighbours meet at their vertices.
+int cells_across_patch(const Mesh& corners, std::span<const uint32_t> indices) {
+    constexpr double cell_budget = 1 << 18;
+    for (size_t i = 0; i < indices.size(); i += 4) {
+        if (is_parallelogram(corners.positions, &indices[i]) && is_parallelogram(corners.uvs[0], &indices[i])) continue;
+        return std::clamp(static_cast<int>(std::sqrt(4 * cell_budget / static_cast<double>(indices.size()))), 1, 32);
+    }
+    return 1;
+}
+
 Mesh tessellate_sphere(double lowest, double highest, double degrees) {
-    constexpr int segments = Sweep{}.segments;
     const double first = std::acos(lowest), last = std::acos(highest);
-    const glm::ivec2 cells(std::ceil(segments * degrees / 360), std::ceil(segments * (first - last) / (2 * pi)));
     Mesh mesh;
-    add_grid(mesh, glm::max(cells, 1), [&](glm::dvec2 uv) -> GridVertex {
+    add_grid(mesh, cells_on_sphere(lowest, highest, degrees), [&](glm::dvec2 uv) -> GridVertex {
         const double phi = glm::radians(std::fmod(uv.x * degrees, 360)), theta = std::lerp(first, last, uv.y);
         const double radius = std::sin(std::min(theta, pi - theta));  // exactly zero at both poles
         const glm::vec3 position(radius * std::cos(phi), radius * std::sin(phi), std::cos(theta));

@@ -9,6 +9,10 @@
 
 namespace tintype::pbrt {
 
+/// The quads around and along the part of a sphere that tessellate_sphere makes, and along a side of each patch.
+glm::ivec2 cells_on_sphere(double lowest, double highest, double degrees);
+int cells_across_patch(const Mesh& corners, std::span<const uint32_t> indices);
+
 /// The part of the unit sphere between two heights and within a sweep about z. v runs upwards.
 Mesh tessellate_sphere(double lowest, double highest, double degrees);
 

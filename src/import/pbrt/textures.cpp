@@ -28,10 +28,20 @@ struct Encoding {
     float gamma = 1;
 };
 
+/// By its content, since the extension may be wrong.
+bool is_png(const std::string& name, const Context& context) {
+    const std::optional<FoundFile> file = find_file(context.folder, name);
+    try {
+        return file && read_start_of_file(file->path, 4) == "\x89PNG";
+    } catch (const Error&) {
+        return false;  // decoding will say why it cannot be read
+    }
+}
+
 /// pbrt heeds "encoding" for PNG alone: other integer formats are always sRGB.
-Encoding read_encoding(const Entity& texture) {
+Encoding read_encoding(const Entity& texture, const Context& context) {
     const std::string name = lower_case(texture.text("encoding", "srgb"));
-    if (name == "srgb" || lower_extension(texture.text("filename")) != ".png") return {};
+    if (name == "srgb" || !is_png(texture.text("filename"), context)) return {};
     if (name == "linear") return {.srgb = false};
     const std::optional<double> gamma = name.starts_with("gamma") ? parse_double(trim(name.substr(5))) : std::nullopt;
     if (gamma && *gamma > 0 && *gamma < 100) return {.srgb = false, .gamma = static_cast<float>(*gamma)};
@@ -87,7 +97,8 @@ Input Textures::reflectance(const Entity& entity, std::string_view name, float f
     }
     const TextureId copy = add(textures, textures[input.texture]);
     if (projections_.contains(input.texture)) projections_[copy] = projections_.at(input.texture);
-    retouches_.push_back({.source = input.texture, .target = copy, .scale = input.factor, .ceiling = 1});
+    retouches_.push_back(
+        {.source = input.texture, .target = copy, .where = entity.where.text(), .scale = input.factor, .ceiling = 1});
     return {1, copy};
 }
 
@@ -153,7 +164,7 @@ Input Textures::make_image(const Entity& texture, Values values) {
     texture.ignore({"maxanisotropy"});
     const auto scale = static_cast<float>(texture.number("scale", 1, {-1e30, 1e30}));
     const bool invert = texture.flag("invert", false);
-    const Encoding encoding = read_encoding(texture);
+    const Encoding encoding = read_encoding(texture, context_);
     const Wrap wrap = read_wrap(texture);
     const ImageTexture image{
         .image = images_.request_file(context_.folder, texture.text("filename"), texture.where.text()),
@@ -169,7 +180,7 @@ Input Textures::make_image(const Entity& texture, Values values) {
     }
     const TextureId id = add_mapped(image, texture);
     if (!invert && encoding.gamma == 1) return {scale, id};
-    retouches_.push_back({id, id, encoding.gamma, glm::vec3(scale), invert});
+    retouches_.push_back({id, id, texture.where.text(), encoding.gamma, glm::vec3(scale), invert});
     return {1, id};
 }
 
@@ -232,38 +243,26 @@ TextureId Textures::add_mapped(Mapped texture, const Entity& entity) {
         return add(context_.scene.textures, texture);
     }
     // The spare sets are dealt out in turn, so the textures of one material get different ones.
-    const size_t index = std::ranges::find(distinct_projections_, *projection) - distinct_projections_.begin();
-    if (index == distinct_projections_.size()) distinct_projections_.push_back(*projection);
+    const size_t index = distinct_projections_.try_emplace(*projection, distinct_projections_.size()).first->second;
     texture.mapping.set = projection->uv_set = 1 + index % (max_uv_sets - 1);
     const TextureId id = add(context_.scene.textures, texture);
     projections_[id] = *projection;
     return id;
 }
 
-void Textures::apply(const Retouch& retouch) {
-    Scene& scene = context_.scene;
-    const auto source = std::get<ImageTexture>(scene.textures[retouch.source]);
-    FloatImage image = to_float(scene.images[source.image], source.srgb);
-    for (glm::vec4& texel : image.pixels) {
-        if (source.channel == Channel::alpha) texel = glm::vec4(texel.a);
-        glm::vec3 color = retouch.scale * glm::pow(glm::max(glm::vec3(texel), 0.0f), glm::vec3(retouch.gamma));
-        if (retouch.invert) color = glm::max(1.0f - color, 0.0f);
-        color = glm::min(color, retouch.ceiling);
-        texel = {color, color.r};
-    }
-    std::get<ImageTexture>(scene.textures[retouch.target]).image = add(scene.images, std::move(image));
-}
-
 void Textures::finish() {
     images_.finish();
     Scene& scene = context_.scene;
+    std::vector<std::optional<bool>> transparent(scene.images.size());
     for (Texture& texture : scene.textures) {
         // A float texture is its image's alpha, if it has any.
         auto* image = std::get_if<ImageTexture>(&texture);
         if (image == nullptr || image->channel != Channel::average) continue;
-        if (has_transparency(scene.images[image->image])) image->channel = Channel::alpha;
+        std::optional<bool>& known = transparent[image->image];
+        if (!known) known = has_transparency(scene.images[image->image]);
+        if (*known) image->channel = Channel::alpha;
     }
-    for (const Retouch& retouch : retouches_) apply(retouch);
+    apply_retouches(retouches_, scene);
     bake_projections(projections_, context_);
 }
 

@@ -5,6 +5,7 @@
 
 #include "import/pbrt/context.h"
 #include "import/pbrt/projections.h"
+#include "import/pbrt/retouch.h"
 
 namespace tintype::pbrt {
 
@@ -32,15 +33,6 @@ public:
 private:
     enum class Values { scalar, color };
 
-    /// What only a copy of an image can give. The steps apply in this order.
-    struct Retouch {
-        TextureId source = none, target = none;
-        float gamma = 1;
-        glm::vec3 scale{1};
-        bool invert = false;
-        float ceiling = FLT_MAX;
-    };
-
     Input read(const Entity& entity, std::string_view name, Values values, const Input& fallback);
     Input find(const Reference& reference, Values values);
     Input make(const Entity& texture, Values values);
@@ -55,7 +47,6 @@ private:
     /// Adds an image or checker texture, whose `mapping.transform` follows the mapping that `entity` asks for.
     template <class Mapped>
     TextureId add_mapped(Mapped texture, const Entity& entity);
-    void apply(const Retouch& retouch);
 
     const Description& description_;
     const Context& context_;
@@ -64,7 +55,7 @@ private:
     std::set<const Entity*> being_made_;
     std::vector<Retouch> retouches_;
     std::map<TextureId, TextureProjection> projections_;
-    std::vector<TextureProjection> distinct_projections_;
+    std::map<TextureProjection, size_t> distinct_projections_;  // numbered as they are met
 };
 
 }  // namespace tintype::pbrt

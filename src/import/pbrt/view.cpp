@@ -118,6 +118,16 @@ Camera place_camera(const glm::dmat4& to_world, const Scene& scene) {
             .mirrored = glm::dot(glm::cross(forward, up), right) < 0};
 }
 
+/// Each number is in range by itself, but a window and a scale multiply them.
+void check_view(const Camera& camera, const Entity& entity) {
+    const bool has_angle = camera.fov_degrees >= 1e-7 && camera.fov_degrees <= 179.999;
+    const bool has_extent =
+        camera.orthographic_extent >= 1 / max_coordinate && camera.orthographic_extent <= max_coordinate;
+    if (has_angle && has_extent && camera.aperture_radius <= max_coordinate) return;
+    throw Error(entity.problem("has a view that is too wide or too narrow",
+                               R"(check its "screenwindow", its lens and its transform's scale)"));
+}
+
 }  // namespace
 
 RenderHints read_hints(const Description& description, Warnings& warnings) {
@@ -131,6 +141,11 @@ glm::dvec3 film_gain(const Description& description, Warnings& warnings) {
     const Entity &film = description.film, &camera = description.camera;
     const double seconds = std::abs(camera.number("shutterclose", 1) - camera.number("shutteropen", 0));
     glm::dvec3 gain(seconds * film.number("iso", 100, not_negative) / 100);
+    if (gain.x == 0) {
+        warnings.add((seconds == 0 ? camera : film)
+                         .problem("lets in no light, so the picture is black",
+                                  R"(raise "iso", or make "shutterclose" later than "shutteropen")"));
+    }
     if (film.text("sensor", "cie1931") != "cie1931") warnings.add(film.problem("gets the CIE observer as its sensor"));
     if (const double kelvin = film.number("whitebalance", 0, not_negative); kelvin > 0) {
         warnings.add(film.problem("is white-balanced by tinting the lights"));
@@ -144,6 +159,7 @@ Camera read_camera(const Entity& entity, const Context& context) {
     check_type(entity, {"perspective", "orthographic", "realistic", "spherical"});
     check_transform(entity.transform, entity.where.text());
     const glm::dmat4 to_world = glm::inverse(entity.transform);
+    check_transform(to_world, entity.where.text());
     const glm::dvec3 scale(glm::length(to_world[0]), glm::length(to_world[1]), glm::length(to_world[2]));
     const double volume = std::abs(glm::determinant(glm::dmat3(to_world)));
     if (differ(scale.x, scale.y) || differ(volume, scale.x * scale.y * scale.z)) {
@@ -170,6 +186,7 @@ Camera read_camera(const Entity& entity, const Context& context) {
         camera.fov_degrees = glm::degrees(2 * std::atan(tangent * half_shorter / scale.z));
     }
     camera.aperture_radius = entity.number("lensradius", 0, {0, max_coordinate}) * scale.y;
+    check_view(camera, entity);
     entity.ignore({"focaldistance"});
     if (camera.aperture_radius > 0) {
         camera.focus_distance = std::min(entity.number("focaldistance", 1e6, {.least = 1e-9}) * scale.z, 1e15);
