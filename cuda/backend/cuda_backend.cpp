@@ -55,6 +55,7 @@ public:
         MemoryUse needed = memory_;
         needed.film = bytes;
         require_memory(needed, free_device_bytes() + memory_.total() + held_bytes, name_);
+        require_room_to_save(bytes, false);
     }
 
     std::optional<Tally> trace(const Job& job, const std::function<bool()>& cancelled) override {

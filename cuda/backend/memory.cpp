@@ -1,12 +1,18 @@
 #include "backend/memory.h"
 
 #include "backend/check.h"
+#include "render/memory_use.h"
 
 namespace tintype {
 
 DeviceBytes allocate_on_device(size_t bytes) {
     void* memory = nullptr;
-    if (bytes > 0) check(cudaMalloc(&memory, bytes), "allocating memory");
+    const cudaError_t result = bytes > 0 ? cudaMalloc(&memory, bytes) : cudaSuccess;
+    if (result == cudaErrorMemoryAllocation) {
+        cudaGetLastError();
+        throw OutOfGpuMemory(bytes, free_device_bytes());
+    }
+    check(result, "allocating memory");
     return DeviceBytes(static_cast<std::byte*>(memory));
 }
 

@@ -11,6 +11,15 @@ Error bad_attribute(std::string_view name, std::string_view fault) {
     return Error({"", fmt::format("its header is damaged: {} {}", full_name(name), fault), use_the_original});
 }
 
+std::string stored_name(std::string_view name) {
+    std::string stored;
+    for (const char letter : name) {
+        const auto byte = static_cast<unsigned char>(letter);
+        stored += byte < 0x20 || byte == 0x7f ? fmt::format("\\x{:02x}", byte) : std::string(1, letter);
+    }
+    return stored;
+}
+
 void AttributeWriter::put(std::string_view name, ExrAttribute value) {
     attributes_[full_name(name)] = std::move(value);
 }
@@ -22,7 +31,7 @@ const ExrAttribute& AttributeReader::find(std::string_view name) const {
     return attributes_.at(full_name(name));
 }
 
-double AttributeReader::bounded(std::string_view name, double value, Bounds bounds) {
+double AttributeReader::bounded(std::string_view name, double value, Interval bounds) {
     if (value >= bounds.least && value <= bounds.most) return value;  // phrased so that NaN is rejected too
     throw bad_attribute(name, fmt::format("is {}, which is out of range", value));
 }

@@ -21,7 +21,7 @@ namespace tintype {
 inline constexpr std::string_view attribute_prefix = "tintype:";
 
 /// The values that a number may have, ends included.
-struct Bounds {
+struct Interval {
     double least = std::numeric_limits<double>::lowest(), most = std::numeric_limits<double>::max();
 };
 
@@ -31,15 +31,18 @@ inline constexpr const char* use_the_original = "use a copy that no other progra
 /// The Error, with no `where`, for an attribute that a saved render cannot have.
 Error bad_attribute(std::string_view name, std::string_view fault);
 
+/// A file's name as a fingerprint has it: ASCII's control characters are written as \xNN, and other bytes are kept.
+std::string stored_name(std::string_view name);
+
 class AttributeWriter {
 public:
     /// Whole numbers and flags are stored as an int, and the rest as a double.
     template <class Number>
-    void number(std::string_view name, Number value, Bounds /*bounds*/ = {}) {
+    void number(std::string_view name, Number value, Interval /*bounds*/ = {}) {
         put(name, static_cast<std::conditional_t<std::is_integral_v<Number>, int, double>>(value));
     }
     template <class Number>
-    void number(std::string_view name, std::optional<Number> value, Bounds /*bounds*/ = {}) {
+    void number(std::string_view name, std::optional<Number> value, Interval /*bounds*/ = {}) {
         if (value) number(name, *value);
     }
     template <class Enum>
@@ -66,12 +69,12 @@ public:
     explicit AttributeReader(ExrAttributes attributes) : attributes_(std::move(attributes)) {}
 
     template <class Number>
-    void number(std::string_view name, Number& value, Bounds bounds = {}) const {
+    void number(std::string_view name, Number& value, Interval bounds = {}) const {
         using Stored = std::conditional_t<std::is_integral_v<Number>, int, double>;
         value = static_cast<Number>(bounded(name, get<Stored>(name), bounds));
     }
     template <class Number>
-    void number(std::string_view name, std::optional<Number>& value, Bounds bounds = {}) const {
+    void number(std::string_view name, std::optional<Number>& value, Interval bounds = {}) const {
         if (has(name)) number(name, value.emplace(), bounds);
     }
     template <class Enum>
@@ -89,7 +92,7 @@ public:
 
 private:
     const ExrAttribute& find(std::string_view name) const;
-    static double bounded(std::string_view name, double value, Bounds bounds);
+    static double bounded(std::string_view name, double value, Interval bounds);
 
     template <class Value>
     const Value& get(std::string_view name) const {

@@ -12,6 +12,9 @@
 #include "checkpoint/attributes.h"
 #include "core/digest.h"
 #include "core/error.h"
+#include "core/memory_limit.h"
+#include "core/text.h"
+#include "render/memory_use.h"
 
 namespace tintype {
 namespace {
@@ -158,6 +161,17 @@ Raster<VariancePixel> restore_variance(const Planes& planes, glm::ivec2 size) {
     return raster;
 }
 
+/// An even image compresses a thousandfold, so a small file can hold more than fits.
+void check_memory(glm::ivec2 size, const ExrChannels& channels) {
+    const FilmLayers layers{.surface = channels.contains(rays_name), .variance = channels.contains(freedom_name)};
+    const uint64_t bytes = (film_bytes_per_pixel(layers) + channels.size() * sizeof(float)) * size.x * size.y;
+    const uint64_t limit = memory_limit_bytes();
+    if (bytes <= limit) return;
+    throw Error(
+        {"", fmt::format("its film needs {} of main memory, and there is {}", format_bytes(bytes), format_bytes(limit)),
+         "open it on a larger computer"});
+}
+
 }  // namespace
 
 ExrChannels film_channels(const Accumulation& accumulation, const Recipe& recipe) {
@@ -220,6 +234,7 @@ ExrChannels read_film_channels(ExrFile& file) {
         want(variance);
         want_counts(freedom_name);
     }
+    check_memory(file.size(), channels);
     file.read(channels);
     return channels;
 }

@@ -1,14 +1,10 @@
 #include "checkpoint/file.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "checkpoint/channels.h"
 #include "checkpoint/header.h"
 #include "core/files.h"
-#include "core/platform.h"
-#include "core/text.h"
 #include "image/write_image.h"
 
 namespace tintype {
@@ -32,17 +28,6 @@ Checkpoint header_of(const ExrFile& exr, const AttributeReader& header, const fs
     return checkpoint;
 }
 
-void check_memory(glm::ivec2 size) {
-    constexpr uint64_t bytes_per_pixel =
-        sizeof(kernel::FilmPixel) + 10 * sizeof(float);  // and the channels it is made of
-    const uint64_t bytes = bytes_per_pixel * size.x * size.y;
-    if (bytes <= physical_memory_bytes()) return;
-    throw Error({"",
-                 fmt::format("its film needs {} of memory, and there is {}", format_bytes(bytes),
-                             format_bytes(physical_memory_bytes())),
-                 "open it on a larger computer"});
-}
-
 /// A pixel may have fewer, if some were not finite.
 void check_counts(const Accumulation& accumulation) {
     uint64_t most = 0;
@@ -63,7 +48,6 @@ Checkpoint read_whole(const fs::path& file) {
                      "use an EXR that this version of Tintype has saved"});
     }
     Checkpoint checkpoint = header_of(exr, header, file);
-    check_memory(exr.size());
     const ExrChannels channels = read_film_channels(exr);
     if (checksum_of(channels) != header.text("checksum")) {
         throw Error({"", "its samples have been changed or damaged since it was saved", use_the_original});

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "checkpoint/attributes.h"
 #include "core/digest.h"
 #include "core/files.h"
-#include "core/text.h"
 #include "embedded/default_scene.h"
 
 namespace tintype {
@@ -46,7 +46,7 @@ Fingerprint fingerprint_of(const SceneSource& source, std::span<const fs::path> 
     std::set<FileDigest> sorted;
     for (const fs::path& file : files) {
         if (!others.contains(full_path(file))) continue;
-        FileDigest entry{printable(full_path(file).lexically_relative(folder).string()), digest_as_loaded(file, log)};
+        FileDigest entry{stored_name(full_path(file).lexically_relative(folder).string()), digest_as_loaded(file, log)};
         if (!entry.digest.empty()) sorted.insert(std::move(entry));
     }
     fingerprint.files.assign(sorted.begin(), sorted.end());

@@ -16,8 +16,9 @@ namespace fs = std::filesystem;
 
 constexpr size_t most_list_items = 1'000'000;
 constexpr size_t longest_path = 4096;
-constexpr Bounds length{-1e30, 1e30};  // loose, since whatever could be rendered must open again
-constexpr Bounds sample_count{0, max_samples_per_pixel};
+constexpr Interval length{-1e30, 1e30};  // loose, since whatever could be rendered must open again
+constexpr Interval duration{0, 1e15};    // seconds, of however many runs together
+constexpr Interval sample_count{0, max_samples_per_pixel};
 
 // The fields that are stored as they are. `header` is an AttributeWriter or an AttributeReader.
 
@@ -57,9 +58,9 @@ void recipe_fields(auto& header, auto& recipe) {
     header.choice("toneMap", recipe.look.tone_map, tone_map_names);
     header.flag("denoise", recipe.denoise);
     header.number("target:samples", recipe.target.samples, sample_count);
-    header.number("target:seconds", recipe.target.seconds, {.least = 0});
+    header.number("target:seconds", recipe.target.seconds, duration);
     header.number("target:noise", recipe.target.noise_percent, {.least = 0});
-    header.number("seconds", recipe.seconds, {.least = 0});
+    header.number("seconds", recipe.seconds, duration);
 }
 
 // Lists are text, which every tool shows and copies.
@@ -187,7 +188,7 @@ void read_fingerprint(const AttributeReader& header, Fingerprint& fingerprint) {
         const size_t gap = line.find("  ");
         if (gap == std::string_view::npos) throw bad_attribute(name, fmt::format("has \"{:.80}\"", line));
         fingerprint.files.push_back(
-            {.name = printable(line.substr(gap + 2)), .digest = std::string(line.substr(0, gap))});
+            {.name = stored_name(line.substr(gap + 2)), .digest = std::string(line.substr(0, gap))});
     }
     if (header.text("fingerprint") != digest_of(fingerprint))
         throw bad_attribute("fingerprint", "is not that of its parts");
@@ -277,6 +278,9 @@ SampleSet read_samples(const AttributeReader& header, glm::ivec2 size) {
         check_samples(held, pixels);
     } catch (const Error& error) {
         throw bad_attribute("ranges", "cannot be right: " + error.problem().cause);
+    }
+    if (uint64_t{whole_passes(held)} + adaptive_paths(held) / pixels > max_samples_per_pixel) {
+        throw bad_attribute("extraSamples", "has more samples than a pixel can count");
     }
     return held;
 }

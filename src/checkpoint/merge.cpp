@@ -74,7 +74,7 @@ Target Merger::joint_target() const {
     }
     uint64_t total = 0;
     for (const auto& [seed, goal] : goals) total += goal;
-    return {.samples = std::clamp<uint64_t>(total, sum_.accumulation.samples, max_samples_per_pixel)};
+    return {.samples = std::min<uint64_t>(std::max<uint64_t>(total, sum_.accumulation.samples), max_samples_per_pixel)};
 }
 
 }  // namespace tintype

@@ -2,6 +2,7 @@
 
 #include "import/edit_files.h"
 #include "import/environment_file.h"
+#include "scene/check_scene.h"
 
 namespace tintype {
 
@@ -9,6 +10,7 @@ Scene load_source(const SceneSource& source, Warnings& warnings) {
     Scene scene = source.file ? load_scene(*source.file, source.import, warnings) : builtin_scene();
     if (source.environment) replace_environment(scene, *source.environment, warnings);
     apply_edits_text(scene, source.edits, source.file.value_or("").parent_path(), warnings);
+    if (!source.edits.empty()) check_scene(scene, "the saved edits");
     return scene;
 }
 

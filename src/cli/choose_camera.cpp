@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <glm/geometric.hpp>
 
 #include "cli/messages.h"
 #include "core/text.h"
+#include "render/precision.h"
 #include "scene/measure.h"
 
 namespace tintype::cli {
@@ -14,6 +16,10 @@ namespace {
 Error no_such_camera(const Scene& scene, const std::string& choice) {
     std::vector<std::string> choices;
     for (const Camera& camera : scene.cameras) {
+        if (constexpr size_t most_listed = 20; choices.size() == most_listed) {
+            choices.emplace_back("or another that `tintype info` lists");
+            break;
+        }
         const std::string index = std::to_string(choices.size());
         choices.push_back(camera.name.empty() ? index : fmt::format("{} (\"{}\")", index, camera.name));
     }
@@ -85,6 +91,30 @@ Camera amend_camera(Camera saved, const Scene& scene, const CameraOptions& optio
     saved.eye = options.eye.value_or(saved.eye);
     saved.target = options.target.value_or(saved.target);
     return adjusted(saved, options);
+}
+
+void check_camera(const OpenedScene& opened, const Options& options) {
+    const CameraOptions& given = options.camera;
+    const Camera& camera = opened.settings.camera;
+    const bool is_only_the_axis = options.turntable.has_value();
+    if (given.up && !is_only_the_axis && lies_along(*given.up, camera.target - camera.eye)) {
+        throw Error({"--up", "it lies along the view of the scene's camera", "use a direction across the view"});
+    }
+
+    std::vector<std::string> suspects;
+    if (given.eye) suspects.emplace_back("--eye");
+    if (given.aperture_radius) suspects.emplace_back("--aperture");
+    if (given.focus_distance) suspects.emplace_back("--focus");
+    if (suspects.empty()) return;
+    try {
+        check_view(opened.scene, opened.settings);
+    } catch (const Error& error) {
+        throw Error({opened.name, error.problem().cause, "change " + join(suspects)});
+    }
+}
+
+bool lies_along(glm::dvec3 up, glm::dvec3 view) {
+    return glm::length(glm::cross(glm::normalize(view), glm::normalize(up))) < 1e-9;
 }
 
 bool is_framed(const Scene& scene, const CameraOptions& options) { return !options.eye && scene.cameras.empty(); }

@@ -6,6 +6,7 @@
 #include "cli/reports.h"
 #include "core/stopwatch.h"
 #include "core/text.h"
+#include "render/precision.h"
 
 namespace tintype::cli {
 namespace {
@@ -30,6 +31,9 @@ SceneReport examine(const OpenedScene& opened) {
     for (const Object& object : scene.objects) {
         if (object.mesh == unit_sphere) ++report.spheres;
         if (!scene.materials[object.material].emission.is_zero()) ++report.emissive_objects;
+    }
+    if (std::optional<Problem> fault = extent_fault(report.bounds)) {
+        report.warnings.push_back(describe({opened.name, "it cannot be rendered: " + fault->cause, fault->fix}));
     }
     if (opened.resumed) report.saved_samples = opened.resumed->samples;
     if (scene.environment) report.environment = scene.environment->image.size;
@@ -109,7 +113,7 @@ int info_command(const Options& options) {
     } else {
         print_table(report);
     }
-    enforce_strict(opened.warnings, options.strict, opened.name);
+    enforce_strict(report.warnings, options.strict, opened.name);
     return exit_done;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdio>
 
 #include "core/error.h"
@@ -28,7 +29,12 @@ void print_result(std::string_view text) {
 }
 
 void report_warnings(const std::vector<std::string>& warnings, bool strict, const std::string& subject) {
-    for (const std::string& warning : warnings) print_warning(warning);
+    constexpr size_t most_printed = 100;
+    for (size_t i = 0; i < std::min(warnings.size(), most_printed); ++i) print_warning(warnings[i]);
+    if (warnings.size() > most_printed) {
+        print_warning(
+            fmt::format("and {} more; `tintype info` lists them", format_count(warnings.size() - most_printed)));
+    }
     enforce_strict(warnings, strict, subject);
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "cli/commands.h"
@@ -109,8 +110,9 @@ void Narrator::warn(const Problem& problem) {
 }
 
 void Narrator::warn_of_new(const std::vector<std::string>& warnings, const std::string& scene) {
+    const std::set<std::string> known(report_.warnings.begin(), report_.warnings.end());
     for (const std::string& warning : warnings) {
-        if (std::ranges::count(report_.warnings, warning) == 0) warn({.cause = warning});
+        if (!known.contains(warning)) warn({.cause = warning});
     }
     enforce_strict(warnings, options_.strict, scene);
 }

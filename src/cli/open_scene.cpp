@@ -1,13 +1,13 @@
 #include "cli/open_scene.h"
 
-#include <algorithm>
-#include <cmath>
-
 #include "checkpoint/differences.h"
 #include "checkpoint/file.h"
 #include "cli/choose_camera.h"
 #include "cli/messages.h"
 #include "denoise/denoiser.h"
+#include "render/memory_use.h"
+#include "render/precision.h"
+#include "render/scene_settings.h"
 
 namespace tintype::cli {
 namespace {
@@ -29,38 +29,15 @@ OpenedScene load(const Recipe& recipe) {
     OpenedScene opened{.scene = load_source(source, warnings),
                        .name = source.file ? source.file->filename().string() : "built-in scene",
                        .recipe = recipe};
-    if (opened.scene.objects.empty()) {
-        warnings.add(
-            {source.file.value_or("").string(), "the scene has no surfaces, so only its environment is seen", ""});
-    }
     opened.warnings = warnings.lines();
     opened.recipe.fingerprint = fingerprint_of(source, opened.scene.sources, log);
     return opened;
 }
 
-glm::ivec2 choose_resolution(const Scene& scene, const Options& options) {
-    if (options.resolution) return *options.resolution;
-    if (scene.hints.resolution) return *scene.hints.resolution;
-    glm::ivec2 size = RenderSettings{}.resolution;
-    if (const std::optional<Camera> camera = find_scene_camera(scene, options.camera); camera && camera->aspect) {
-        size.x = static_cast<int>(std::clamp<double>(std::round(size.y * *camera->aspect), 1, max_image_side));
-    }
-    return size;
-}
-
 /// What the scene asks for, seen as the options say.
 RenderSettings scene_settings(const Scene& scene, const Options& options) {
-    const RenderSettings usual;
-    const RenderHints& hints = scene.hints;
-    const glm::ivec2 resolution = choose_resolution(scene, options);
-    return {.camera = choose_camera(scene, options.camera, static_cast<double>(resolution.x) / resolution.y),
-            .resolution = resolution,
-            .max_bounces = hints.max_bounces,
-            .seed = hints.seed.value_or(usual.seed),
-            .sampler = hints.sampler.value_or(usual.sampler),
-            .filter = hints.filter.value_or(usual.filter),
-            .transparent = hints.transparent.value_or(usual.transparent),
-            .repair_normals = scene.repair_normals};
+    const glm::ivec2 size = options.resolution.value_or(resolution_of(scene, find_scene_camera(scene, options.camera)));
+    return settings_of(scene, choose_camera(scene, options.camera, static_cast<double>(size.x) / size.y), size);
 }
 
 /// Leaves the camera alone.
@@ -79,9 +56,8 @@ RenderSettings amend_settings(RenderSettings settings, const Options& options) {
 OpenedScene open_anew(const Options& options) {
     OpenedScene opened = load({.source = amend_source({}, options)});
     opened.settings = amend_settings(scene_settings(opened.scene, options), options);
-    const RenderHints& hints = opened.scene.hints;
-    opened.recipe.look = {.exposure = hints.exposure.value_or(Look{}.exposure),
-                          .tone_map = hints.tone_map.value_or(Look{}.tone_map)};
+    check_camera(opened, options);
+    opened.recipe.look = look_of(opened.scene);
     return opened;
 }
 
@@ -118,6 +94,9 @@ OpenedScene reopen(const fs::path& file, const Options& options, Samples samples
 
 OpenedScene open_scene(const Options& options, Samples samples) {
     OpenedScene opened = options.resume ? reopen(*options.resume, options, samples) : open_anew(options);
+    Warnings unseen;
+    warn_of_unseen(opened.scene, opened.settings.camera, opened.recipe.source.file.value_or("").string(), unseen);
+    opened.warnings.insert(opened.warnings.end(), unseen.lines().begin(), unseen.lines().end());
     choose_development(opened.recipe, options);
     opened.look = opened.recipe.look;
     return opened;
@@ -133,6 +112,18 @@ void choose_development(Recipe& recipe, const Options& options) {
     if (options.layers && options.layers->empty()) recipe.layers.clear();
     if (options.layers) recipe.layers.insert(options.layers->begin(), options.layers->end());
     recipe.denoise = options.denoise.value_or(recipe.denoise);
+}
+
+void require_room_for_resolution(const Options& options, const Device& device) {
+    if (!options.resolution) return;
+    const FilmLayers layers = film_layers_for(
+        {.layers = options.layers.value_or(std::set<FilmLayer>()), .denoise = options.denoise.value_or(false)});
+    try {
+        require_room_to_save(film_bytes_per_pixel(layers) * options.resolution->x * options.resolution->y,
+                             !device.cuda_index);
+    } catch (const Error& error) {
+        throw Error({"--resolution", error.problem().cause, "lower it, or gather fewer layers"});
+    }
 }
 
 void require_denoiser(const Recipe& recipe, const Options& options) {

@@ -18,6 +18,9 @@ void report_warnings(const OpenedScene& opened, const Options& options);
 /// Takes from the options the look, further layers and whether to denoise. Only `--layers none` drops a layer.
 void choose_development(Recipe& recipe, const Options& options);
 
+/// Throws Error if an image of --resolution could not be saved. It needs no scene, so it can answer at once.
+void require_room_for_resolution(const Options& options, const Device& device);
+
 /// Throws an Error that says how to get the denoiser, if the recipe needs it and it is missing.
 void require_denoiser(const Recipe& recipe, const Options& options);
 

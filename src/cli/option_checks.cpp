@@ -6,6 +6,7 @@
 #include <glm/geometric.hpp>
 #include <utility>
 
+#include "cli/choose_camera.h"
 #include "core/files.h"
 #include "image/write_image.h"
 
@@ -53,7 +54,7 @@ void check_camera_options(const CameraOptions& camera) {
 
     const glm::dvec3 forward = *camera.target - *camera.eye;
     refuse_if(!(glm::length(forward) > 0), {"", "--eye and --target are the same point", "move one"});
-    refuse_if(camera.up && glm::length(glm::cross(glm::normalize(forward), glm::normalize(*camera.up))) < 1e-9,
+    refuse_if(camera.up && lies_along(*camera.up, forward),
               {"--up", "it lies along the line from --eye to --target", "use a direction across the view"});
 }
 

@@ -33,17 +33,29 @@ std::optional<glm::dvec3> parse_triple(std::string_view text, double least, doub
     return triple;
 }
 
-/// Tells "1,1" and "nan,0,0", which are bad colours, from "dusk, take 2.hdr", which is a file.
+/// Tells "1,1", "1e999" and "nan,0,0", which are bad colours, from "dusk, take 2.hdr", which is a file.
 bool is_meant_as_colour(std::string_view text) {
     const std::string lowered = lower_case(text);
-    return text.find(',') != std::string_view::npos &&
-           lowered.find_first_not_of("0123456789+-.,e naif") == std::string::npos;
+    const char* letters = text.find(',') == std::string_view::npos ? "0123456789+-.e " : "0123456789+-.,e naif";
+    return lowered.find_first_not_of(letters) == std::string::npos || lowered == "nan" || lowered == "inf" ||
+           lowered == "-inf";
+}
+
+/// Whether it looks like `count` numbers of which some are written as 1,5.
+bool has_decimal_commas(std::string_view text, size_t count) {
+    const bool are_numbers = text.find_first_not_of("0123456789+-,; ") == std::string_view::npos;
+    const auto commas = static_cast<size_t>(std::ranges::count(text, ','));
+    return are_numbers && commas >= count && commas < 2 * count;
 }
 
 }  // namespace
 
 UsageError OptionValue::refusal(std::string fix) const {
     return UsageError({option_, fmt::format("\"{}\" is not valid", text_), std::move(fix)});
+}
+
+UsageError OptionValue::refusal_of_numbers(size_t count, const std::string& fix) const {
+    return refusal(has_decimal_commas(text_, count) ? "write decimals with a point, not a comma, and " + fix : fix);
 }
 
 std::string OptionValue::text() const {
@@ -59,12 +71,12 @@ uint64_t OptionValue::whole_number(uint64_t least, uint64_t most) const {
 double OptionValue::number(double least, double most) const {
     if (const std::optional<double> value = parse_double(text_); value && *value >= least && *value <= most)
         return *value;
-    throw refusal(fmt::format("use a number from {:g} to {:g}", least, most));
+    throw refusal_of_numbers(1, fmt::format("use a number from {:g} to {:g}", least, most));
 }
 
 double OptionValue::positive_number(double most) const {
     if (const std::optional<double> value = parse_double(text_); value && *value > 0 && *value <= most) return *value;
-    throw refusal(fmt::format("use a number above 0 and up to {:g}", most));
+    throw refusal_of_numbers(1, fmt::format("use a number above 0 and up to {:g}", most));
 }
 
 size_t OptionValue::choice(std::span<const std::string_view> names) const {
@@ -75,7 +87,7 @@ size_t OptionValue::choice(std::span<const std::string_view> names) const {
 
 glm::dvec3 OptionValue::vector() const {
     if (const std::optional<glm::dvec3> triple = parse_triple(text_, -max_distance, max_distance)) return *triple;
-    throw refusal(fmt::format("use three numbers within {:g} of zero, such as 0,1.5,-4", max_distance));
+    throw refusal_of_numbers(3, fmt::format("use three numbers within {:g} of zero, such as 0,1.5,-4", max_distance));
 }
 
 glm::ivec2 OptionValue::resolution() const {
@@ -111,7 +123,8 @@ std::string OptionValue::environment() const {
     const bool bad_colour =
         grey ? *grey < 0 || *grey > brightest : is_meant_as_colour(text_) && !parse_triple(text_, 0, brightest);
     if (text_.empty() || bad_colour) {
-        throw refusal(
+        throw refusal_of_numbers(
+            text_.find(',') == text_.rfind(',') ? 1 : 3,
             fmt::format("use an image file, studio, sky, none, or R,G,B with each from 0 to {:g}", brightest));
     }
     return text_;
@@ -149,7 +162,7 @@ std::optional<double> OptionValue::interval() const {
     if (const std::optional<double> value = parse_double(text_); value && *value > 0 && *value <= max_seconds) {
         return value;
     }
-    throw refusal("use a number of seconds above 0, or off");
+    throw refusal_of_numbers(1, "use a number of seconds above 0, or off");
 }
 
 }  // namespace tintype::cli

@@ -41,6 +41,7 @@ public:
 
 private:
     UsageError refusal(std::string fix) const;
+    UsageError refusal_of_numbers(size_t count, const std::string& fix) const;
 
     std::string option_, text_;
 };

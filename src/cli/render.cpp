@@ -97,6 +97,7 @@ PreparedRender prepare_render(const Options& options, const Device& device) {
     for (const fs::path& file : options.outputs) check_image_path(options.makes_frames() ? frame_name(file, 0) : file);
     check_no_render_is_taken_for_an_output(options);
     require_denoiser({}, options);
+    require_room_for_resolution(options, device);
 
     const Stopwatch loading;
     PreparedRender prepared{.opened = open_scene(options)};
@@ -148,7 +149,7 @@ int render_image(Engine& engine, PreparedRender prepared, const Options& options
     if (const std::optional<uint32_t> held = samples_at_risk(job, report.resumed_samples)) {
         const std::string file = checkpoint_name(job.outputs).string();
         narrator.warn({file, fmt::format("it holds {} spp of this render, and this run may replace it", *held),
-                       "to continue it instead, use --resume " + shell_command({file})});
+                       "to continue it instead, use --resume " + shell_command({as_argument(file)})});
         job.renews_checkpoint = is_sure_to_reach(job.recipe.target, *held);  // a preview leaves it alone
     }
     narrator.announce(job);

@@ -43,6 +43,7 @@ int view_command(const Options& options) {
         .quiet = options.quiet,
         .load = [&](const std::filesystem::path& file) { return open_another(options, file); },
         .preferences = default_preferences_file()};
+    require_room_for_resolution(options, viewer.device);
     OpenedScene opened = open_scene(options);
     report_warnings(opened, options);
 

@@ -24,6 +24,7 @@ public:
 private:
     std::filesystem::path file_;
     std::set<std::string> entries_;
+    bool is_ours_ = false;  // this run has written the file
 };
 
 }  // namespace tintype

@@ -1,10 +1,26 @@
 #include "render/camera_setup.h"
 
+#include <fmt/core.h>
+
 #include <vector>
 
 #include "core/error.h"
 
 namespace tintype {
+namespace {
+
+constexpr float farthest = 1e15f;
+
+std::string why_no_view(const Camera& camera, glm::dvec3 origin) {
+    if (!(glm::distance(camera.eye, camera.target) > 0)) return "it is on its target";
+    if (const double distance = glm::distance(camera.eye, origin); !(distance < farthest)) {
+        return fmt::format("it is {:.3g} units from the scene, and the limit is {:g}", distance, farthest);
+    }
+    return camera.aperture_radius > 0 ? "its lens is too wide for its focus"
+                                      : "its view is too wide or starts too far away";
+}
+
+}  // namespace
 
 kernel::CameraRecord compile_camera(const Camera& camera, glm::ivec2 resolution, glm::dvec3 origin) {
     const CameraAxes axes = axes_of(camera);
@@ -20,8 +36,8 @@ kernel::CameraRecord compile_camera(const Camera& camera, glm::ivec2 resolution,
         .near_clip = static_cast<float>(camera.near_clip),
         .orthographic = camera.projection == Projection::orthographic};
     const kernel::Ray corner = kernel::camera_ray(record, {0, 0}, {1, 0});
-    if (!(glm::length(corner.origin) < 1e15f && std::abs(glm::length(corner.direction) - 1) < 1e-3f)) {
-        throw Error({"", "the camera has no view: it is on its target, out of range, or focused at zero",
+    if (!(glm::length(corner.origin) < farthest && std::abs(glm::length(corner.direction) - 1) < 1e-3f)) {
+        throw Error({"", "the camera has no view: " + why_no_view(camera, origin),
                      "check its position, target, field of view and focus"});
     }
     return record;

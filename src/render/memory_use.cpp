@@ -5,10 +5,12 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "core/memory_limit.h"
 #include "core/text.h"
 #include "kernel/film_pixel.h"
 #include "kernel/stages/state.h"
 #include "render/compile/geometry.h"
+#include "render/compile/lights.h"
 
 namespace tintype {
 namespace {
@@ -20,6 +22,21 @@ uint64_t bytes_of(const Arrays&... arrays) {
 
 uint64_t image_bytes(const Image& image) {
     return std::visit([](const auto& raster) { return bytes_of(raster.pixels); }, image);
+}
+
+std::string list_figures(const MemoryUse& use) {
+    return fmt::format("{} (geometry {}, textures {}, lights {}, film {}, paths {})", format_bytes(use.total()),
+                       format_bytes(use.geometry), format_bytes(use.textures), format_bytes(use.lights),
+                       format_bytes(use.film), format_bytes(use.paths));
+}
+
+constexpr const char* other_remedies = "close other programs that use the GPU, or use --device cpu";
+
+std::string remedy_for(const MemoryUse& use) {
+    const uint64_t largest = std::max({use.geometry, use.textures + use.lights, use.film});
+    return largest == use.film       ? "lower --resolution"
+           : largest == use.geometry ? "use instances or fewer triangles"
+                                     : "use smaller textures";
 }
 
 }  // namespace
@@ -72,13 +89,15 @@ MemoryUse estimate_memory(const Scene& scene, glm::ivec2 resolution, const FilmL
                         mesh.positions.size() * sizeof(kernel::Vertex) +
                         (instanced[i] ? mesh.triangles.size() * bytes_per_leaf : 0);
     }
+    uint64_t emitters = 0;
     for (const Object& object : scene.objects) {
         const uint64_t primitives = object.mesh == unit_sphere ? 1 : scene.meshes[object.mesh].triangles.size();
         const bool copied = object.mesh != unit_sphere && !instanced[object.mesh];
         use.geometry += sizeof(kernel::ObjectRecord) + (copied ? primitives : 1) * bytes_per_leaf;
-        if (!scene.materials[object.material].emission.is_zero())
-            use.lights += primitives * (sizeof(kernel::LightRecord) + 2 * sizeof(kernel::LightNode));
+        if (!scene.materials[object.material].emission.is_zero()) emitters += primitives;
     }
+    use.lights = std::min<uint64_t>(emitters, max_sampled_lights) *
+                 (sizeof(kernel::LightRecord) + 2 * sizeof(kernel::LightNode));
     for (const Image& image : scene.images) use.textures += image_bytes(image);
     if (scene.environment) use.lights += scene.environment->image.pixels.size() * (sizeof(glm::vec4) + sizeof(float));
     return use;
@@ -86,17 +105,44 @@ MemoryUse estimate_memory(const Scene& scene, glm::ivec2 resolution, const FilmL
 
 void require_memory(const MemoryUse& needed, uint64_t available_bytes, const std::string& device_name) {
     if (needed.total() <= available_bytes) return;
-    const uint64_t largest = std::max({needed.geometry, needed.textures + needed.lights, needed.film});
-    const char* remedy = largest == needed.film       ? "lower the resolution"
-                         : largest == needed.geometry ? "use instances or fewer triangles"
-                                                      : "use smaller textures";
+    throw Error({"",
+                 fmt::format("the render needs {} but {} has {} free", list_figures(needed), device_name,
+                             format_bytes(available_bytes)),
+                 fmt::format("{}, {}", remedy_for(needed), other_remedies)});
+}
+
+void require_host_memory(const Scene& scene) {
+    MemoryUse needed = estimate_memory(scene, {0, 0});
+    needed.paths = 0;
+    const uint64_t limit = memory_limit_bytes();
+    if (needed.total() <= limit) return;
+    throw Error({"",
+                 fmt::format("the scene needs about {} of main memory, and there is {}", list_figures(needed),
+                             format_bytes(limit)),
+                 remedy_for(needed) + ", or a larger computer"});
+}
+
+void require_room_to_save(uint64_t bytes, bool film_is_on_host) {
+    const uint64_t film = film_is_on_host ? bytes : 0;
+    const uint64_t saving = bytes + bytes * 2 / 3;  // a copy, and its channels and picture as floats
+    const uint64_t limit = memory_limit_bytes();
+    if (film + saving <= limit) return;
     throw Error(
         {"",
-         fmt::format("the render needs {} (geometry {}, textures {}, lights {}, film {}, paths {}) but {} has {} free",
-                     format_bytes(needed.total()), format_bytes(needed.geometry), format_bytes(needed.textures),
-                     format_bytes(needed.lights), format_bytes(needed.film), format_bytes(needed.paths), device_name,
-                     format_bytes(available_bytes)),
-         fmt::format("{}, close other programs that use the GPU, or use --device cpu", remedy)});
+         fmt::format("the image needs {} of main memory (film {}, saving it {}), and there is {}",
+                     format_bytes(film + saving), format_bytes(film), format_bytes(saving), format_bytes(limit)),
+         "lower --resolution, or gather fewer layers"});
+}
+
+OutOfGpuMemory::OutOfGpuMemory(uint64_t wanted_bytes, uint64_t free_bytes)
+    : Error({"",
+             fmt::format("the GPU has {} free, too little for another {}", format_bytes(free_bytes),
+                         format_bytes(wanted_bytes)),
+             fmt::format("lower --resolution, {}", other_remedies)}) {}
+
+Error OutOfGpuMemory::in_view_of(const MemoryUse& needed) const {
+    return Error({"", fmt::format("the render needs about {} but {}", list_figures(needed), problem().cause),
+                  fmt::format("{}, {}", remedy_for(needed), other_remedies)});
 }
 
 }  // namespace tintype

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "render/settings.h"
+
 namespace tintype {
 namespace {
 
@@ -32,7 +34,9 @@ void NoiseForecast::add(const NoiseReading& reading) {
 std::optional<double> NoiseForecast::samples_for(double percent) const {
     if (history_.empty() || !(percent > 0)) return std::nullopt;
     const NoiseReading& last = history_.back();
-    return last.percent > 0 ? last.samples * std::pow(last.percent / percent, 1 / rate_of_fall(history_)) : 0;
+    if (!(last.percent > 0)) return 0;
+    const double needed = last.samples * std::pow(last.percent / percent, 1 / rate_of_fall(history_));
+    return std::min<double>(needed, max_samples_per_pixel);  // where any render ends
 }
 
 std::optional<double> NoiseForecast::seconds_left(double percent) const {

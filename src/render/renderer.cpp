@@ -12,6 +12,7 @@
 #include "render/film/explain.h"
 #include "render/film/film.h"
 #include "render/film/schedule.h"
+#include "render/memory_use.h"
 
 namespace tintype {
 namespace {
@@ -26,7 +27,8 @@ void check_resolution(glm::ivec2 size) {
         return;
     }
     throw Error({"", fmt::format("a resolution of {}x{} is out of range", size.x, size.y),
-                 fmt::format("use 1 to {} pixels a side and at most {} in all", max_image_side, max_image_pixels)});
+                 fmt::format("give a --resolution of 1 to {} pixels a side and at most {} in all", max_image_side,
+                             max_image_pixels)});
 }
 
 /// Passes that surface layers take by themselves after a late start.
@@ -184,15 +186,25 @@ struct Renderer::State {
     }
 };
 
-Renderer::Renderer(const Scene& scene, const Device& device, Tracer tracer)
-    : state_(std::make_unique<State>(scene, compile_scene(scene), device, tracer)) {}
+Renderer::Renderer(const Scene& scene, const Device& device, Tracer tracer) {
+    require_host_memory(scene);
+    try {
+        state_ = std::make_unique<State>(scene, compile_scene(scene), device, tracer);
+    } catch (const OutOfGpuMemory& error) {
+        throw error.in_view_of(estimate_memory(scene, {0, 0}));
+    }
+}
 
 Renderer::~Renderer() = default;
 
 void Renderer::update(const Scene& scene, const SceneChanges& changes) {
     ResidentScene& resident = state_->backend->scene();
-    std::vector<kernel::ObjectRecord> objects = resident.update(scene, changes);
-    if (!scene.media.empty()) state_->objects = std::move(objects);
+    try {
+        std::vector<kernel::ObjectRecord> objects = resident.update(scene, changes);
+        if (!scene.media.empty()) state_->objects = std::move(objects);
+    } catch (const OutOfGpuMemory& error) {
+        throw error.in_view_of(estimate_memory(scene, state_->job.resolution, state_->film.layers()));
+    }
     state_->origin = resident.origin();
 }
 

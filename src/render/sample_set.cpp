@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -90,9 +91,11 @@ std::optional<SampleRange> first_repeat(const SampleSet& a, const SampleSet& b) 
         if (x->seed == y->seed && first < end) return SampleRange{x->seed, first, end - first};
         ++(start_of(*x) < start_of(*y) ? x : y);
     }
+    std::map<uint64_t, uint32_t> most_by_seed;
+    for (const ExtraSamples& y : b.extras) most_by_seed.emplace(y.seed, y.most);
     for (const ExtraSamples& x : a.extras) {
-        const auto y = std::ranges::find(b.extras, x.seed, &ExtraSamples::seed);
-        if (y != b.extras.end()) return SampleRange{x.seed, 0, std::min(x.most, y->most)};
+        const auto y = most_by_seed.find(x.seed);
+        if (y != most_by_seed.end()) return SampleRange{x.seed, 0, std::min(x.most, y->second)};
     }
     return std::nullopt;
 }

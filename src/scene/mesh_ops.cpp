@@ -38,6 +38,7 @@ public:
         for (const Corner& corner : corners_) {
             if (turn_at(corner) <= 0) concave_.push_back(&corner);
         }
+        std::ranges::sort(concave_, {}, x_of);
     }
 
     bool clip(std::vector<glm::uvec3>& triangles) {
@@ -45,7 +46,8 @@ public:
         Corner* corner = corners_.data();
         size_t refused = 0;
         for (size_t left = corners_.size(); left >= 3; corner = corner->next) {
-            const bool stuck = refused > 2 * left || tests_ > max_tests;
+            const bool spent = tests_ > max_tests || (!exact && tests_ > max_tests_a_corner * corners_.size());
+            const bool stuck = refused > 2 * left || spent;
             // A corner with no area goes only after a lap without ears, since its removal leaves a T-junction.
             if (!stuck && !is_ear(*corner) && !(refused >= left && turn_at(*corner) == 0)) {
                 ++refused;
@@ -71,7 +73,10 @@ private:
         bool clipped = false;
     };
 
-    static constexpr uint64_t max_tests = 200'000'000;  // about a second
+    static constexpr uint64_t max_tests = 200'000'000;   // about a second
+    static constexpr uint64_t max_tests_a_corner = 200;  // once the result is a guess anyway
+
+    static double x_of(const Corner* corner) { return corner->point.x; }
 
     static double turn_at(const Corner& corner) {
         return turn(corner.previous->point, corner.point, corner.next->point);
@@ -81,7 +86,9 @@ private:
         ++tests_;
         if (turn_at(tip) <= 0) return false;
         const glm::dvec2 a = tip.previous->point, b = tip.point, c = tip.next->point;
-        return std::ranges::none_of(concave_, [&](const Corner* other) {
+        const auto [left, right] = std::minmax({a.x, b.x, c.x});
+        const auto first = std::ranges::lower_bound(concave_, left, {}, x_of);
+        return std::none_of(first, std::ranges::upper_bound(concave_, right, {}, x_of), [&](const Corner* other) {
             ++tests_;
             const glm::dvec2 p = other->point;
             if (other->clipped || p == a || p == b || p == c) return false;

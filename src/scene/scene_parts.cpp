@@ -3,29 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 #include <numeric>
 
+#include "core/unicode.h"
 #include "scene/environments.h"
 
 namespace tintype {
 namespace {
-
-/// Of the character that `text` starts with, or 0 if that is not valid (RFC 3629).
-size_t character_length(std::string_view text) {
-    const auto lead = static_cast<unsigned char>(text[0]);
-    const auto length = static_cast<size_t>(std::countl_one(lead));
-    if (length == 0) return 1;
-    if (length == 1 || length > 4 || length > text.size()) return 0;
-    uint32_t code = lead & (0x7fU >> length);
-    for (const char byte : text.substr(1, length - 1)) {
-        if ((byte & 0xc0) != 0x80) return 0;
-        code = code << 6 | (byte & 0x3f);
-    }
-    const uint32_t least = length == 2 ? 0x80 : length == 3 ? 0x800 : 0x10000;
-    const bool surrogate = code >= 0xd800 && code <= 0xdfff;
-    return code >= least && code <= 0x10ffff && !surrogate ? length : 0;
-}
 
 template <class... Lists>
 PartNames names_of(const Lists&... lists) {
@@ -84,9 +68,9 @@ SceneParts parts_of(const Scene& scene) {
 std::string valid_utf8(std::string_view text) {
     std::string valid;
     while (!text.empty()) {
-        const size_t length = character_length(text);
-        valid += length > 0 ? text.substr(0, length) : "\xef\xbf\xbd";
-        text.remove_prefix(std::max<size_t>(length, 1));
+        const Character character = first_character(text);
+        valid += character.code ? character.bytes : "\xef\xbf\xbd";
+        text.remove_prefix(character.bytes.size());
     }
     return valid;
 }

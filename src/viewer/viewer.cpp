@@ -17,6 +17,7 @@
 #include "viewer/state/advice.h"
 #include "viewer/state/readouts.h"
 #include "viewer/state/recovery.h"
+#include "viewer/state/wording.h"
 
 namespace tintype::viewer {
 namespace {
@@ -128,7 +129,7 @@ private:
                 film.progress = display_.fetch(renderer, film).value_or(film.progress);
                 advice_.look_at(renderer, film);
             } catch (const std::exception& error) {
-                session_.report_error(error.what());
+                session_.report_error(message_of(error));
             }
             pacer_.fetched(film, glfwGetTime());
         });

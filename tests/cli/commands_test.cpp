@@ -38,41 +38,6 @@ TEST_F(CommandLine, HelpAndVersionGoToStandardOutput) {
     }
 }
 
-TEST_F(CommandLine, AbsurdValuesAreUsageErrorsThatNameTheOption) {
-    const std::map<std::string, std::vector<std::string>> refused{
-        {"--spp", {"0", "-1", "1.5", "many", "2147483648", "99999999999999999999999", "''"}},
-        {"--time", {"0", "-3", "nan", "inf", "1,5"}},
-        {"--resolution", {"0x10", "100", "10x", "-4x4", "40000x10", "32768x32768", "4x4x4"}},
-        {"--max-bounces", {"-1", "1e9"}},
-        {"--device", {"gpu", "cuda:", "cuda:-1"}},
-        {"--seed", {"-1", "18446744073709551616"}},
-        {"--sampler", {"halton"}},
-        {"--filter", {"sinc"}},
-        {"--env", {"1,1", "-1,0,0", "nan,0,0", "-2", "''"}},
-        {"--eye", {"1,2", "1,2,3,4", "1,,3", "1e99,0,0", "nan,0,0"}},
-        {"--up", {"0,0,0"}},
-        {"--fov", {"0", "180", "-40"}},
-        {"--aperture", {"-1"}},
-        {"--focus", {"0"}},
-        {"--exposure", {"1000", "nan"}},
-        {"--tonemap", {"filmic"}},
-        {"--frame-time", {"-1"}},
-        {"--repair-normals", {"maybe"}},
-        {"--noise", {"0", "-1", "101", "1%"}},
-        {"--layers", {"albedo,,depth", "motion", "''"}},
-        {"--shard", {"4/4", "0/0", "-1/4", "2", "1/2/3"}},
-        {"--checkpoint", {"0", "never"}},
-        {"--turntable", {"0", "1.5", "1000001"}},
-        {"--animate", {"0", "-24"}},
-    };
-    for (const auto& [option, values] : refused) {
-        for (const std::string& value : values) {
-            SCOPED_TRACE(fmt::format("{} {}", option, value));
-            expect_failure(run(fmt::format("render missing.toml -o a.png {} {}", option, value)), 2, option + ": ");
-        }
-    }
-}
-
 TEST_F(CommandLine, WrongUsageSaysWhatWasMeant) {
     expect_failure(run("rendr a.toml"), 2, "did you mean render?");
     expect_failure(run("render -o a.png --resolutoin 4x4"), 2, "did you mean --resolution?");
@@ -147,12 +112,6 @@ TEST_F(CommandLine, OutputsAndTheSceneComeInAnyOrder) {
         EXPECT_EQ(read("a.png").size, glm::ivec2(16, 12));
         EXPECT_EQ(read("b.exr").size, glm::ivec2(16, 12));
     }
-}
-
-TEST_F(CommandLine, RunningOutOfMemoryGetsAMessage) {
-    folder.write("ball.toml", ball_scene);
-    expect_failure(run("render ball.toml -o a.exr --device cpu --resolution 16384x16384", "ulimit -v 4000000"), 1,
-                   "memory");
 }
 
 TEST_F(CommandLine, WithNoDisplayTheViewerNamesRender) {

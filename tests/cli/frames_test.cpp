@@ -19,12 +19,8 @@ using Json = nlohmann::json;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-constexpr double same_render = 1e-5;
-
-class Frames : public CommandLine {
+class Frames : public CommandLineWithScene {
 protected:
-    Frames() { folder.write("a.toml", noisy_scene); }
-
     /// How many frames it rendered, and how many it skipped.
     std::pair<int, int> counts(const std::string& arguments) const {
         const Json frames = Json::parse(succeed("render --json " + arguments).out)["frames"];

@@ -26,13 +26,10 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
 
-constexpr double same_render = 1e-5;
 constexpr const char* endless = "--spp 1000000000";
 
-class Resume : public CommandLine {
+class Resume : public CommandLineWithScene {
 protected:
-    Resume() { folder.write("a.toml", noisy_scene); }
-
     uint32_t samples_in(const std::string& name) const { return read_checkpoint(folder / name).accumulation.samples; }
 
     /// Takes the file two samples further, and compares that with a render in one go.

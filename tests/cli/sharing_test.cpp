@@ -20,12 +20,8 @@ using testing::AllOf;
 using testing::ContainsRegex;
 using testing::HasSubstr;
 
-constexpr double same_render = 1e-5;
-
-class Samples : public CommandLine {
+class Samples : public CommandLineWithScene {
 protected:
-    Samples() { folder.write("a.toml", noisy_scene); }
-
     Json report(const std::string& arguments) const { return Json::parse(succeed(arguments + " --json").out); }
     Checkpoint saved(const std::string& name) const { return read_checkpoint(folder / name); }
 

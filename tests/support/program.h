@@ -63,6 +63,9 @@ void expect_failure(const Outcome& outcome, int exit_code, const std::string& wo
 /// The largest difference in any channel of any pixel, relative to the larger value. Infinite if the sizes differ.
 double relative_difference(const FloatImage& a, const FloatImage& b);
 
+/// The most that relative_difference may be between two sums of the same samples.
+inline constexpr double same_render = 1e-5;
+
 /// The command that an interrupted render printed. Empty if there is none.
 std::string printed_command(const Outcome& outcome);
 
@@ -83,5 +86,11 @@ quad = [{ size = 40, position = [0, -1, 0], material = { type = "matte", color =
 sphere = [{ material = { type = "matte", color = [0.8, 0.4, 0.2] } },
           { position = [2, 1, 0], radius = 0.4, material = { emission = 9 } }]
 )";
+
+/// With `noisy_scene` in a.toml.
+class CommandLineWithScene : public CommandLine {
+protected:
+    CommandLineWithScene() { folder.write("a.toml", noisy_scene); }
+};
 
 }  // namespace tintype::test

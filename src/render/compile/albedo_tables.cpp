@@ -1,5 +1,8 @@
 #include "render/compile/albedo_tables.h"
 
+#include <fmt/core.h>
+
+#include "core/error.h"
 #include "kernel/scattering/fresnel.h"
 #include "render/parallel.h"
 
@@ -8,6 +11,9 @@ namespace {
 
 using namespace kernel;
 using Interface = AlbedoTables::Interface;
+
+/// Each takes 130 kB, and some milliseconds to integrate.
+constexpr size_t max_tables = 4096;
 
 /// Point `i` of a Hammersley set, centred in its stratum.
 vec2 stratified_point(uint32_t i, uint32_t count) {
@@ -106,6 +112,10 @@ uint32_t AlbedoTables::require(const LobeModel& model, const std::optional<Micro
     const Interface interface{sheen, model.distribution, model.masking, index_matters ? model.ior : 1.5f,
                               coated ? model.coat_thickness : 0};
     Needs& needs = needs_.try_emplace(interface, Needs{static_cast<uint32_t>(needs_.size())}).first->second;
+    if (needs_.size() > max_tables) {
+        throw Error({"", fmt::format("the scene comes to over {} indices of refraction for rough surfaces", max_tables),
+                     "round them to two decimals"});
+    }
 
     Rows rows = ~Rows();
     if (facets) {

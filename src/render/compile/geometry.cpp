@@ -8,6 +8,7 @@
 #include "core/error.h"
 #include "render/compile/objects.h"
 #include "render/parallel.h"
+#include "render/precision.h"
 #include "scene/measure.h"
 #include "scene/shapes.h"
 
@@ -24,6 +25,16 @@ uint32_t append(std::vector<Item>& all, const std::vector<Item>& more) {
     if (more.empty()) return none;
     all.insert(all.end(), more.begin(), more.end());
     return static_cast<uint32_t>(all.size() - more.size());
+}
+
+/// Rays meet an instanced mesh in its own space, whatever scale it is placed at.
+void check_instanceable(const Bounds& bounds) {
+    const double radius = bounds.radius();
+    if (radius == 0 || (radius >= smallest_radius && radius <= largest_radius)) return;
+    throw Error({"",
+                 fmt::format("an instanced mesh is {:.3g} of its own units across, and the limits are {:g} and {:g}",
+                             2 * radius, 2 * smallest_radius, 2 * largest_radius),
+                 "apply its scale to its vertices"});
 }
 
 class GeometryCompiler {
@@ -77,6 +88,7 @@ private:
             ellipsoid_ = make_sphere_mesh({256, 128});
             for (const glm::vec3 position : ellipsoid_.positions) stored.bounds.include(position);
         }
+        if (stored.instanced) check_instanceable(stored.bounds);
         const Mesh& mesh = mesh_at(index);
         stored.first_triangle = append(data_.triangles, mesh.triangles);
         stored.first_color = append(data_.colors, mesh.colors);

@@ -14,9 +14,6 @@ namespace {
 using namespace kernel;
 using Kind = LightRecord::Kind;
 
-/// Emitters beyond this many triangles are found by scattered rays alone, which is noisier but as true.
-constexpr size_t max_sampled_lights = size_t{1} << 22;
-
 float cone_height(float half_angle) { return 2 * square(std::sin(half_angle / 2)); }
 
 /// The lights so far, each with the luminous power that decides its chance.

@@ -127,6 +127,41 @@ std::vector<kernel::MediumRecord> compile_media(const Scene& scene) {
     return media;
 }
 
+void add_material(MaterialData& data, const Material& material, uint32_t flags, TextureCompiler& textures) {
+    if (material.lobes.size() > max_lobes) {
+        throw Error({"", fmt::format("there are more than {} lobes", max_lobes), "use fewer layers"});
+    }
+    const MaterialChoice choice = material.choice.value_or(MaterialChoice{});
+    const std::span lobes(material.lobes);
+    const auto first_lobe = static_cast<uint32_t>(data.lobes.size());
+    textures.begin_material();
+    for (size_t i = 0; i < lobes.size(); ++i)
+        data.lobes.push_back(compile_lobe(lobes[i], lobes.subspan(i + 1), textures, data.albedos));
+    const kernel::ReliefRecord relief = textures.relief(material.relief);
+
+    data.materials.push_back({.first_lobe = first_lobe,
+                              .lobe_count = static_cast<uint32_t>(lobes.size()),
+                              .first_slot = textures.slots().first,
+                              .slot_count = textures.slots().count,
+                              .first_choice = choice.first,
+                              .second_choice = choice.second,
+                              .opacity_cutoff = material.opacity_cutoff.value_or(-1),
+                              .sides = material.sides,
+                              .choice_by_side = choice.by_side,
+                              .emits_both_sides = material.emits_both_sides,
+                              .unlit = material.unlit,
+                              .boundary_only = material.boundary_only,
+                              .disperses = std::ranges::any_of(lobes, disperses),
+                              .stops_point_lights = material.stops_point_lights,
+                              .veil = (flags & kernel::Primitive::veil) != 0,
+                              .spreads = std::ranges::any_of(lobes, may_spread),
+                              .transmits = std::ranges::any_of(lobes, transmits),
+                              .choice_amount = textures.value(choice.amount),
+                              .emission = textures.value(material.emission),
+                              .opacity = textures.value(material.opacity),
+                              .relief = relief});
+}
+
 }  // namespace
 
 std::vector<uint32_t> primitive_flags_of_materials(const Scene& scene) {
@@ -162,38 +197,13 @@ MaterialData compile_materials(const Scene& scene, const AlbedoTables& earlier) 
     const std::vector<uint32_t> flags = primitive_flags_of_materials(scene);
 
     for (const Material& material : scene.materials) {
-        if (material.lobes.size() > max_lobes) {
-            throw Error({"", fmt::format("material \"{}\" has more than {} lobes", material.name, max_lobes), ""});
+        try {
+            add_material(data, material, flags[data.materials.size()], textures);
+        } catch (const Error& error) {
+            const std::string name =
+                material.name.empty() ? std::to_string(data.materials.size()) : '"' + material.name + '"';
+            throw Error({"", fmt::format("in the material {}, {}", name, error.problem().cause), error.problem().fix});
         }
-        const MaterialChoice choice = material.choice.value_or(MaterialChoice{});
-        const std::span lobes(material.lobes);
-        const auto first_lobe = static_cast<uint32_t>(data.lobes.size());
-        textures.begin_material();
-        for (size_t i = 0; i < lobes.size(); ++i)
-            data.lobes.push_back(compile_lobe(lobes[i], lobes.subspan(i + 1), textures, data.albedos));
-        const kernel::ReliefRecord relief = textures.relief(material.relief);
-
-        data.materials.push_back({.first_lobe = first_lobe,
-                                  .lobe_count = static_cast<uint32_t>(lobes.size()),
-                                  .first_slot = textures.slots().first,
-                                  .slot_count = textures.slots().count,
-                                  .first_choice = choice.first,
-                                  .second_choice = choice.second,
-                                  .opacity_cutoff = material.opacity_cutoff.value_or(-1),
-                                  .sides = material.sides,
-                                  .choice_by_side = choice.by_side,
-                                  .emits_both_sides = material.emits_both_sides,
-                                  .unlit = material.unlit,
-                                  .boundary_only = material.boundary_only,
-                                  .disperses = std::ranges::any_of(lobes, disperses),
-                                  .stops_point_lights = material.stops_point_lights,
-                                  .veil = (flags[data.materials.size()] & kernel::Primitive::veil) != 0,
-                                  .spreads = std::ranges::any_of(lobes, may_spread),
-                                  .transmits = std::ranges::any_of(lobes, transmits),
-                                  .choice_amount = textures.value(choice.amount),
-                                  .emission = textures.value(material.emission),
-                                  .opacity = textures.value(material.opacity),
-                                  .relief = relief});
     }
     data.albedo_tables = data.albedos.integrate(earlier);
     return data;

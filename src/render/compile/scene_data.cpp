@@ -1,32 +1,18 @@
 #include "render/compile/scene_data.h"
 
-#include <fmt/core.h>
 #include <tbb/parallel_invoke.h>
 
 #include <array>
 #include <map>
 
-#include "core/error.h"
 #include "render/compile/environment.h"
 #include "render/compile/geometry.h"
 #include "render/compile/lights.h"
 #include "render/compile/materials.h"
+#include "render/precision.h"
 
 namespace tintype {
 namespace {
-
-constexpr double largest_radius = 1e11;  // intersection cubes lengths
-
-/// Floats are densest near zero, so a scene that lies away from it is moved there. Others keep their exact numbers.
-glm::dvec3 choose_origin(const Bounds& bounds) {
-    if (!(bounds.radius() <= largest_radius)) {
-        throw Error({"",
-                     fmt::format("the scene is {:.3g} units across, and the limit is {:g}", 2 * bounds.radius(),
-                                 2 * largest_radius),
-                     "scale it down, or remove the stray object"});
-    }
-    return glm::length(bounds.center()) > 2 * bounds.radius() ? bounds.center() : glm::dvec3(0);
-}
 
 const std::array<float, 256>& srgb_bytes() {
     static const std::array<float, 256> table = [] {

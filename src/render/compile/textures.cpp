@@ -47,7 +47,7 @@ Range TextureCompiler::slots() const {
 
 int16_t TextureCompiler::add_slot(kernel::TextureSlot slot) {
     if (slots().count == kernel::TextureSlot::max_per_material) {
-        throw Error({"", fmt::format("a material uses more than {} textures", slots().count), "bake some together"});
+        throw Error({"", fmt::format("there are more than {} textures", slots().count), "bake some together"});
     }
     return static_cast<int16_t>(add(data_.texture_slots, slot) - first_slot_);
 }

@@ -6,6 +6,7 @@
 #include "render/cpu/path_workers.h"
 #include "render/cpu/replay.h"
 #include "render/film/film_device.h"
+#include "render/memory_use.h"
 #include "render/parallel.h"
 #include "render/sobol_table.h"
 
@@ -22,7 +23,7 @@ public:
     uint32_t smallest_batch() const override { return PathWorkers::smallest_batch(); }
     uint32_t largest_batch() const override { return std::max(1U << 23, smallest_batch()); }
     FilmDevice& film_device() override { return host_film_device(); }
-    void require_film_memory(uint64_t /*bytes*/, uint64_t /*held_bytes*/) override {}  // allocating will tell
+    void require_film_memory(uint64_t bytes, uint64_t /*held_bytes*/) override { require_room_to_save(bytes, true); }
 
     std::optional<Tally> trace(const Job& job, const std::function<bool()>& cancelled) override {
         results_.reserve(job.batch.size());

@@ -9,10 +9,8 @@
 #include <utility>
 
 #include "kernel/wavefront.h"
-
 #include "render/cpu/host_memory.h"
 #include "render/cpu/serial_executor.h"
-
 #include "render/parallel.h"
 
 namespace tintype {

@@ -1,6 +1,7 @@
 #include "viewer/display/display.h"
 
 #include "viewer/inspection/zoom.h"
+#include "viewer/state/wording.h"
 
 namespace tintype::viewer {
 namespace {
@@ -70,7 +71,7 @@ void Display::prepare() {
         inspector_.state.preview_filter = inspector_.state.denoise = false;
         inspector_.comparison.clear();
         shown_ = {.film = shown_.film, .view = shown_.view};
-        inspector_.session.report_error(error.what());
+        inspector_.session.report_error(message_of(error));
     }
 }
 

@@ -10,6 +10,7 @@
 #include "import/edit_files.h"
 #include "import/environment_file.h"
 #include "scene/mesh_ops.h"
+#include "viewer/state/wording.h"
 
 namespace tintype::viewer {
 namespace {
@@ -82,7 +83,7 @@ Editor::News Editor::update(bool follow_files) {
         if (!next_request_) adopt_reading(reading);
         news.warning = reading.warning;
     } catch (const std::exception& error) {
-        news.error = error.what();
+        news.error = message_of(error);
     }
     reading_.reset();
     start_reading();

@@ -5,6 +5,7 @@
 
 #include "core/text.h"
 #include "scene/material_edits.h"
+#include "viewer/state/wording.h"
 
 namespace tintype::viewer {
 namespace {
@@ -45,7 +46,7 @@ bool matches(const SceneParts& parts, Part part, const std::vector<std::string>&
 std::string label_of(const SceneParts& parts, Part part) {
     if (part.kind == PartKind::environment) return "Environment";
     const char* kind = part.kind == PartKind::object ? "Object" : part.kind == PartKind::light ? "Light" : "Material";
-    return printable(names_of(parts, part.kind).label(part.index, kind));
+    return shown_name(names_of(parts, part.kind).label(part.index, kind));
 }
 
 bool is_visible(const SceneParts& parts, const SceneEdits& edits, Part part) {

@@ -2,16 +2,16 @@
 
 #include <utility>
 
-#include "core/text.h"
 #include "kernel/math.h"
 #include "viewer/editing/editor.h"
+#include "viewer/state/wording.h"
 
 namespace tintype::viewer {
 namespace {
 
 SceneNames names_of(const SceneParts& parts) {
-    return {.object = [&](uint32_t index) { return printable(parts.object_names.label(index, "Object")); },
-            .material = [&](uint32_t index) { return printable(parts.material_names.label(index, "Material")); }};
+    return {.object = [&](uint32_t index) { return shown_name(parts.object_names.label(index, "Object")); },
+            .material = [&](uint32_t index) { return shown_name(parts.material_names.label(index, "Material")); }};
 }
 
 }  // namespace
@@ -52,7 +52,7 @@ bool Explainer::update() {
         dismiss();  // the scene was replaced, or rendering failed and has said so
     } catch (const std::exception& error) {
         dismiss();
-        session_.report_error(error.what());
+        session_.report_error(message_of(error));
     }
     return true;
 }

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "viewer/inspection/zoom.h"
+#include "viewer/state/wording.h"
 
 namespace tintype::viewer {
 namespace {
@@ -201,7 +202,7 @@ bool Inspector::update_hovered() {
         try {
             session.with_picture([this](const Renderer& renderer, const Film& now) { read_hovered(renderer, now); });
         } catch (const std::exception& error) {
-            session.report_error(error.what());
+            session.report_error(message_of(error));
         }
     }
     return (had_one || hovered_) && session.state.panel_visible;

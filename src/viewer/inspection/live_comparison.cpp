@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "viewer/state/wording.h"
 
 namespace tintype::viewer {
 namespace {
@@ -63,7 +64,7 @@ bool LiveComparison::update(bool watched) {
         const bool changed = update_reference();
         return update_figures(watched) || changed;
     } catch (const std::exception& error) {
-        session_.report_error(error.what());
+        session_.report_error(message_of(error));
         return true;
     }
 }

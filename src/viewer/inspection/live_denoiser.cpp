@@ -2,6 +2,7 @@
 
 #include "core/stopwatch.h"
 #include "denoise/denoiser.h"
+#include "viewer/state/wording.h"
 
 namespace tintype::viewer {
 namespace {
@@ -32,7 +33,7 @@ bool LiveDenoiser::update(Session& session, bool& wanted) {
         job_.reset();
         attempted_.reset();
         wanted = false;
-        failure_ = error.what();
+        failure_ = message_of(error);
         session.report_error(failure_);
         return true;
     }

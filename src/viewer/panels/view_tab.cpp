@@ -6,9 +6,9 @@
 #include <cmath>
 #include <utility>
 
-#include "core/text.h"
 #include "viewer/panels/fields.h"
 #include "viewer/panels/panels.h"
+#include "viewer/state/wording.h"
 
 namespace tintype::viewer {
 namespace {
@@ -43,11 +43,11 @@ void draw_look(Session& session) {
 
 void draw_camera_choice(ViewerState& state) {
     const Camera& chosen = camera_at(state, state.chosen_camera);
-    const std::string title = printable(chosen.name) + (same_view(chosen, state.rig.camera) ? "" : ", moved");
+    const std::string title = shown_name(chosen.name) + (same_view(chosen, state.rig.camera) ? "" : ", moved");
     control_label("Camera");
     if (begin_dropdown("##camera", title)) {
         for (size_t i = 0; i < camera_count(state); ++i) {
-            const std::string name = printable(camera_at(state, i).name);
+            const std::string name = shown_name(camera_at(state, i).name);
             if (list_item(static_cast<int>(i), name, i == state.chosen_camera)) choose_camera(state, i);
         }
         ImGui::EndCombo();
@@ -109,7 +109,7 @@ void draw_bookmarks(ViewerState& state) {
         const float remove_width = scaled(12), right = ImGui::GetWindowContentRegionMax().x;
         ImGui::PushID(static_cast<int>(i));
         const bool current = same_view(state.bookmarks[i], state.rig.camera);
-        if (list_item(0, printable(state.bookmarks[i].name), current, palette::text, 2 * remove_width)) {
+        if (list_item(0, shown_name(state.bookmarks[i].name), current, palette::text, 2 * remove_width)) {
             choose_camera(state, index);
         }
         ImGui::SameLine(right - remove_width);

@@ -4,11 +4,14 @@
 #include <cmath>
 #include <utility>
 
+#include "viewer/state/wording.h"
+
 namespace tintype::viewer {
 namespace {
 
 constexpr float label_width = 100;
 constexpr double tooltip_delay = 0.5;
+constexpr size_t longest_text = 2000;  // bytes; a message may quote a name of any length
 
 // These go with ImGui's own global context.
 std::optional<double> frame_request;
@@ -69,7 +72,7 @@ std::string cut_to_width(std::string words, float width) {
 void text(const std::string& words, ImU32 color, Font face) {
     ImGui::PushFont(font(face));
     ImGui::PushStyleColor(ImGuiCol_Text, color);
-    ImGui::TextUnformatted(words.c_str());
+    ImGui::TextUnformatted(shortened(words, longest_text).c_str());
     ImGui::PopStyleColor();
     ImGui::PopFont();
 }

@@ -8,6 +8,7 @@
 #include "checkpoint/file.h"
 #include "core/files.h"
 #include "core/text.h"
+#include "render/precision.h"
 #include "viewer/state/readouts.h"
 
 namespace tintype::viewer {
@@ -20,13 +21,14 @@ SceneReader rereader_of(const SceneFacts& scene, bool only_if_changed) {
                            .settings = scene.settings,
                            .look = scene.look,
                            .recipe = scene.recipe};
-        opened.warnings = warnings.lines();
         opened.recipe.fingerprint = fingerprint_of(opened.recipe.source, opened.scene.sources, log);
         if (only_if_changed && opened.recipe.fingerprint == scene.recipe.fingerprint) return std::nullopt;
 
         const std::vector<Camera>& own = opened.scene.cameras;
         const bool began_with_its_own = scene.first_camera < std::min(scene.own_cameras, own.size());
         opened.settings.camera = (began_with_its_own ? own : scene.cameras)[scene.first_camera];
+        warn_of_unseen(opened.scene, opened.settings.camera, scene.recipe.source.file.value_or("").string(), warnings);
+        opened.warnings = warnings.lines();
         return opened;
     };
 }
@@ -45,8 +47,12 @@ std::optional<LoadedScene> Loading::run(const SceneReader& read, const Device& d
     triangles_ = loaded.facts.triangles;
     building_ = true;
     loaded.editor = std::make_unique<Editor>(std::move(opened->scene), wake);
-    loaded.editor->snapshot().use(
-        [&](const Scene& scene) { loaded.renderer = std::make_unique<Renderer>(scene, device); });
+    try {
+        loaded.editor->snapshot().use(
+            [&](const Scene& scene) { loaded.renderer = std::make_unique<Renderer>(scene, device); });
+    } catch (const Error& error) {
+        throw Error({name_, error.problem().cause, error.problem().fix});  // the renderer knows no file names
+    }
     return loaded;
 }
 

@@ -3,12 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <glm/geometric.hpp>
 #include <sstream>
 
 #include "core/error.h"
 #include "core/files.h"
 #include "core/text.h"
+#include "scene/mesh_ops.h"
 
 namespace tintype::viewer {
 namespace {
@@ -18,6 +20,7 @@ namespace fs = std::filesystem;
 constexpr std::string_view signature = "tintype-viewer ";
 constexpr int version = 1;
 constexpr size_t most_recent = 10;
+constexpr size_t max_file_bytes = size_t{4} << 20;  // some 15,000 bookmarks
 
 /// Any bytes, in quotes and on one line.
 std::string quote(std::string_view words) {
@@ -58,7 +61,10 @@ std::optional<Camera> read_camera(std::istream& line) {
     const bool in_range = projection <= static_cast<unsigned>(Projection::orthographic) &&
                           axis <= static_cast<unsigned>(FovAxis::diagonal) && camera.fov_degrees > 0 &&
                           camera.fov_degrees < 180 && glm::distance(camera.eye, camera.target) > 0;
-    if (!line || !in_range) return std::nullopt;
+    const double largest = std::max({glm::length(camera.eye), glm::length(camera.target), glm::length(camera.up),
+                                     std::abs(camera.orthographic_extent), std::abs(camera.aperture_radius), focus,
+                                     std::abs(camera.near_clip)});
+    if (!line || !in_range || largest > max_coordinate) return std::nullopt;
     camera.projection = static_cast<Projection>(projection);
     camera.fov_axis = static_cast<FovAxis>(axis);
     if (focus > 0) camera.focus_distance = focus;
@@ -75,7 +81,7 @@ bool read_entry(const std::string& text, Preferences& preferences) {
     if (std::string more; !line || line >> more || (kind != "recent" && !camera)) return false;
     if (camera) {
         preferences.bookmarks[scene].push_back(*camera);
-    } else {
+    } else if (preferences.recent.size() < most_recent) {
         preferences.recent.emplace_back(scene);
     }
     return true;
@@ -97,11 +103,20 @@ std::string text_of(const Preferences& preferences) {
 Preferences read_preferences(const fs::path& file) {
     Preferences preferences;
     if (std::error_code ignored; file.empty() || !fs::exists(file, ignored)) return preferences;
-    std::istringstream lines(read_file(file));
+    std::string text = read_start_of_file(file, max_file_bytes + 1);
+    if (text.size() > max_file_bytes) {
+        throw Error(
+            {file.string(),
+             fmt::format("it is over {}, so recent files and bookmarks are not kept", format_bytes(max_file_bytes)),
+             "shorten it, or move it away"});
+    }
+    if (constexpr std::string_view mark = "\xef\xbb\xbf"; text.starts_with(mark)) text.erase(0, mark.size());
+    std::istringstream lines(text);
     for (std::string line; std::getline(lines, line);) {
-        const auto stated = line.starts_with(signature) ? parse_integer(line.substr(signature.size())) : std::nullopt;
+        const auto stated =
+            line.starts_with(signature) ? parse_integer(trim(line.substr(signature.size()))) : std::nullopt;
         if (stated > version) return {.too_new = true};
-        if (!stated && !line.empty() && !read_entry(line, preferences)) preferences.unread.push_back(line);
+        if (!stated && !trim(line).empty() && !read_entry(line, preferences)) preferences.unread.push_back(line);
     }
     return preferences;
 }

@@ -31,8 +31,10 @@ std::string format_noise(double percent) {
 
 std::string progress_summary(const Film& film) {
     const std::string noise = film.noise ? format_noise(*film.noise) + " noise  \u00b7  " : "";
-    return fmt::format("{} spp  \u00b7  {}{}", format_count(film.full_samples()), noise,
-                       format_duration(film.progress.seconds));
+    const uint64_t rejected = film.progress.rejected_samples;
+    const std::string dropped = rejected > 0 ? "  \u00b7  " + format_count(rejected) + " not finite, dropped" : "";
+    return fmt::format("{} spp  \u00b7  {}{}{}", format_count(film.full_samples()), noise,
+                       format_duration(film.progress.seconds), dropped);
 }
 
 std::optional<Outlook> outlook_for(const StopLimits& limits, const Film& film, const NoiseForecast& forecast) {

@@ -7,6 +7,7 @@
 #include "checkpoint/file.h"
 #include "core/platform.h"
 #include "core/text.h"
+#include "viewer/state/wording.h"
 
 namespace tintype::viewer {
 namespace {
@@ -58,7 +59,7 @@ void Recovery::offer_leftovers(Session& session) const {
             change_preferences(preferences_, [&](Preferences& preferences) { add_recent(preferences, kept); });
         }
     } catch (const std::exception& error) {
-        session.report_error(error.what());
+        session.report_error(message_of(error));
     }
 }
 
@@ -76,7 +77,8 @@ void Recovery::update(Session& session) {
         try {
             writing_->take();
         } catch (const std::exception& error) {
-            if (!std::exchange(has_warned_, true)) session.report_error(fmt::format("no checkpoint: {}", error.what()));
+            if (!std::exchange(has_warned_, true))
+                session.report_error(fmt::format("no checkpoint: {}", message_of(error)));
         }
         writing_.reset();
     }

@@ -7,6 +7,7 @@
 
 #include "core/scope_exit.h"
 #include "viewer/state/camera_rig.h"
+#include "viewer/state/wording.h"
 
 namespace tintype::viewer {
 namespace {
@@ -216,10 +217,8 @@ void RenderThread::serve() {
     for (Job job = next_job(); job != Job::stop; job = next_job()) {
         try {
             perform(job, lock);
-        } catch (const std::bad_alloc&) {
-            fail("there is not enough memory for this render; try a lower resolution");
         } catch (const std::exception& error) {
-            fail(error.what());
+            fail(message_of(error));
         }
         if (job != Job::none) on_change_();
     }

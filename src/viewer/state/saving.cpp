@@ -12,6 +12,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "frames/film_writer.h"
+#include "viewer/state/wording.h"
 
 namespace tintype::viewer {
 namespace {
@@ -94,7 +95,7 @@ SavedFilm save_film(std::future<Capture> film, const SaveOrder& order) {
     } catch (const std::future_error&) {
         saved.outcome = {"nothing was saved, because rendering ended before its first whole pass", true};
     } catch (const std::exception& error) {
-        saved.outcome = {error.what(), true};
+        saved.outcome = {message_of(error), true};
     }
     print_outcome(saved.outcome);
     return saved;

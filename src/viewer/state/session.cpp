@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/console.h"
+#include "viewer/state/wording.h"
 
 namespace tintype::viewer {
 namespace {
@@ -88,7 +89,7 @@ bool Session::update_picks() {
     try {
         return picker_.update();
     } catch (const std::exception& error) {
-        report_error(error.what());
+        report_error(message_of(error));
         return true;
     }
 }

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "viewer/state/session.h"
+#include "viewer/state/wording.h"
 
 namespace tintype::viewer {
 
@@ -77,12 +78,13 @@ void Session::adopt(LoadedScene loaded, LoadPurpose purpose) {
 }
 
 void Session::fail_loading(const std::exception& error, LoadPurpose purpose) {
+    const std::string message = message_of(error);
     switch (purpose) {
-        case LoadPurpose::first: first_scene_failure_ = error.what(); return render_.abandon_captures();
-        case LoadPurpose::open: return report_error(error.what());
+        case LoadPurpose::first: first_scene_failure_ = message; return render_.abandon_captures();
+        case LoadPurpose::open: return report_error(message);
         case LoadPurpose::reload:
             editor_->reload_failed(error);
-            if (std::exchange(state.reload_failure, error.what()) != error.what()) print_outcome({error.what(), true});
+            if (std::exchange(state.reload_failure, message) != message) print_outcome({message, true});
             return;
     }
 }

@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "viewer/state/session.h"
+#include "viewer/state/wording.h"
 
 namespace tintype::viewer {
 namespace {
@@ -15,7 +16,7 @@ bool save_edits_under_new_name(Session& session) {
         print_outcome({list_saved({name.with(".toml")})});
         return true;
     } catch (const std::exception& error) {
-        session.report_error(error.what());
+        session.report_error(message_of(error));
         return false;
     }
 }

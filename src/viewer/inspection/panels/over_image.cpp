@@ -11,6 +11,7 @@
 #include "viewer/inspection/panels/canvas.h"
 #include "viewer/inspection/panels/panels.h"
 #include "viewer/inspection/zoom.h"
+#include "viewer/state/wording.h"
 
 namespace tintype::viewer {
 namespace {
@@ -29,14 +30,6 @@ Box box_of_pixels(const ViewerState& viewer, const Rect& pixels) {
 }
 
 ImU32 packed(glm::vec3 color) { return ImGui::ColorConvertFloat4ToU32({color.r, color.g, color.b, 1}); }
-
-/// Drops whole UTF-8 characters.
-std::string shortened(const std::string& name) {
-    if (name.size() <= longest_label) return name;
-    size_t end = longest_label;
-    while (end > 0 && (name[end] & 0xc0) == 0x80) --end;
-    return name.substr(0, end) + "...";
-}
 
 void outline(const Canvas& canvas, const Box& box, ImU32 color) {
     canvas.frame(box.low - scaled(2), box.high + scaled(2), shade, scaled(1));
@@ -121,7 +114,7 @@ void draw_comparison(const Canvas& canvas, const Box& area, const Inspector& ins
     const auto& reference = inspector.comparison.reference();
     if (!reference || inspector.state.compare == CompareMode::off) return;
     const glm::vec2 head = area.at({0.5f, 0}) + glm::vec2(0, scaled(14));
-    const std::string name = shortened(reference->name);
+    const std::string name = shortened(reference->name, longest_label);
     if (inspector.state.compare == CompareMode::flip) {
         return canvas.label(head, {0.5f, 0}, inspector.state.flipped ? name : "Render");
     }
@@ -208,9 +201,9 @@ void draw_path(const Canvas& canvas, const Box& area, const Inspector& inspector
     if (explanation->serial == inspector.shown.film.serial) mark_pixel(canvas, viewer, explanation->pixel);
     if (is_listed) return;
 
-    std::string words = explanation->object.empty() ? "No object" : shortened(explanation->object);
+    std::string words = explanation->object.empty() ? "No object" : shortened(explanation->object, longest_label);
     if (!explanation->material.empty() && explanation->material != explanation->object)
-        words += ", of " + shortened(explanation->material);
+        words += ", of " + shortened(explanation->material, longest_label);
     canvas.label(area.low + scaled(14), {0, 0},
                  words + "\n" + explanation->story.summary + "\nThe Inspect tab lists the path; Esc hides it");
 }
