@@ -170,7 +170,7 @@ protected:
             for (const auto* files : {&sample.texts, &sample.binaries}) {
                 for (const auto& [name, bytes] : *files) {
                     const std::string written = form.reference(parts + "/" + form.name(name));
-                    text = replaced(text, "{" + name + "}",
+                    text = replaced(text, fmt::format("{{{}}}", name),
                                     sample.format == "gltf" ? replaced(written, "\\", "\\\\") : written);
                 }
             }

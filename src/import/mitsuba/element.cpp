@@ -71,7 +71,8 @@ std::string Element::text(const char* attribute) const {
             expanded += parameter->second;
             i += parameter->first.size();
             if (expanded.size() > written.size() + max_expansion) fail("the parameters expand to too long a value");
-            if ((file_->parameters().bytes_inserted += parameter->second.size()) > max_total_expansion) {
+            file_->parameters().bytes_inserted += parameter->second.size();
+            if (file_->parameters().bytes_inserted > max_total_expansion) {
                 fail("the parameters expand to more than " + format_bytes(max_total_expansion) + " in all");
             }
         } else {
