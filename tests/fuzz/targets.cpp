@@ -29,7 +29,8 @@ fs::path as_file(const fs::path& name, std::string_view input) {
     if (!fs::exists(folder / "parts")) {
         fs::copy(test::source_path("tests/reference/scenes/parts"), folder / "parts");
         fs::copy(test::source_path("tests/reference/scenes/parts"), folder.path());
-        fs::copy(test::source_path("tests/checkpoint/version1"), folder.path(), fs::copy_options::recursive);
+        fs::copy(test::source_path("tests/checkpoint/version1"), folder.path(),
+                 fs::copy_options::recursive | fs::copy_options::skip_existing);
     }
     return folder.write(name, input);
 }
