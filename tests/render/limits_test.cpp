@@ -137,9 +137,9 @@ TEST(Limits, TenBillionGlowingTrianglesCostWhatTheirInstancesDo) {
 TEST(Limits, TangledPolygonsAreGivenUpOnInTime) {
     constexpr uint32_t corners = 5000;
     std::vector<glm::vec3> star;
-    std::vector<uint32_t> polygon;
+    std::vector<uint32_t> polygon(corners);
     for (uint32_t i = 0; i < corners; ++i) {
-        polygon.push_back(add(star, glm::vec3(std::sin(1.0 * i * i), std::cos(3.0 * i * i), 0)));
+        polygon[i] = add(star, glm::vec3(std::sin(1.0 * i * i), std::cos(3.0 * i * i), 0));
     }
     std::vector<glm::uvec3> triangles;
     const auto cut_many = [&] {

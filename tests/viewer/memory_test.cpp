@@ -23,7 +23,7 @@ TEST_F(Windowless, AnImageTooLargeForMainMemoryGetsFiguresAndASmallerOneRecovers
     start(test::corners_scene);
     session->state.layers = {.surface = true, .variance = true};
     fix_resolution(session->state, glm::ivec2(16384));
-    const std::future<Capture> full_size = session->render().capture();
+    session->render().capture();  // skips the previews
     ASSERT_TRUE(run_until(Activity::failed));
     EXPECT_THAT(session->status().failure, AllOf(HasSubstr("of main memory (film "), HasSubstr("lower --resolution")));
     fix_resolution(session->state, std::nullopt);
