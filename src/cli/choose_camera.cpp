@@ -93,12 +93,13 @@ Camera amend_camera(Camera saved, const Scene& scene, const CameraOptions& optio
     return adjusted(saved, options);
 }
 
-void check_camera(const OpenedScene& opened, const Options& options) {
+void check_camera(OpenedScene& opened, const Options& options) {
     const CameraOptions& given = options.camera;
     const Camera& camera = opened.settings.camera;
     const bool is_only_the_axis = options.turntable.has_value();
     if (given.up && !is_only_the_axis && lies_along(*given.up, camera.target - camera.eye)) {
-        throw Error({"--up", "it lies along the view of the scene's camera", "use a direction across the view"});
+        opened.warnings.push_back(describe({"--up", "it lies along the view of the scene's camera, so another is used",
+                                            "use a direction across the view"}));
     }
 
     std::vector<std::string> suspects;

@@ -17,8 +17,9 @@ Camera choose_camera(const Scene& scene, const CameraOptions& options, double as
 /// A saved render's camera, with whatever the options say of it. Throws Error.
 Camera amend_camera(Camera saved, const Scene& scene, const CameraOptions& options);
 
-/// Throws an Error that names the options, if they have left the opened scene's camera without a view.
-void check_camera(const OpenedScene& opened, const Options& options);
+/// Throws an Error that names the options, if they have left the opened scene's camera without a view. Adds a warning
+/// if they have left it without an up.
+void check_camera(OpenedScene& opened, const Options& options);
 
 /// Whether `up` fails to say which way up an image seen along `view` is.
 bool lies_along(glm::dvec3 up, glm::dvec3 view);

@@ -131,7 +131,7 @@ TEST_F(AbsurdOptions, ExitWithTwoBeforeAnyFileIsRead) {
 }
 
 TEST_F(AbsurdOptions, ThatLeaveTheScenesCameraWithoutAViewAreNamed) {
-    expect_failure(run("render a.toml -o a.png --up 0,3,4"), 1, "--up: it lies along the view");
+    EXPECT_THAT(succeed("render a.toml -o a.png --up 0,3,4").err, HasSubstr("warning: --up: it lies along the view"));
     expect_failure(run("render a.toml -o a.png --aperture 1 --focus 1e-300"), 1,
                    "its lens is too wide for its focus; change --aperture, --focus");
     expect_failure(run("render a.toml -o a.png --eye 9e14,9e14,0 --target 0,0,0"), 1, "limit is 1e+15; change --eye");
