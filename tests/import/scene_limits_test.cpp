@@ -29,6 +29,9 @@ std::string repeated(int count, std::string_view pattern) {
 
 const auto too_many_triangles = HasSubstr("the scene's meshes come to more than 268,435,456 triangles");
 
+const std::string huge_name(1 << 20, 'n');
+const auto says_names_are_cut = testing::ElementsAre(HasSubstr("names are cut to 1024 bytes"));
+
 class GltfLimits : public GltfTest {
 protected:
     std::string outcome(const ImportOptions& options = {}) {
@@ -81,6 +84,14 @@ TEST_F(GltfLimits, InstancesAreCountedBeforeAnyIsMade) {
     for (int i = 0; i < 2000; ++i)
         file.add("nodes", "'mesh':0,'extensions':{'EXT_mesh_gpu_instancing':{'attributes':{'TRANSLATION':1}}}");
     EXPECT_THAT(outcome(), HasSubstr("nodes[1678]: the scene has more than 16777216 objects"));
+}
+
+TEST_F(GltfLimits, AHugeNameIsNotCopiedToEveryInstance) {
+    file.add_accessor("VEC3", std::vector<float>(3 * 2000));
+    show("'attributes':{'POSITION':0}",
+         "'name':'" + huge_name + "','extensions':{'EXT_mesh_gpu_instancing':{'attributes':{'TRANSLATION':1}}}");
+    EXPECT_EQ(outcome(), "no error");
+    EXPECT_THAT(warnings.lines(), says_names_are_cut);
 }
 
 TEST_F(GltfLimits, ZerosThatAreNotStoredMakeFewCornersOrInstances) {
@@ -212,6 +223,13 @@ TEST_F(PbrtLimits, IncludesThatMultiplyAreRefusedUnread) {
                 HasSubstr("13.pbrt:1: repeated includes come to more than 1.0 GiB of text"));
 }
 
+TEST_F(PbrtLimits, AHugeNameIsNotCopiedToEveryInstance) {
+    const std::string text = fmt::format(R"(ObjectBegin "{0}" {1} ObjectEnd ObjectInstance "{0}")", huge_name,
+                                         repeated(2000, R"(Shape "sphere" )"));
+    EXPECT_EQ(refusal_under_caps([&] { world(text); }), "no error");
+    EXPECT_THAT(warnings.lines(), says_names_are_cut);
+}
+
 TEST_F(PbrtLimits, ALongerCycleOfIncludesIsNamedWhereItCloses) {
     scratch.write("a.pbrt", R"(Include "b.pbrt")");
     scratch.write("b.pbrt", "\nImport \"a.pbrt\"");
@@ -278,6 +296,13 @@ TEST_F(MitsubaLimits, WhatPilesUpIsRefusedAtItsLine) {
          "scene.xml:4131: the parameters expand to more than 256.0 MiB in all"},
     };
     for (const auto& [body, message] : cases) EXPECT_THAT(outcome(body), HasSubstr(message));
+}
+
+TEST_F(MitsubaLimits, AHugeNameIsNotCopiedToEveryInstance) {
+    const std::string body = "<shape type='shapegroup' id='g'><shape type='sphere' id='" + huge_name + "'/></shape>" +
+                             repeated(2000, "<shape type='instance'><ref id='g'/></shape>");
+    EXPECT_EQ(refusal_under_caps([&] { import(body); }), "no error");
+    EXPECT_THAT(warnings.lines(), says_names_are_cut);
 }
 
 TEST_F(MitsubaLimits, BlendsUnderManyMapsDoNotMultiplyWithoutEnd) {

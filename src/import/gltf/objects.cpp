@@ -6,6 +6,7 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "import/gltf/limits.h"
+#include "import/names.h"
 #include "scene/tangents.h"
 
 namespace tintype::gltf {
@@ -47,7 +48,9 @@ std::vector<double> morph_weights(const Document& document, const Json& node) {
 void ObjectBuilder::add_node(const Json& node, const glm::dmat4& to_world) {
     const std::vector<Part>& parts = parts_of(node);
     const std::vector<glm::dmat4> instances = instances_of(document_, node);
-    const std::string name(node["name"].text(document_["meshes"].follow(node["mesh"])["name"].text("")));
+    const std::string name = cut_name(
+        node["name"].text(document_["meshes"].follow(node["mesh"])["name"].text("")),
+        [&] { return node.problem("").where; }, warnings_);
     for (const glm::dmat4& instance : instances) {
         for (const Part& part : parts) {
             const glm::dmat4 base =

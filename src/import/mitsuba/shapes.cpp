@@ -6,6 +6,7 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "import/mitsuba/values.h"
+#include "import/names.h"
 #include "scene/mesh_ops.h"
 
 namespace tintype::mitsuba {
@@ -41,6 +42,10 @@ bool is_collection(const Plugin& shape) {
     return shape.type == "shapegroup" || shape.type == "instance" || shape.type == "merge";
 }
 
+std::string name_of(const Plugin& shape, Warnings& warnings) {
+    return cut_name(shape.id, [&] { return shape.where; }, warnings);
+}
+
 }  // namespace
 
 void ShapeReader::read(const Plugin& root) {
@@ -69,7 +74,7 @@ void ShapeReader::add_shape(const Plugin& shape, const glm::dmat4& placement, co
         const bool is_instance = shape.type == "instance";
         if (is_instance && shape.child("shape") == nullptr)
             shape.fail("the instance refers to no shapegroup", "add a <ref>");
-        const std::string inner_prefix = is_instance && !shape.id.empty() ? shape.id + "/" : prefix;
+        const std::string inner_prefix = is_instance && !shape.id.empty() ? name_of(shape, warnings_) + "/" : prefix;
         const glm::dmat4 inner_placement = is_instance ? placement * shape.to_world() : placement;
         for (const Plugin* member : shape.children("shape")) add_shape(*member, inner_placement, inner_prefix);
         return;
@@ -97,7 +102,7 @@ const std::optional<ShapeReader::Part>& ShapeReader::part_of(const Plugin& shape
 
 std::optional<ShapeReader::Part> ShapeReader::convert(const Plugin& shape) {
     const std::string& type = shape.type;
-    Object object{.name = shape.id.empty() ? type : shape.id,
+    Object object{.name = shape.id.empty() ? type : name_of(shape, warnings_),
                   .to_world = shape.to_world(),
                   .inside_out = shape.boolean("flip_normals", false)};
     MeshRecipe recipe{.type = type};

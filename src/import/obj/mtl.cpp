@@ -9,6 +9,7 @@
 
 #include "core/files.h"
 #include "core/text.h"
+#include "import/names.h"
 #include "import/obj/statements.h"
 
 namespace tintype::obj {

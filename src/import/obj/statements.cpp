@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "core/text.h"
+#include "import/names.h"
 #include "scene/mesh_ops.h"
 
 namespace tintype::obj {
@@ -87,10 +88,7 @@ std::string_view Statements::name() const {
 }
 
 std::string Statements::label(Warnings& warnings) const {
-    const std::string_view whole = unquote(name());
-    if (whole.size() > longest_name)
-        warnings.add({where(), fmt::format("names are cut to {} bytes", longest_name), ""});
-    return std::string(whole.substr(0, longest_name));
+    return cut_name(unquote(name()), [&] { return where(); }, warnings);
 }
 
 std::optional<double> Statements::number_if_finite() {

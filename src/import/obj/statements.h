@@ -9,9 +9,6 @@
 
 namespace tintype::obj {
 
-/// Of an object, a material or a texture's file, in bytes.
-inline constexpr size_t longest_name = 1024;
-
 /// Walks the syntax that OBJ and MTL share: a keyword and its words on each line, with comments and continuations.
 /// The views that it returns last until the next statement.
 class Statements {

@@ -7,6 +7,7 @@
 #include <deque>
 
 #include "import/expansion.h"
+#include "import/names.h"
 #include "import/pbrt/lights.h"
 #include "import/pbrt/materials.h"
 #include "import/pbrt/media.h"
@@ -139,7 +140,8 @@ private:
         for (const Instance& instance : description_.instances) {
             for (const Part& part : prototypes.at(instance.object.name)) {
                 Object& object = objects.emplace_back(part.object);
-                object.name = instance.object.name;
+                object.name =
+                    cut_name(instance.object.name, [&] { return instance.object.where.text(); }, context_.warnings);
                 object.to_world = instance.transform * object.to_world;
                 if (transform_fault(object.to_world)) check_transform(object.to_world, instance.object.where.text());
             }
