@@ -1,9 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
-project(tintype VERSION 0.1.0 DESCRIPTION "A progressive path tracer" LANGUAGES C CXX)
+project(tintype VERSION 0.2.0 DESCRIPTION "A progressive path tracer" LANGUAGES C CXX)
 
 option(TINTYPE_CUDA "Build the CUDA back end when the CUDA Toolkit is present" ON)
 option(TINTYPE_PROGRAMS "Build the programs as well as the library" ${PROJECT_IS_TOP_LEVEL})
 option(TINTYPE_TESTS "Build the tests, which need the programs" ${PROJECT_IS_TOP_LEVEL})
+option(TINTYPE_INSTALL "Take part in `cmake --install`" ${PROJECT_IS_TOP_LEVEL})
 option(TINTYPE_WERROR "Treat compiler warnings as errors" OFF)
 option(TINTYPE_SANITIZE "Build with AddressSanitizer and UBSan, and build the fuzzers" OFF)
 
@@ -15,7 +16,7 @@ include(cmake/compilers.cmake)
 include(cmake/sanitizers.cmake)
 include(cmake/layers.cmake)
 include(cmake/embed.cmake)
-add_subdirectory(third_party)
+include(third_party/dependencies.cmake)
 tintype_add_precompiled(tintype_precompiled HEADERS ${tintype_common_headers})
 
 # Each layer may use only those above it in this list.
@@ -35,7 +36,9 @@ if(TINTYPE_PROGRAMS)
     add_subdirectory(src/mpi)
     add_subdirectory(src/manual)
 endif()
-add_subdirectory(packaging)
+if(TINTYPE_INSTALL)
+    add_subdirectory(packaging)
+endif()
 
 if(TINTYPE_PROGRAMS AND TINTYPE_TESTS)
     enable_testing()

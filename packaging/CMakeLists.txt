@@ -3,10 +3,10 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tintype)
-write_basic_package_version_file(tintype-config-version.cmake COMPATIBILITY SameMajorVersion)
+write_basic_package_version_file(tintypeConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(TARGETS tintype_library EXPORT tintype FILE_SET HEADERS)
-install(EXPORT tintype NAMESPACE tintype:: FILE tintype-config.cmake DESTINATION ${config_folder})
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/tintype-config-version.cmake DESTINATION ${config_folder})
+install(EXPORT tintype NAMESPACE tintype:: FILE tintypeConfig.cmake DESTINATION ${config_folder})
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/tintypeConfigVersion.cmake DESTINATION ${config_folder})
 
 if(NOT TINTYPE_PROGRAMS)
     return()

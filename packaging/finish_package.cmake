@@ -11,11 +11,17 @@ function(follow_debian_policy)
     execute_process(COMMAND gzip -9n ${share}/man/man1/tintype.1 COMMAND_ERROR_IS_FATAL ANY)
 endfunction()
 
+function(copy_licences prefix)
+    foreach(package IN LISTS ARGN)
+        file(COPY_FILE /usr/share/doc/${package}/copyright ${prefix}/share/doc/tintype/third_party/${package}.txt)
+    endforeach()
+endfunction()
+
 function(copy_licence_of library)
     cmake_path(GET library FILENAME name)
     execute_process(COMMAND dpkg-query --search */${name} OUTPUT_VARIABLE owner COMMAND_ERROR_IS_FATAL ANY)
     string(REGEX MATCH "^[^:]+" package "${owner}")
-    file(COPY_FILE /usr/share/doc/${package}/copyright ${tree}/share/doc/tintype/third_party/${package}.txt)
+    copy_licences(${tree} ${package})
 endfunction()
 
 # Every library but the C and C++ runtimes comes along. The system's own copy is tried first, because a graphics driver
@@ -45,8 +51,12 @@ function(carry_libraries)
     endforeach()
 endfunction()
 
+set(compiled_in libcli11-dev libglm-dev libimgui-dev nlohmann-json3-dev python3-glad)
 if(CPACK_GENERATOR STREQUAL DEB)
+    copy_licences(${tree}/usr ${compiled_in})
     follow_debian_policy()
 else()
+    copy_licences(${tree} ${compiled_in})
+    file(COPY /usr/share/common-licenses/Apache-2.0 DESTINATION ${tree}/share/doc/tintype/third_party)  # they cite it
     carry_libraries()
 endif()

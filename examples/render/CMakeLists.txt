@@ -9,7 +9,7 @@ if(TINTYPE_REPOSITORY)
     FetchContent_Declare(tintype GIT_REPOSITORY ${TINTYPE_REPOSITORY} GIT_TAG ${TINTYPE_TAG})
     FetchContent_MakeAvailable(tintype)
 else()
-    find_package(tintype 0.1 REQUIRED)
+    find_package(tintype 0.2 REQUIRED)
 endif()
 
 add_executable(render main.cpp)

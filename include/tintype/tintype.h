@@ -43,7 +43,7 @@ struct Pixels {
 /// A scene, and the samples taken of it so far. One thread at a time may use it.
 class TINTYPE_EXPORT Render {
 public:
-    /// Loads a scene in any format that the program opens.
+    /// Loads a glTF, pbrt, Mitsuba, TOML, OBJ, PLY or STL file.
     explicit Render(const std::filesystem::path& scene, const RenderOptions& options = {});
     Render(Render&& other) noexcept;
     Render& operator=(Render&& other) noexcept;

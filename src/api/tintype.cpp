@@ -50,6 +50,9 @@ RenderSettings choose_settings(const Scene& scene, const RenderOptions& options)
     const glm::ivec2 size = options.resolution ? checked_resolution(*options.resolution) : resolution_of(scene, own);
     const Camera camera = own ? *own : default_camera(scene, static_cast<double>(size.x) / size.y);
     RenderSettings settings = settings_of(scene, camera, size);
+    if (options.max_bounces > uint32_t{INT32_MAX}) {
+        throw Error({"", fmt::format("{} bounces is out of range", *options.max_bounces), "use fewer than 2^31"});
+    }
     if (options.max_bounces) settings.max_bounces = options.max_bounces;
     settings.seed = options.seed.value_or(settings.seed);
     return settings;

@@ -5,21 +5,13 @@
 #include "checkpoint/channels.h"
 #include "checkpoint/header.h"
 #include "core/files.h"
+#include "core/naming.h"
 #include "image/write_image.h"
 
 namespace tintype {
 namespace {
 
 namespace fs = std::filesystem;
-
-template <class Action>
-auto naming(const fs::path& file, const Action& action) {
-    try {
-        return action();
-    } catch (const Error& error) {
-        throw Error({file.string(), error.problem().cause, error.problem().fix});
-    }
-}
 
 Checkpoint header_of(const ExrFile& exr, const AttributeReader& header, const fs::path& file) {
     Checkpoint checkpoint = read_header(header, exr.size(), file);
@@ -84,14 +76,6 @@ std::optional<Checkpoint> read_checkpoint_header(const fs::path& file) {
     const AttributeReader header(exr.attributes());
     if (!header.has("version")) return std::nullopt;
     return naming(file, [&] { return header_of(exr, header, file); });
-}
-
-bool has_recipe(const fs::path& file) {
-    try {
-        return AttributeReader(ExrFile(file).attributes()).has("version");
-    } catch (const Error&) {
-        return false;
-    }
 }
 
 }  // namespace tintype

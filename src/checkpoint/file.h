@@ -30,7 +30,4 @@ Checkpoint read_checkpoint(const std::filesystem::path& file);
 /// anything but an EXR with a recipe. Throws Error if it cannot be read, or is an EXR that is damaged or too new.
 std::optional<Checkpoint> read_checkpoint_header(const std::filesystem::path& file);
 
-/// Whether `file` is a saved render, as opposed to a picture or anything else. It is quick, and throws nothing.
-bool has_recipe(const std::filesystem::path& file);
-
 }  // namespace tintype

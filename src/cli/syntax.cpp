@@ -123,9 +123,9 @@ Section rendering_section(Options& options) {
               [&](Value value) { options.device = value.device(); }},
              {"--max-bounces", "N|none", "0 is emission alone, 1 direct light [the scene's, else none]",
               [&](Value value) { options.max_bounces.emplace(value.bounce_limit()); }},
-             {"--seed", "N", "Chooses the random numbers [0]",
+             {"--seed", "N", "Chooses the random numbers [the scene's, else 0]",
               [&](Value value) { options.seed = value.whole_number(0, UINT64_MAX); }},
-             {"--sampler", "sobol|philox", "Stratified or independent samples [sobol]",
+             {"--sampler", "sobol|philox", "Stratified or independent samples [the scene's, else sobol]",
               [&](Value value) { options.sampler = static_cast<SamplerKind>(value.choice(sampler_choices)); }},
              {"--filter", "box|tent|gaussian", "Pixel filter [the scene's, else gaussian]",
               [&](Value value) { options.filter = static_cast<PixelFilter>(value.choice(filter_choices)); }},
@@ -183,7 +183,7 @@ CommandSyntax render_syntax(Options& options) {
             "Render a scene to image files, with no window",
             {keeping_section(options), scene_section(options),
              stopping_section(options, "with no other limit: the scene's, else 256"), camera_section(options.camera),
-             picture_section(options, "the scene's, else 1280x720"), rendering_section(options),
+             picture_section(options, "the scene's, else 720 rows"), rendering_section(options),
              frames_section(options), message_section(options)},
             "Ctrl+C saves what has accumulated, and prints the command that continues it."};
 }
@@ -203,7 +203,7 @@ CommandSyntax compare_syntax(Options& options) {
     return {Command::compare,
             "compare",
             "Measure how two images differ, and whether by noise or by bias",
-            {inputs_section(options, "IMAGE", "Two images of one size: the one to judge, then the reference"),
+            {inputs_section(options, "IMAGE", "Two images of one shape: the one to judge, then the reference"),
              {"Output", {output_option(options, "Write an image of the error; repeat -o for several", Takes::each)}},
              message_section(options)},
             "Example: tintype compare mine.exr reference.exr -o error.png"};
@@ -214,7 +214,7 @@ CommandSyntax info_syntax(Options& options) {
             "info",
             "Describe a scene or a saved render: counts, bounds, cameras, memory and warnings",
             {joined(scene_section(options),
-                    {resolution_option(options, "The size to estimate memory for [the scene's, else 1280x720]")}),
+                    {resolution_option(options, "The size to estimate memory for [the scene's, else 720 rows]")}),
              message_section(options)}};
 }
 

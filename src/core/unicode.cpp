@@ -36,6 +36,15 @@ Character first_character(std::string_view text) {
     return {.bytes = text.substr(0, length), .code = code};
 }
 
+bool is_utf8(std::string_view text) {
+    while (!text.empty()) {
+        const Character next = first_character(text);
+        if (!next.code) return false;
+        text.remove_prefix(next.bytes.size());
+    }
+    return true;
+}
+
 bool is_control(char32_t code) {
     const auto within = [&](char32_t first, char32_t last) { return code >= first && code <= last; };
     const bool breaks_line = within(0x2028, 0x2029);

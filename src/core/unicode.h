@@ -16,6 +16,8 @@ struct Character {
 /// `text` must not be empty.
 Character first_character(std::string_view text);
 
+bool is_utf8(std::string_view text);
+
 /// Whether `code` acts on a display instead of being shown: it can drive a terminal, break a line or reorder the text.
 bool is_control(char32_t code);
 

@@ -16,6 +16,7 @@
 #include <optional>
 
 #include "core/files.h"
+#include "core/naming.h"
 #include "image/formats/exr_library.h"
 #include "image/formats/formats.h"
 
@@ -26,16 +27,14 @@ namespace fs = std::filesystem;
 
 /// Gives the library's complaints, and our own, the file's name.
 template <class Action>
-void naming(const fs::path& file, const Action& action) {
-    try {
+void reading(const fs::path& file, const Action& action) {
+    naming(file, [&] {
         try {
             action();
         } catch (const Iex::BaseExc& error) {
             throw damaged_image("EXR", error.what());
         }
-    } catch (const Error& error) {
-        throw Error({file.string(), error.problem().cause, error.problem().fix});
-    }
+    });
 }
 
 std::optional<ExrAttribute> value_of(const Imf::Attribute* attribute) {
@@ -66,7 +65,7 @@ ExrFile::ExrFile(const fs::path& file) : state_(std::make_unique<State>()) {
     if (!is_exr(file)) throw Error({file.string(), "this is not an EXR file", ""});
     set_up_exr_library();
     state_->file = file;
-    naming(file, [&] {
+    reading(file, [&] {
         std::error_code ignored;
         Imf::StdIFStream& stream = state_->stream.emplace(file.c_str());
         check_exr_header(stream, fs::file_size(file, ignored));
@@ -104,7 +103,7 @@ void ExrFile::read(ExrChannels& channels) {
     Imf::InputFile& input = *state_->input;
     const Imath::Box2i window = input.header().dataWindow();
     const glm::ivec2 size = state_->size;
-    naming(state_->file, [&] {
+    reading(state_->file, [&] {
         for (int top = 0; top < size.y; top += strip) {
             const int bottom = std::min(top + strip, size.y);
             Imf::FrameBuffer buffer;

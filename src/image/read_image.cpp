@@ -7,6 +7,7 @@
 
 #include "core/files.h"
 #include "core/memory_limit.h"
+#include "core/naming.h"
 #include "core/text.h"
 #include "image/formats/formats.h"
 
@@ -62,16 +63,6 @@ Codec codec_for(std::string_view bytes) {
     if (could_be_tga(bytes)) return {measure_tga, decode_tga};
     if (bytes.empty()) throw Error({"", "the file is empty", "copy or export it again"});
     throw Error({"", "this is not an image format that Tintype reads", convert});
-}
-
-/// Gives a codec's Error its place.
-template <class Action>
-auto naming(const std::string& where, const Action& action) {
-    try {
-        return action();
-    } catch (const Error& error) {
-        throw Error({where, error.problem().cause, error.problem().fix});
-    }
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "core/files.h"
+#include "core/memory_limit.h"
 #include "image/read_image.h"
 
 namespace tintype {
@@ -121,6 +122,8 @@ void ImageLoader::measure() {
         stored += request.bytes.size();
         decoded += request.decoded_bytes;
     }
+    constexpr uint64_t always_allowed_bytes = uint64_t{16} << 30;  // flat masks shrink to almost nothing
+    if (decoded <= always_allowed_bytes && fits_in_memory(decoded)) return;
     check_expansion(stored, decoded, "the textures", scene_.sources.empty() ? "" : scene_.sources.front().string());
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <new>
 #include <string_view>
 #include <vector>
 
@@ -99,6 +100,10 @@ Scene load_scene(const std::filesystem::path& file, const ImportOptions& options
         return scene;
     } catch (const Error& error) {
         throw LoadError(error.problem(), {started, warnings.files()});
+    } catch (const std::bad_alloc&) {
+        throw LoadError(
+            {file.string(), "memory ran out while it was loading", "use a smaller scene or a larger computer"},
+            {started, warnings.files()});
     }
 }
 

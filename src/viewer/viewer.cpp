@@ -3,8 +3,6 @@
 #include <GLFW/glfw3.h>
 #include <fmt/core.h>
 
-#include <cstdlib>
-
 #include "core/console.h"
 #include "core/files.h"
 #include "core/platform.h"
@@ -161,8 +159,8 @@ namespace tintype {
 
 std::filesystem::path default_preferences_file() {
     const auto folder_in = [](const char* variable) {
-        const char* value = std::getenv(variable);
-        return std::filesystem::path(value != nullptr && value[0] == '/' ? value : "");
+        const std::string value = environment_variable(variable).value_or("");
+        return std::filesystem::path(value.starts_with('/') ? value : "");
     };
     if (const auto state = folder_in("XDG_STATE_HOME"); !state.empty()) return state / "tintype/viewer.txt";
     const std::filesystem::path home = folder_in("HOME");

@@ -259,8 +259,7 @@ TEST_F(SavedRender, WithoutARecipeIsOnlyAPicture) {
     const Checkpoint saved = job.render(4);
     keep(saved);
     const fs::path old = rewritten([](ExrExtras& extras) { extras.attributes = {{"tintype:samples", 4}}; });
-    EXPECT_TRUE(has_recipe(file));
-    EXPECT_FALSE(has_recipe(old));
+    EXPECT_TRUE(read_checkpoint_header(file));
     EXPECT_FALSE(read_checkpoint_header(old));
     EXPECT_THAT(error_from([&] { read_checkpoint(old); }), HasSubstr("b.exr: it is only a picture"));
     const Picture picture = read_picture(old);
@@ -268,7 +267,6 @@ TEST_F(SavedRender, WithoutARecipeIsOnlyAPicture) {
     EXPECT_EQ(picture.variance.size, picture.image.size);
 
     EXPECT_FALSE(read_checkpoint_header(*job.recipe.source.file));
-    EXPECT_FALSE(has_recipe(scratch / "gone.exr"));
     EXPECT_THAT(error_from([&] { read_checkpoint(*job.recipe.source.file); }), HasSubstr("not an EXR"));
 }
 

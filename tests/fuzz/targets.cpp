@@ -8,6 +8,7 @@
 #include "checkpoint/file.h"
 #include "checkpoint/picture.h"
 #include "cli/arguments.h"
+#include "frames/ledger.h"
 #include "fuzz/scene_checks.h"
 #include "image/read_image.h"
 #include "import/import.h"
@@ -58,6 +59,24 @@ void read_mtl(std::string_view input) {
     load(as_file("model.obj", model));
 }
 
+/// pbrt's spectrum files and Mitsuba's differ a little, so each has its reader.
+void read_spectrum(std::string_view input) {
+    as_file("input.spd", input);
+    test::error_from([] {
+        load(as_file("spectrum.pbrt", R"(WorldBegin Material "conductor" "spectrum eta" "input.spd" Shape "sphere"
+                                         LightSource "point" "spectrum I" "input.spd")"));
+    });
+    load(as_file("spectrum.xml", R"(<scene version="3.0.0"><shape type="sphere"><emitter type="area">
+                                    <spectrum name="radiance" filename="input.spd"/></emitter></shape></scene>)"));
+}
+
+void read_ledger(std::string_view input) {
+    const Job job{.outputs = {as_file("frame.png", "any bytes")}};
+    as_file(".frame.png.frames", input);
+    Ledger(job.outputs.front()).record(job);
+    require(Ledger(job.outputs.front()).has_finished(job), "a frame that is recorded is remembered");
+}
+
 void read_serialized(std::string_view input) {
     for (const uint32_t index : {0U, 1U}) {
         test::error_from([&] { check_mesh(mitsuba::read_serialized_mesh(input, index, "input")); });
@@ -106,8 +125,10 @@ constexpr std::array targets{
     FuzzTarget{"pbrt", [](std::string_view input) { load(as_file("input.pbrt", input)); }, mutate_text},
     FuzzTarget{"mitsuba", [](std::string_view input) { load(as_file("input.xml", input)); }, mutate_text},
     FuzzTarget{"serialized", read_serialized, mutate_serialized},
+    FuzzTarget{"spd", read_spectrum, mutate_text},
     FuzzTarget{"image", read_any_image, mutate_text},
     FuzzTarget{"exr", read_exr, mutate_bytes},
+    FuzzTarget{"ledger", read_ledger, mutate_text},
     FuzzTarget{"settings", read_settings, mutate_text},
     FuzzTarget{"arguments", read_arguments, mutate_text},
 };

@@ -32,7 +32,7 @@ std::string png_claiming(glm::ivec2 size, char depth, char colour_type, size_t d
     const std::string header = "IHDR" + big_endian(size.x) + big_endian(size.y) + depth + colour_type + "\0\0\0"s;
     const uint32_t checksum = crc32(0, reinterpret_cast<const Bytef*>(header.data()), header.size());
     return "\x89PNG\r\n\x1a\n" + big_endian(13) + header + big_endian(checksum) + big_endian(data_bytes) + "IDAT" +
-           std::string(data_bytes, '\0');
+           std::string(data_bytes + 4, '\0');
 }
 
 /// A header, then bytes that pass for a full table of blocks.
@@ -80,6 +80,27 @@ TEST(ImageLimits, AnExrIsHeldToItsLengthBeforeTheLibraryOpensIt) {
 // Whether for its missing rows or for the cap itself, which the decoder can see unless it is sanitized.
 TEST(ImageLimits, AnExrWithoutItsRowsIsRefusedBeforeTheyAreAllocated) {
     EXPECT_THAT(capped(exr_claiming({16384, 8192}, Imf::DWAB_COMPRESSION, 1, 5000)), testing::StartsWith("bad: the "));
+}
+
+TEST(ImageLimits, APngThatIsCutShortIsRefusedBeforeItsPixelsAreAllocated) {
+    const std::string whole = png_claiming({23000, 23000}, 1, 0, 80'000);
+    EXPECT_THAT(capped(whole.substr(0, whole.size() - 1000)), HasSubstr("it ends early"));
+}
+
+TEST(ImageLimits, AnExrHeaderIsBoundedInAttributesBytesAndParts) {
+    const std::string plain = exr_claiming({1, 1}, Imf::NO_COMPRESSION, 1, 100), small = "a\0x\0\0\0\0\0"s;
+    const auto with = [&](const std::string& piece, int times) {
+        std::string pieces;
+        for (int i = 0; i < times; ++i) pieces += piece;
+        return std::string(plain).insert(8, pieces);
+    };
+    EXPECT_THAT(capped(with(small, 100'001)), HasSubstr("its header is too large"));
+    EXPECT_THAT(capped(with("a\0x\0\0\0\x10\0"s + std::string(1 << 20, ' '), 65)),
+                HasSubstr("its header is too large"));
+
+    std::string parts = with(small + '\0', 1001).insert(8 + 1001 * (small.size() + 1), 1, '\0');
+    parts[5] = '\x10';  // the flag for several parts
+    EXPECT_THAT(capped(parts), HasSubstr("too many parts"));
 }
 
 TEST(ImageLimits, AnExrCannotHideAVastAttributeInsideAnother) {

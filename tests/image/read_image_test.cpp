@@ -192,6 +192,13 @@ TEST(ImageFormats, OthersAreNamedAndOursListed) {
     EXPECT_THAT(refusal_of(""), HasSubstr("empty"));
 }
 
+TEST(Hdr, ItsHeaderMayEndItsLinesInCrLf) {
+    const std::string pixels = "\x80\r\n\x81\r\n\r\x81";  // which are not text, whatever they look like
+    const Image image = decode_image("#?RADIANCE\r\nFORMAT=32-bit_rle_rgbe\r\n\r\n-Y 1 +X 2\r\n" + pixels, "a");
+    EXPECT_EQ(std::get<FloatImage>(image).pixels,
+              (std::vector<glm::vec4>{glm::vec4(128, 13, 10, 128) / 128.0f, glm::vec4(13, 10, 13, 128) / 128.0f}));
+}
+
 TEST(Pfm, ScaleMultipliesAndCrLfEndsAHeader) {
     const std::string one = "\0\0\x80\x3f"s;
     EXPECT_EQ(to_float(decode_image("Pf\r\n1 1\r\n-2.5\r\n" + one, "image"), false).at(0, 0),

@@ -189,6 +189,13 @@ TEST_F(MitsubaInput, SerializedFilesOfBothVersionsHoldSeveralMeshes) {
     }
 }
 
+TEST_F(MitsubaInput, ACameraMatrixThatWasRoundedStretchesNothing) {
+    import(R"(<sensor type='perspective'><transform name='to_world'>
+        <matrix value='-0.707 -0.408 -0.577 3  0 0.816 -0.577 3  0.707 -0.408 -0.577 3  0 0 0 1'/>
+        </transform></sensor><shape type='sphere'/>)");
+    EXPECT_THAT(warnings.lines(), testing::IsEmpty());
+}
+
 TEST_F(MitsubaInput, DamagedSerializedFilesAreRefused) {
     const auto error_for = [&](const std::string& bytes, int index = 0) {
         scratch.write("a.serialized", bytes);
@@ -202,6 +209,9 @@ TEST_F(MitsubaInput, DamagedSerializedFilesAreRefused) {
                 HasSubstr("counts are too large"));
     EXPECT_THAT(error_for(SerializedTriangle{.vertices = 1'000'000}.bytes()),
                 HasSubstr("a.serialized: mesh 0: its counts are too large: 1000000 vertices"));
+    EXPECT_THAT(error_for(SerializedTriangle{.vertices = 12'000'000}.bytes() + std::string(1 << 20, '\0')),
+                HasSubstr("its counts are too large"))
+        << "deflate could pack it, but it is over 256 MiB and 100 times";
     EXPECT_THAT(error_for(SerializedTriangle{.last_index = 3}.bytes()), HasSubstr("triangle 0 refers"));
 
     const std::string whole = SerializedTriangle{}.bytes();

@@ -96,6 +96,11 @@ TEST_F(BadFiles, TexelsThatAreNotFiniteBecomeBlackWithAWarning) {
     EXPECT_THAT(warnings.lines(), ElementsAre(HasSubstr("a.exr\" has texels that are not finite")));
 }
 
+TEST_F(BadFiles, APlyElementHasFewerThanTwoBillionRows) {
+    EXPECT_THAT(capped("a.ply", "ply\nformat ascii 1.0\nelement vertex 2147483648\nend_header\n"),
+                HasSubstr("a.ply:3: "));
+}
+
 TEST_F(BadFiles, TinyImagesCannotAddUpToAllTheMemory) {
     for (int i = 0; i < 40; ++i) folder.write(fmt::format("{}.webp", i), vast_webp);
     EXPECT_THAT(capped("a.toml", numbered("material.m{0}.color = '{0}.webp'\n", 40)),

@@ -366,6 +366,7 @@ TEST_F(SavedScene, MitsubaXmlMayDeclareItselfLatin1) {
         "<scene version='3.0.0'><shape type='cube'><bsdf type='diffuse' id='chêne'/></shape></scene>";
     const std::string latin1 = "<?xml version='1.0' encoding='ISO-8859-1'?>" + replaced(shape, "ê", "\xea");
     EXPECT_EQ(load(scratch.write("a.xml", latin1)), load(scratch.write("b.xml", shape)));
+    EXPECT_EQ(load(scratch.write("pasted.xml", replaced(latin1, "\xea", "ê"))), load(scratch / "b.xml"));
 }
 
 }  // namespace

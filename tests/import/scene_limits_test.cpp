@@ -106,6 +106,13 @@ TEST_F(GltfLimits, ZerosThatAreNotStoredMakeFewCornersOrInstances) {
     EXPECT_THAT(outcome(), refusal);
 }
 
+TEST_F(GltfLimits, ZerosThatAreNotStoredMakeNoVastArray) {
+    file.add("accessors", "'type':'VEC3','componentType':5126,'count':2000000000");
+    show("'attributes':{'POSITION':1},'indices':2");
+    file.add_accessor("SCALAR", std::vector<uint8_t>{0, 1, 2});
+    EXPECT_THAT(outcome(), HasSubstr("the count is 2000000000, and the limit without a buffer view is 16777216"));
+}
+
 TEST_F(GltfLimits, PrimitivesReadOnlyTheirOwnPartOfASharedArray) {
     constexpr uint32_t vertices = 1'000'000, primitives = 2000;
     std::vector<float> positions(3 * vertices);
@@ -220,6 +227,9 @@ TEST_F(PbrtLimits, IncludesThatMultiplyAreRefusedUnread) {
 
     scratch.write("0.pbrt", repeated(10'000, R"(Shape "sphere" )"));
     EXPECT_THAT(outcome(R"(Include "15.pbrt")"),
+                HasSubstr("11.pbrt:1: repeated includes come to more than 16,777,216 shapes"));
+    scratch.write("0.pbrt", repeated(10'000, "Scale 1 1 1.00 "));
+    EXPECT_THAT(outcome(R"(Include "15.pbrt")"),
                 HasSubstr("13.pbrt:1: repeated includes come to more than 1.0 GiB of text"));
 }
 
@@ -278,6 +288,18 @@ TEST_F(PbrtLimits, EqualCopiesOfAnImageAreSharedAndOthersCounted) {
                 AllOf(HasSubstr("scene.pbrt:2049: "), HasSubstr("copies of images come to more than 32.0 GiB")));
 }
 
+TEST_F(PbrtLimits, WhatIsWithinThemMustStillFitInMemory) {
+#ifdef TINTYPE_SANITIZE
+    GTEST_SKIP() << "with AddressSanitizer, the cap on memory is not one that the importer can see";
+#endif
+    scratch.write("a.pfm", "Pf\n1024 1024\n-1\n" + std::string(4 << 20, '\0'));
+    EXPECT_THAT(outcome(repeated(1000, R"(Texture "#" "spectrum" "imagemap" "string filename" "a.pfm" "float scale" @.5
+                                          Material "diffuse" "texture reflectance" "#" Shape "sphere" )")),
+                HasSubstr("copies of images would take 15.6 GiB, and there is"));
+    EXPECT_THAT(outcome(repeated(15, "Shape \"loopsubdiv\" \"point3 P\" [0 0 0 1 0 0 0 1 0] \"integer levels\" 12\n")),
+                HasSubstr("scene.pbrt:15: the scene's meshes would take 5.6 GiB or more"));
+}
+
 class MitsubaLimits : public MitsubaTest {
 protected:
     std::string outcome(const std::string& body) {
@@ -287,9 +309,16 @@ protected:
 
 TEST_F(MitsubaLimits, WhatPilesUpIsRefusedAtItsLine) {
     scratch.write("long.xml", "<scene><!--" + std::string(1 << 20, ' ') + "--></scene>");
+    scratch.write("short.xml", "<scene/>");
+    for (int i = 0; i < 70; ++i) {
+        scratch.write(fmt::format("{}.xml", i), fmt::format("<scene><include filename='{}.xml'/></scene>", i + 1));
+    }
     const std::pair<std::string, std::string> cases[] = {
         {repeated(5000, "<include filename='long.xml'/>\n"),
          "scene.xml:18: repeated includes come to more than 16.0 MiB"},
+        {repeated(20'000, "<include filename='short.xml'/>\n"),
+         "scene.xml:10002: the scene has more than 10000 includes"},
+        {"<include filename='0.xml'/>", "nested more than 64 deep"},
         {repeated(5000, "<path value='#'/>\n"), "scene.xml:257: the search path has more than 256 folders"},
         {"<default name='a' value='" + std::string(65'000, 'x') + "'/>" +
              repeated(20'000, "<string name='b' value='$a'/>\n"),

@@ -1,3 +1,6 @@
+if(NOT TINTYPE_INSTALL)
+    return()
+endif()
 tintype_add_tests(install)
 add_dependencies(install_tests tintype_installables)
 set_source_files_properties(install_test.cpp PROPERTIES COMPILE_DEFINITIONS

@@ -56,10 +56,11 @@ private:
 
 class Installed : public Outside {
 protected:
-    // It is moved afterwards, as an unpacked archive would be.
+    // It is moved afterwards, as an unpacked archive would be. Naming the component spares the manifest of a real
+    // installation, which may be root's.
     void SetUp() override {
-        shell(fmt::format("{} --install {} --prefix \"$PWD/first\" && mv first prefix", shell_quote(TINTYPE_CMAKE),
-                          shell_quote(TINTYPE_BUILD_DIR)));
+        shell(fmt::format("{} --install {} --component Unspecified --prefix \"$PWD/first\" && mv first prefix",
+                          shell_quote(TINTYPE_CMAKE), shell_quote(TINTYPE_BUILD_DIR)));
     }
 
     std::vector<std::string> lines_from(const std::string& command) const {

@@ -126,6 +126,31 @@ TEST(Limits, AnInstancedMeshMustBeOfAWorkableSizeInItsOwnSpace) {
     EXPECT_THAT(refusal_of(scene), HasSubstr("an instanced mesh is 3.46e+15 of its own units across"));
 }
 
+TEST(Limits, ATinyInstancedMeshIsRefusedOnlyIfItIsScaledIntoSight) {
+    Mesh speck = make_sphere_mesh({32, 16});
+    for (glm::vec3& position : speck.positions) position *= 1e-12f;
+    Scene scene;
+    const Object first = add_mesh(scene, speck, matte(1));
+    scene.objects.resize(1000, first);
+    EXPECT_EQ(refusal_of(scene), "no error");
+    scene.objects.back().name = "moon";
+    scene.objects.back().to_world = placed({}, glm::dvec3(1e12));
+    EXPECT_THAT(refusal_of(scene), HasSubstr("apply the scale of \"moon\" to its vertices"));
+}
+
+TEST(Limits, LobesTexturesAndMediaAreCounted) {
+    EXPECT_THAT(refusal_of({.materials = {{.lobes = std::vector<Lobe>(9)}}}), HasSubstr("more than 8 lobes"));
+    EXPECT_THAT(refusal_of({.media = std::vector<Medium>(65'535)}), HasSubstr("more than 65534 media"));
+
+    Scene scene{.materials = {{.lobes = std::vector<Lobe>(8)}}};
+    for (Lobe& lobe : scene.materials[0].lobes) {
+        for (Input* input : {&lobe.weight, &lobe.color, &lobe.roughness, &lobe.f0}) {
+            *input = {0.5f, add(scene.textures, CheckerTexture{})};
+        }
+    }
+    EXPECT_THAT(refusal_of(scene), HasSubstr("more than 24 textures"));
+}
+
 TEST(Limits, TenBillionGlowingTrianglesCostWhatTheirInstancesDo) {
     Scene scene;
     const Object first = add_mesh(scene, make_sphere_mesh({256, 256}), {.emission = 1});

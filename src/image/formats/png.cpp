@@ -41,6 +41,17 @@ Raster<Pixel> read_pixels(png_structp png, glm::ivec2 size) {
     return image;
 }
 
+/// A file that was cut short is noticed here, before its pixels are allocated and most of them decoded.
+void check_pixels_are_whole(std::string_view bytes) {
+    constexpr size_t signature_bytes = 8, frame_bytes = 12;  // a chunk's length, type and checksum
+    for (size_t at = signature_bytes; at + 8 <= bytes.size();) {
+        const std::string_view type = bytes.substr(at + 4, 4);
+        at += frame_bytes + png_get_uint_32(reinterpret_cast<png_const_bytep>(&bytes[at]));
+        if (type == "IEND") return;
+        if (type == "IDAT" && at > bytes.size()) throw damaged_image("PNG", "it ends early");
+    }
+}
+
 /// Reads the header, and returns what `use(png, layout)` does.
 template <class Use>
 auto with_header(std::string_view bytes, const Use& use) {
@@ -64,7 +75,9 @@ auto with_header(std::string_view bytes, const Use& use) {
 }  // namespace
 
 ImageLayout measure_png(std::string_view bytes) {
-    return with_header(bytes, [](png_structp /*png*/, ImageLayout layout) { return layout; });
+    const ImageLayout layout = with_header(bytes, [](png_structp /*png*/, ImageLayout found) { return found; });
+    check_pixels_are_whole(bytes);
+    return layout;
 }
 
 Image decode_png(std::string_view bytes) {

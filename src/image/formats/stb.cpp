@@ -95,14 +95,28 @@ Raster<Pixel> decode(std::string_view bytes, std::string_view format, auto load)
     return image;
 }
 
+/// An HDR file as stb takes it: with LF, not CR LF, in the header and the line of the size that follows it.
+std::string with_plain_header(std::string_view bytes) {
+    const bool is_crlf = bytes.substr(0, bytes.find('\n')).ends_with('\r');
+    const size_t blank_line = is_crlf ? bytes.find("\r\n\r\n") : std::string_view::npos;
+    const size_t end = blank_line == std::string_view::npos ? 0 : bytes.find('\n', blank_line + 4);
+    std::string plain(bytes.substr(0, end));
+    std::erase(plain, '\r');
+    return plain.append(bytes.substr(std::min(end, bytes.size())));
+}
+
 }  // namespace
 
 // At best, HDR packs 127 pixels into 8 bytes, TGA 128 into 2 and BMP 8 into 1.
-ImageLayout measure_hdr(std::string_view bytes) { return {read_size(bytes, "HDR", 16), sizeof(glm::vec4)}; }
+ImageLayout measure_hdr(std::string_view bytes) {
+    return {read_size(with_plain_header(bytes), "HDR", 16), sizeof(glm::vec4)};
+}
 ImageLayout measure_tga(std::string_view bytes) { return {read_size(bytes, "TGA", 64), sizeof(glm::u8vec4)}; }
 ImageLayout measure_bmp(std::string_view bytes) { return {read_size(bytes, "BMP", 8), sizeof(glm::u8vec4)}; }
 
-Image decode_hdr(std::string_view bytes) { return decode<glm::vec4>(bytes, "HDR", stbi_loadf_from_callbacks); }
+Image decode_hdr(std::string_view bytes) {
+    return decode<glm::vec4>(with_plain_header(bytes), "HDR", stbi_loadf_from_callbacks);
+}
 Image decode_tga(std::string_view bytes) { return decode<glm::u8vec4>(bytes, "TGA", stbi_load_from_callbacks); }
 Image decode_bmp(std::string_view bytes) { return decode<glm::u8vec4>(bytes, "BMP", stbi_load_from_callbacks); }
 

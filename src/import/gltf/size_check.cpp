@@ -37,6 +37,8 @@ public:
         budget_.spend(triangles, node.where(), "use fewer skinned, morphed or flattened copies, or smaller meshes");
     }
 
+    void finish() const { budget_.check_memory(); }
+
 private:
     MeshSize size_of(const Json& reference) {
         const auto [entry, is_new] = meshes_.try_emplace(reference.integer());
@@ -78,6 +80,7 @@ void check_size(Document& document, std::span<const Node> nodes, MaterialLibrary
 
     TriangleCounter triangles(document, materials);
     for_each_shown([&](const Json& node, const glm::dmat4& to_world) { triangles.add_node(node, to_world); });
+    triangles.finish();
 }
 
 }  // namespace tintype::gltf

@@ -8,6 +8,7 @@
 #include "core/error.h"
 #include "core/files.h"
 #include "core/text.h"
+#include "core/unicode.h"
 #include "import/word_reader.h"
 
 namespace tintype::mitsuba {
@@ -26,13 +27,13 @@ const std::pair<const std::string, std::string>* longest_match(const Parameters&
     return nullptr;
 }
 
-/// XML that is in neither UTF-8 nor UTF-16 says so in its declaration.
+/// XML that is in neither UTF-8 nor UTF-16 says so in its declaration. So does some that is, from a pasted header.
 std::string read_as_utf8(const std::filesystem::path& file) {
     std::string text = read_text_file(file);
     const std::string declaration = text.starts_with("<?xml") ? lower_case(text.substr(0, text.find('>'))) : "";
     const bool western =
         declaration.find("iso-8859-1") != std::string::npos || declaration.find("windows-1252") != std::string::npos;
-    if (western) return decode_windows_1252(std::move(text));
+    if (western && !is_utf8(text)) return decode_windows_1252(std::move(text));
     return text;
 }
 

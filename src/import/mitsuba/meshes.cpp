@@ -201,6 +201,7 @@ void MeshLoader::finish() {
                      jobs[i].place.where,
                      "each stretched shape is a copy, so put the mesh in a shapegroup and stretch its instances");
     }
+    budget.check_memory();
     for (size_t i = 0; i < jobs.size(); ++i) {
         Mesh& original = originals[jobs[i].source];
         scene_.meshes[jobs[i].place.mesh] = is_copy(i) ? Mesh(original) : std::move(original);

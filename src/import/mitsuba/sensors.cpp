@@ -115,7 +115,7 @@ Camera read_camera(const Plugin& sensor, const Bounds& bounds, Warnings& warning
     } else {
         if (sensor.type != "perspective" && sensor.type != "thinlens") sensor.replace("a pinhole is used", warnings);
         read_perspective(sensor, camera);
-        if (!keeps_angles(to_world))
+        if (!keeps_angles(to_world, 1e-2))  // exporters round a matrix to as few as three decimals
             warnings.add({sensor.where, "the sensor's transform stretches the image, which is left out"});
     }
     if (const std::optional<double> far_clip = sensor.number("far_clip", positive);

@@ -187,9 +187,9 @@ glm::dmat3 axes_around(glm::dvec3 z) {
 
 glm::dmat3 unscaled(const glm::dmat4& transform) { return glm::dmat3(transform) / glm::length(transform[0]); }
 
-bool keeps_angles(const glm::dmat4& transform) {
+bool keeps_angles(const glm::dmat4& transform, double tolerance) {
     const glm::dmat3 error = glm::transpose(unscaled(transform)) * unscaled(transform) - glm::dmat3(1);
-    return glm::length(error[0]) + glm::length(error[1]) + glm::length(error[2]) < 1e-3;
+    return glm::length(error[0]) + glm::length(error[1]) + glm::length(error[2]) < tolerance;
 }
 
 glm::dmat3 orthonormal(const glm::dmat3& axes) {

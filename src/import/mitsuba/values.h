@@ -24,7 +24,7 @@ glm::dmat3 axes_around(glm::dvec3 z);
 glm::dmat3 unscaled(const glm::dmat4& transform);
 
 /// Whether it only turns, mirrors and scales evenly.
-bool keeps_angles(const glm::dmat4& transform);
+bool keeps_angles(const glm::dmat4& transform, double tolerance = 1e-3);
 
 /// An invertible matrix without its scale and shear. A mirror stays one.
 glm::dmat3 orthonormal(const glm::dmat3& axes);

@@ -26,7 +26,8 @@ std::string_view strip(std::string_view text) {
 bool is_continued(std::string_view line) {
     if (!line.ends_with('\\') || line.find("# ") != std::string_view::npos) return false;
     line.remove_suffix(1);
-    return line.empty() || is_blank(line.back()) || (line.find_first_of("#:\\") == line.npos && !line.ends_with(" ."));
+    return line.empty() || is_blank(line.back()) ||
+           (line.find_first_of("#\\") == line.npos && !line.ends_with(':') && !line.ends_with(" ."));
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ constexpr uint64_t always_allowed_bytes = uint64_t{1} << 30, max_growth = 100;
 
 /// What a file comes to with all that it includes.
 struct Expansion {
-    uint64_t includes = 0, bytes = 0;
+    uint64_t includes = 0, bytes = 0, shapes = 0;
 };
 
 bool is_include(const Token& token) {
@@ -48,12 +48,14 @@ private:
         Expansion total{.bytes = lexer.size()};
         std::map<std::string, Expansion> by_name;
         for (Token token = lexer.next(); token.kind != Token::Kind::end; token = lexer.next()) {
+            if (token.kind == Token::Kind::word && token.text == "Shape") ++total.shapes;
             if (!is_include(token) || lexer.peek().kind != Token::Kind::string) continue;
             const Reference name{unescape(lexer.next().text), lexer.locate(token)};
             check_include_depth(depth, name.where);
             const auto [entry, is_new] = by_name.try_emplace(name.name);
             if (is_new) entry->second = measure(locate_include(name, file, context_), name, depth + 1);
-            total = {total.includes + 1 + entry->second.includes, total.bytes + entry->second.bytes};
+            total = {total.includes + 1 + entry->second.includes, total.bytes + entry->second.bytes,
+                     total.shapes + entry->second.shapes};
             check(total, name.where);
         }
         return total;
@@ -61,9 +63,10 @@ private:
 
     void check(Expansion total, const Location& where) const {
         const uint64_t most_bytes = std::max(always_allowed_bytes, max_growth * distinct_bytes_);
-        if (total.includes <= max_includes && total.bytes <= most_bytes) return;
-        const std::string excess =
-            total.bytes > most_bytes ? format_bytes(most_bytes) + " of text" : format_count(max_includes) + " files";
+        if (total.includes <= max_includes && total.bytes <= most_bytes && total.shapes <= max_shapes) return;
+        const std::string excess = total.bytes > most_bytes    ? format_bytes(most_bytes) + " of text"
+                                   : total.shapes > max_shapes ? format_count(max_shapes) + " shapes"
+                                                               : format_count(max_includes) + " files";
         throw Error(
             {where.text(), "repeated includes come to more than " + excess, "repeat geometry with ObjectInstance"});
     }

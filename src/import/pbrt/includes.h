@@ -8,6 +8,9 @@
 
 namespace tintype::pbrt {
 
+/// With includes and instances expanded.
+inline constexpr size_t max_shapes = size_t{1} << 24;
+
 /// Looks in the main file's folder, as pbrt does, and then beside `includer`.
 std::filesystem::path locate_include(const Reference& name, const std::filesystem::path& includer,
                                      const Context& context);

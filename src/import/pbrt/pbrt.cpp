@@ -8,6 +8,7 @@
 
 #include "import/expansion.h"
 #include "import/names.h"
+#include "import/pbrt/includes.h"
 #include "import/pbrt/lights.h"
 #include "import/pbrt/materials.h"
 #include "import/pbrt/media.h"
@@ -19,8 +20,6 @@
 namespace tintype {
 namespace pbrt {
 namespace {
-
-constexpr size_t max_objects = size_t{1} << 24;
 
 /// Hands out places among the scene's meshes, then fills them all in parallel.
 class MeshMaker {
@@ -37,6 +36,7 @@ public:
 
     /// Reports in the file's order, whichever thread finishes first.
     std::vector<Mesh> finish(Warnings& warnings) && {
+        budget_.check_memory();
         std::vector<Mesh> meshes(jobs_.size());
         tbb::parallel_for(size_t{0}, jobs_.size(), [&](size_t i) {
             try {
@@ -122,7 +122,7 @@ private:
             const auto [entry, is_new] = prototypes.try_emplace(instance.object.name);
             if (is_new) entry->second = plan(resolve(description_.objects, instance.object, "object"));
             count += entry->second.size();
-            if (count <= max_objects) continue;
+            if (count <= max_shapes) continue;
             throw Error({instance.object.where.text(), "the instances hold more than 2^24 shapes in all",
                          "merge the shapes of each object into fewer meshes"});
         }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/error.h"
+#include "core/memory_limit.h"
 #include "core/text.h"
 
 namespace tintype::pbrt {
@@ -64,6 +65,12 @@ void apply_retouches(std::span<const Retouch> retouches, Scene& scene) {
             {retouch.where,
              "scaled, inverted and gamma-decoded copies of images come to more than " + format_bytes(max_copied_bytes),
              "bake the changes into the images"});
+    }
+    if (!fits_in_memory(bytes)) {
+        throw Error({copies.back().retouch->where,
+                     "altered copies of images would take " + format_bytes(bytes) + ", and there is " +
+                         format_bytes(memory_limit_bytes()) + " of memory",
+                     "bake the changes into the images"});
     }
     for (const Copy& copy : copies) scene.images.emplace_back(make_copy(copy, scene));
 }

@@ -27,14 +27,18 @@ uint32_t append(std::vector<Item>& all, const std::vector<Item>& more) {
     return static_cast<uint32_t>(all.size() - more.size());
 }
 
-/// Rays meet an instanced mesh in its own space, whatever scale it is placed at.
-void check_instanceable(const Bounds& bounds) {
+/// Rays meet an instanced mesh in its own space, whatever scale it is placed at. A speck that stays one may vanish.
+void check_instanceable(const Bounds& bounds, const Object& object) {
     const double radius = bounds.radius();
-    if (radius == 0 || (radius >= smallest_radius && radius <= largest_radius)) return;
+    if (radius >= smallest_radius && radius <= largest_radius) return;
+    const glm::dmat3 axes(object.to_world);
+    if (radius * std::max({1.0, glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])}) < smallest_radius)
+        return;
     throw Error({"",
                  fmt::format("an instanced mesh is {:.3g} of its own units across, and the limits are {:g} and {:g}",
                              2 * radius, 2 * smallest_radius, 2 * largest_radius),
-                 "apply its scale to its vertices"});
+                 object.name.empty() ? "apply its scale to its vertices"
+                                     : fmt::format("apply the scale of \"{}\" to its vertices", object.name)});
 }
 
 class GeometryCompiler {
@@ -51,7 +55,10 @@ public:
         data_.objects.resize(scene_.objects.size(), {.first_light = none});
         data_.object_flags.resize(scene_.objects.size());
         for (const uint32_t i : wanted_) {
-            if (const StoredMesh* mesh = objects_.mesh_of(i)) store(mesh - data_.meshes.data());
+            if (const StoredMesh* mesh = objects_.mesh_of(i)) {
+                store(mesh - data_.meshes.data());
+                if (mesh->instanced) check_instanceable(mesh->bounds, scene_.objects[i]);
+            }
             data_.objects[i] = objects_.record_of(i);
             data_.object_flags[i] = objects_.flags_of(i);
             if (scene_.objects[i].visible) data_.primitive_flags |= data_.object_flags[i];
@@ -88,7 +95,6 @@ private:
             ellipsoid_ = make_sphere_mesh({256, 128});
             for (const glm::vec3 position : ellipsoid_.positions) stored.bounds.include(position);
         }
-        if (stored.instanced) check_instanceable(stored.bounds);
         const Mesh& mesh = mesh_at(index);
         stored.first_triangle = append(data_.triangles, mesh.triangles);
         stored.first_color = append(data_.colors, mesh.colors);

@@ -1,7 +1,6 @@
 #include "viewer/display/film_transfer.h"
 
-#include <cstdlib>
-
+#include "core/platform.h"
 #include "core/scope_exit.h"
 
 namespace tintype::viewer {
@@ -9,10 +8,7 @@ namespace {
 
 size_t pixel_count(glm::ivec2 size) { return static_cast<size_t>(size.x) * size.y; }
 
-bool copy_is_forced() {
-    const char* choice = std::getenv("TINTYPE_DISPLAY");
-    return choice != nullptr && std::string_view(choice) == "copy";
-}
+bool copy_is_forced() { return environment_variable("TINTYPE_DISPLAY") == "copy"; }
 
 }  // namespace
 

@@ -3,11 +3,11 @@
 #include <fontconfig/fontconfig.h>
 
 #include <array>
-#include <cstdlib>
 #include <memory>
 #include <vector>
 
 #include "core/files.h"
+#include "core/platform.h"
 
 namespace tintype::viewer {
 namespace {
@@ -44,8 +44,8 @@ fs::path ask_fontconfig(Weight weight) {
 fs::path look_in_usual_folders(Weight weight) {
     constexpr std::array names{"Inter-Regular.otf", "Inter-Medium.otf", "Inter-SemiBold.otf"};
     std::vector<fs::path> folders{"/usr/share/fonts/opentype/inter"};
-    if (const char* home = std::getenv("HOME")) {
-        folders.insert(folders.end(), {fs::path(home) / ".local/share/fonts", fs::path(home) / ".fonts"});
+    if (const auto home = environment_variable("HOME")) {
+        folders.insert(folders.end(), {fs::path(*home) / ".local/share/fonts", fs::path(*home) / ".fonts"});
     }
     for (const char* name : {names[static_cast<size_t>(weight)], names.front()}) {
         for (const fs::path& folder : folders) {

@@ -1,8 +1,8 @@
 #include "viewer/state/file_chooser.h"
 
 #include <algorithm>
-#include <cstdlib>
 
+#include "core/platform.h"
 #include "core/text.h"
 
 namespace tintype::viewer {
@@ -15,8 +15,8 @@ fs::path locate(const FileChooser& chooser, const std::string& name) { return ch
 }  // namespace
 
 fs::path expand_home(const std::string& name) {
-    const char* home = std::getenv("HOME");
-    return home != nullptr && (name == "~" || name.starts_with("~/")) ? home + name.substr(1) : name;
+    const std::optional<std::string> home = environment_variable("HOME");
+    return home && (name == "~" || name.starts_with("~/")) ? *home + name.substr(1) : name;
 }
 
 FileChooser browse(const fs::path& folder) {
