@@ -105,7 +105,8 @@ TEST(ImageLimits, AnExrHeaderIsBoundedInAttributesBytesAndParts) {
 
 TEST(ImageLimits, AnExrCannotHideAVastAttributeInsideAnother) {
     const std::string hidden = "b\0string\0\xff\xff\xff\x7f"s;
-    const std::string attribute = "a\0int\0\x11\0\0\0"s + "1234" + hidden;
+    std::string attribute = "a\0int\0\x11\0\0\0"s;
+    attribute.append("1234").append(hidden);
     EXPECT_THAT(capped(exr_claiming({1, 1}, Imf::NO_COMPRESSION, 1, 100).insert(8, attribute)),
                 HasSubstr("wrong size"));
 }

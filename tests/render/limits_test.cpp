@@ -144,7 +144,7 @@ TEST(Limits, LobesTexturesAndMediaAreCounted) {
 
     Scene scene{.materials = {{.lobes = std::vector<Lobe>(8)}}};
     for (Lobe& lobe : scene.materials[0].lobes) {
-        for (Input* input : {&lobe.weight, &lobe.color, &lobe.roughness, &lobe.f0}) {
+        for (Input* input : {&lobe.weight, &lobe.color, &lobe.roughness, &lobe.anisotropy}) {
             *input = {0.5f, add(scene.textures, CheckerTexture{})};
         }
     }
