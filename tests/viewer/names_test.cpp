@@ -52,11 +52,10 @@ TEST(Names, AreDrawnLetterForLetterUpToALength) {
 
 TEST(Names, AreOneShortLineInListsAndInTheTitle) {
     Scene scene;
-    scene.materials = {{.name = "two\nlines"},
-                       {.name = std::string(255, 'x') + "\u00e9" + std::string(1'000'000, 'x')}};
+    scene.materials = {{.name = "two\nlines"}, {.name = std::string(255, 'x').append("\u00e9").append(1'000'000, 'x')}};
     const SceneParts parts = parts_of(scene);
     EXPECT_EQ(label_of(parts, {PartKind::material, 0}), "two\\x0alines");
-    EXPECT_EQ(label_of(parts, {PartKind::material, 1}), std::string(255, 'x') + "...");
+    EXPECT_EQ(label_of(parts, {PartKind::material, 1}), std::string(255, 'x').append("..."));
 
     ViewerState state;
     state.scene.name = "caf\xe9\n\x1b.toml";
