@@ -48,6 +48,9 @@ bool has_display();
 std::string processor_name();
 uint64_t physical_memory_bytes();
 
+/// Hands memory that has been freed back to the system. The allocator would keep it, in a pool for each thread.
+void release_free_memory();
+
 /// Makes the first SIGINT or SIGTERM set `caught_signal`, and a second one end the process at once. A write beyond
 /// `ulimit -f` then fails as on a full disk, instead of ending the process.
 void catch_interrupts();

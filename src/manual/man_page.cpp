@@ -12,6 +12,7 @@ Tintype is a progressive path tracer.
 It opens glTF, pbrt\-v4, Mitsuba 3, OBJ, PLY, STL and TOML scenes, and renders them on an NVIDIA GPU or else the CPU.
 A saved EXR is the picture, a checkpoint and the recipe that continues it.
 Defaults are in square brackets.
+\fB\-\-help\fR after a command lists its options, and \fB\-\-version\fR alone prints the version.
 )";
 
 constexpr const char* closing = R"(.SH EXIT STATUS

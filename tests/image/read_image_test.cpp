@@ -199,6 +199,35 @@ TEST(Hdr, ItsHeaderMayEndItsLinesInCrLf) {
               (std::vector<glm::vec4>{glm::vec4(128, 13, 10, 128) / 128.0f, glm::vec4(13, 10, 13, 128) / 128.0f}));
 }
 
+// Its floats come to 2^31 bytes.
+TEST(Hdr, A16kEnvironmentLoads) {
+#ifdef TINTYPE_SANITIZE
+    GTEST_SKIP() << "the sanitizers would take a minute over its pixels";
+#endif
+    std::string row = {2, 2, 0x40, 0};
+    for (const char value : {'\x80', '\x40', '\x20', '\x82'}) {
+        for (int run = 0; run < 256; ++run) row.append({'\xc0', value});
+    }
+    std::string bytes = "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 8192 +X 16384\n";
+    for (int y = 0; y < 8192; ++y) bytes += row;
+    const auto image = std::get<FloatImage>(decode_image(bytes, "sky.hdr"));
+    EXPECT_EQ(image.at(16383, 8191), glm::vec4(2, 1, 0.5, 1));
+}
+
+TEST(Hdr, WhatIsWrongWithOneIsNamed) {
+    const auto fault_of = [](const std::string& rest) {
+        return error_from([&] { decode_image("#?RADIANCE\n" + rest, "a"); });
+    };
+    const std::string header = "\n-Y 1 +X 8\n", start = {2, 2, 0, 8};
+    EXPECT_THAT(fault_of("FORMAT=32-bit_rle_xyze\n" + header), HasSubstr("does not hold RGB"));
+    EXPECT_THAT(fault_of("\n+X 8 -Y 1\n"), HasSubstr("-Y ROWS +X COLUMNS"));
+    EXPECT_THAT(fault_of("\n-Y 60000 +X 8000\n"), HasSubstr("too short"));
+    EXPECT_THAT(fault_of(header + std::string{2, 2, 0, 9}), HasSubstr("wrong width"));
+    EXPECT_THAT(fault_of(header + start + '\0'), HasSubstr("does not fit its row"));
+    EXPECT_THAT(fault_of(header + start + "\x89x"), HasSubstr("does not fit its row"));
+    EXPECT_THAT(fault_of(header + start + "\x88x"), HasSubstr("ends early"));
+}
+
 TEST(Pfm, ScaleMultipliesAndCrLfEndsAHeader) {
     const std::string one = "\0\0\x80\x3f"s;
     EXPECT_EQ(to_float(decode_image("Pf\r\n1 1\r\n-2.5\r\n" + one, "image"), false).at(0, 0),

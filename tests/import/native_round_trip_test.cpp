@@ -122,7 +122,8 @@ TEST_F(RoundTrip, NoTruncationOfAPlyOrStlPassesInSilence) {
     for (const auto& file : files_of(mesh)) {
         const std::string &name = file.first, &bytes = file.second;
         for (size_t length = 0; length + 6 < bytes.size(); ++length) {
-            const std::string message = error_in(name, bytes.substr(0, length)) + warned();
+            std::string message = error_in(name, bytes.substr(0, length));
+            message += warned();
             if (name.ends_with(".obj") && message == "no error") continue;
             ASSERT_THAT(message, testing::HasSubstr(name)) << length;
         }

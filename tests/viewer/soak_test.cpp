@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <cstdlib>
 #include <random>
 
 #include "image/write_image.h"
@@ -16,6 +17,13 @@ constexpr int scene_count = 3, resizes_per_scene = 5;
 struct Megabytes {
     double host = 0, gpu = 0;
 };
+
+/// Of the whole card, so nothing else should be using it.
+double gpu_megabytes() {
+    Process query({"nvidia-smi", "--id=0", "--query-gpu=memory.used", "--format=csv,noheader,nounits"});
+    EXPECT_EQ(query.wait_for_exit(), 0) << query.errors();
+    return std::stod(query.output()) * 1.048576;
+}
 
 class Soak : public RealWindow {
 protected:
@@ -51,14 +59,13 @@ protected:
         }
     }
 
-    /// At one size, and at rest. The GPU's is that of the whole card, so nothing else should be using it.
+    /// At one size, and at rest.
     Megabytes measure() {
         window->resize({280, 280});
         EXPECT_TRUE(window->wait_for_title(" 280x280 - 1 spp") && program->becomes_idle());
-        if (GetParam() == "cpu") return {.host = program->resident_megabytes()};
-        Process query({"nvidia-smi", "--id=0", "--query-gpu=memory.used", "--format=csv,noheader,nounits"});
-        EXPECT_EQ(query.wait_for_exit(), 0) << query.errors();
-        return {.host = program->resident_megabytes(), .gpu = std::stod(query.output()) * 1.048576};
+        const Megabytes used{.host = program->resident_megabytes(), .gpu = GetParam() == "cpu" ? 0 : gpu_megabytes()};
+        fmt::print("after {} scenes: {:.1f} MB on the host, {:.1f} on the GPU\n", changes_, used.host, used.gpu);
+        return used;
     }
 
 private:
@@ -71,13 +78,15 @@ INSTANTIATE_TEST_SUITE_P(, Soak, testing::Values("cpu", "interop", "copy"),
 
 TEST_P(Soak, MemoryIsFlatThrough500ResizesAnd100SceneChanges) {
     write_scenes();
+    setenv("ASAN_OPTIONS", "quarantine_size_mb=1", 0);  // or a sanitized viewer would hold on to all that it frees
     launch({"--spp", "1", "--max-bounces", "0"});
     ASSERT_NO_FATAL_FAILURE(change_scenes(4 * scene_count));
     const Megabytes before = measure();
-    ASSERT_NO_FATAL_FAILURE(change_scenes(100));
-    const Megabytes after = measure();
-    fmt::print("host: {:.1f} MB, then {:.1f}; GPU: {:.1f} MB, then {:.1f}\n", before.host, after.host, before.gpu,
-               after.gpu);
+    Megabytes after;
+    for (int quarter = 0; quarter < 4; ++quarter) {
+        ASSERT_NO_FATAL_FAILURE(change_scenes(25));
+        after = measure();
+    }
 
     // Losing one 8-bit picture at each resize would come to 40 MB, and one texture with each scene to 65.
     EXPECT_LT(after.host - before.host, 20);

@@ -7,13 +7,13 @@
 
 #include "image/formats/formats.h"
 
-// Radiance HDR, TGA and BMP.
+// Reads TGA and BMP, and writes Radiance HDR.
 
 namespace tintype {
 namespace {
 
 /// Feeds stb, and notes whether it wanted more than the file has. Left to itself, stb takes zeros from beyond the end
-/// and reports success, and some versions loop for ever on the empty runs that zeros spell in an HDR file.
+/// and reports success.
 class Source {
 public:
     Source(std::string_view bytes, char padding) : rest_(bytes), padding_(padding) {}
@@ -68,57 +68,38 @@ glm::ivec2 read_size(std::string_view bytes, std::string_view format, uint64_t m
     return checked_image_size(width, std::abs(int64_t{height}), bytes.size() * most_pixels_per_byte);
 }
 
-/// `load` is stbi_load_from_callbacks or its float twin.
-template <class Pixel>
-Raster<Pixel> decode_padded(std::string_view bytes, char padding, std::string_view format, auto load) {
+ByteImage decode_padded(std::string_view bytes, char padding, std::string_view format) {
     Source source(bytes, padding);
     const stbi_io_callbacks callbacks = Source::callbacks();
     int width = 0, height = 0, channels = 0;
-    const std::unique_ptr<void, void (*)(void*)> pixels(load(&callbacks, &source, &width, &height, &channels, 4),
-                                                        stbi_image_free);
+    const std::unique_ptr<void, void (*)(void*)> pixels(
+        stbi_load_from_callbacks(&callbacks, &source, &width, &height, &channels, 4), stbi_image_free);
     if (source.ran_out()) throw damaged_image(format, "it ends early");
     if (!pixels) throw stb_failure(format);
 
-    Raster<Pixel> image({width, height});
-    std::copy_n(static_cast<const Pixel*>(pixels.get()), image.pixels.size(), image.pixels.begin());
+    ByteImage image({width, height});
+    std::copy_n(static_cast<const glm::u8vec4*>(pixels.get()), image.pixels.size(), image.pixels.begin());
     return image;
 }
 
 /// A file that ends within stb's first block is whole only if the padding makes no difference.
-template <class Pixel>
-Raster<Pixel> decode(std::string_view bytes, std::string_view format, auto load) {
+ByteImage decode(std::string_view bytes, std::string_view format) {
     constexpr size_t first_block_bytes = 128;
-    Raster<Pixel> image = decode_padded<Pixel>(bytes, '\xff', format, load);
-    if (bytes.size() < first_block_bytes && decode_padded<Pixel>(bytes, '\x81', format, load).pixels != image.pixels) {
+    ByteImage image = decode_padded(bytes, '\xff', format);
+    if (bytes.size() < first_block_bytes && decode_padded(bytes, '\x81', format).pixels != image.pixels) {
         throw damaged_image(format, "it ends early");
     }
     return image;
 }
 
-/// An HDR file as stb takes it: with LF, not CR LF, in the header and the line of the size that follows it.
-std::string with_plain_header(std::string_view bytes) {
-    const bool is_crlf = bytes.substr(0, bytes.find('\n')).ends_with('\r');
-    const size_t blank_line = is_crlf ? bytes.find("\r\n\r\n") : std::string_view::npos;
-    const size_t end = blank_line == std::string_view::npos ? 0 : bytes.find('\n', blank_line + 4);
-    std::string plain(bytes.substr(0, end));
-    std::erase(plain, '\r');
-    return plain.append(bytes.substr(std::min(end, bytes.size())));
-}
-
 }  // namespace
 
-// At best, HDR packs 127 pixels into 8 bytes, TGA 128 into 2 and BMP 8 into 1.
-ImageLayout measure_hdr(std::string_view bytes) {
-    return {read_size(with_plain_header(bytes), "HDR", 16), sizeof(glm::vec4)};
-}
+// At best, TGA packs 128 pixels into 2 bytes, and BMP 8 into 1.
 ImageLayout measure_tga(std::string_view bytes) { return {read_size(bytes, "TGA", 64), sizeof(glm::u8vec4)}; }
 ImageLayout measure_bmp(std::string_view bytes) { return {read_size(bytes, "BMP", 8), sizeof(glm::u8vec4)}; }
 
-Image decode_hdr(std::string_view bytes) {
-    return decode<glm::vec4>(with_plain_header(bytes), "HDR", stbi_loadf_from_callbacks);
-}
-Image decode_tga(std::string_view bytes) { return decode<glm::u8vec4>(bytes, "TGA", stbi_load_from_callbacks); }
-Image decode_bmp(std::string_view bytes) { return decode<glm::u8vec4>(bytes, "BMP", stbi_load_from_callbacks); }
+Image decode_tga(std::string_view bytes) { return decode(bytes, "TGA"); }
+Image decode_bmp(std::string_view bytes) { return decode(bytes, "BMP"); }
 
 std::string encode_hdr(const FloatImage& linear) {
     constexpr float brightest = 1e38f;  // the format has no sign, no infinity and no NaN

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/platform.h"
 #include "core/scope_exit.h"
 #include "viewer/state/camera_rig.h"
 #include "viewer/state/wording.h"
@@ -281,7 +282,10 @@ void RenderThread::swap_renderer(Lock& lock) {
     paths_per_second_ = assumed_paths_per_second;
     failure_.clear();
     unlocked(lock, [&] {
-        arrival.renderer.reset();
+        if (arrival.renderer) {
+            arrival.renderer.reset();
+            release_free_memory();
+        }
         if (arrival.resumed) renderer_->resume(*arrival.resumed, film_tuning_.layers);
     });
     if (!arrival.resumed) return;
