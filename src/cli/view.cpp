@@ -28,6 +28,7 @@ OpenedScene open_another(Options options, const std::filesystem::path& file) {
 }  // namespace
 
 int view_command(const Options& options) {
+    stop_hoarding_memory();  // a sitting may go through many scenes
     // The viewer would find this out too, but only after the scene has loaded.
     if (!has_display()) {
         const char* command = options.resume ? "--resume FILE.exr --spp N" : "[SCENE] -o image.png";

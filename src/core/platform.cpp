@@ -111,6 +111,12 @@ void release_free_memory() {
 #endif
 }
 
+void stop_hoarding_memory() {
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 128 << 10);  // its first value; setting it stops it from rising
+#endif
+}
+
 void catch_interrupts() {
     std::signal(SIGINT, on_interrupt);
     std::signal(SIGTERM, on_interrupt);

@@ -51,6 +51,10 @@ uint64_t physical_memory_bytes();
 /// Hands memory that has been freed back to the system. The allocator would keep it, in a pool for each thread.
 void release_free_memory();
 
+/// From now on, a large block goes back to the system as soon as it is freed. Otherwise glibc learns to keep ever
+/// larger ones, up to 64 MiB a thread, where release_free_memory cannot reach them.
+void stop_hoarding_memory();
+
 /// Makes the first SIGINT or SIGTERM set `caught_signal`, and a second one end the process at once. A write beyond
 /// `ulimit -f` then fails as on a full disk, instead of ending the process.
 void catch_interrupts();
