@@ -8,4 +8,9 @@ if(TINTYPE_SANITIZE)
     target_link_libraries(fuzzer PRIVATE tintype_fuzz_targets)
     target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
     set_target_properties(fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+
+    # That the harness still works. scripts/fuzz does the searching.
+    add_test(NAME Fuzzer.RendersOurScenes COMMAND fuzzer --target=toml --render -runs=0 ${PROJECT_SOURCE_DIR}/scenes)
+    add_test(NAME Fuzzer.MutatesASavedRender
+             COMMAND fuzzer --target=exr -seed=1 -runs=500 -seed_inputs=${PROJECT_SOURCE_DIR}/tests/checkpoint/version1/render.exr)
 endif()
