@@ -81,6 +81,16 @@ TEST(Files, NamesFromOtherComputersAreFound) {
     EXPECT_FALSE(find_file(folder.path(), std::string("tex/my wood.png") + '\0' + ".obj"));
 }
 
+TEST(Files, TheLastSixteenFoldersAreRepaired) {
+    const Scratch folder;
+    std::string folders;
+    for (int i = 0; i < 16; ++i) folders += "a/";
+    const auto file = folder.write(folders + "b.png", "");
+    folder.write("a/" + folders + "c.png", "");
+    EXPECT_EQ(find_file(folder.path(), "/elsewhere/" + folders + "B.PNG").value().path, file);
+    EXPECT_FALSE(find_file(folder.path(), "a/" + folders + "C.PNG"));
+}
+
 TEST(Files, AccentsMatchHoweverEitherSideStoresThem) {
     const std::array spellings{"Caf\u00e9 \u20ac", "CAFE\u0301 \u20ac", "caf\xc9 \x80"};  // Linux, macOS, old Windows
     for (const char* stored : spellings) {

@@ -202,7 +202,7 @@ TEST(Hdr, ItsHeaderMayEndItsLinesInCrLf) {
 // Its floats come to 2^31 bytes.
 TEST(Hdr, A16kEnvironmentLoads) {
 #ifdef TINTYPE_SANITIZE
-    GTEST_SKIP() << "the sanitizers would take a minute over its pixels";
+    GTEST_SKIP() << "so many pixels are too slow under the sanitizers";
 #endif
     std::string row = {2, 2, 0x40, 0};
     for (const char value : {'\x80', '\x40', '\x20', '\x82'}) {
