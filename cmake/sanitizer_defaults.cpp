@@ -7,11 +7,7 @@ extern "C" {
 const char* __asan_default_options() { return "exitcode=70:print_suppressions=0"; }
 const char* __ubsan_default_options() { return "exitcode=70:print_stacktrace=1"; }
 
-/// What other people's libraries keep until the end. Mesa's and Open MPI's plug-ins have been unloaded by then.
-const char* __lsan_default_suppressions() {
-    return "leak:<unknown module>\n"
-           "leak:libfontconfig\n"
-           "leak:libmpi\nleak:libopen-pal\nleak:libopen-rte\nleak:libpmix\nleak:libevent\nleak:libhwloc\n";
-}
+/// What other people's libraries keep until the end. Mesa has been unloaded by then.
+const char* __lsan_default_suppressions() { return "leak:<unknown module>\nleak:libfontconfig\n"; }
 }
 // NOLINTEND(readability-identifier-naming)

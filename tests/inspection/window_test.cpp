@@ -36,7 +36,7 @@ protected:
 
     void TearDown() override {
         if (!window) return;
-        EXPECT_THAT(window->title(), testing::HasSubstr(" 2 spp (finished)"));
+        EXPECT_TRUE(window->wait_for_title(" 2 spp (finished)")) << window->title();  // layers may be catching up
         window->key("ctrl+q");
         EXPECT_EQ(program->wait_for_exit(), 0) << program->errors();
         EXPECT_THAT(program->output(), testing::ContainsRegex(R"("display_path": *")" + GetParam()));

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <csignal>
+#include <cstdlib>
 #include <nlohmann/json.hpp>
 
 #include "checkpoint/file.h"
@@ -35,6 +36,7 @@ protected:
             GTEST_SKIP() << "MPI is not installed";
         }
         folder.write("a.toml", noisy_scene);
+        setenv("ASAN_OPTIONS", "detect_leaks=0", 0);  // Open MPI leaks, from places that no suppression can name
     }
 
     static std::filesystem::path program() { return program_path().parent_path() / "tintype-mpi"; }
