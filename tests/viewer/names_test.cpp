@@ -50,6 +50,18 @@ TEST(Names, AreDrawnLetterForLetterUpToALength) {
     EXPECT_EQ(letters_drawn([&] { paragraph(std::string(1'000'000, 'x')); }), 2003);
 }
 
+TEST(Theme, DrawsAtAnyRatioOfPixelsToCoordinates) {
+    ImGui::CreateContext();
+    const ScopeExit destroy([] { ImGui::DestroyContext(); });
+    ImGui::GetIO().IniFilename = nullptr;
+    ImGui::GetIO().DisplaySize = {4000, 4000};
+    for (const int pixels : {100, 400, 1600}) {
+        apply_theme({.size = {400, 400}, .framebuffer = {pixels, pixels}});
+        ImGui::GetIO().Fonts->Build();
+        EXPECT_EQ(letters_drawn([] { text("abc"); }), 3) << pixels;
+    }
+}
+
 TEST(Names, AreOneShortLineInListsAndInTheTitle) {
     Scene scene;
     scene.materials = {{.name = "two\nlines"}, {.name = std::string(255, 'x').append("\u00e9").append(1'000'000, 'x')}};

@@ -83,8 +83,12 @@ WindowMetrics Window::metrics() const {
     glfwGetWindowContentScale(handle(), &metrics.content_scale, nullptr);
     metrics.content_scale = glm::clamp(metrics.content_scale, 0.5f, 8.0f);
     if (glfwGetWindowAttrib(handle(), GLFW_ICONIFIED) == GLFW_TRUE) return metrics;
-    glfwGetWindowSize(handle(), &metrics.size.x, &metrics.size.y);
-    glfwGetFramebufferSize(handle(), &metrics.framebuffer.x, &metrics.framebuffer.y);
+    // A resize between the two questions would look like a change of density.
+    for (glm::ivec2 size_before(-1); size_before != metrics.size;) {
+        glfwGetWindowSize(handle(), &size_before.x, &size_before.y);
+        glfwGetFramebufferSize(handle(), &metrics.framebuffer.x, &metrics.framebuffer.y);
+        glfwGetWindowSize(handle(), &metrics.size.x, &metrics.size.y);
+    }
     return metrics;
 }
 

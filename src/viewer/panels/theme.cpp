@@ -79,9 +79,9 @@ void apply_theme(const WindowMetrics& window) {
     style.GrabMinSize = 8;
     style.ScrollbarSize = 9;
     style.DisabledAlpha = 0.45f;
-    style.WindowMinSize = {2, 2};
     style.WindowBorderSize = 0;
     style.ScaleAllSizes(window.content_scale / pixels_per_coordinate);
+    style.WindowMinSize = {1, 1};  // not scaled, since ImGui aborts on less
     set_colors(style);
     ImGui::GetStyle() = style;
     interface_scale = window.content_scale / pixels_per_coordinate;
