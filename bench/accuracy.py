@@ -151,7 +151,7 @@ class Bench:
 
         passed = True
         for scene in self.options.scenes:
-            file = self.corpus.folder_of(scene) / name
+            file = self.corpus.file_of(scene, name)
             if file.exists():
                 row = measure(scene, file)
                 print_row([*row.cells, "yes" if row.passed else "**no**"])

@@ -172,8 +172,7 @@ def set_up(options: argparse.Namespace, scratch: Path) -> Bench:
     corpus = Corpus(options.data, scratch)
     workloads = {}
     for scene in options.scenes:
-        width, height = map(int, settings[scene]["resolution"].split("x"))
-        work = Workload(corpus.folder_of(scene) / PBRT_FORM, width, height, settings[scene]["max_bounces"], options.spp)
+        work = Workload.as_timed_in_pbrt(corpus.file_of(scene, PBRT_FORM), settings[scene], options.spp)
         workloads[scene] = work.scaled(options.scale)
     options.json.parent.mkdir(parents=True, exist_ok=True)
     program = Program(options.program.resolve(), options.device, scratch / "picture.pfm", options.timeout)

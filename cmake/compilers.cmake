@@ -16,13 +16,22 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     string(PREPEND CMAKE_CXX_FLAGS "-O2 ")  # inside a project that has chosen nothing, which would make it crawl
 endif()
 
+find_program(TINTYPE_CCACHE ccache)
+if(TINTYPE_CCACHE AND PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+    # Without these two, ccache passes over every file that uses a precompiled header.
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros ${TINTYPE_CCACHE})
+    set(CMAKE_CUDA_COMPILER_LAUNCHER ${TINTYPE_CCACHE})
+    add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+endif()
+
+include(${CMAKE_CURRENT_LIST_DIR}/cuda_toolkit.cmake)
 set(TINTYPE_HAS_CUDA OFF)
 if(TINTYPE_CUDA)
     find_program(CMAKE_CUDA_COMPILER nvcc HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda PATH_SUFFIXES bin)
     if(CMAKE_CUDA_COMPILER)
         execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE nvcc_banner)
         if(nvcc_banner MATCHES "release ([0-9]+)" AND CMAKE_MATCH_1 GREATER_EQUAL 12)
-            set(TINTYPE_HAS_CUDA ON)
+            tintype_choose_cuda_host_compiler(TINTYPE_HAS_CUDA)
         else()
             message(NOTICE "Tintype: ${CMAKE_CUDA_COMPILER} is older than CUDA 12; this build renders on the CPU only")
         endif()
@@ -33,23 +42,7 @@ endif()
 
 if(TINTYPE_HAS_CUDA)
     if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-        # Machine code for the cards in this computer. With none to ask, one binary for data-centre cards, and PTX
-        # that a driver can compile for any card from Turing on.
-        execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
-                        OUTPUT_VARIABLE capabilities RESULT_VARIABLE no_driver ERROR_QUIET)
-        string(REGEX MATCHALL "[0-9]+\\.[0-9]" capabilities "${capabilities}")
-        string(REPLACE "." "" capabilities "${capabilities}")
-        list(REMOVE_DUPLICATES capabilities)
-        execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE known_cards)
-        set(architectures)
-        foreach(capability IN LISTS capabilities)
-            if(NOT no_driver AND known_cards MATCHES "sm_${capability}\n")
-                list(APPEND architectures ${capability})
-            endif()
-        endforeach()
-        if(NOT architectures)
-            set(architectures 75-virtual 90-real)
-        endif()
+        tintype_choose_cuda_architectures(architectures)
         set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "GPU architectures to compile for")
     endif()
     enable_language(CUDA)
@@ -64,7 +57,7 @@ add_library(tintype_options INTERFACE)
 # Contraction into fused multiply-adds would break the watertight triangle test.
 set(host_options -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno)
 # 20012 is GLM marking defaulted constructors as device functions.
-set(device_options -diag-suppress=20012 --expt-relaxed-constexpr --use_fast_math -lineinfo
+set(device_options -diag-suppress=20012 --expt-relaxed-constexpr --use_fast_math -lineinfo -Wno-deprecated-gpu-targets
                    -Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers,-ffp-contract=off)
 if(TINTYPE_WERROR)
     list(APPEND host_options -Werror)

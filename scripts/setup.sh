@@ -20,12 +20,13 @@ build_packages=(
     libcli11-dev libfmt-dev libglm-dev libtbb-dev libembree-dev libgtest-dev libgmock-dev
     libopenexr-dev libpng-dev libjpeg-dev libwebp-dev libstb-dev zlib1g-dev libxxhash-dev libutf8proc-dev
     nlohmann-json3-dev libdraco-dev libmeshoptimizer-dev libpugixml-dev libtomlplusplus-dev
-    libglfw3-dev python3-glad libimgui-dev libfontconfig-dev fonts-inter libgl-dev libgl1-mesa-dri libglx-mesa0
+    libglfw3-dev libwayland-dev python3-glad libimgui-dev libfontconfig-dev fonts-inter
+    libgl-dev libgl1-mesa-dri libglx-mesa0
 )
 [[ $preset != sanitize ]] || build_packages+=(clang-19 libclang-rt-19-dev llvm-19)
 cluster_packages=(libopenmpi-dev openmpi-bin)
 test_packages=(
-    imagemagick openexr openimageio-tools xvfb xauth xdotool x11-apps xz-utils
+    ccache imagemagick openexr openimageio-tools xvfb xauth xdotool x11-apps libx11-dev sway fontconfig fonts-ipafont-gothic xz-utils
     groff-base desktop-file-utils zsh fish locales
 )
 lint_packages=(clang-format-19 shellcheck python3-venv)

@@ -68,7 +68,7 @@ vec3 decode_srgb(vec3 encoded) {
     return mix(encoded / 12.92, pow((encoded + 0.055) / 1.055, vec3(2.4)), step(0.04045, encoded));
 }
 
-// By channel. Its square is the error image of checkpoint/compare.h.
+// By channel. Its square is the error image of compare/compare.h.
 vec3 relative_error(vec4 linear) {
     vec3 own = developed ? decode_srgb(displayed(linear)) * clamp(linear.a, 0.0, 1.0) : linear.rgb;
     vec3 other = box_filtered(reference).rgb;

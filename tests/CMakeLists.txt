@@ -1,6 +1,9 @@
 find_package(GTest REQUIRED)
+find_package(X11 REQUIRED)
 include(GoogleTest)
 set(CMAKE_POSITION_INDEPENDENT_CODE OFF)  # or the programs and their libraries could not share a precompiled header
+
+string(REPLACE "-O2" "-O1" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")  # they spend their time in the layers
 
 tintype_add_precompiled(tintype_test_precompiled GTest::gmock HEADERS ${tintype_common_headers} gmock/gmock.h)
 
@@ -11,11 +14,24 @@ target_link_libraries(tintype_test_support PUBLIC tintype_options tintype_core G
 target_precompile_headers(tintype_test_support REUSE_FROM tintype_test_precompiled)
 set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS TINTYPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
+# tintype_add_fixtures(NAME LINK library... SOURCES file...)
+# Makes the library NAME_fixtures, for files that several test programs use.
+function(tintype_add_fixtures name)
+    cmake_parse_arguments(PARSE_ARGV 1 fixtures "" "" "LINK;SOURCES")
+    add_library(${name}_fixtures STATIC ${fixtures_SOURCES})
+    target_link_libraries(${name}_fixtures PUBLIC tintype_test_support ${fixtures_LINK})
+    target_precompile_headers(${name}_fixtures REUSE_FROM tintype_test_precompiled)
+endfunction()
+
 # tintype_add_tests(NAME library...)
 # Makes the program NAME_tests from the .cpp files of the current folder. Suites whose name contains "Corpus" read
 # other people's files from the shared data folder, and carry the label `corpus`.
 function(tintype_add_tests name)
-    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+    file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+    if(TARGET ${name}_fixtures)
+        get_target_property(fixtures ${name}_fixtures SOURCES)
+        list(REMOVE_ITEM sources ${fixtures})
+    endif()
     add_executable(${name}_tests ${sources})
     target_link_libraries(${name}_tests PRIVATE tintype_test_support GTest::gmock_main ${ARGN})
     target_precompile_headers(${name}_tests REUSE_FROM tintype_test_precompiled)

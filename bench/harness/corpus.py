@@ -4,6 +4,8 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+from harness.kitchen import copy_kitchen
+
 SCENES = ["cornell-box", "dining-room", "kitchen", "staircase", "veach-ajar", "veach-mis"]
 PBRT_FORM = "scene-v4.pbrt"
 MITSUBA_FORM = "scene.xml"
@@ -14,6 +16,12 @@ PBRT_REFERENCE = "reference-pbrt.pfm"
 class Corpus:
     places: list[Path]  # each holds NAME/ or NAME.tar.xz for some of the scenes
     scratch: Path
+
+    def file_of(self, scene: str, form: str) -> Path:
+        folder = self.folder_of(scene)
+        if (scene, form) == ("kitchen", MITSUBA_FORM):
+            folder = copy_kitchen(folder, self.scratch / "kitchen-one-face")
+        return folder / form
 
     def folder_of(self, scene: str) -> Path:
         for place in (*self.places, self.scratch):

@@ -26,10 +26,8 @@ class Setup:
 
     def workload(self, scene: str, form: str = PBRT_FORM) -> Workload:
         """What pbrt-v4 was timed on, less any reduction for a trial."""
-        settings = self.pbrt[scene]
-        width, height = map(int, settings["resolution"].split("x"))
-        file = self.corpus.folder_of(scene) / form
-        return Workload(file, width, height, settings["max_bounces"], self.spp or settings["spp"]).scaled(self.scale)
+        file = self.corpus.file_of(scene, form)
+        return Workload.as_timed_in_pbrt(file, self.pbrt[scene], self.spp).scaled(self.scale)
 
     def full_hd(self, file: Path) -> Workload:
         return Workload(file, 1920, 1080, max_bounces=16, spp=1).scaled(self.scale)

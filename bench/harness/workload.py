@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 SEEDS = (1, 2)
 
@@ -15,6 +16,12 @@ class Workload:
     height: int
     max_bounces: int
     spp: int
+
+    @staticmethod
+    def as_timed_in_pbrt(file: Path, settings: dict[str, Any], spp: int | None) -> "Workload":
+        """With the size and the bounces of a scene's entry in pbrt-v4's figures."""
+        width, height = map(int, settings["resolution"].split("x"))
+        return Workload(file, width, height, settings["max_bounces"], spp or settings["spp"])
 
     @property
     def pixels(self) -> int:

@@ -1,17 +1,18 @@
 // What stands in for this folder in a build without the CUDA Toolkit.
 
+#include "backend/cuda_device.h"
+#include "backend/gl_interop.h"
 #include "core/error.h"
-#include "render/backend.h"
+#include "core/platform/process.h"
 
 namespace tintype {
 
-CudaSupport query_cuda() {
-    return {.obstacle = "this program was built without CUDA", .remedy = "install the CUDA Toolkit and build again"};
-}
+constexpr const char *obstacle = "this program was built without CUDA",
+                     *remedy = "install the CUDA Toolkit and build again";
 
-std::unique_ptr<Backend> make_cuda_backend(SceneData&& /*data*/, const Device& /*device*/) {
-    const CudaSupport cuda = query_cuda();
-    throw Error({"", cuda.obstacle, cuda.remedy});
-}
+CudaSupport query_cuda() { return {.has_driver = has_nvidia_driver(), .obstacle = obstacle, .remedy = remedy}; }
+
+std::shared_ptr<Device> make_cuda_device(int /*index*/) { throw Error({"", obstacle, remedy}); }
+std::unique_ptr<GlInterop> make_gl_interop(int /*cuda_index*/) { throw Error({"", obstacle, remedy}); }
 
 }  // namespace tintype

@@ -42,21 +42,9 @@ TT_INLINE vec4 bilinear(Aligned4 first, Aligned4 second, Aligned4 third, Aligned
 }
 
 // Unlike fminf and fmaxf these are one instruction on the host too. They return `a` if `b` is NaN.
-TT_INLINE float lesser(float a, float b) {
-#ifdef __CUDA_ARCH__
-    return fminf(a, b);
-#else
-    return b < a ? b : a;
-#endif
-}
+TT_INLINE float lesser(float a, float b) { return TT_GPU_OR_CPU(fminf(a, b), b < a ? b : a); }
 
-TT_INLINE float greater(float a, float b) {
-#ifdef __CUDA_ARCH__
-    return fmaxf(a, b);
-#else
-    return b > a ? b : a;
-#endif
-}
+TT_INLINE float greater(float a, float b) { return TT_GPU_OR_CPU(fmaxf(a, b), b > a ? b : a); }
 
 TT_INLINE float square(float x) { return x * x; }
 TT_INLINE float saturate(float x) { return lesser(1, greater(0, x)); }

@@ -58,7 +58,6 @@ struct LobeModel {
     // coated_diffuse only.
     bool coat_saturates = true;  // light that the coat sends back down is tinted by the base again
     uint8_t coat_bounces = 0;    // how often light may meet the base; 0 is without limit
-    float coat_return = 1;       // scales the share of the base's light that the coat sends back down
     float coat_thickness = 0;    // optical depth straight through the coat
 };
 

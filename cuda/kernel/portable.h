@@ -8,18 +8,32 @@
 // The few operations that are spelled differently for nvcc and for the host's compiler.
 
 #ifdef __CUDACC__
-
 #define TT_INLINE __host__ __device__ __forceinline__
 #define TT_OUTLINE inline __host__ __device__ __noinline__  // keeps a rare or large path out of its callers' registers
-#define TT_UNROLL _Pragma("unroll")
 #else
 #define TT_INLINE inline
 #define TT_OUTLINE [[gnu::noinline]] inline
+#endif
+
+#ifdef __CUDA_ARCH__
+#define TT_GPU_OR_CPU(on_gpu, on_cpu) on_gpu
+#else
+#define TT_GPU_OR_CPU(on_gpu, on_cpu) on_cpu
+#endif
+
+#if defined(__CUDA_ARCH__)
+#define TT_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define TT_UNROLL
+#else
 #define TT_UNROLL _Pragma("GCC unroll 16")
 #endif
-#if defined(__CUDACC__) && !defined(__CUDA_ARCH__)
-#undef TT_UNROLL
-#define TT_UNROLL
+
+// Lets a kernel take the address of its parameter without copying it for each thread. Cards before Volta must copy.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
+#define TT_GRID_CONSTANT __grid_constant__
+#else
+#define TT_GRID_CONSTANT
 #endif
 
 namespace tintype::kernel {
@@ -27,44 +41,18 @@ namespace tintype::kernel {
 /// A record that is about to be read. A GPU copies it to registers in a few wide loads; the CPU, with few registers and
 /// a quick cache, leaves it where it is.
 template <class Record>
-#ifdef __CUDA_ARCH__
-using Loaded = const Record;
-#else
-using Loaded = const Record&;
-#endif
+using Loaded = TT_GPU_OR_CPU(const Record, const Record&);
 
 TT_INLINE uint32_t bits_of(float value) {
-#ifdef __CUDA_ARCH__
-    return __float_as_uint(value);
-#else
-    return std::bit_cast<uint32_t>(value);
-#endif
+    return TT_GPU_OR_CPU(__float_as_uint(value), std::bit_cast<uint32_t>(value));
 }
 
-TT_INLINE float float_from(uint32_t bits) {
-#ifdef __CUDA_ARCH__
-    return __uint_as_float(bits);
-#else
-    return std::bit_cast<float>(bits);
-#endif
-}
+TT_INLINE float float_from(uint32_t bits) { return TT_GPU_OR_CPU(__uint_as_float(bits), std::bit_cast<float>(bits)); }
 
-TT_INLINE int count_bits(uint32_t bits) {
-#ifdef __CUDA_ARCH__
-    return __popc(bits);
-#else
-    return std::popcount(bits);
-#endif
-}
+TT_INLINE int count_bits(uint32_t bits) { return TT_GPU_OR_CPU(__popc(bits), std::popcount(bits)); }
 
 /// The position of the highest set bit, of which there must be one.
-TT_INLINE int highest_bit(uint32_t bits) {
-#ifdef __CUDA_ARCH__
-    return 31 - __clz(bits);
-#else
-    return 31 - std::countl_zero(bits);
-#endif
-}
+TT_INLINE int highest_bit(uint32_t bits) { return TT_GPU_OR_CPU(31 - __clz(bits), 31 - std::countl_zero(bits)); }
 
 TT_INLINE uint32_t reverse_bits(uint32_t bits) {
 #ifdef __CUDA_ARCH__
@@ -88,21 +76,14 @@ TT_INLINE float difference_of_products(float a, float b, float c, float d) {
 }
 
 /// a * b + c, rounded the same way at every call site, which an expression that the compiler may fuse is not.
-TT_INLINE float multiply_add(float a, float b, float c) {
-#ifdef __CUDA_ARCH__
-    return __fmaf_rn(a, b, c);
-#else
-    return a * b + c;
-#endif
-}
+TT_INLINE float multiply_add(float a, float b, float c) { return TT_GPU_OR_CPU(__fmaf_rn(a, b, c), a * b + c); }
 
 /// Returns the old value. Atomic on a GPU; on the CPU every thread has counters of its own.
-TT_INLINE uint32_t increment(uint32_t* counter) {
-#ifdef __CUDA_ARCH__
-    return atomicAdd(counter, 1U);
-#else
-    return (*counter)++;
-#endif
+TT_INLINE uint32_t increment(uint32_t* counter) { return TT_GPU_OR_CPU(atomicAdd(counter, 1U), (*counter)++); }
+
+/// For a counter that threads share on either device.
+TT_INLINE void increment_shared(uint32_t* counter) {
+    TT_GPU_OR_CPU(atomicAdd(counter, 1U), __atomic_fetch_add(counter, 1U, __ATOMIC_RELAXED));
 }
 
 TT_INLINE uint64_t nanoseconds_now() {

@@ -2,9 +2,8 @@
 
 #include <glm/mat3x2.hpp>
 
-#include "kernel/geometry/primitive.h"
+#include "kernel/geometry/intersect.h"
 #include "kernel/geometry/vertex.h"
-#include "kernel/geometry/wide_node.h"
 #include "kernel/math.h"
 
 // The scene as kernels read it: flat arrays of floats about the renderer's origin, already validated.
@@ -25,6 +24,7 @@ struct alignas(16) TextureStep {
     Channel channel = Channel::rgb;
     TexelFormat format = TexelFormat::byte;
     bool srgb = false, nearest = false;
+    bool clamps = false;  // a product is held at or below 1
     Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;
     uint32_t image = none;         // on the host, until `texels` is known
     const void* texels = nullptr;  // RGBA, top row first
@@ -74,7 +74,7 @@ struct LobeRecord {
 
     Header header;
     InputRecord weight, color;
-    InputRecord first, second;  // see Lobe
+    InputRecord transmission, f0, eta, k;
     InputRecord roughness, roughness_v, anisotropy, tangent_map;
     InputRecord film_weight, film_thickness;
     ReliefRecord relief;
@@ -87,30 +87,46 @@ struct MaterialRecord {
     float opacity_cutoff = -1;  // negative if there is none
     Sides sides = Sides::both;
     bool choice_by_side = false, emits_both_sides = false, unlit = false, boundary_only = false, disperses = false;
-    bool stops_point_lights = false;
-    bool veil = false;       // light may pass straight through
-    bool spreads = false;    // some lobe may not be polished, so sampling a light is worth while
-    bool transmits = false;  // lights behind the surface matter too
+    bool transparent = false;  // light may pass straight through
+    bool free_panes = false;   // and that does not count as a bounce
+    bool spreads = false;      // some lobe may not be specular, so sampling a light is worth while
+    bool transmits = false;    // lights behind the surface matter too
     TexturedValue choice_amount, emission, opacity;
     ReliefRecord relief;
 };
 
-inline constexpr uint32_t shading_classes = 32;  // 0 is for rays that leave the scene
+inline constexpr uint32_t shading_classes = 32;
+
+/// What a tracer has to know of an object. Without either of the first two, it is triangles in world space.
+struct ObjectFlags {
+    static constexpr uint32_t sphere = 1;
+    static constexpr uint32_t instance = 2;
+    static constexpr uint32_t cut_out = 4;       // has an opacity to test
+    static constexpr uint32_t culled = 8;        // the camera sees through its back
+    static constexpr uint32_t transparent = 16;  // shadow rays may pass straight through
+    static constexpr uint32_t all = ~0U;
+};
 
 struct alignas(16) ObjectRecord {
     uint32_t material;
-    uint32_t first_triangle, first_vertex;
-    uint32_t first_light;  // one light follows for each triangle; `none` if it does not emit
+    uint32_t first_triangle, first_vertex, first_position;
+    uint32_t flags;
+    uint32_t first_light;  // a light for each triangle follows, or one for the instance; `none` if it does not emit
     float facing;          // -1 if the front is where the placed corners run clockwise, or the inside of a sphere
-    bool instanced, has_uvs, has_tangents, inside_out;
+    bool has_uvs, has_tangents, inside_out;
     bool bounds_media, names_outside;
+    uint8_t surface_kernel;        // that shades it
     uint8_t shading_class;         // objects of one class take much the same branches when they are shaded
     bool oriented;                 // its material has relief or anisotropy, which need a tangent
     uint16_t inside, outside;      // as MediumStack numbers them
     glm::mat3 to_world, to_local;  // the linear parts
     vec3 translation;
+    float radius;  // of a sphere
     uint32_t first_color;
     uint32_t first_extra_uv[3];  // of sets 1 to 3
+
+    TT_INLINE bool is(uint32_t flag) const { return (flags & flag) != 0; }
+    TT_INLINE Sphere sphere() const { return {translation, radius}; }
 };
 
 struct MediumRecord {
@@ -118,30 +134,6 @@ struct MediumRecord {
     vec3 scattering;
     float anisotropy;
     bool may_be_endless;  // the scene puts it outside some object, or around the camera
-};
-
-struct alignas(16) LightRecord {
-    enum class Kind : uint8_t { triangle, sphere, point, spot, sun, environment };
-
-    Kind kind;
-    SpotFalloff falloff;
-    bool both_sides;
-    bool varies;     // emission or opacity is textured, so `power` is not the radiance
-    float chance;    // a distant light: of being the one that is sampled
-    uint32_t trail;  // any other: the turns that lead to it in the light tree, the first in the lowest bit
-    uint32_t object, triangle;
-
-    // triangle: its corners, anticlockwise from the front unless the object's `facing` is -1
-    // sphere: `a` is the centre, `b.x` the radius
-    // point, spot: `a` is the position, `b` the axis, `c` the inner angle, outer angle and 1 / range
-    // sun: `a` points to it, `b.x` is the height of its cone (see sample_cone)
-    vec3 a, b, c;
-    vec3 power;  // radiance; intensity for a point or spot; irradiance for a sun that has no size
-
-    // Of a triangle.
-    vec3 normal;  // of its front
-    float area, clearance;
-    float nearby_squared;  // within this distance of its centroid, it is sampled by solid angle
 };
 
 /// Bounds on where some lights are, and on which way they face.
@@ -162,17 +154,17 @@ struct EnvironmentView {
     const float* columns = nullptr;    // cumulative, size.x + 1 entries a row
     glm::ivec2 size{0};
     glm::mat3 to_world{1};
-    float strength = 1;     // multiplies the texels' radiance
-    uint32_t light = none;  // its index among the lights; `none` if it is absent
+    float strength = 1;  // multiplies the texels' radiance
 };
 
 struct AlbedoTable;
+struct LightRecord;
+struct SharedTriangle;
 
 struct SceneView {
-    const WideNode* nodes;  // the root first
-    const Primitive* primitives;
     const ObjectRecord* objects;
     const glm::uvec3* triangles;
+    const Aligned4* positions;  // each object's own in world space or, for an instance, its mesh's
     const Vertex* vertices;
     const vec4* colors;
     const vec2* extra_uvs;
@@ -185,16 +177,22 @@ struct SceneView {
     const float* srgb_bytes;  // the linear value of each
     const MediumRecord* media;
 
-    const LightRecord* lights;     // the suns, the environment, then the local lights
-    const LightNode* light_tree;   // of the local lights, the root first
+    const LightRecord* lights;               // the distant ones first
+    const LightNode* light_tree;             // of the others, the root first
+    const SharedTriangle* shared_triangles;  // see InstanceLight
+    const LightNode* shared_trees;
+    const glm::mat3* spot_warps;
     const float* distant_chances;  // cumulative over the distant lights and, last, the tree
-    uint32_t distant_count, sun_count;
+    uint32_t distant_count;
     float tree_chance;
     bool samples_lights;  // false if none is worth it
     EnvironmentView environment;
 
-    uint32_t primitive_flags;  // every flag that any primitive has
+    uint32_t object_flags;     // every flag that any visible object has
+    uint32_t surface_kernels;  // a bit for each that shades some object
     bool has_media;
+
+    TT_INLINE bool has(uint32_t flags) const { return (object_flags & flags) != 0; }
 };
 
 }  // namespace tintype::kernel

@@ -49,7 +49,8 @@ public:
     Render& operator=(Render&& other) noexcept;
     ~Render();
 
-    /// What loading approximated or left out, a line each.
+    /// Why an NVIDIA card is not used, what loading approximated or left out, and any render that `save` has moved
+    /// aside, a line each.
     const std::vector<std::string>& warnings() const;
 
     /// Takes `count` more samples of every pixel. The image does not depend on how a total is split among calls.
@@ -64,7 +65,8 @@ public:
     Pixels pixels() const;
 
     /// .exr, .pfm and .hdr are linear; .png and .jpg take the scene's exposure and tone curve. An EXR is a checkpoint,
-    /// which `tintype render --resume` continues. A failure leaves any previous file whole.
+    /// which `tintype render --resume` continues. A failure leaves any previous file whole. An EXR with over a
+    /// minute of other samples is not replaced, but moved to a free name beside it.
     void save(const std::filesystem::path& file) const;
 
 private:

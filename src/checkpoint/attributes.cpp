@@ -1,5 +1,7 @@
 #include "checkpoint/attributes.h"
 
+#include "film/channels.h"
+
 namespace tintype {
 namespace {
 
@@ -9,15 +11,6 @@ std::string full_name(std::string_view name) { return fmt::format("{}{}", attrib
 
 Error bad_attribute(std::string_view name, std::string_view fault) {
     return Error({"", fmt::format("its header is damaged: {} {}", full_name(name), fault), use_the_original});
-}
-
-std::string stored_name(std::string_view name) {
-    std::string stored;
-    for (const char letter : name) {
-        const auto byte = static_cast<unsigned char>(letter);
-        stored += byte < 0x20 || byte == 0x7f ? fmt::format("\\x{:02x}", byte) : std::string(1, letter);
-    }
-    return stored;
 }
 
 void AttributeWriter::put(std::string_view name, ExrAttribute value) {

@@ -25,14 +25,8 @@ struct Interval {
     double least = std::numeric_limits<double>::lowest(), most = std::numeric_limits<double>::max();
 };
 
-/// The fix for any damage.
-inline constexpr const char* use_the_original = "use a copy that no other program has rewritten";
-
 /// The Error, with no `where`, for an attribute that a saved render cannot have.
 Error bad_attribute(std::string_view name, std::string_view fault);
-
-/// A file's name as a fingerprint has it: ASCII's control characters are written as \xNN, and other bytes are kept.
-std::string stored_name(std::string_view name);
 
 class AttributeWriter {
 public:
@@ -51,6 +45,9 @@ public:
     }
     void flag(std::string_view name, bool value) { number(name, value); }
     void vector(std::string_view name, glm::dvec3 value) { put(name, value); }
+    void vector(std::string_view name, const std::optional<glm::dvec3>& value) {
+        if (value) put(name, *value);
+    }
     void text(std::string_view name, const std::string& value) {
         if (!value.empty()) put(name, value);
     }
@@ -85,6 +82,9 @@ public:
     }
     void flag(std::string_view name, bool& value) const { number(name, value, {0, 1}); }
     void vector(std::string_view name, glm::dvec3& value) const;
+    void vector(std::string_view name, std::optional<glm::dvec3>& value) const {
+        if (has(name)) vector(name, value.emplace());
+    }
     void text(std::string_view name, std::string& value) const { value = text(name); }
 
     std::string text(std::string_view name) const { return has(name) ? get<std::string>(name) : ""; }

@@ -6,22 +6,23 @@
 #include <glm/geometric.hpp>
 #include <map>
 
-#include "checkpoint/names.h"
+#include "core/files.h"
 #include "core/text.h"
+#include "import/edit_files.h"
 
 namespace tintype {
 namespace {
 
-namespace fs = std::filesystem;
-
 std::string text_of(bool value) { return value ? "on" : "off"; }
 std::string text_of(const std::string& value) { return value.empty() ? "not given" : printable(value); }
 std::string text_of(double value) { return fmt::format("{}", value); }
-std::string text_of(uint64_t value) { return std::to_string(value); }
-std::string text_of(glm::ivec2 size) { return fmt::format("{}x{}", size.x, size.y); }
 std::string text_of(glm::dvec3 value) { return fmt::format("{},{},{}", value.x, value.y, value.z); }
-std::string text_of(std::optional<uint32_t> limit) { return limit ? std::to_string(*limit) : "none"; }
 std::string text_of(std::optional<double> value) { return value ? text_of(*value) : "not given"; }
+std::string text_of(std::optional<glm::dvec3> value) { return value ? text_of(*value) : "not given"; }
+
+std::string text_of(const Defines& defines) {
+    return text_of(join(defines, " ", [](const auto& define) { return define.first + "=" + define.second; }));
+}
 
 /// A camera that was worked out on two computers may differ in its last bits.
 constexpr double rounding = 1e-12;
@@ -73,14 +74,14 @@ void compare_cameras(Findings& found, const Camera& saved, const Camera& wanted)
     found.close("--target", saved.target, wanted.target);
     found.close("--up", saved.up, wanted.up);
     found.exact("the camera's mirroring", saved.mirrored, wanted.mirrored);
-    found.choice("the projection", saved.projection, wanted.projection, saved_names::projection);
-    found.choice("the axis of the field of view", saved.fov_axis, wanted.fov_axis, saved_names::fov_axis);
+    found.choice("the projection", saved.projection, wanted.projection, projection_names);
+    found.choice("the axis of the field of view", saved.fov_axis, wanted.fov_axis, fov_axis_names);
     if (saved.projection == Projection::perspective) {
         found.close("--fov", saved.fov_degrees, wanted.fov_degrees);
     } else {
         found.close("the camera's extent", saved.orthographic_extent, wanted.orthographic_extent);
     }
-    found.close("--aperture", saved.aperture_radius, wanted.aperture_radius);
+    found.close("--aperture", 2 * saved.aperture_radius, 2 * wanted.aperture_radius);
     if (saved.aperture_radius > 0) found.close("--focus", focus_of(saved), focus_of(wanted));
     found.close("the near clipping distance", saved.near_clip, wanted.near_clip);
 }
@@ -128,9 +129,8 @@ void compare_environments(Findings& found, const Recipe& saved, const Recipe& wa
     }
 }
 
-}  // namespace
-
-std::vector<std::string> scene_differences(const Recipe& saved, const std::string& name, const Recipe& wanted) {
+/// Of the files, and of the options that say how to read them.
+std::vector<std::string> source_differences(const Recipe& saved, const std::string& name, const Recipe& wanted) {
     Findings found(name);
     if (saved.fingerprint.scene != wanted.fingerprint.scene) {
         const std::string before = scene_name(saved.source), now = scene_name(wanted.source);
@@ -141,7 +141,9 @@ std::vector<std::string> scene_differences(const Recipe& saved, const std::strin
     compare_environments(found, saved, wanted);
     found.exact("--frame-time", saved.source.import.frame_time, wanted.source.import.frame_time);
     found.exact("--variant", saved.source.import.variant, wanted.source.import.variant);
-    if (saved.source.edits != wanted.source.edits) {
+    found.exact("-D", saved.source.import.defines, wanted.source.import.defines);
+    found.exact("--up-axis", saved.source.up_axis, wanted.source.up_axis);
+    if (!same_edits(saved.source.edits, wanted.source.edits)) {
         found.add(fmt::format("{} has {} edits from the viewer", name,
                               saved.source.edits.empty()    ? "no"
                               : wanted.source.edits.empty() ? "unsaved"
@@ -150,37 +152,69 @@ std::vector<std::string> scene_differences(const Recipe& saved, const std::strin
     return found.lines();
 }
 
+/// Such as "materials, lights". A camera or a setting counts only if the render follows the scene in it.
+std::string changed_parts(const Checkpoint& saved, const LoadedDigests& now) {
+    const LoadedDigests& before = saved.recipe.fingerprint.loaded;
+    std::vector<std::string> parts;
+    for (const auto& [part, digest] : before.parts) {
+        const auto present = now.parts.find(part);
+        if (present == now.parts.end() || present->second != digest) parts.push_back(part);
+    }
+    for (const auto& [name, digest] : digest_view(saved.accumulation.settings)) {
+        if (before.views.contains(digest) && !now.views.contains(digest)) parts.push_back(name);
+    }
+    return join(parts);
+}
+
+}  // namespace
+
+std::vector<std::string> scene_differences(const Checkpoint& saved, const std::string& name, const Recipe& wanted) {
+    const Fingerprint &before = saved.recipe.fingerprint, &now = wanted.fingerprint;
+    std::vector<std::string> lines = drawing_differences(before.drawing, now.drawing, saved.accumulation.settings);
+    if (!lines.empty()) return lines;
+
+    lines = source_differences(saved.recipe, name, wanted);
+    if (lines.empty() || before.loaded.parts.empty() || now.loaded.parts.empty()) return lines;
+    const std::string parts = changed_parts(saved, now.loaded);
+    if (parts.empty()) return {};
+    lines.push_back("the scene differs in its " + parts);
+    return lines;
+}
+
 std::vector<std::string> settings_differences(const RenderSettings& saved, const std::string& name,
                                               const RenderSettings& wanted) {
     Findings found(name);
-    found.exact("--resolution", saved.resolution, wanted.resolution);
-    found.exact("--max-bounces", saved.max_bounces, wanted.max_bounces);
-    found.exact("--seed", saved.seed, wanted.seed);
-    found.choice("--sampler", saved.sampler, wanted.sampler, saved_names::sampler);
-    found.choice("--filter", saved.filter, wanted.filter, saved_names::filter);
-    found.exact("--transparent", saved.transparent, wanted.transparent);
-    found.exact("--repair-normals", saved.repair_normals, wanted.repair_normals);
-    found.exact("--adaptive", saved.adaptive, wanted.adaptive);
+    for (const Setting& setting : all_settings()) {
+        if (setting.affects != Setting::Affects::samples) continue;
+        found.exact(setting.option, setting.text({saved}), setting.text({wanted}));
+    }
     compare_cameras(found, saved.camera, wanted.camera);
     return found.lines();
 }
 
-void require_same_render(const Checkpoint& saved, const std::string& name, const Recipe& recipe,
-                         const RenderSettings& settings) {
-    std::vector<std::string> differences = scene_differences(saved.recipe, name, recipe);
-    const bool same_scene = differences.empty();
+bool is_same_render(const Checkpoint& saved, const Recipe& recipe, const RenderSettings& settings) {
+    return scene_differences(saved, "", recipe).empty() &&
+           settings_differences(saved.accumulation.settings, "", settings).empty();
+}
+
+std::optional<Problem> why_not_continued(const Checkpoint& saved, const std::string& name, const Recipe& recipe,
+                                         const RenderSettings& settings) {
+    std::vector<std::string> differences = scene_differences(saved, name, recipe);
+    const bool drawn_alike =
+        drawing_differences(saved.recipe.fingerprint.drawing, recipe.fingerprint.drawing, saved.accumulation.settings)
+            .empty();
+    const char* fix = differences.empty() ? "leave out the options that differ, or start a new render"
+                      : drawn_alike       ? "put the scene and its options back as they were, or start a new render"
+                                          : "start a new render";
     for (std::string& line : settings_differences(saved.accumulation.settings, name, settings))
         differences.push_back(std::move(line));
-    if (differences.empty()) return;
-    throw Error({name, "it cannot be continued: " + list_differences(differences),
-                 same_scene ? "leave out the options that differ, or start a new render"
-                            : "put the scene and its options back as they were, or start a new render"});
+    if (differences.empty()) return std::nullopt;
+    return Problem{name, "it cannot be continued: " + list_differences(differences), fix};
 }
 
 std::string list_differences(const std::vector<std::string>& differences) {
     constexpr size_t most_named = 8;
-    std::string list;
-    for (size_t i = 0; i < std::min(differences.size(), most_named); ++i) list += (i == 0 ? "" : "; ") + differences[i];
+    std::string list = join(std::span(differences).first(std::min(differences.size(), most_named)), "; ");
     if (differences.size() > most_named) list += fmt::format("; and {} more", differences.size() - most_named);
     return list;
 }

@@ -10,17 +10,20 @@
 
 namespace tintype {
 
-/// How a scene differs from that of `saved`, a file called `name`: "textures/wood.png has changed". Empty if it does
-/// not.
-std::vector<std::string> scene_differences(const Recipe& saved, const std::string& name, const Recipe& wanted);
+/// How a scene, or the way that it is drawn, differs from that of `saved`, a file called `name`: "textures/wood.png
+/// has changed". Empty if it does not.
+std::vector<std::string> scene_differences(const Checkpoint& saved, const std::string& name, const Recipe& wanted);
 
 /// The same for the camera and the other settings, the seed among them: "--max-bounces is 8 in a.exr, not 16".
 std::vector<std::string> settings_differences(const RenderSettings& saved, const std::string& name,
                                               const RenderSettings& wanted);
 
-/// Throws an Error that names the differences, unless `saved` is a render of this scene with these settings.
-void require_same_render(const Checkpoint& saved, const std::string& name, const Recipe& recipe,
-                         const RenderSettings& settings);
+/// Whether `saved` is a render of this scene with these settings.
+bool is_same_render(const Checkpoint& saved, const Recipe& recipe, const RenderSettings& settings);
+
+/// Unset if it is; else it names the differences.
+std::optional<Problem> why_not_continued(const Checkpoint& saved, const std::string& name, const Recipe& recipe,
+                                         const RenderSettings& settings);
 
 /// The first few `differences` as one phrase.
 std::string list_differences(const std::vector<std::string>& differences);

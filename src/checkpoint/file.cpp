@@ -2,16 +2,13 @@
 
 #include <algorithm>
 
-#include "checkpoint/channels.h"
 #include "checkpoint/header.h"
 #include "core/files.h"
-#include "core/naming.h"
+#include "film/channels.h"
 #include "image/write_image.h"
 
 namespace tintype {
 namespace {
-
-namespace fs = std::filesystem;
 
 Checkpoint header_of(const ExrFile& exr, const AttributeReader& header, const fs::path& file) {
     Checkpoint checkpoint = read_header(header, exr.size(), file);
@@ -25,10 +22,10 @@ void check_counts(const Accumulation& accumulation) {
     uint64_t most = 0;
     for (const SampleRange& range : accumulation.held.ranges) most += range.count;
     for (const ExtraSamples& extra : accumulation.held.extras) most += extra.most;
-    const auto too_many = [&](const kernel::FilmPixel& pixel) {
+    const auto too_many = [&](const kernel::ColorPixel& pixel) {
         return uint64_t{pixel.count[0]} + pixel.count[1] > most;
     };
-    if (std::ranges::any_of(accumulation.film.pixels, too_many))
+    if (std::ranges::any_of(accumulation.film.pixels(), too_many))
         throw bad_attribute("ranges", "lacks samples that the pixels have");
 }
 
@@ -44,7 +41,7 @@ Checkpoint read_whole(const fs::path& file) {
     if (checksum_of(channels) != header.text("checksum")) {
         throw Error({"", "its samples have been changed or damaged since it was saved", use_the_original});
     }
-    restore_film(checkpoint.accumulation, channels, exr.size());
+    checkpoint.accumulation.film = restore_film(channels, exr.size());
     check_counts(checkpoint.accumulation);
     return checkpoint;
 }
@@ -53,17 +50,19 @@ Checkpoint read_whole(const fs::path& file) {
 
 void save(const fs::path& file, const Accumulation& accumulation, const Recipe& recipe, const SaveOptions& options) {
     if (lower_extension(file) != ".exr") {
-        write_image(file, options.denoised != nullptr ? *options.denoised : average(accumulation), recipe.look);
+        write_image(file, options.denoised != nullptr ? *options.denoised : average(accumulation), recipe.look, {},
+                    guard_of(options.keeper));
         return;
     }
-    ExrExtras extras{.channels = film_channels(accumulation, recipe), .compress = !options.quick};
+    ExrExtras extras{.channels = film_channels(accumulation.film, film_layers_for(recipe), recipe.layers),
+                     .compress = !options.quick};
     AttributeWriter header;
     write_header(header, accumulation, recipe, file);
     header.text("checksum", checksum_of(extras.channels));
     extras.attributes = header.attributes();
-    add_derived_channels(extras.channels, accumulation, recipe);
-    if (options.denoised != nullptr) add_denoised_channels(extras.channels, *options.denoised);
-    write_image(file, average(accumulation), recipe.look, extras);
+    add_derived_channels(extras.channels, accumulation, recipe.layers);
+    if (options.denoised != nullptr) add_image_channels(extras.channels, {"denoised.", "RGBA"}, *options.denoised);
+    write_image(file, average(accumulation), recipe.look, extras, guard_of(options.keeper, &accumulation, &recipe));
 }
 
 Checkpoint read_checkpoint(const fs::path& file) {
@@ -76,6 +75,14 @@ std::optional<Checkpoint> read_checkpoint_header(const fs::path& file) {
     const AttributeReader header(exr.attributes());
     if (!header.has("version")) return std::nullopt;
     return naming(file, [&] { return header_of(exr, header, file); });
+}
+
+std::optional<Checkpoint> header_if_sound(const fs::path& file) {
+    try {
+        return read_checkpoint_header(file);
+    } catch (const Error&) {
+        return std::nullopt;
+    }
 }
 
 }  // namespace tintype

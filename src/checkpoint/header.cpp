@@ -5,61 +5,28 @@
 #include <vector>
 
 #include "checkpoint/file.h"
-#include "checkpoint/names.h"
 #include "checkpoint/places.h"
+#include "checkpoint/settings_header.h"
+#include "core/files.h"
 #include "core/text.h"
+#include "import/edit_files.h"
 
 namespace tintype {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr size_t most_list_items = 1'000'000;
 constexpr size_t longest_path = 4096;
-constexpr Interval length{-1e30, 1e30};  // loose, since whatever could be rendered must open again
-constexpr Interval duration{0, 1e15};    // seconds, of however many runs together
+
+constexpr Interval duration{0, 1e15};  // seconds, of however many runs together
 constexpr Interval sample_count{0, max_samples_per_pixel};
 
-// The fields that are stored as they are. `header` is an AttributeWriter or an AttributeReader.
-
-void camera_fields(auto& header, auto& camera) {
-    header.text("camera:name", camera.name);
-    header.vector("camera:eye", camera.eye);
-    header.vector("camera:target", camera.target);
-    header.vector("camera:up", camera.up);
-    header.flag("camera:mirrored", camera.mirrored);
-    header.choice("camera:projection", camera.projection, saved_names::projection);
-    header.choice("camera:fovAxis", camera.fov_axis, saved_names::fov_axis);
-    header.number("camera:fov", camera.fov_degrees, {0, 180});
-    header.number("camera:extent", camera.orthographic_extent, length);
-    header.number("camera:aspect", camera.aspect);
-    header.number("camera:aperture", camera.aperture_radius, length);
-    header.number("camera:focusDistance", camera.focus_distance, length);
-    header.number("camera:nearClip", camera.near_clip, length);
-}
-
-void settings_fields(auto& header, auto& settings) {
-    camera_fields(header, settings.camera);
-    header.number("maxBounces", settings.max_bounces, {.least = 0});
-    header.choice("sampler", settings.sampler, saved_names::sampler);
-    header.choice("filter", settings.filter, saved_names::filter);
-    header.flag("transparent", settings.transparent);
-    header.flag("repairNormals", settings.repair_normals);
-    header.flag("adaptive", settings.adaptive);
-}
-
+/// The fields that are stored as they are. `header` is an AttributeWriter or an AttributeReader.
 void recipe_fields(auto& header, auto& recipe) {
     header.number("frameTime", recipe.source.import.frame_time);
     header.text("variant", recipe.source.import.variant);
-    header.text("edits", recipe.source.edits);
+    header.vector("upAxis", recipe.source.up_axis);
     header.text("fingerprint:scene", recipe.fingerprint.scene);
     header.text("fingerprint:environment", recipe.fingerprint.environment);
-    header.number("exposure", recipe.look.exposure, {-1000, 1000});
-    header.choice("toneMap", recipe.look.tone_map, tone_map_names);
-    header.flag("denoise", recipe.denoise);
-    header.number("target:samples", recipe.target.samples, sample_count);
-    header.number("target:seconds", recipe.target.seconds, duration);
-    header.number("target:noise", recipe.target.noise_percent, {.least = 0});
     header.number("seconds", recipe.seconds, duration);
 }
 
@@ -68,17 +35,35 @@ void recipe_fields(auto& header, auto& recipe) {
 std::vector<std::string_view> split(std::string_view name, std::string_view text, char separator) {
     if (static_cast<size_t>(std::ranges::count(text, separator)) > most_list_items)
         throw bad_attribute(name, "is too long");
-    std::vector<std::string_view> items;
-    while (!text.empty()) {
-        items.push_back(text.substr(0, text.find(separator)));
-        text.remove_prefix(std::min(items.back().size() + 1, text.size()));
-    }
-    return items;
+    return tintype::split(text, separator);
 }
 
-void append_item(std::string& list, std::string_view separator, std::string_view item) {
-    if (!list.empty()) list += separator;
-    list += item;
+void write_lines(AttributeWriter& header, std::string_view name, const std::set<std::string>& lines) {
+    header.text(name, join(lines, "\n"));
+}
+
+std::set<std::string> read_lines(const AttributeReader& header, std::string_view name) {
+    const std::string text = header.text(name);
+    std::set<std::string> lines;
+    for (const std::string_view line : split(name, text, '\n')) lines.emplace(line);
+    return lines;
+}
+
+/// A line "key=value" for each.
+void write_pairs(AttributeWriter& header, std::string_view name, const std::map<std::string, std::string>& pairs) {
+    std::set<std::string> lines;
+    for (const auto& [key, value] : pairs) lines.insert(fmt::format("{}={}", key, value));
+    write_lines(header, name, lines);
+}
+
+std::map<std::string, std::string> read_pairs(const AttributeReader& header, std::string_view name) {
+    std::map<std::string, std::string> pairs;
+    for (const std::string& line : read_lines(header, name)) {
+        const size_t sign = line.find('=');
+        if (sign == std::string::npos) throw bad_attribute(name, fmt::format("has \"{:.80}\"", line));
+        pairs[line.substr(0, sign)] = line.substr(sign + 1);
+    }
+    return pairs;
 }
 
 template <class Whole>
@@ -103,21 +88,16 @@ std::vector<std::string_view> values_of(std::string_view name, std::string_view 
     return values;
 }
 
-void write_samples(AttributeWriter& header, const SampleSet& held) {
-    std::string ranges, extras;
-    for (const SampleRange& range : held.ranges) {
-        append_item(ranges, "; ",
-                    fmt::format("seed {} first {} {} {}", range.seed, range.first, range.whole() ? "count" : "pixels",
-                                range.whole() ? range.count : range.pixels));
-    }
-    for (const ExtraSamples& extra : held.extras) {
-        append_item(extras, "; ", fmt::format("seed {} most {} paths {}", extra.seed, extra.most, extra.paths));
-        if (!extra.region) continue;
-        const auto [low, high] = *extra.region;
-        extras += fmt::format(" left {} top {} right {} bottom {}", low.x, low.y, high.x, high.y);
-    }
-    header.text("ranges", ranges);
-    header.text("extraSamples", extras);
+std::string text_of_range(const SampleRange& range) {
+    return fmt::format("seed {} first {} {} {}", range.seed, range.first, range.whole() ? "count" : "pixels",
+                       range.whole() ? range.count : range.pixels);
+}
+
+std::string text_of_extra(const ExtraSamples& extra) {
+    std::string text = fmt::format("seed {} most {} paths {}", extra.seed, extra.most, extra.paths);
+    if (!extra.region) return text;
+    const auto [low, high] = *extra.region;
+    return fmt::format("{} left {} top {} right {} bottom {}", text, low.x, low.y, high.x, high.y);
 }
 
 SampleRange parse_range(std::string_view item) {
@@ -144,21 +124,13 @@ ExtraSamples parse_extra(std::string_view item) {
     return extra;
 }
 
-void write_layers(AttributeWriter& header, const std::set<FilmLayer>& layers) {
-    std::string list;
-    for (const LayerName& entry : saved_layers) {
-        if (layers.contains(entry.layer)) append_item(list, ",", entry.name);
-    }
-    header.text("layers", list);
-}
-
 /// A later release may add layers without changing the version, so those that are not known are passed over.
 std::set<FilmLayer> read_layers(const AttributeReader& header) {
     const std::string list = header.text("layers");
     std::set<FilmLayer> layers;
     for (const std::string_view name : split("layers", list, ',')) {
-        const auto entry = std::ranges::find(saved_layers, name, &LayerName::name);
-        if (entry != saved_layers.end()) layers.insert(entry->layer);
+        const auto entry = std::ranges::find(saved_layers(), name, &LayerInfo::name);
+        if (entry != saved_layers().end()) layers.insert(entry->layer);
     }
     return layers;
 }
@@ -175,10 +147,20 @@ std::optional<Shard> read_shard(const AttributeReader& header) {
 }
 
 void write_fingerprint(AttributeWriter& header, const Fingerprint& fingerprint) {
-    std::string lines;
-    for (const FileDigest& file : fingerprint.files) append_item(lines, "\n", file.digest + "  " + file.name);
-    header.text("fingerprint:files", lines);
+    const auto line_of = [](const FileDigest& file) { return file.digest + "  " + file.name; };
+    header.text("fingerprint:files", join(fingerprint.files, "\n", line_of));
     header.text("fingerprint", digest_of(fingerprint));
+    write_pairs(header, "fingerprint:loaded", fingerprint.loaded.parts);
+    write_lines(header, "fingerprint:views", fingerprint.loaded.views);
+    header.number("revision", fingerprint.drawing.revision);
+    write_lines(header, "corrections", fingerprint.drawing.corrections);
+}
+
+Drawing read_drawing(const AttributeReader& header) {
+    if (!header.has("revision")) return {.revision = header.text("software").starts_with("Tintype 0.1") ? 0 : 1};
+    Drawing drawing{.corrections = read_lines(header, "corrections")};
+    header.number("revision", drawing.revision, {.least = 0});
+    return drawing;
 }
 
 void read_fingerprint(const AttributeReader& header, Fingerprint& fingerprint) {
@@ -192,11 +174,8 @@ void read_fingerprint(const AttributeReader& header, Fingerprint& fingerprint) {
     }
     if (header.text("fingerprint") != digest_of(fingerprint))
         throw bad_attribute("fingerprint", "is not that of its parts");
-}
-
-void write_place(AttributeWriter& header, const std::string& name, const Place& place) {
-    header.text(name, place.absolute.string());
-    header.text(name + ":relative", place.relative.string());
+    fingerprint.loaded = {read_pairs(header, "fingerprint:loaded"), read_lines(header, "fingerprint:views")};
+    fingerprint.drawing = read_drawing(header);
 }
 
 std::string read_path(const AttributeReader& header, const std::string& name) {
@@ -207,26 +186,52 @@ std::string read_path(const AttributeReader& header, const std::string& name) {
 }
 
 Place read_place(const AttributeReader& header, const std::string& name) {
-    return {read_path(header, name), read_path(header, name + ":relative")};
+    return {read_path(header, name + ":relative"), header.has(name) ? read_path(header, name) : ""};
 }
 
-void write_places(AttributeWriter& header, const SceneSource& source, const fs::path& file) {
-    if (source.file) write_place(header, "scene", place_of(*source.file, file));
+void write_source(AttributeWriter& header, const SceneSource& source, const fs::path& file) {
+    const auto from_render = [&](const fs::path& path) { return path_from_render(path, file); };
+    if (source.file) header.text("scene:relative", from_render(*source.file).string());
     if (const std::optional<fs::path> environment = environment_file(source)) {
-        write_place(header, "environment", place_of(*environment, file));
+        header.text("environment:relative", from_render(*environment).string());
     } else {
         header.text("environment", source.environment.value_or(""));
     }
+    header.text("edits", with_environment_path(source.edits, from_render));
+    Defines texts, paths;
+    for (const auto& [name, value] : source.import.defines) {
+        if (fs::path(value).is_absolute() && is_present(value)) {
+            paths[name] = (value.ends_with('/') ? from_render(value) / "" : from_render(value)).string();
+        } else {
+            texts[name] = value;
+        }
+    }
+    write_pairs(header, "defines", texts);
+    write_pairs(header, "defines:relative", paths);
 }
 
-void read_places(const AttributeReader& header, Recipe& recipe, const fs::path& file) {
+void read_source(const AttributeReader& header, Recipe& recipe, const fs::path& file) {
     SceneSource& source = recipe.source;
-    if (header.has("scene")) source.file = find_again(read_place(header, "scene"), recipe.fingerprint.scene, file);
-    if (header.has("environment")) source.environment = read_path(header, "environment");
-    if (environment_file(source)) {
-        source.environment =
-            find_again(read_place(header, "environment"), recipe.fingerprint.environment, file).string();
+    const Fingerprint& fingerprint = recipe.fingerprint;
+    if (header.has("scene") || header.has("scene:relative")) {
+        source.file = find_again(read_place(header, "scene"), fingerprint.scene, file);
     }
+    if (header.has("environment")) source.environment = read_path(header, "environment");
+    if (environment_file(source) || header.has("environment:relative")) {
+        source.environment = find_again(read_place(header, "environment"), fingerprint.environment, file).string();
+    }
+    source.edits = with_environment_path(header.text("edits"), [&](const fs::path& path) {
+        const auto has_its_name = [&](const FileDigest& entry) {
+            return fs::path(entry.name).filename() == path.filename();
+        };
+        const auto entry = std::ranges::find_if(fingerprint.files, has_its_name);
+        return find_again({path}, entry == fingerprint.files.end() ? "" : entry->digest, file);
+    });
+    source.import.defines = read_pairs(header, "defines");
+    for (const auto& [name, path] : read_pairs(header, "defines:relative")) {
+        source.import.defines[name] = find_again({path}, "", file).string();
+    }
+    if (source.up_axis && !(glm::length(*source.up_axis) > 0)) throw bad_attribute("upAxis", "has no length");
 }
 
 void check_version(const AttributeReader& header) {
@@ -239,12 +244,6 @@ void check_version(const AttributeReader& header) {
                  "use a newer Tintype"});
 }
 
-uint32_t checked_pixels(glm::ivec2 size) {
-    const uint64_t pixels = static_cast<uint64_t>(size.x) * size.y;
-    if (std::max(size.x, size.y) <= max_image_side && pixels <= max_image_pixels) return pixels;
-    throw Error({"", fmt::format("it is {}x{} pixels, which is more than Tintype renders", size.x, size.y), ""});
-}
-
 }  // namespace
 
 void write_header(AttributeWriter& header, const Accumulation& accumulation, const Recipe& recipe,
@@ -252,20 +251,21 @@ void write_header(AttributeWriter& header, const Accumulation& accumulation, con
     header.number("version", exr_format_version);
     header.text("software", "Tintype " TINTYPE_VERSION);
     header.number("samples", accumulation.samples);
-    header.text("seed", std::to_string(accumulation.settings.seed));  // an int is too small
-    write_samples(header, accumulation.held);
-    settings_fields(header, accumulation.settings);
+
+    header.text("ranges", join(accumulation.held.ranges, "; ", text_of_range));
+    header.text("extraSamples", join(accumulation.held.extras, "; ", text_of_extra));
+    write_settings(header, settings_of(recipe, accumulation.settings));
     recipe_fields(header, recipe);
-    write_layers(header, recipe.layers);
-    if (const auto shard = recipe.target.shard)
-        header.text("target:shard", fmt::format("{}/{}", shard->index, shard->count));
+    header.text("layers", join(recipe.layers, ",", [](FilmLayer layer) { return info_of(layer).name; }));
+    if (const auto shard = recipe.shard) header.text("target:shard", fmt::format("{}/{}", shard->index, shard->count));
     write_fingerprint(header, recipe.fingerprint);
-    write_places(header, recipe.source, file);
+    write_source(header, recipe.source, file);
 }
 
 SampleSet read_samples(const AttributeReader& header, glm::ivec2 size) {
     check_version(header);
-    const uint32_t pixels = checked_pixels(size);
+    check_resolution(size);
+    const uint32_t pixels = size.x * size.y;
     const std::string ranges = header.text("ranges"), extras = header.text("extraSamples");
     SampleSet held;
     for (const std::string_view item : split("ranges", ranges, ';')) held.ranges.push_back(parse_range(item));
@@ -289,22 +289,21 @@ Checkpoint read_header(const AttributeReader& header, glm::ivec2 size, const fs:
     Checkpoint checkpoint;
     Accumulation& accumulation = checkpoint.accumulation;
     accumulation.held = read_samples(header, size);
-    RenderSettings& settings = accumulation.settings;
-    settings.resolution = size;
-    settings.seed = parse_whole<uint64_t>("seed", header.text("seed"));
-    settings_fields(header, settings);
-    if (settings.camera.eye == settings.camera.target) throw bad_attribute("camera:target", "is at the eye");
-    accumulation.samples = samples_reached(accumulation.held, checked_pixels(size));
+    const Settings settings = read_settings(header);
+    accumulation.settings = settings;
+    accumulation.settings.resolution = size;
+
+    accumulation.samples = samples_reached(accumulation.held, size.x * size.y);
     uint32_t stated = 0;
     header.number("samples", stated, sample_count);
     if (stated != accumulation.samples) throw bad_attribute("samples", "is not the number that the ranges hold");
 
-    Recipe& recipe = checkpoint.recipe;
+    Recipe& recipe = checkpoint.recipe = {.look = settings, .denoise = settings.denoise, .target = settings};
     recipe_fields(header, recipe);
     recipe.layers = read_layers(header);
-    recipe.target.shard = read_shard(header);
+    recipe.shard = read_shard(header);
     read_fingerprint(header, recipe.fingerprint);
-    read_places(header, recipe, file);
+    read_source(header, recipe, file);
     return checkpoint;
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <filesystem>
-
 #include "checkpoint/attributes.h"
 #include "checkpoint/recipe.h"
 
@@ -11,10 +9,10 @@
 namespace tintype {
 
 void write_header(AttributeWriter& header, const Accumulation& accumulation, const Recipe& recipe,
-                  const std::filesystem::path& file);
+                  const fs::path& file);
 
 /// All but the pixels. Throws Error, with no `where`.
-Checkpoint read_header(const AttributeReader& header, glm::ivec2 size, const std::filesystem::path& file);
+Checkpoint read_header(const AttributeReader& header, glm::ivec2 size, const fs::path& file);
 
 /// The samples alone. Throws as read_header does.
 SampleSet read_samples(const AttributeReader& header, glm::ivec2 size);

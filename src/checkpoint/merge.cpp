@@ -15,7 +15,7 @@ void require_same_image(const Checkpoint& first, const std::string& first_name, 
                         const std::string& name) {
     RenderSettings settings = part.accumulation.settings;
     settings.seed = first.accumulation.settings.seed;
-    std::vector<std::string> differences = scene_differences(first.recipe, first_name, part.recipe);
+    std::vector<std::string> differences = scene_differences(first, first_name, part.recipe);
     const bool same_scene = differences.empty();
     if (same_scene) differences = settings_differences(first.accumulation.settings, first_name, settings);
     if (differences.empty()) return;
@@ -49,23 +49,23 @@ void Merger::add(Checkpoint part, const std::string& name) {
         for (const Part& earlier : parts_) {
             if (const auto range = first_repeat(earlier.held, record.held)) throw repeated(*range, earlier.name, name);
         }
-        try {
-            add_samples(sum_.accumulation, part.accumulation);
-        } catch (const Error& error) {
-            throw Error({name, error.problem().cause, error.problem().fix});
-        }
+        naming(name, [&] { add_samples(sum_.accumulation, part.accumulation); });
         sum_.accumulation.settings.seed = std::min(sum_.accumulation.settings.seed, record.seed);
+        // The oldest samples decide which corrections the sum lacks.
+        Drawing& drawing = sum_.recipe.fingerprint.drawing;
+        if (part.recipe.fingerprint.drawing.revision < drawing.revision) drawing = part.recipe.fingerprint.drawing;
         sum_.recipe.layers.merge(part.recipe.layers);
         sum_.recipe.denoise = sum_.recipe.denoise || part.recipe.denoise;
         sum_.recipe.seconds += part.recipe.seconds;
     }
     parts_.push_back(std::move(record));
     sum_.recipe.target = joint_target();
+    sum_.recipe.shard.reset();
 }
 
 // Shards of one seed share a target, while those of different seeds add up. A part that is itself a merge counts the
 // samples of its other seeds towards its target, so they are taken off.
-Target Merger::joint_target() const {
+StopLimits Merger::joint_target() const {
     std::map<uint64_t, uint64_t> goals = passes_by_seed(sum_.accumulation.held);
     for (const Part& part : parts_) {
         const uint64_t of_others = whole_passes(part.held) - passes_by_seed(part.held)[part.seed];

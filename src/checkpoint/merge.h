@@ -25,10 +25,10 @@ private:
         std::string name;
         SampleSet held;
         uint64_t seed;
-        Target target;
+        StopLimits target;
     };
 
-    Target joint_target() const;
+    StopLimits joint_target() const;
 
     Checkpoint sum_;
     std::vector<Part> parts_;

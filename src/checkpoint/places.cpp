@@ -10,8 +10,6 @@
 namespace tintype {
 namespace {
 
-namespace fs = std::filesystem;
-
 /// Follows links to the folder but not to the file, since a scene's own names start from where it appears to be.
 fs::path in_real_folder(const fs::path& file) {
     std::error_code failed;
@@ -28,23 +26,32 @@ bool has_digest(const fs::path& file, const std::string& digest) {
     }
 }
 
+fs::path folder_of(const fs::path& render) { return in_real_folder(follow_links(render)).parent_path(); }
+
 }  // namespace
 
-Place place_of(const fs::path& file, const fs::path& render) {
-    const fs::path absolute = in_real_folder(file);
-    return {absolute, absolute.lexically_relative(in_real_folder(render).parent_path())};
+fs::path path_from_render(const fs::path& file, const fs::path& render) {
+    return in_real_folder(file).lexically_relative(folder_of(render));
 }
 
 fs::path find_again(const Place& place, const std::string& digest, const fs::path& render) {
-    std::error_code ignored;
-    const fs::path folder = fs::weakly_canonical(fs::absolute(render, ignored), ignored).parent_path();
-    const fs::path name = place.absolute.filename();
-    std::vector<fs::path> found;
-    for (const fs::path& guess : {folder / place.relative, place.absolute, folder / name, name}) {
-        const fs::path file = in_real_folder(guess);
-        if (fs::is_regular_file(file, ignored) && std::ranges::count(found, file) == 0) found.push_back(file);
+    const fs::path folder = folder_of(render);
+    std::vector<fs::path> guesses{folder / place.relative, place.absolute, folder / place.relative.filename()};
+    constexpr size_t most_names = 16;
+    std::vector<fs::path> tails;
+    for (auto name = place.relative.end(); name != place.relative.begin() && tails.size() < most_names;) {
+        if (*--name == "..") break;
+        tails.push_back(tails.empty() ? *name : *name / tails.back());
     }
-    if (found.size() < 2) return found.empty() ? place.absolute : found.front();
+    guesses.insert(guesses.end(), tails.rbegin(), tails.rend());
+
+    std::vector<fs::path> found;
+    for (const fs::path& guess : guesses) {
+        const fs::path file = in_real_folder(guess);
+        if (is_file(file) && std::ranges::count(found, file) == 0) found.push_back(file);
+    }
+    if (found.empty()) return place.absolute.empty() ? in_real_folder(guesses.front()) : place.absolute;
+    if (found.size() == 1) return found.front();
     const auto unchanged = std::ranges::find_if(found, [&](const fs::path& file) { return has_digest(file, digest); });
     return unchanged == found.end() ? found.front() : *unchanged;
 }

@@ -3,10 +3,10 @@
 namespace tintype {
 
 FilmLayers film_layers_for(const Recipe& recipe) {
-    const auto wants = [&](FilmLayer layer) { return recipe.layers.contains(layer); };
-    return {.surface = recipe.denoise || wants(FilmLayer::albedo) || wants(FilmLayer::normal) ||
-                       wants(FilmLayer::depth) || wants(FilmLayer::position),
-            .variance = wants(FilmLayer::variance)};
+    FilmLayers layers;
+    for (const FilmLayer layer : recipe.layers) layers.add(sum_of(layer));
+    if (recipe.denoise) layers.add(FilmSum::surface);
+    return layers;
 }
 
 }  // namespace tintype

@@ -1,14 +1,12 @@
 #pragma once
 
-#include <array>
 #include <optional>
 #include <set>
-#include <string_view>
 
-#include "checkpoint/fingerprint.h"
-#include "checkpoint/source.h"
+#include "film/accumulation.h"
 #include "image/tone_map.h"
-#include "render/accumulation.h"
+#include "import/fingerprint.h"
+#include "import/source.h"
 
 namespace tintype {
 
@@ -19,29 +17,6 @@ struct Shard {
     bool operator==(const Shard&) const = default;
 };
 
-/// When the render was to stop, so that one that was interrupted can be finished.
-struct Target {
-    std::optional<uint32_t> samples;  // of all the shards together
-    std::optional<double> seconds;
-    std::optional<double> noise_percent;
-    std::optional<Shard> shard;  // needs `samples`
-
-    bool operator==(const Target&) const = default;
-};
-
-struct LayerName {
-    std::string_view name;
-    FilmLayer layer;
-};
-
-/// The layers that an EXR can be given besides its colour.
-inline constexpr std::array<LayerName, 6> saved_layers{{{"albedo", FilmLayer::albedo},
-                                                        {"normal", FilmLayer::normal},
-                                                        {"depth", FilmLayer::depth},
-                                                        {"position", FilmLayer::position},
-                                                        {"variance", FilmLayer::variance},
-                                                        {"samples", FilmLayer::samples}}};
-
 /// What a saved render records beyond its Accumulation, which knows the camera, the settings and the samples.
 struct Recipe {
     SceneSource source;
@@ -49,8 +24,9 @@ struct Recipe {
     Look look;
     std::set<FilmLayer> layers;  // of `saved_layers`
     bool denoise = false;        // whether the finished picture is to be denoised
-    Target target;
-    double seconds = 0;  // spent rendering these samples, by all runs together
+    StopLimits target;           // so that an interrupted render can be finished; it counts the samples of all shards
+    std::optional<Shard> shard;  // needs a target of samples
+    double seconds = 0;          // spent rendering these samples, by all runs together
 };
 
 /// A render that can be continued.
@@ -58,6 +34,10 @@ struct Checkpoint {
     Recipe recipe;
     Accumulation accumulation;
 };
+
+inline Settings settings_of(const Recipe& recipe, const RenderSettings& settings) {
+    return {settings, recipe.look, recipe.target, recipe.denoise};
+}
 
 /// What the Renderer must gather for the recipe's layers and for the denoiser.
 FilmLayers film_layers_for(const Recipe& recipe);

@@ -7,6 +7,7 @@
 #include <array>
 
 #include "cli/option_checks.h"
+#include "core/files.h"
 #include "core/text.h"
 
 namespace tintype::cli {
@@ -62,9 +63,8 @@ void insert_default_command(std::vector<std::string>& arguments, const ProgramSy
         const std::string& first = arguments.front();
         if (std::ranges::count(names, first) > 0 || std::ranges::count(general, first) > 0) return;
 
-        std::error_code ignored;
         const bool is_word = !first.starts_with('-') && first.find_first_of("./") == std::string::npos;
-        if (is_word && !std::filesystem::exists(first, ignored)) {
+        if (is_word && !is_present(first)) {
             const std::optional<std::string_view> meant = nearest_word(first, names);
             throw UsageError(
                 {"", fmt::format("\"{}\" is neither a command nor a scene file", first),
@@ -117,7 +117,8 @@ void check_command_came_first(const Options& options, const ProgramSyntax& progr
 }  // namespace
 
 std::optional<Options> parse_arguments(std::vector<std::string> arguments, ProgramSyntax (*syntax_of)(Options&)) {
-    Options options{.invocation = arguments};
+    Options options;
+    options.invocation = arguments;
     const ProgramSyntax program = syntax_of(options);
     CLI::App app(program.summary, program.name);
     add_commands(app, program);

@@ -6,8 +6,8 @@
 #include "cli/messages.h"
 #include "core/text.h"
 #include "denoise/denoiser.h"
-#include "render/renderer.h"
 #include "scene/standard_materials.h"
+#include "session/session.h"
 #include "viewer/viewer.h"
 
 namespace tintype::cli {
@@ -22,7 +22,7 @@ void print_check(Verdict verdict, std::string_view subject, std::string_view fin
 }
 
 /// A convex matte surface under a sky of 1 is exactly as bright as its albedo. Throws Error if `device` disagrees.
-void render_furnace(const Device& device) {
+void render_furnace(const DeviceInfo& device) {
     constexpr float albedo = 0.5f, tolerance = 0.025f;
     Scene scene{.environment = Environment{}};
     const MaterialId grey = add(scene.materials, {.lobes = matte_lobes(albedo)});
@@ -37,7 +37,7 @@ void render_furnace(const Device& device) {
                  "run scripts/test to find out more"});
 }
 
-bool check_device(const Device& device) {
+bool check_device(const DeviceInfo& device) {
     std::string description = fmt::format("{}, {}", device.name, format_bytes(device.memory_bytes));
     if (device.cuda_index) description += fmt::format(", sm_{}", device.compute_capability);
     try {
@@ -53,10 +53,13 @@ bool check_device(const Device& device) {
 void check_cuda(const CudaSupport& cuda) {
     if (cuda.built_in) print_check(Verdict::works, "CUDA", "built with version " + cuda.runtime_version);
     if (!cuda.driver_version.empty()) print_check(Verdict::works, "Driver", "supports CUDA " + cuda.driver_version);
-    if (cuda.gpus.empty()) print_check(Verdict::absent, cuda.built_in ? "GPU" : "CUDA", cuda.obstacle, cuda.remedy);
+    for (const Problem& gpu : cuda.unusable_gpus) print_check(Verdict::absent, gpu.where, gpu.cause, gpu.fix);
+    if (cuda.gpus.empty() && cuda.unusable_gpus.empty()) {
+        print_check(Verdict::absent, cuda.built_in ? "GPU" : "CUDA", cuda.obstacle, cuda.remedy);
+    }
 }
 
-void check_display(const Device& device) {
+void check_display(const DeviceInfo& device) {
     const DisplaySupport display = probe_display(device);
     if (display.gl_version.empty()) {
         print_check(Verdict::absent, "OpenGL", display.obstacle, display.remedy);
@@ -95,7 +98,7 @@ int doctor_command() {
 
     const CudaSupport cuda = query_cuda();
     check_cuda(cuda);
-    for (const Device& gpu : cuda.gpus) healthy = check_device(gpu) && healthy;
+    for (const DeviceInfo& gpu : cuda.gpus) healthy = check_device(gpu) && healthy;
 
     check_display(choose_device("auto"));
     check_denoiser();

@@ -1,43 +1,75 @@
 #include <fmt/core.h>
 
 #include "cli/commands.h"
+#include "cli/json.h"
 #include "cli/messages.h"
-#include "cli/open_scene.h"
-#include "cli/reports.h"
 #include "core/stopwatch.h"
 #include "core/text.h"
-#include "render/precision.h"
+#include "render/compile/precision.h"
+#include "render/memory_use.h"
+#include "scene/geometry/measure.h"
 
 namespace tintype::cli {
 namespace {
 
-SceneReport examine(const OpenedScene& opened) {
-    const Scene& scene = opened.scene;
-    SceneReport report{.scene = opened.name,
-                       .warnings = opened.warnings,
-                       .triangles = count_triangles(scene),
-                       .objects = scene.objects.size(),
-                       .meshes = scene.meshes.size(),
-                       .materials = scene.materials.size(),
-                       .images = scene.images.size(),
-                       .media = scene.media.size(),
-                       .point_lights = scene.point_lights.size(),
-                       .suns = scene.suns.size(),
-                       .bounds = bounds_of(scene),
-                       .cameras = scene.cameras,
-                       .resolution = opened.settings.resolution,
-                       .memory = estimate_memory(scene, opened.settings.resolution)};
-    for (const Mesh& mesh : scene.meshes) report.stored_triangles += mesh.triangles.size();
+/// What a scene does not say of itself.
+struct Survey {
+    uint64_t stored_triangles = 0, spheres = 0, emissive_objects = 0;
+    Bounds bounds;
+    MemoryUse memory;
+    double load_seconds = 0;
+};
+
+Survey survey_of(const Scene& scene, glm::ivec2 resolution) {
+    Survey survey{.bounds = bounds_of(scene), .memory = estimate_memory(scene, resolution)};
+    for (const Mesh& mesh : scene.meshes) survey.stored_triangles += mesh.triangles.size();
     for (const Object& object : scene.objects) {
-        if (object.mesh == unit_sphere) ++report.spheres;
-        if (!scene.materials[object.material].emission.is_zero()) ++report.emissive_objects;
+        if (object.mesh == unit_sphere) ++survey.spheres;
+        if (!scene.materials[object.material].emission.is_zero()) ++survey.emissive_objects;
     }
-    if (std::optional<Problem> fault = extent_fault(report.bounds)) {
-        report.warnings.push_back(describe({opened.name, "it cannot be rendered: " + fault->cause, fault->fix}));
-    }
-    if (opened.resumed) report.saved_samples = opened.resumed->samples;
-    if (scene.environment) report.environment = scene.environment->image.size;
-    return report;
+    return survey;
+}
+
+Json as_json(const Camera& camera, glm::ivec2 resolution) {
+    const bool perspective = camera.projection == Projection::perspective;
+    return {
+        {"name", camera.name},        {"projection", perspective ? "perspective" : "orthographic"},
+        {"eye", json_of(camera.eye)}, {"target", json_of(camera.target)},
+        {"up", json_of(camera.up)},   {"fov", perspective ? Json(vertical_fov_degrees(camera, resolution)) : Json()}};
+}
+
+Json as_json(const OpenedScene& opened, const Survey& survey) {
+    const Scene& scene = opened.scene;
+    const Bounds& bounds = survey.bounds;
+    const MemoryUse& memory = survey.memory;
+    Json cameras = Json::array();
+    for (const Camera& camera : scene.cameras) cameras.push_back(as_json(camera, opened.settings.resolution));
+    return {{"scene", opened.name},
+            {"triangles", count_triangles(scene)},
+            {"stored_triangles", survey.stored_triangles},
+            {"objects", scene.objects.size()},
+            {"meshes", scene.meshes.size()},
+            {"spheres", survey.spheres},
+            {"materials", scene.materials.size()},
+            {"images", scene.images.size()},
+            {"media", scene.media.size()},
+            {"emissive_objects", survey.emissive_objects},
+            {"point_lights", scene.point_lights.size()},
+            {"suns", scene.suns.size()},
+            {"environment", scene.environment.has_value()},
+            {"bounds", bounds.empty() ? Json() : Json{{"min", json_of(bounds.lower)}, {"max", json_of(bounds.upper)}}},
+            {"cameras", cameras},
+            {"resolution", json_of(opened.settings.resolution)},
+            {"saved_spp", opened.resumed ? Json(opened.resumed->samples) : Json()},
+            {"memory_bytes",
+             {{"total", memory.total()},
+              {"geometry", memory.geometry},
+              {"textures", memory.textures},
+              {"lights", memory.lights},
+              {"film", memory.film},
+              {"paths", memory.paths}}},
+            {"load_seconds", survey.load_seconds},
+            {"warnings", opened.warnings}};
 }
 
 /// As --eye takes it. Adding zero turns -0 into 0.
@@ -45,9 +77,10 @@ std::string format_point(glm::dvec3 point) {
     return fmt::format("{:g},{:g},{:g}", point.x + 0.0, point.y + 0.0, point.z + 0.0);
 }
 
-std::string describe_environment(std::optional<glm::ivec2> size) {
-    if (!size) return "none";
-    return size->x == 0 ? "a constant colour" : fmt::format("an image of {}x{}", size->x, size->y);
+std::string describe_environment(const std::optional<Environment>& environment) {
+    if (!environment) return "none";
+    const glm::ivec2 size = environment->image.size;
+    return size.x == 0 ? "a constant colour" : fmt::format("an image of {}x{}", size.x, size.y);
 }
 
 std::string describe_bounds(const Bounds& bounds) {
@@ -66,54 +99,47 @@ std::string describe_camera(const Camera& camera, glm::ivec2 resolution) {
                        format_point(camera.up), lens);
 }
 
-std::string describe_memory(const MemoryUse& memory) {
-    return fmt::format("about {} (geometry {}, textures {}, lights {}, film {}, paths {})",
-                       format_bytes(memory.total()), format_bytes(memory.geometry), format_bytes(memory.textures),
-                       format_bytes(memory.lights), format_bytes(memory.film), format_bytes(memory.paths));
-}
-
-void print_row(std::string_view label, std::string_view value) {
-    print_result(fmt::format("{:<13}{}", label, printable(value)));
-}
-
-void print_table(const SceneReport& report) {
-    print_row("Scene", fmt::format("{}, loaded in {}", report.scene, format_duration(report.load_seconds)));
-    print_row("Triangles", fmt::format("{} drawn, {} stored", format_count(report.triangles),
-                                       format_count(report.stored_triangles)));
-    print_row("Objects", fmt::format("{} (spheres {}, distinct meshes {})", format_count(report.objects),
-                                     format_count(report.spheres), format_count(report.meshes)));
-    print_row("Materials", fmt::format("{} (images {}, media {})", format_count(report.materials),
-                                       format_count(report.images), format_count(report.media)));
+void print_table(const OpenedScene& opened, const Survey& survey) {
+    const Scene& scene = opened.scene;
+    const glm::ivec2 resolution = opened.settings.resolution;
+    const auto print_row = row_printer(13);
+    print_row("Scene", fmt::format("{}, loaded in {}", opened.name, format_duration(survey.load_seconds)));
+    print_row("Triangles", fmt::format("{} drawn, {} stored", format_count(count_triangles(scene)),
+                                       format_count(survey.stored_triangles)));
+    print_row("Objects", fmt::format("{} (spheres {}, distinct meshes {})", format_count(scene.objects.size()),
+                                     format_count(survey.spheres), format_count(scene.meshes.size())));
+    print_row("Materials", fmt::format("{} (images {}, media {})", format_count(scene.materials.size()),
+                                       format_count(scene.images.size()), format_count(scene.media.size())));
     print_row("Lights",
-              fmt::format("emissive objects {}, point and spot {}, suns {}", format_count(report.emissive_objects),
-                          format_count(report.point_lights), format_count(report.suns)));
-    print_row("Environment", describe_environment(report.environment));
-    print_row("Bounds", describe_bounds(report.bounds));
-    if (report.cameras.empty()) print_row("Cameras", "none, so the view frames the bounds");
-    for (size_t i = 0; i < report.cameras.size(); ++i) {
-        print_row(fmt::format("Camera {}", i), describe_camera(report.cameras[i], report.resolution));
+              fmt::format("emissive objects {}, point and spot {}, suns {}", format_count(survey.emissive_objects),
+                          format_count(scene.point_lights.size()), format_count(scene.suns.size())));
+    print_row("Environment", describe_environment(scene.environment));
+    print_row("Bounds", describe_bounds(survey.bounds));
+    if (scene.cameras.empty()) print_row("Cameras", "none, so the view frames the bounds");
+    for (size_t i = 0; i < scene.cameras.size(); ++i) {
+        print_row(fmt::format("Camera {}", i), describe_camera(scene.cameras[i], resolution));
     }
-    print_row("Resolution", fmt::format("{}x{}", report.resolution.x, report.resolution.y));
-    if (report.saved_samples) print_row("Saved", format_count(*report.saved_samples) + " spp");
-    print_row("GPU memory", describe_memory(report.memory));
-    if (report.warnings.empty()) print_row("Warnings", "none");
-    for (const std::string& warning : report.warnings) print_row("Warning", warning);
+    print_row("Resolution", fmt::format("{}x{}", resolution.x, resolution.y));
+    if (opened.resumed) print_row("Saved", format_count(opened.resumed->samples) + " spp");
+    print_row("GPU memory", "about " + list_figures(survey.memory));
+    if (opened.warnings.empty()) print_row("Warnings", "none");
+    for (const std::string& warning : opened.warnings) print_row("Warning", warning);
 }
 
 }  // namespace
 
 int info_command(const Options& options) {
     const Stopwatch loading;
-    const OpenedScene opened = open_scene(options, Samples::left_on_disk);
-    SceneReport report = examine(opened);
-    report.load_seconds = loading.seconds();
-
-    if (options.json) {
-        print_result(to_json(report));
-    } else {
-        print_table(report);
+    OpenedScene opened = open_scene(options, Samples::left_on_disk);
+    if (opened.closed && !opened.closed->has_scene) throw Error(opened.closed->reason);
+    if (opened.closed) opened.warnings.push_back(describe(opened.closed->reason));
+    Survey survey = survey_of(opened.scene, opened.settings.resolution);
+    survey.load_seconds = loading.seconds();
+    if (const std::optional<Problem> fault = extent_fault(survey.bounds)) {
+        opened.warnings.push_back(describe({opened.name, "it cannot be rendered: " + fault->cause, fault->fix}));
     }
-    enforce_strict(report.warnings, options.strict, opened.name);
+    options.json ? print_json(as_json(opened, survey)) : print_table(opened, survey);
+    enforce_strict(opened.warnings, options.strict, opened.name);
     return exit_done;
 }
 

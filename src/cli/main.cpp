@@ -1,10 +1,13 @@
 #include "cli/arguments.h"
 #include "cli/commands.h"
+#include "core/platform/signals.h"
 
 namespace tintype::cli {
 namespace {
 
 int run(const Options& options) {
+    // A reader that goes away must not cost the files that a command has yet to write.
+    if (options.command != Command::info && options.command != Command::doctor) let_writes_fail();
     switch (options.command) {
         case Command::view: return view_command(options);
         case Command::render: return render_command(options);

@@ -5,21 +5,15 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "core/console.h"
 #include "core/error.h"
 #include "core/text.h"
 
 namespace tintype::cli {
-namespace {
 
-void print_message(const char* prefix, std::string_view text) {
-    std::fprintf(stderr, "%s%s\n", prefix, printable(text).c_str());
-}
-
-}  // namespace
-
-void print_note(std::string_view text) { print_message("", text); }
-void print_warning(std::string_view text) { print_message("warning: ", text); }
-void print_error(std::string_view text) { print_message("error: ", text); }
+void print_note(std::string_view text) { print_line(printable(text)); }
+void print_warning(std::string_view text) { print_line("warning: " + printable(text)); }
+void print_error(std::string_view text) { print_line("error: " + printable(text)); }
 
 void print_result(std::string_view text) {
     const std::string line = std::string(text) + '\n';
@@ -38,31 +32,21 @@ void report_warnings(const std::vector<std::string>& warnings, bool strict, cons
     enforce_strict(warnings, strict, subject);
 }
 
+void print_notes(const std::vector<std::string>& lines) {
+    for (const std::string& line : lines) print_note(line);
+}
+
 void enforce_strict(const std::vector<std::string>& warnings, bool strict, const std::string& subject) {
     if (!strict || warnings.empty()) return;
-    throw Error({subject, "it has " + counted(warnings.size(), "warning"), "mend that or leave out --strict"});
+    throw Error({subject, "it has " + counted(warnings.size(), "warning"), "correct that or leave out --strict"});
 }
 
-std::string join(const std::vector<std::string>& items) {
-    std::string text;
-    for (const std::string& item : items) text += (text.empty() ? "" : ", ") + item;
-    return text;
-}
-
-std::string list_files(const std::vector<std::filesystem::path>& files) {
+std::string list_files(const std::vector<fs::path>& files) {
     constexpr size_t most_listed = 5;
     if (files.size() <= most_listed) return join({files.begin(), files.end()});
     return fmt::format("{} to {} ({})", files.front().string(), files.back().string(), counted(files.size(), "file"));
 }
 
-std::string counted(uint64_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");
-}
-
-std::string shell_command(const std::vector<std::string>& words) {
-    std::string line;
-    for (const std::string& word : words) line += (line.empty() ? "" : " ") + shell_quote(word);
-    return line;
-}
+std::string shell_command(const std::vector<std::string>& words) { return join(words, " ", shell_quote); }
 
 }  // namespace tintype::cli

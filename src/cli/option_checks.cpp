@@ -6,14 +6,14 @@
 #include <glm/geometric.hpp>
 #include <utility>
 
-#include "cli/choose_camera.h"
 #include "core/files.h"
+#include "denoise/denoiser.h"
 #include "image/write_image.h"
+#include "render/memory_use.h"
+#include "session/choose_camera.h"
 
 namespace tintype::cli {
 namespace {
-
-namespace fs = std::filesystem;
 
 bool is_exr(const fs::path& file) { return lower_extension(file) == ".exr"; }
 
@@ -68,7 +68,7 @@ void check_frame_options(const Options& options) {
 
 void check_shard_options(const Options& options) {
     if (!options.shard) return;
-    refuse_if(options.noise_percent.has_value(),
+    refuse_if(options.settings->noise_percent.has_value(),
               {"", "--noise cannot stop a shard, which sees only its own samples",
                "use --spp, and give --noise to `tintype render --resume` on the merged file"});
     refuse_if(std::ranges::none_of(options.outputs, is_exr),
@@ -98,11 +98,34 @@ void settle_options(Options& options) {
     take_saved_render_from_scene(options);
     check_output_formats(options);
     check_camera_options(options.camera);
+    options.camera.up_is_an_axis = options.turntable.has_value();
     if (options.command == Command::render) settle_render(options);
     if (options.command == Command::merge) check_merge(options);
     refuse_if(options.command == Command::compare && options.inputs.size() != 2,
               {"", fmt::format("compare needs two images, not {}", options.inputs.size()),
                "name the one to judge, then the reference"});
+}
+
+void require_room_for_resolution(const Options& options, const DeviceInfo& device) {
+    if (!options.settings.has(&Settings::resolution)) return;
+    Recipe recipe;
+    choose_development(recipe, options);
+    const glm::ivec2 size = options.settings->resolution;
+    try {
+        require_room_to_save(film_layers_for(recipe).bytes_per_pixel() * size.x * size.y, !device.cuda_index);
+    } catch (const Error& error) {
+        throw Error({"--resolution", error.problem().cause, "lower it, or gather fewer layers"});
+    }
+}
+
+void require_denoiser(const Recipe& recipe, const Options& options) {
+    const bool is_given = options.settings.has(&Settings::denoise);
+    if (!(is_given ? options.settings->denoise : recipe.denoise)) return;
+    std::optional<Problem> absence = why_no_denoiser();
+    if (!absence) return;
+    absence->where = is_given ? "--denoise" : "the saved render asks to be denoised";
+    if (!is_given) absence->fix = "add --no-denoise, or " + absence->fix;
+    throw Error(*absence);
 }
 
 }  // namespace tintype::cli

@@ -3,32 +3,27 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
-#include "cli/messages.h"
 #include "core/text.h"
-#include "render/settings.h"
+#include "scene/settings.h"
 
 namespace tintype::cli {
 namespace {
 
 std::optional<uint64_t> parse_whole(std::string_view text, uint64_t least, uint64_t most) {
-    uint64_t value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc() || end != text.data() + text.size() || value < least || value > most) return std::nullopt;
-    return value;
+    const std::optional<uint64_t> value = tintype::parse_whole(text);
+    return value >= least && value <= most ? value : std::nullopt;
 }
 
 std::optional<glm::dvec3> parse_triple(std::string_view text, double least, double most) {
-    if (std::ranges::count(text, ',') != 2) return std::nullopt;
+    const std::vector<std::string_view> parts = split(text, ',');
+    if (parts.size() != 3 || text.ends_with(',')) return std::nullopt;
     glm::dvec3 triple(0);
     for (int i = 0; i < 3; ++i) {
-        const size_t end = std::min(text.find(','), text.size());
-        const std::optional<double> value = parse_double(trim(text.substr(0, end)));
+        const std::optional<double> value = parse_double(trim(parts[i]));
         if (!value || *value < least || *value > most) return std::nullopt;
         triple[i] = *value;
-        text.remove_prefix(std::min(end + 1, text.size()));
     }
     return triple;
 }
@@ -79,33 +74,31 @@ double OptionValue::positive_number(double most) const {
     throw refusal_of_numbers(1, fmt::format("use a number above 0 and up to {:g}", most));
 }
 
-size_t OptionValue::choice(std::span<const std::string_view> names) const {
-    const auto found = std::ranges::find(names, lower_case(text_));
-    if (found == names.end()) throw refusal("use one of " + join({names.begin(), names.end()}));
-    return found - names.begin();
-}
-
 glm::dvec3 OptionValue::vector() const {
     if (const std::optional<glm::dvec3> triple = parse_triple(text_, -max_distance, max_distance)) return *triple;
     throw refusal_of_numbers(3, fmt::format("use three numbers within {:g} of zero, such as 0,1.5,-4", max_distance));
 }
 
-glm::ivec2 OptionValue::resolution() const {
-    const std::string_view text = text_;
-    if (const size_t times = text.find_first_of("xX"); times != std::string_view::npos) {
-        const std::optional<uint64_t> width = parse_whole(text.substr(0, times), 1, max_image_side);
-        const std::optional<uint64_t> height = parse_whole(text.substr(times + 1), 1, max_image_side);
-        if (width && height && *width * *height <= max_image_pixels) return {*width, *height};
-    }
-    throw refusal(fmt::format("use WIDTHxHEIGHT, such as 1920x1080, with 1 to {} pixels a side and at most {} in all",
-                              max_image_side, max_image_pixels));
+glm::dvec3 OptionValue::axis() const {
+    const size_t letter = text_.size() == 1 ? std::string_view("xyz").find(lower_case(text_)) : std::string_view::npos;
+    if (letter != std::string_view::npos) return glm::dmat3(1)[static_cast<int>(letter)];
+    const std::optional<glm::dvec3> triple = parse_triple(text_, -max_distance, max_distance);
+    if (triple && glm::length(*triple) > 0) return *triple;
+    throw refusal("use y or z, or a direction such as 0,-1,0");
 }
 
-BounceLimit OptionValue::bounce_limit() const {
-    constexpr uint32_t most = 65535;
-    if (lower_case(text_) == "none") return std::nullopt;
-    if (const std::optional<uint64_t> limit = parse_whole(text_, 0, most)) return static_cast<uint32_t>(*limit);
-    throw refusal(fmt::format("use a whole number from 0 to {}, or none", most));
+std::pair<std::string, std::string> OptionValue::definition() const {
+    const size_t sign = text_.find('=');
+    if (sign == 0 || sign == std::string::npos || text_.find('\n') != std::string::npos) {
+        throw refusal("use NAME=VALUE on one line, such as spp=64");
+    }
+    return {text_.substr(0, sign), text_.substr(sign + 1)};
+}
+
+SettingValue OptionValue::setting(const Setting& setting) const {
+    if (const std::optional<SettingValue> value = setting.parse(text_)) return *value;
+    throw setting.member.type == Setting::Type::real ? refusal_of_numbers(1, setting.advice())
+                                                     : refusal(setting.advice());
 }
 
 std::string OptionValue::device() const {
@@ -133,14 +126,14 @@ std::string OptionValue::environment() const {
 std::set<FilmLayer> OptionValue::layers() const {
     const std::string list = lower_case(text_);
     std::vector<std::string_view> names{"all", "none"};
-    for (const LayerName& known : saved_layers) names.push_back(known.name);
+    for (const LayerInfo& known : saved_layers()) names.push_back(known.name);
 
     std::set<FilmLayer> layers;
     for (size_t start = 0, end = 0; start <= list.size(); start = end + 1) {
         end = std::min(list.find(',', start), list.size());
         const std::string_view name = trim(std::string_view(list).substr(start, end - start));
         if (std::ranges::count(names, name) == 0) throw refusal(suggest(name, names));
-        for (const LayerName& known : saved_layers) {
+        for (const LayerInfo& known : saved_layers()) {
             if (name == known.name || name == "all") layers.insert(known.layer);
         }
     }

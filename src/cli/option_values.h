@@ -5,9 +5,7 @@
 #include <glm/vec3.hpp>
 #include <optional>
 #include <set>
-#include <span>
 #include <string>
-#include <string_view>
 
 #include "cli/options.h"
 
@@ -25,12 +23,10 @@ public:
     double number(double least, double most) const;
     double positive_number(double most) const;
 
-    /// The index of the text among `names`, in any case.
-    size_t choice(std::span<const std::string_view> names) const;
-
     glm::dvec3 vector() const;
-    glm::ivec2 resolution() const;
-    BounceLimit bounce_limit() const;
+    glm::dvec3 axis() const;                                 // "z", or any direction as a vector
+    std::pair<std::string, std::string> definition() const;  // "name=value"
+    SettingValue setting(const Setting& setting) const;
     std::string device() const;
     std::string environment() const;
     std::set<FilmLayer> layers() const;
@@ -48,6 +44,5 @@ private:
 
 /// Farther than this, a double cannot place a point to within a unit.
 inline constexpr double max_distance = 1e15;
-inline constexpr double max_seconds = 1e9;
 
 }  // namespace tintype::cli

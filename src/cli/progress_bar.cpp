@@ -7,7 +7,7 @@
 #include <string>
 
 #include "cli/messages.h"
-#include "core/platform.h"
+#include "core/platform/process.h"
 #include "core/text.h"
 
 namespace tintype::cli {

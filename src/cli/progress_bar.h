@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frames/job.h"
+#include "session/job.h"
 
 namespace tintype::cli {
 

@@ -1,11 +1,8 @@
 #pragma once
 
-#include <memory>
-
 #include "cli/options.h"
-#include "cli/reports.h"
-#include "frames/job.h"
-#include "viewer/viewer.h"
+#include "cli/render_report.h"
+#include "session/job.h"
 
 // The steps of `render`, which sequences and the MPI program share.
 
@@ -18,13 +15,14 @@ struct PreparedRender {
 };
 
 /// Checks the outputs, loads the scene and any saved render, and prints the warnings. Throws Error.
-PreparedRender prepare_render(const Options& options, const Device& device);
-
-/// Builds a Renderer that has been restarted with the opened settings. Throws an Error that names the scene.
-std::unique_ptr<Renderer> start_renderer(const OpenedScene& opened, const Device& device);
+PreparedRender prepare_render(const Options& options, const DeviceInfo& device);
 
 // Each renders, saves and says how it went, and returns the exit code.
 int render_image(Engine& engine, PreparedRender prepared, const Options& options);
 int render_sequence(PreparedRender prepared, const Options& options);
+
+/// Sets when `render` stops: at the command line's limits, else the saved render's, else the scene's count. Throws
+/// Error.
+void choose_target(Recipe& recipe, const Scene& scene, const Options& options);
 
 }  // namespace tintype::cli

@@ -2,21 +2,16 @@
 
 #include <algorithm>
 
-#include "cli/choose_camera.h"
 #include "cli/messages.h"
-#include "cli/narrator.h"
-#include "cli/open_scene.h"
 #include "cli/render.h"
-#include "core/platform.h"
+#include "cli/reporter.h"
+#include "core/platform/signals.h"
 #include "core/stopwatch.h"
-#include "frames/sequence.h"
+#include "session/choose_camera.h"
+#include "session/sequence.h"
 
 namespace tintype::cli {
 namespace {
-
-double aspect_of(const RenderSettings& settings) {
-    return static_cast<double>(settings.resolution.x) / settings.resolution.y;
-}
 
 /// A camera that stores only a direction has no real target, so the pivot is put at the depth of the subject.
 glm::dvec3 pivot_for(const Camera& camera, const Bounds& subject) {
@@ -31,10 +26,10 @@ Turntable set_up_turntable(const Scene& scene, RenderSettings& settings, const O
     const Bounds subject = subject_bounds(scene);
     Turntable turntable{.frames = *options.turntable,
                         .pivot = options.camera.target.value_or(pivot_for(camera, subject)),
-                        .axis = options.camera.up.value_or(upward_of(camera))};
+                        .axis = options.camera.up_axis.value_or(options.camera.up.value_or(upward_of(camera)))};
     if (is_framed(scene, options.camera)) {
         turntable.pivot = subject.center();
-        camera = frame_turntable(camera, turntable, subject, aspect_of(settings));
+        camera = frame_turntable(camera, turntable, subject, aspect_of(settings.resolution));
     }
     return turntable;
 }
@@ -54,10 +49,10 @@ public:
     uint32_t frames() const { return frames_; }
 
     /// The frame's renderer can be had until the next is planned.
-    Frame plan(uint32_t number, Narrator& narrator) {
+    Frame plan(uint32_t number, Reporter& reporter) {
         renderer_.reset();
         pose_ = open_pose(number);
-        narrator.warn_of_new(pose_.warnings, pose_.name);
+        reporter.warn_of_new(pose_.warnings, pose_.name);
         pose_.settings.resolution = first_.settings.resolution;
         if (fixed_camera_) pose_.settings.camera = *fixed_camera_;
 
@@ -70,7 +65,7 @@ public:
 
 private:
     uint32_t count(const OpenedScene& opened) const {
-        const std::optional<double> length = opened.scene.hints.animation_seconds;
+        const std::optional<double> length = opened.scene.animation_seconds;
         if (!length) throw Error({opened.name, "it has no animation", "to move the camera instead, use --turntable N"});
         if (start_ > *length) {
             throw Error({opened.name, fmt::format("its animation ends at {:g} s", *length), "lower --frame-time"});
@@ -98,13 +93,13 @@ private:
             swept.include(subject.lower);
             swept.include(subject.upper);
         }
-        Camera camera = frame(first_.settings.camera, swept, aspect_of(first_.settings));
+        Camera camera = frame(first_.settings.camera, swept, aspect_of(first_.settings.resolution));
         camera.focus_distance = options_.camera.focus_distance;
         return camera;
     }
 
     const Job& first_;
-    Device device_;
+    DeviceInfo device_;
     const Options& options_;
     double start_;  // seconds into the animation
     uint32_t frames_;
@@ -113,7 +108,7 @@ private:
     std::unique_ptr<Renderer> renderer_;
 };
 
-SequenceResult turn(PreparedRender& prepared, const Options& options, Narrator& narrator) {
+SequenceResult turn(PreparedRender& prepared, const Options& options, Reporter& reporter) {
     const Turntable turntable = set_up_turntable(prepared.opened.scene, prepared.job.settings, options);
     const Stopwatch building;
     const std::unique_ptr<Renderer> renderer = start_renderer(prepared.opened, prepared.report.device);
@@ -122,33 +117,33 @@ SequenceResult turn(PreparedRender& prepared, const Options& options, Narrator& 
     prepared.report.frames = turntable.frames;
 
     catch_interrupts();
-    narrator.announce(prepared.job);
-    return render_turntable(*renderer, prepared.job, turntable, narrator.watcher());
+    reporter.announce(prepared.job);
+    return render_turntable(*renderer, prepared.job, turntable, reporter.watcher());
 }
 
-SequenceResult animate(PreparedRender& prepared, const Options& options, Narrator& narrator) {
+SequenceResult animate(PreparedRender& prepared, const Options& options, Reporter& reporter) {
     Animation animation(prepared, options);
     prepared.opened.scene = {};
     prepared.report.frames = animation.frames();
 
     catch_interrupts();
-    narrator.announce(prepared.job);
-    const auto plan = [&](uint32_t number) { return animation.plan(number, narrator); };
-    return render_frames(animation.frames(), plan, narrator.watcher());
+    reporter.announce(prepared.job);
+    const auto plan = [&](uint32_t number) { return animation.plan(number, reporter); };
+    return render_frames(animation.frames(), plan, reporter.watcher());
 }
 
 }  // namespace
 
 int render_sequence(PreparedRender prepared, const Options& options) {
     RenderReport& report = prepared.report;
-    Narrator narrator(report, options);
+    Reporter reporter(report, options);
     SequenceResult result =
-        options.turntable ? turn(prepared, options, narrator) : animate(prepared, options, narrator);
+        options.turntable ? turn(prepared, options, reporter) : animate(prepared, options, reporter);
     report.result = std::move(result.total);
     report.frames_rendered = result.rendered;
     report.frames_skipped = result.skipped;
     if (!report.result.finished()) report.resume_command = shell_command(options.invocation);
-    return narrator.conclude();
+    return reporter.conclude();
 }
 
 }  // namespace tintype::cli

@@ -2,23 +2,15 @@
 
 #include <fmt/core.h>
 
-#include <array>
-
-#include "frames/sequence.h"
-#include "render/settings.h"
+#include "core/text.h"
+#include "scene/settings.h"
+#include "session/sequence.h"
 
 namespace tintype::cli {
 namespace {
 
 using Value = const OptionValue&;
 
-// Each in the order of its enumeration.
-constexpr std::array<std::string_view, 2> sampler_choices{"sobol", "philox"};
-constexpr std::array<std::string_view, 3> filter_choices{"box", "tent", "gaussian"};
-constexpr std::array<std::string_view, 2> switch_choices{"off", "on"};
-
-constexpr double max_stops = 64;
-constexpr double max_noise_percent = 100;
 constexpr double max_frames_per_second = 1000;
 
 constexpr const char* examples = R"(Examples:
@@ -46,8 +38,25 @@ OptionSyntax output_option(Options& options, std::string help, Takes takes) {
             takes};
 }
 
-OptionSyntax resolution_option(Options& options, std::string help) {
-    return {"--resolution", "WxH", std::move(help), [&](Value value) { options.resolution = value.resolution(); }};
+OptionSyntax overwrite_option(Options& options) {
+    return flag("--overwrite", "Replace an EXR of a long render, instead of moving it aside", options.overwrite);
+}
+
+/// `usual` is the default of a setting for which that depends on the command.
+OptionSyntax setting_option(Options& options, const Setting& setting, std::string_view usual) {
+    const bool is_bare = setting.placeholder.empty();
+    return {std::string(setting.option), std::string(setting.placeholder),
+            fmt::format(fmt::runtime(setting.help), usual),
+            [&, is_bare](Value value) { options.settings.set(setting, is_bare ? true : value.setting(setting)); },
+            is_bare ? Takes::nothing : Takes::one};
+}
+
+Section settings_section(Options& options, std::string heading, Setting::Affects affects, std::string_view usual = "") {
+    Section section{std::move(heading)};
+    for (const Setting& setting : all_settings()) {
+        if (setting.affects == affects) section.options.push_back(setting_option(options, setting, usual));
+    }
+    return section;
 }
 
 OptionSyntax resume_option(Options& options, std::string help) {
@@ -68,17 +77,20 @@ Section scene_section(Options& options) {
              {"--frame-time", "SECONDS", "Pose an animation at this time [the rest pose]",
               [&](Value value) { options.import.frame_time = value.number(0, max_seconds); }},
              {"--variant", "NAME", "Use a glTF material variant",
-              [&](Value value) { options.import.variant = value.text(); }}}};
+              [&](Value value) { options.import.variant = value.text(); }},
+             {"-D,--define", "NAME=VALUE", "Set a Mitsuba scene's parameter; repeat -D for several",
+              [&](Value value) {
+                  const auto [name, text] = value.definition();
+                  options.import.defines[name] = text;
+              },
+              Takes::each},
+             {"--up-axis", "y|z", "The scene's up, for the view and for a supplied environment [y]",
+              [&](Value value) { options.camera.up_axis = value.axis(); }}}};
 }
 
 Section stopping_section(Options& options, const std::string& default_samples) {
-    return {"When to stop (at the first one reached)",
-            {{"--spp", "N", fmt::format("Samples a pixel, in all [{}]", default_samples),
-              [&](Value value) { options.samples = value.whole_number(1, max_samples_per_pixel); }},
-             {"--time", "SECONDS", "Time spent rendering in this run, not counting loading",
-              [&](Value value) { options.seconds = value.positive_number(max_seconds); }},
-             {"--noise", "PERCENT", "Relative standard error of the image",
-              [&](Value value) { options.noise_percent = value.positive_number(max_noise_percent); }}}};
+    return settings_section(options, "When to stop (at the first one reached)", Setting::Affects::stopping,
+                            default_samples);
 }
 
 Section camera_section(CameraOptions& camera) {
@@ -87,7 +99,8 @@ Section camera_section(CameraOptions& camera) {
               [&](Value value) { camera.choice = value.text(); }},
              {"--eye", "X,Y,Z", "Look from here; needs --target", [&](Value value) { camera.eye = value.vector(); }},
              {"--target", "X,Y,Z", "Look at this point", [&](Value value) { camera.target = value.vector(); }},
-             {"--up", "X,Y,Z", "The direction that is up [0,1,0]", [&](Value value) { camera.up = value.vector(); }},
+             {"--up", "X,Y,Z", "The direction that is up in the picture [the --up-axis]",
+              [&](Value value) { camera.up = value.vector(); }},
              {"--fov", "DEGREES", "Vertical field of view",
               [&](Value value) { camera.fov_degrees = value.number(0.001, 179.9); }},
              {"--aperture", "DIAMETER", "Width of the lens in scene units; 0 is a pinhole",
@@ -98,46 +111,25 @@ Section camera_section(CameraOptions& camera) {
 
 /// What can still be chosen once the samples have been taken.
 Section developing_section(Options& options) {
-    return {"Picture",
-            {{"--exposure", "STOPS", "Brightens the window, PNG and JPEG [the scene's, else 0]",
-              [&](Value value) { options.exposure = value.number(-max_stops, max_stops); }},
-             {"--tonemap", "agx|aces|neutral|srgb", "Tone curve for the same [the scene's, else agx]",
-              [&](Value value) { options.tone_map = static_cast<ToneMap>(value.choice(tone_map_names)); }},
-             {"--denoise", "", "Denoise what is shown; an EXR gets it as a layer of its own",
-              [&](Value) { options.denoise = true; }, Takes::nothing},
-             {"--no-denoise", "", "Do not, though the saved render was denoised",
-              [&](Value) { options.denoise = false; }, Takes::nothing},
-             {"--layers", "LIST|all|none", "Add to an EXR: albedo,normal,depth,position,variance,samples",
-              [&](Value value) { options.layers = value.layers(); }}}};
+    const std::string layers = join(saved_layers(), ",", &LayerInfo::name);
+    return joined(settings_section(options, "Picture", Setting::Affects::picture),
+                  {{"--no-denoise", "", "Do not denoise, even if the saved render was denoised",
+                    [&](Value) { options.settings.set(&Settings::denoise, false); }, Takes::nothing},
+                   {"--layers", "LIST|all|none", "Add to an EXR: " + layers,
+                    [&](Value value) { options.layers = value.layers(); }}});
 }
 
-Section picture_section(Options& options, const std::string& default_resolution) {
-    return joined(developing_section(options),
-                  {resolution_option(options, fmt::format("Size in pixels [{}]", default_resolution)),
-                   flag("--transparent", "Hide the environment; alpha is coverage", options.transparent)});
-}
-
-Section rendering_section(Options& options) {
-    return {"Rendering",
-            {{"--device", "auto|cpu|cuda|cuda:N", "Where to render [a GPU, else the CPU]",
-              [&](Value value) { options.device = value.device(); }},
-             {"--max-bounces", "N|none", "0 is emission alone, 1 direct light [the scene's, else none]",
-              [&](Value value) { options.max_bounces.emplace(value.bounce_limit()); }},
-             {"--seed", "N", "Chooses the random numbers [the scene's, else 0]",
-              [&](Value value) { options.seed = value.whole_number(0, UINT64_MAX); }},
-             {"--sampler", "sobol|philox", "Stratified or independent samples [the scene's, else sobol]",
-              [&](Value value) { options.sampler = static_cast<SamplerKind>(value.choice(sampler_choices)); }},
-             {"--filter", "box|tent|gaussian", "Pixel filter [the scene's, else gaussian]",
-              [&](Value value) { options.filter = static_cast<PixelFilter>(value.choice(filter_choices)); }},
-             {"--repair-normals", "on|off", "Mend black patches and jagged shadows [off for pbrt and Mitsuba]",
-              [&](Value value) { options.repair_normals = value.choice(switch_choices) == 1; }},
-             flag("--adaptive", "Spend samples where the image is noisiest; slightly biased", options.adaptive)}};
+Section rendering_section(Options& options, std::string_view default_resolution) {
+    return joined(settings_section(options, "Rendering", Setting::Affects::samples, default_resolution),
+                  {{"--device", "auto|cpu|cuda|cuda:N", "Where to render [a GPU, else the CPU]",
+                    [&](Value value) { options.device = value.device(); }}});
 }
 
 Section keeping_section(Options& options) {
     return {
         "Output",
         {output_option(options, ".exr, .pfm and .hdr are linear; .png and .jpg are as the viewer shows", Takes::many),
+         overwrite_option(options),
          resume_option(options, "Continue a saved render; with no -o, in the same file"),
          {"--checkpoint", "SECONDS|off", fmt::format("Save the samples this often [{}]", default_checkpoint_seconds),
           [&](Value value) { options.checkpoint_seconds = value.interval(); }},
@@ -172,8 +164,8 @@ CommandSyntax view_syntax(Options& options) {
             "view",
             "Watch a scene converge in a window (the default command)",
             {joined(scene_section(options), {resume_option(options, "Reopen a saved render, and keep converging")}),
-             stopping_section(options, "no limit"), camera_section(options.camera),
-             picture_section(options, "follows the window"), rendering_section(options), message_section(options)},
+             stopping_section(options, "no limit"), camera_section(options.camera), developing_section(options),
+             rendering_section(options, "follows the window"), message_section(options)},
             "In the window, H lists the mouse and keyboard controls."};
 }
 
@@ -183,7 +175,7 @@ CommandSyntax render_syntax(Options& options) {
             "Render a scene to image files, with no window",
             {keeping_section(options), scene_section(options),
              stopping_section(options, "with no other limit: the scene's, else 256"), camera_section(options.camera),
-             picture_section(options, "the scene's, else 720 rows"), rendering_section(options),
+             developing_section(options), rendering_section(options, "the scene's, else 720 rows"),
              frames_section(options), message_section(options)},
             "Ctrl+C saves what has accumulated, and prints the command that continues it."};
 }
@@ -193,7 +185,9 @@ CommandSyntax merge_syntax(Options& options) {
             "merge",
             "Add up shards of a render, or runs with different seeds",
             {inputs_section(options, "FILE.exr", "Renders of the same scene and view that share no samples"),
-             {"Output", {output_option(options, "Any format that render writes; repeat -o for several", Takes::each)}},
+             {"Output",
+              {output_option(options, "Any format that render writes; repeat -o for several", Takes::each),
+               overwrite_option(options)}},
              developing_section(options),
              message_section(options)},
             "Example: tintype merge shard-*.exr -o image.exr -o image.png"};
@@ -204,7 +198,9 @@ CommandSyntax compare_syntax(Options& options) {
             "compare",
             "Measure how two images differ, and whether by noise or by bias",
             {inputs_section(options, "IMAGE", "Two images of one shape: the one to judge, then the reference"),
-             {"Output", {output_option(options, "Write an image of the error; repeat -o for several", Takes::each)}},
+             {"Output",
+              {output_option(options, "Write an image of the error; repeat -o for several", Takes::each),
+               overwrite_option(options)}},
              message_section(options)},
             "Example: tintype compare mine.exr reference.exr -o error.png"};
 }
@@ -214,7 +210,7 @@ CommandSyntax info_syntax(Options& options) {
             "info",
             "Describe a scene or a saved render: counts, bounds, cameras, memory and warnings",
             {joined(scene_section(options),
-                    {resolution_option(options, "The size to estimate memory for [the scene's, else 720 rows]")}),
+                    {setting_option(options, setting_of(&Settings::resolution), "the scene's, else 720 rows")}),
              message_section(options)}};
 }
 

@@ -1,9 +1,11 @@
 #include "cli/commands.h"
+#include "cli/json.h"
 #include "cli/messages.h"
-#include "cli/open_scene.h"
-#include "cli/reports.h"
+#include "cli/option_checks.h"
 #include "core/files.h"
-#include "core/platform.h"
+#include "core/platform/memory.h"
+#include "core/platform/process.h"
+#include "core/platform/signals.h"
 #include "viewer/viewer.h"
 
 namespace tintype::cli {
@@ -11,24 +13,21 @@ namespace {
 
 /// For a file opened in the window. What was said about the first scene's cameras, pose and materials is dropped, and
 /// a saved render brings all its own settings.
-OpenedScene open_another(Options options, const std::filesystem::path& file) {
-    if (lower_extension(file) == ".exr") {
-        options = {.resume = file, .strict = options.strict};
-    } else {
-        options.scene = file;
-        options.resume.reset();
-        options.camera = {};
-        options.import = {};
+OpenedScene open_another(const Options& options, const fs::path& file) {
+    OpenRequest request{.resume = file};
+    if (lower_extension(file) != ".exr") {
+        request = {
+            .scene = file, .environment = options.environment, .settings = options.settings, .layers = options.layers};
     }
-    OpenedScene opened = open_scene(options);
-    report_warnings(opened, options);
+    OpenedScene opened = open_scene(request);
+    report_warnings(opened.warnings, options.strict, opened.name);
     return opened;
 }
 
 }  // namespace
 
 int view_command(const Options& options) {
-    stop_hoarding_memory();  // a sitting may go through many scenes
+    return_large_blocks_when_freed();  // one viewer may go through many scenes
     // The viewer would find this out too, but only after the scene has loaded.
     if (!has_display()) {
         const char* command = options.resume ? "--resume FILE.exr --spp N" : "[SCENE] -o image.png";
@@ -36,23 +35,40 @@ int view_command(const Options& options) {
             {"", "there is no display to open a window on", std::string("use `tintype render ") + command + "`"});
     }
     require_denoiser({}, options);
-    const ViewerOptions viewer{
-        .device = choose_device(options.device),
-        .resolution = options.resolution,
-        .limits = {.samples = options.samples, .seconds = options.seconds, .noise_percent = options.noise_percent},
-        .exposure_given = options.exposure.has_value(),
-        .quiet = options.quiet,
-        .load = [&](const std::filesystem::path& file) { return open_another(options, file); },
-        .preferences = default_preferences_file()};
+    std::string device_warning;
+    const DeviceInfo device =
+        choose_device(options.device, [&](const std::string& line) { print_warning(device_warning = line); });
+    const ViewerOptions viewer{.device = device,
+                               .device_warning = device_warning,
+                               .resolution = options.settings.has(&Settings::resolution)
+                                                 ? std::optional(options.settings->resolution)
+                                                 : std::nullopt,
+                               .limits = *options.settings,
+                               .exposure_given = options.settings.has(&Settings::exposure),
+                               .quiet = options.quiet,
+                               .load = [&](const fs::path& file) { return open_another(options, file); },
+                               .preferences = default_preferences_file()};
     require_room_for_resolution(options, viewer.device);
     OpenedScene opened = open_scene(options);
-    report_warnings(opened, options);
+    report_warnings(opened.warnings, options.strict, opened.name);
 
-    ViewReport report{.scene = opened.name, .warnings = opened.warnings, .device = viewer.device};
+    const std::string name = opened.name;
+    const std::vector<std::string> warnings = opened.warnings;
+
     catch_interrupts();
-    report.summary = run_viewer(std::move(opened), viewer);
-    if (options.json) print_result(to_json(report));
-    if (report.summary.failed) return exit_failure;
+    const ViewerSummary last = run_viewer(std::move(opened), viewer);
+    if (options.json) {
+        print_json({{"scene", name},
+                    {"device", device.id()},
+                    {"device_name", device.name},
+                    {"display_path", last.display_path},
+                    {"resolution", json_of(last.resolution)},
+                    {"spp", last.samples},
+                    {"samples_per_second", last.samples_per_second},
+                    {"frames_per_second", last.frames_per_second},
+                    {"warnings", warnings}});
+    }
+    if (last.failed) return exit_failure;
     return caught_signal() != 0 ? exit_interrupted(caught_signal()) : exit_done;
 }
 

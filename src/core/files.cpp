@@ -11,14 +11,12 @@
 #include "core/atomic_file.h"
 #include "core/decode_text.h"
 #include "core/error.h"
-#include "core/memory_limit.h"
+#include "core/platform/memory.h"
 #include "core/read_log.h"
 #include "core/text.h"
 
 namespace tintype {
 namespace {
-
-namespace fs = std::filesystem;
 
 struct CloseFile {
     void operator()(std::FILE* stream) const { std::fclose(stream); }
@@ -29,6 +27,11 @@ std::error_code last_error() { return {errno, std::generic_category()}; }
 
 Error read_failure(const fs::path& file, std::error_code reason, std::string fix) {
     return Error({file.string(), fmt::format("cannot read: {}", lower_case(reason.message())), std::move(fix)});
+}
+
+fs::file_status status_of(const fs::path& path) {
+    std::error_code ignored;
+    return fs::status(path, ignored);
 }
 
 /// Of a regular file. Opening a pipe would wait for ever, and a device may have no end.
@@ -76,9 +79,34 @@ void write_file(const fs::path& file, std::string_view bytes) {
 
 void check_writable(const fs::path& file) { const AtomicFile trial(file); }
 
+bool is_present(const fs::path& path) { return fs::exists(status_of(path)); }
+bool is_file(const fs::path& path) { return fs::is_regular_file(status_of(path)); }
+bool is_folder(const fs::path& path) { return fs::is_directory(status_of(path)); }
+
+bool try_to_remove(const fs::path& file) {
+    std::error_code ignored;
+    return fs::remove(file, ignored);
+}
+
+fs::path full_path(const fs::path& file) {
+    std::error_code ignored;
+    return fs::absolute(file, ignored).lexically_normal();
+}
+
 bool same_file(const fs::path& a, const fs::path& b) {
     std::error_code ignored;
     return fs::equivalent(a, b, ignored);
+}
+
+fs::path follow_links(fs::path file) {
+    constexpr int most_links = 40;  // as on Linux
+    for (int i = 0; i < most_links; ++i) {
+        std::error_code no_link;
+        const fs::path target = fs::read_symlink(file, no_link);
+        if (no_link) break;
+        file = file.parent_path() / target;
+    }
+    return file;
 }
 
 std::string lower_extension(const fs::path& file) { return lower_case(file.extension().string()); }

@@ -10,22 +10,15 @@
 namespace tintype {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr size_t longest_path = 4096;  // as on Linux
 constexpr size_t most_folders_repaired = 16;
 
 thread_local FolderListings* outermost_listings = nullptr;
 
-bool is_file(const fs::path& path) {
-    std::error_code ignored;
-    return fs::is_regular_file(path, ignored);
-}
-
 /// Walks down from `at`, matching each name in any case.
 std::optional<fs::path> follow_in_any_case(fs::path at, std::span<const fs::path> names) {
     for (const fs::path& name : names) {
-        if (std::error_code ignored; fs::exists(at / name, ignored)) {
+        if (is_present(at / name)) {
             at /= name;
         } else if (const std::optional<std::string> match = outermost_listings->match(at, name.string())) {
             at /= *match;

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
+
+#include "core/files.h"
 
 namespace tintype {
 
@@ -16,7 +17,7 @@ public:
     ~FolderListings();
 
     /// The entry of `folder` whose name folds as `name` does; of several, the first in byte order.
-    std::optional<std::string> match(const std::filesystem::path& folder, const std::string& name);
+    std::optional<std::string> match(const fs::path& folder, const std::string& name);
 
 private:
     std::map<std::string, std::map<std::string, std::string>> folders_;  // by path, then by folded name

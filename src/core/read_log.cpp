@@ -4,20 +4,14 @@
 #include <set>
 
 #include "core/digest.h"
+#include "core/files.h"
 
 namespace tintype {
 namespace {
 
-namespace fs = std::filesystem;
-
 // Shared by the whole process, because importers read on a pool of threads that knows nothing of its callers.
 std::mutex mutex;  // guards the set and every log in it
 std::set<ReadLog*> logs;
-
-fs::path key_of(const fs::path& file) {
-    std::error_code ignored;
-    return fs::absolute(file, ignored).lexically_normal();
-}
 
 }  // namespace
 
@@ -33,7 +27,7 @@ ReadLog::~ReadLog() {
 
 std::optional<std::string> ReadLog::digest(const fs::path& file) const {
     const std::scoped_lock lock(mutex);
-    const auto found = digests_.find(key_of(file));
+    const auto found = digests_.find(full_path(file));
     if (found == digests_.end()) return std::nullopt;
     return found->second;
 }
@@ -46,7 +40,7 @@ uint64_t ReadLog::bytes_read() const {
 void ReadLog::note(const fs::path& file, std::string_view bytes) {
     if (const std::scoped_lock lock(mutex); logs.empty()) return;
     const std::string digest = digest_of(bytes);
-    const fs::path key = key_of(file);
+    const fs::path key = full_path(file);
     const std::scoped_lock lock(mutex);
     for (ReadLog* log : logs) {
         log->digests_.try_emplace(key, digest);

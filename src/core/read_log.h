@@ -1,11 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include "core/files.h"
 
 namespace tintype {
 
@@ -19,16 +20,16 @@ public:
     ~ReadLog();
 
     /// Unset if `file` has not been read.
-    std::optional<std::string> digest(const std::filesystem::path& file) const;
+    std::optional<std::string> digest(const fs::path& file) const;
 
     /// How much has been read since the log was started, for showing progress.
     uint64_t bytes_read() const;
 
     /// Tells every log that is alive. It costs nothing when there is none.
-    static void note(const std::filesystem::path& file, std::string_view bytes);
+    static void note(const fs::path& file, std::string_view bytes);
 
 private:
-    std::map<std::filesystem::path, std::string> digests_;
+    std::map<fs::path, std::string> digests_;
     uint64_t bytes_read_ = 0;
 };
 

@@ -98,6 +98,12 @@ std::optional<double> parse_double(std::string_view text) {
 
 std::optional<int64_t> parse_integer(std::string_view text) { return parse_whole<int64_t>(text); }
 
+std::optional<uint64_t> parse_whole(std::string_view text) {
+    uint64_t value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+}
+
 std::optional<std::string_view> nearest_word(std::string_view word, std::span<const std::string_view> candidates) {
     constexpr size_t longest = 100;  // the time grows with the square
     if (word.size() > longest) return std::nullopt;
@@ -153,6 +159,19 @@ std::string format_speed(double samples_per_second) {
     for (; amount >= 999.5 && power + 1 < prefixes.size(); ++power) amount /= 1000;
     const int decimals = power == 0 || amount >= 99.95 ? 0 : amount >= 9.995 ? 1 : 2;
     return fmt::format("{:.{}f}{} samples/s", amount, decimals, prefixes[power]);
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+    std::vector<std::string_view> items;
+    while (!text.empty()) {
+        items.push_back(text.substr(0, text.find(separator)));
+        text.remove_prefix(std::min(items.back().size() + 1, text.size()));
+    }
+    return items;
+}
+
+std::string counted(uint64_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");
 }
 
 }  // namespace tintype

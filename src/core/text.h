@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace tintype {
 
@@ -24,6 +26,9 @@ std::string shell_quote(std::string_view word);
 std::optional<double> parse_double(std::string_view text);
 std::optional<int64_t> parse_integer(std::string_view text);
 
+/// The same for digits alone.
+std::optional<uint64_t> parse_whole(std::string_view text);
+
 /// The candidate that `word` is most likely a misspelling of, if any is close.
 std::optional<std::string_view> nearest_word(std::string_view word, std::span<const std::string_view> candidates);
 
@@ -41,5 +46,19 @@ std::string format_duration(double seconds);
 
 /// "840 samples/s", "12.5 k samples/s", "182 M samples/s".
 std::string format_speed(double samples_per_second);
+
+/// "a, b, c".
+template <class Items = std::vector<std::string>, class Text = std::identity>
+std::string join(const Items& items, std::string_view separator = ", ", Text text_of = {}) {
+    std::string list;
+    for (const auto& item : items) list.append(separator).append(std::invoke(text_of, item));
+    return list.erase(0, separator.size());
+}
+
+/// A separator at the very end starts no item.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+/// "1 frame", "1,200 frames".
+std::string counted(uint64_t count, std::string_view noun);
 
 }  // namespace tintype

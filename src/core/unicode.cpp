@@ -61,4 +61,14 @@ std::string fold_name(std::string_view name) {
     return fold_utf8(decode_windows_1252(std::string(name))).value_or("");
 }
 
+std::string valid_utf8(std::string_view text) {
+    std::string valid;
+    while (!text.empty()) {
+        const Character character = first_character(text);
+        valid += character.code ? character.bytes : "\xef\xbf\xbd";
+        text.remove_prefix(character.bytes.size());
+    }
+    return valid;
+}
+
 }  // namespace tintype

@@ -25,4 +25,7 @@ bool is_control(char32_t code);
 /// A name that is not UTF-8 is read as Windows-1252.
 std::string fold_name(std::string_view name);
 
+/// `text` with U+FFFD in place of each byte that is not part of valid UTF-8.
+std::string valid_utf8(std::string_view text);
+
 }  // namespace tintype

@@ -1,12 +1,13 @@
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "core/correction.h"
 #include "core/error.h"
+#include "core/files.h"
 
 namespace tintype {
 
@@ -19,19 +20,24 @@ public:
     }
 
     /// Remembers that loading wanted `file` and, unless `fault` is empty, why it had to do without.
-    void note_file(const std::filesystem::path& file, const std::string& fault = {}) {
+    void note_file(const fs::path& file, const std::string& fault = {}) {
         std::string& known = files_[file];
         if (known.empty()) known = fault;
     }
 
-    const std::map<std::filesystem::path, std::string>& files() const { return files_; }
+    /// Remembers that loading met something that an earlier release drew differently. It is no warning.
+    void note(Correction correction) { corrections_.insert(correction); }
+
+    const std::set<Correction>& corrections() const { return corrections_; }
+    const std::map<fs::path, std::string>& files() const { return files_; }
     const std::vector<std::string>& lines() const { return lines_; }
     bool empty() const { return lines_.empty(); }
 
 private:
     std::set<std::string> causes_;
     std::vector<std::string> lines_;
-    std::map<std::filesystem::path, std::string> files_;
+    std::map<fs::path, std::string> files_;
+    std::set<Correction> corrections_;
 };
 
 }  // namespace tintype

@@ -6,8 +6,8 @@
 #include <string>
 
 #include "core/error.h"
+#include "film/accumulation.h"
 #include "image/image.h"
-#include "render/accumulation.h"
 
 // Intel's Open Image Denoise 2. It is looked for when it is first wanted, so every build runs with or without it.
 

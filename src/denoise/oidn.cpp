@@ -2,17 +2,14 @@
 
 #include <fmt/core.h>
 
-#include <filesystem>
 #include <optional>
-#include <string>
 
 #include "core/error.h"
-#include "core/platform.h"
+#include "core/files.h"
+#include "core/platform/process.h"
 
 namespace tintype::oidn {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr const char* library_name = "libOpenImageDenoise.so.2";
 constexpr const char* how_to_get_it =
@@ -21,9 +18,7 @@ constexpr const char* how_to_get_it =
 
 std::optional<fs::path> library_under(const fs::path& folder) {
     for (const char* part : {"lib", "lib64", ""}) {
-        if (std::error_code ignored; fs::exists(folder / part / library_name, ignored)) {
-            return fs::absolute(folder / part / library_name, ignored);
-        }
+        if (is_present(folder / part / library_name)) return full_path(folder / part / library_name);
     }
     return std::nullopt;
 }

@@ -1,6 +1,5 @@
 #include "image/exr_file.h"
 
-#include <IexBaseExc.h>
 #include <ImfChannelList.h>
 #include <ImfDoubleAttribute.h>
 #include <ImfFrameBuffer.h>
@@ -16,25 +15,14 @@
 #include <optional>
 
 #include "core/files.h"
-#include "core/naming.h"
 #include "image/formats/exr_library.h"
-#include "image/formats/formats.h"
 
 namespace tintype {
 namespace {
 
-namespace fs = std::filesystem;
-
 /// Gives the library's complaints, and our own, the file's name.
-template <class Action>
-void reading(const fs::path& file, const Action& action) {
-    naming(file, [&] {
-        try {
-            action();
-        } catch (const Iex::BaseExc& error) {
-            throw damaged_image("EXR", error.what());
-        }
-    });
+void reading(const fs::path& file, const auto& action) {
+    naming(file, [&] { reading_exr(action); });
 }
 
 std::optional<ExrAttribute> value_of(const Imf::Attribute* attribute) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <map>
@@ -9,6 +8,8 @@
 #include <string>
 #include <variant>
 #include <vector>
+
+#include "core/files.h"
 
 namespace tintype {
 
@@ -22,13 +23,13 @@ using ExrAttributes = std::map<std::string, ExrAttribute>;
 inline constexpr uint64_t max_exr_header_bytes = uint64_t{64} << 20;
 
 /// Whether `file` starts as an EXR does. Throws Error if it cannot be read.
-bool is_exr(const std::filesystem::path& file);
+bool is_exr(const fs::path& file);
 
 /// An EXR's attributes and channels by name, for what read_image does not give. Failures throw Error, naming the file.
 class ExrFile {
 public:
     /// Reads the header, and checks that the file is long enough for its pixels.
-    explicit ExrFile(const std::filesystem::path& file);
+    explicit ExrFile(const fs::path& file);
     ~ExrFile();
 
     glm::ivec2 size() const;

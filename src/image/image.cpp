@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <limits>
+#include <span>
 
 namespace tintype {
 namespace {
@@ -19,6 +20,10 @@ FloatImage decode(const Raster<Pixel>& image, bool srgb) {
 FloatImage decode(const FloatImage& image, bool /*srgb*/) { return image; }
 
 }  // namespace
+
+uint64_t pixel_bytes(const Image& image) {
+    return std::visit([](const auto& raster) { return std::span(raster.pixels).size_bytes(); }, image);
+}
 
 glm::ivec2 size_of(const Image& image) {
     return std::visit([](const auto& raster) { return raster.size; }, image);

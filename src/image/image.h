@@ -30,6 +30,7 @@ using FloatImage = Raster<glm::vec4>;
 using Image = std::variant<ByteImage, WordImage, FloatImage>;
 
 glm::ivec2 size_of(const Image& image);
+uint64_t pixel_bytes(const Image& image);
 
 /// Integer texels become 0 to 1 and, with `srgb`, their colour is made linear. Float texels are copied.
 FloatImage to_float(const Image& image, bool srgb);

@@ -6,8 +6,7 @@
 #include <array>
 
 #include "core/files.h"
-#include "core/memory_limit.h"
-#include "core/naming.h"
+#include "core/platform/memory.h"
 #include "core/text.h"
 #include "image/formats/formats.h"
 
@@ -93,6 +92,6 @@ Image decode_image(std::string_view bytes, const std::string& where) {
     return naming(where, [&] { return codec_for(bytes).decode(bytes); });
 }
 
-Image read_image(const std::filesystem::path& file) { return decode_image(read_file(file), file.string()); }
+Image read_image(const fs::path& file) { return decode_image(read_file(file), file.string()); }
 
 }  // namespace tintype

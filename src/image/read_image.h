@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
+#include "core/files.h"
 #include "image/image.h"
+#include "image/primaries.h"
 
 namespace tintype {
 
@@ -17,12 +19,13 @@ inline constexpr int64_t max_decoded_pixels = int64_t{1} << 29;
 /// ignored, and floats come as stored, be they negative, infinite or NaN. Throws Error, naming `where`.
 Image decode_image(std::string_view bytes, const std::string& where);
 
-Image read_image(const std::filesystem::path& file);
+Image read_image(const fs::path& file);
 
-/// What decode_image would allocate, from the header alone.
+/// What decode_image would give, from the header alone.
 struct ImageLayout {
     glm::ivec2 size{0};
     size_t pixel_bytes = 0;
+    std::optional<Chromaticities> primaries;  // of an EXR whose colours are not in Rec. 709
 
     uint64_t bytes() const { return uint64_t{pixel_bytes} * size.x * size.y; }
 };

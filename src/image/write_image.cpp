@@ -1,6 +1,5 @@
 #include "image/write_image.h"
 
-#include "core/atomic_file.h"
 #include "core/files.h"
 #include "image/formats/formats.h"
 
@@ -9,7 +8,7 @@ namespace {
 
 enum class Format { exr, pfm, hdr, png, jpeg };
 
-std::optional<Format> format_of(const std::filesystem::path& file) {
+std::optional<Format> format_of(const fs::path& file) {
     const std::string extension = lower_extension(file);
     if (extension == ".exr") return Format::exr;
     if (extension == ".pfm") return Format::pfm;
@@ -19,7 +18,7 @@ std::optional<Format> format_of(const std::filesystem::path& file) {
     return std::nullopt;
 }
 
-Format required_format(const std::filesystem::path& file) {
+Format required_format(const fs::path& file) {
     if (const std::optional<Format> format = format_of(file)) return *format;
     throw Error({file.string(), "this is not an image format that Tintype writes",
                  "end the name with .exr, .pfm, .hdr, .png or .jpg"});
@@ -44,23 +43,21 @@ void encode(Format format, const FloatImage& linear, const Look& look, const Exr
 
 }  // namespace
 
-bool has_image_extension(const std::filesystem::path& file) { return format_of(file).has_value(); }
+bool has_image_extension(const fs::path& file) { return format_of(file).has_value(); }
 
-void check_image_path(const std::filesystem::path& file) {
+void check_image_path(const fs::path& file) {
     required_format(file);
     check_writable(file);
 }
 
-void write_image(const std::filesystem::path& file, const FloatImage& linear, const Look& look,
-                 const ExrExtras& extras) {
-    try {
+void write_image(const fs::path& file, const FloatImage& linear, const Look& look, const ExrExtras& extras,
+                 const AtomicFile::Guard& guard) {
+    naming(file, [&] {
         const Format format = required_format(file);
         AtomicFile replacement(file);
         encode(format, linear, look, extras, replacement);
-        replacement.commit();
-    } catch (const Error& error) {
-        throw Error({file.string(), error.problem().cause, error.problem().fix});
-    }
+        replacement.commit(guard);
+    });
 }
 
 }  // namespace tintype

@@ -1,7 +1,5 @@
 #include "import/edit_files.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "core/files.h"
@@ -9,67 +7,13 @@
 #include "import/environment_file.h"
 #include "import/toml/edits.h"
 #include "import/toml/parse.h"
-#include "import/toml/view.h"
-#include "scene/apply_edits.h"
+#include "import/toml/write.h"
+#include "scene/edit/apply_edits.h"
 
 namespace tintype {
 namespace {
 
-namespace fs = std::filesystem;
-
-/// Writes numbers with just the digits that read back as the same bits.
-class TomlWriter {
-public:
-    void table(std::string_view header) { text_ += fmt::format("\n{}\n", header); }
-
-    template <class Value>
-    void key(std::string_view name, const Value& value) {
-        text_ += fmt::format("{} = {}\n", name, literal(value));
-    }
-
-    template <class Value>
-    void key(std::string_view name, const std::optional<Value>& value) {
-        if (value) key(name, *value);
-    }
-
-    template <class Value>
-    void key(std::string_view name, const Value& value, const std::type_identity_t<Value>& unless) {
-        if (value != unless) key(name, value);
-    }
-
-    const std::string& text() const { return text_; }
-
-private:
-    template <class Number>
-        requires std::is_arithmetic_v<Number>
-    static std::string literal(Number number) {
-        return fmt::format("{}", number);
-    }
-
-    template <int Count, class Number>
-    static std::string literal(const glm::vec<Count, Number>& vector) {
-        std::string items = literal(vector[0]);
-        for (int i = 1; i < Count; ++i) items += ", " + literal(vector[i]);
-        return "[" + items + "]";
-    }
-
-    static std::string literal(std::string_view words) {
-        std::string quoted = "\"";
-        while (!words.empty()) {
-            const Character next = first_character(words);
-            words.remove_prefix(next.bytes.size());
-            if (!next.code || is_control(*next.code)) {
-                quoted += fmt::format("\\u{:04X}", uint32_t{next.code.value_or(U'\ufffd')});
-                continue;
-            }
-            if (next.bytes == "\"" || next.bytes == "\\") quoted += '\\';
-            quoted += next.bytes;
-        }
-        return quoted + '"';
-    }
-
-    std::string text_;
-};
+using native::put;
 
 /// From `folder`, so that both can be moved together, unless that is empty or they share only the root.
 std::string path_text(const fs::path& file, const fs::path& folder) {
@@ -93,114 +37,91 @@ std::string choice_text(const std::string& choice, const fs::path& folder) {
     return names_environment_file(path) ? path : "./" + path;
 }
 
-void write_edit(TomlWriter& out, const ObjectEdit& edit) {
-    out.key("visible", edit.visible, true);
-    out.key("move", edit.move, glm::dvec3(0));
-    out.key("rotation", edit.rotation, glm::dvec3(0));
-    out.key("scale", edit.scale, glm::dvec3(1));
+void write_edit(toml::table& out, const ObjectEdit& edit) {
+    put(out, "visible", edit.visible, true);
+    put(out, "move", edit.move, glm::dvec3(0));
+    put(out, "rotation", edit.rotation, glm::dvec3(0));
+    put(out, "scale", edit.scale, glm::dvec3(1));
 }
 
-void write_edit(TomlWriter& out, const MaterialEdit& edit) {
-    out.key("color", edit.color);
-    out.key("metallic", edit.metallic);
-    out.key("roughness", edit.roughness);
-    out.key("specular", edit.specular);
-    out.key("clearcoat", edit.clearcoat);
-    out.key("transmission", edit.transmission);
-    out.key("ior", edit.ior);
-    out.key("thin", edit.thin);
-    out.key("emission", edit.emission);
-    out.key("emission_strength", edit.emission_strength);
-    out.key("opacity", edit.opacity);
+void write_edit(toml::table& out, const MaterialEdit& edit) {
+    put(out, "color", edit.color);
+    put(out, "metallic", edit.metallic);
+    put(out, "roughness", edit.roughness);
+    put(out, "specular", edit.specular);
+    put(out, "clearcoat", edit.clearcoat);
+    put(out, "transmission", edit.transmission);
+    put(out, "ior", edit.ior);
+    put(out, "thin", edit.thin);
+    put(out, "emission", edit.emission);
+    put(out, "emission_strength", edit.emission_strength);
+    put(out, "opacity", edit.opacity);
 }
 
-void write_edit(TomlWriter& out, const LightEdit& edit) {
-    out.key("visible", edit.visible, true);
-    out.key("color", edit.color);
-    out.key("strength", edit.strength);
-    out.key("position", edit.position);
-    out.key("azimuth", edit.azimuth);
-    out.key("elevation", edit.elevation);
-    out.key("angle", edit.angle);
-    out.key("softness", edit.softness);
-    out.key("size", edit.size);
+void write_edit(toml::table& out, const LightEdit& edit) {
+    put(out, "visible", edit.visible, true);
+    put(out, "color", edit.color);
+    put(out, "strength", edit.strength);
+    put(out, "position", edit.position);
+    put(out, "azimuth", edit.azimuth);
+    put(out, "elevation", edit.elevation);
+    put(out, "angle", edit.angle);
+    put(out, "softness", edit.softness);
+    put(out, "size", edit.size);
 }
 
-void write_edits(TomlWriter& out, const SceneEdits& edits, const fs::path& folder) {
-    const auto write_all = [&](std::string_view header, const auto& entries) {
+void write_edits(toml::table& root, const SceneEdits& edits, const fs::path& folder) {
+    toml::table all;
+    const auto write_all = [&](std::string_view key, const auto& entries) {
         for (const auto& [part, edit] : entries) {
-            out.table(header);
-            out.key("name", part.name);
-            out.key("number", part.number, 1);
+            toml::table& out = native::append_table(all, key);
+            put(out, "name", part.name);
+            put(out, "number", part.number, 1);
             write_edit(out, edit);
         }
     };
-    write_all("[[edit.object]]", edits.objects);
-    write_all("[[edit.material]]", edits.materials);
-    write_all("[[edit.light]]", edits.lights);
-    const EnvironmentEdit& environment = edits.environment;
-    if (environment == EnvironmentEdit{}) return;
-    out.table("[edit.environment]");
-    if (environment.replacement) out.key("use", choice_text(environment.replacement->choice, folder));
-    out.key("rotation", environment.rotation, 0);
-    out.key("strength", environment.strength, 1);
-    out.key("up", environment.up);
+    write_all("object", edits.objects);
+    write_all("material", edits.materials);
+    write_all("light", edits.lights);
+
+    if (const EnvironmentEdit& edit = edits.environment; edit != EnvironmentEdit{}) {
+        toml::table& out = native::add_table(all, "environment");
+        if (edit.replacement) put(out, "use", choice_text(edit.replacement->choice, folder));
+        put(out, "rotation", edit.rotation, 0);
+        put(out, "strength", edit.strength, 1);
+        put(out, "up", edit.up);
+    }
+    if (!all.empty()) root.insert("edit", std::move(all));
 }
 
-void write_base(TomlWriter& out, const SceneOrigin& base, const fs::path& folder) {
+void write_base(toml::table& root, const SceneOrigin& base, const fs::path& folder) {
     const std::string file = base.file.empty() ? std::string(builtin_base) : path_text(base.file, folder);
-    if (base == SceneOrigin{.file = base.file}) return out.key("base", file);
-    out.table("[base]");
-    out.key("file", file);
-    out.key("variant", base.variant, "");
-    out.key("frame_time", base.frame_time);
-    if (base.environment) out.key("environment", choice_text(*base.environment, folder));
+    if (base == SceneOrigin{.file = base.file}) return put(root, "base", file);
+    toml::table& out = native::add_table(root, "base");
+    put(out, "file", file);
+    put(out, "variant", base.variant, "");
+    put(out, "frame_time", base.frame_time);
+    if (base.environment) put(out, "environment", choice_text(*base.environment, folder));
+    put(out, "up_axis", base.up_axis);
+    for (const auto& [name, value] : base.defines) put(native::add_table(out, "defines"), valid_utf8(name), value);
 }
 
-void write_camera(TomlWriter& out, const Camera& camera) {
-    out.table("[[camera]]");
-    out.key("name", camera.name, "");
-    out.key("eye", camera.eye);
-    out.key("target", camera.target);
-    out.key("up", camera.up);
-    out.key("mirrored", camera.mirrored, false);
-    if (camera.projection == Projection::orthographic) {
-        out.key("orthographic", camera.orthographic_extent);
-    } else {
-        out.key("fov", camera.fov_degrees);
+/// Unset if the text is damaged. Loading the scene will report that, and the picture can still be had.
+std::optional<toml::table> parse_saved(const std::string& edits) {
+    try {
+        native::parse(edits, "the saved edits");  // which refuses what would exhaust the library's stack
+        return toml::parse(edits);
+    } catch (const Error&) {
+        return std::nullopt;
     }
-    out.key("fov_axis", native::axis_names[static_cast<int>(camera.fov_axis)], native::axis_names[0]);
-    out.key("aperture", 2 * camera.aperture_radius, 0);
-    out.key("focus", camera.focus_distance);
-    out.key("near_clip", camera.near_clip, 0);
-}
-
-void write_render_settings(TomlWriter& out, const RenderHints& hints, bool repair_normals) {
-    out.table("[render]");
-    out.key("resolution", hints.resolution);
-    out.key("samples", hints.samples);
-    out.key("max_bounces", hints.max_bounces);
-    if (!hints.max_bounces) out.key("max_bounces", std::string_view("none"));
-    if (hints.filter) out.key("filter", native::filter_names[static_cast<int>(*hints.filter)]);
-    if (hints.sampler) out.key("sampler", native::sampler_names[static_cast<int>(*hints.sampler)]);
-    if (hints.seed.value_or(0) > native::largest_plain_seed) {
-        out.key("seed", std::to_string(*hints.seed));
-    } else {
-        out.key("seed", hints.seed);
-    }
-    out.key("transparent", hints.transparent);
-    out.key("repair_normals", repair_normals);
-    out.key("exposure", hints.exposure);
-    if (hints.tone_map) out.key("tonemap", tone_map_names[static_cast<int>(*hints.tone_map)]);
 }
 
 }  // namespace
 
 std::string edits_text(const SceneEdits& edits) {
-    TomlWriter out;
-    out.key("version", 1);
+    toml::table out{{"version", 1}};
     write_edits(out, edits, {});
-    return out.text();
+    return native::text_of(out);
 }
 
 void apply_edits_text(Scene& scene, std::string_view text, const fs::path& folder, Warnings& warnings) {
@@ -216,6 +137,18 @@ void apply_edits_text(Scene& scene, std::string_view text, const fs::path& folde
     scene.edited = std::make_shared<EditRecord>(std::move(record));
 }
 
+bool same_edits(const std::string& a, const std::string& b) {
+    return a == b || (!a.empty() && !b.empty() && parse_saved(a) && parse_saved(a) == parse_saved(b));
+}
+
+std::string with_environment_path(std::string text, const std::function<fs::path(const fs::path&)>& change) {
+    toml::table root = parse_saved(text).value_or(toml::table());
+    toml::value<std::string>* choice = root["edit"]["environment"]["use"].as_string();
+    if (choice == nullptr || !names_environment_file(**choice)) return text;
+    *choice = choice_text(change(**choice).string(), {});
+    return native::text_of(root);
+}
+
 bool is_edit_file(const fs::path& file) {
     try {
         const native::Value root = native::parse(read_text_file(file), file.string());
@@ -229,17 +162,16 @@ void save_edit_file(const fs::path& file, const EditFile& content) {
     if (lower_extension(file) != ".toml") {
         throw Error({file.string(), "a scene is saved as TOML", "end its name with .toml"});
     }
-    if (std::error_code ignored; fs::exists(file, ignored) && !is_edit_file(file)) {
+    if (is_present(file) && !is_edit_file(file)) {
         throw Error({file.string(), "this is not a file of edits, so it is not replaced", "choose another name"});
     }
     const fs::path folder = fs::absolute(file).parent_path();
-    TomlWriter out;
-    out.key("version", 1);
+    toml::table out{{"version", 1}};
     write_base(out, content.base, folder);
-    for (const Camera& camera : content.cameras) write_camera(out, camera);
-    write_render_settings(out, content.hints, content.repair_normals);
+    for (const Camera& camera : content.cameras) native::write_camera(native::append_table(out, "camera"), camera);
+    native::write_settings(native::add_table(out, "render"), content.settings);
     write_edits(out, content.edits, folder);
-    write_file(file, out.text());
+    write_file(file, native::text_of(out));
 }
 
 }  // namespace tintype

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/warnings.h"
-#include "scene/edits.h"
+#include "scene/edit/edits.h"
 
 // Edits as TOML: alone, for the recipe of a render, or with a view as a small scene that refers to the original.
 // docs/scenes.md describes the format.
@@ -22,20 +22,25 @@ std::string edits_text(const SceneEdits& edits);
 
 /// Gives `scene` the edits of such a text, in place of any that its file brought. An empty text does nothing. Relative
 /// paths start from `folder`. Throws Error.
-void apply_edits_text(Scene& scene, std::string_view text, const std::filesystem::path& folder, Warnings& warnings);
+void apply_edits_text(Scene& scene, std::string_view text, const fs::path& folder, Warnings& warnings);
+
+/// Such a text, in which the path of the environment's file, if it names one, has been through `change`. Throws Error.
+std::string with_environment_path(std::string text, const std::function<fs::path(const fs::path&)>& change);
 
 struct EditFile {
     SceneOrigin base;
     SceneEdits edits;
     std::vector<Camera> cameras;  // the view first
-    RenderHints hints;            // with no `max_bounces`, the base's limit is lifted
-    bool repair_normals = true;
+    Settings settings;            // but for its camera
 };
 
 /// Whether `file` is a TOML scene with a `base`.
-bool is_edit_file(const std::filesystem::path& file);
+bool is_edit_file(const fs::path& file);
 
 /// Paths are written from the file's own folder. It replaces only another file of edits, never a scene. Throws Error.
-void save_edit_file(const std::filesystem::path& file, const EditFile& content);
+void save_edit_file(const fs::path& file, const EditFile& content);
+
+/// Whatever their spacing and the order of their keys.
+bool same_edits(const std::string& a, const std::string& b);
 
 }  // namespace tintype

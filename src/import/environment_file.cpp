@@ -7,10 +7,11 @@
 #include <vector>
 
 #include "core/files.h"
+#include "core/read_log.h"
 #include "core/text.h"
 #include "image/read_image.h"
 #include "scene/environments.h"
-#include "scene/mesh_ops.h"
+#include "scene/geometry/mesh_ops.h"
 
 namespace tintype {
 namespace {
@@ -32,19 +33,18 @@ glm::vec3 parse_radiance(std::string_view text, const std::string& where) {
     return {values[0], values[1], values[2]};
 }
 
-FloatImage read_as_floats(const std::filesystem::path& file) {
-    const std::string bytes = read_file(file), where = file.string();
-    const ImageLayout as_floats{measure_image(bytes, where).size, sizeof(glm::vec4)};
-    check_expansion(bytes.size(), as_floats.bytes(), "the environment", where);
-    Image image = decode_image(bytes, where);
+FloatImage as_floats(Image image) {
     if (auto* floats = std::get_if<FloatImage>(&image)) return std::move(*floats);
     return to_float(image, true);
 }
 
 }  // namespace
 
-FloatImage read_environment_image(const std::filesystem::path& file, Warnings& warnings) {
-    FloatImage image = read_as_floats(file);
+FloatImage read_environment_image(const fs::path& file, Warnings& warnings, std::optional<Correction> if_converted) {
+    const std::string bytes = read_file(file), where = file.string();
+    const ImageLayout layout = measure_image(bytes, where);
+    check_expansion(bytes.size(), ImageLayout{layout.size, sizeof(glm::vec4)}.bytes(), "the environment", where);
+    FloatImage image = as_floats(decode_image(bytes, where));
     size_t broken = 0;
     for (glm::vec4& texel : image.pixels) {
         bool sound = true;
@@ -62,6 +62,8 @@ FloatImage read_environment_image(const std::filesystem::path& file, Warnings& w
              fmt::format("negative or non-finite values are read as 0 ({} of {} texels)", broken, image.pixels.size()),
              ""});
     }
+    if (layout.primaries) convert_colors(image, light_to_rec709(*layout.primaries));
+    if (layout.primaries && if_converted) warnings.note(*if_converted);
     return image;
 }
 
@@ -74,16 +76,18 @@ void check_environment_choice(const std::string& choice, const std::string& wher
     if (is_numbers(choice)) parse_radiance(choice, where);
 }
 
-Surroundings load_surroundings(const std::string& choice, Warnings& warnings) {
+LoadedEnvironment load_environment_choice(const std::string& choice, Warnings& warnings) {
     if (names_environment_file(choice)) {
-        if (std::error_code ignored; !std::filesystem::exists(choice, ignored)) {
+        if (!is_present(choice)) {
             throw Error({choice, "there is no such environment", "name an image file, R,G,B, studio, sky or none"});
         }
         const auto now = std::chrono::system_clock::now();
-        return {.choice = std::filesystem::absolute(choice).string(),
+        const ReadLog log;
+        return {.choice = fs::absolute(choice).string(),
                 .file = choice,
                 .environment = Environment{.image = read_environment_image(choice, warnings)},
-                .read_at = now};
+                .read_at = now,
+                .digest = log.digest(choice).value_or("")};
     }
     const std::string name = lower_case(choice);
     if (name == "none") return {.choice = name};

@@ -1,16 +1,16 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 
 #include "core/warnings.h"
-#include "scene/edits.h"
+#include "scene/edit/edits.h"
 
 namespace tintype {
 
-/// Reads an image as linear radiance; integer texels are taken to be sRGB. Texels that are negative or not finite
-/// become black, with a warning. Throws Error.
-FloatImage read_environment_image(const std::filesystem::path& file, Warnings& warnings);
+/// Reads an image as linear radiance in Rec. 709; integer texels are taken to be sRGB. Texels that are negative or not
+/// finite become black, with a warning. It notes `if_converted` for an EXR with other primaries. Throws Error.
+FloatImage read_environment_image(const fs::path& file, Warnings& warnings,
+                                  std::optional<Correction> if_converted = Correction::exr_primaries);
 
 /// Whether `choice` is none of "none", "studio", "sky" and "R,G,B".
 bool names_environment_file(const std::string& choice);
@@ -19,6 +19,6 @@ bool names_environment_file(const std::string& choice);
 void check_environment_choice(const std::string& choice, const std::string& where);
 
 /// What `choice` names: one of those, or an image file. Throws Error.
-Surroundings load_surroundings(const std::string& choice, Warnings& warnings);
+LoadedEnvironment load_environment_choice(const std::string& choice, Warnings& warnings);
 
 }  // namespace tintype

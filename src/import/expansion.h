@@ -6,7 +6,7 @@
 #include <string>
 
 #include "core/error.h"
-#include "core/memory_limit.h"
+#include "core/platform/memory.h"
 #include "core/text.h"
 
 namespace tintype {

@@ -54,7 +54,7 @@ std::string decompress(std::string_view packed, const std::string& where) {
 
 }  // namespace
 
-std::string read_maybe_gzipped(const std::filesystem::path& file) {
+std::string read_maybe_gzipped(const fs::path& file) {
     std::string bytes = read_file(file);
     if (is_gzip(bytes)) return decompress(bytes, file.string());
     return bytes;

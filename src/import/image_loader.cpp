@@ -7,9 +7,10 @@
 #include <cmath>
 #include <set>
 
+#include "core/digest.h"
 #include "core/files.h"
-#include "core/memory_limit.h"
-#include "image/read_image.h"
+#include "core/platform/memory.h"
+#include "import/image_pool.h"
 
 namespace tintype {
 namespace {
@@ -46,15 +47,15 @@ bool clean_texels(Image& image) {
 
 }  // namespace
 
-std::optional<std::filesystem::path> locate_file(const std::filesystem::path& folder, std::string_view name,
-                                                 const std::string& where, Warnings& warnings) {
+std::optional<fs::path> locate_file(const fs::path& folder, std::string_view name, const std::string& where,
+                                    Warnings& warnings) {
     const std::optional<FoundFile> found = find_file(folder, name);
     if (!found) {
         constexpr size_t longest_noted = 4096;  // no real path is longer, and a path is costly to take apart
         std::string forward(name.substr(0, longest_noted));
         std::ranges::replace(forward, '\\', '/');
         warnings.note_file(folder / forward, "it is missing");
-        warnings.note_file(folder / std::filesystem::path(forward).filename());  // where it would be found too
+        warnings.note_file(folder / fs::path(forward).filename());  // where it would be found too
         return std::nullopt;
     }
     if (!found->as_written) {
@@ -64,29 +65,30 @@ std::optional<std::filesystem::path> locate_file(const std::filesystem::path& fo
     return found->path;
 }
 
-std::optional<std::filesystem::path> locate_source(Scene& scene, const std::filesystem::path& folder,
-                                                   std::string_view name, const std::string& where,
-                                                   Warnings& warnings) {
-    std::optional<std::filesystem::path> file = locate_file(folder, name, where, warnings);
+std::optional<fs::path> locate_source(Scene& scene, const fs::path& folder, std::string_view name,
+                                      const std::string& where, Warnings& warnings) {
+    std::optional<fs::path> file = locate_file(folder, name, where, warnings);
     if (file) scene.sources.push_back(*file);
     return file;
 }
 
 void drop_repeated_sources(Scene& scene) {
     std::set<std::string> seen;
-    std::erase_if(scene.sources, [&](const std::filesystem::path& file) { return !seen.insert(file.native()).second; });
+    std::erase_if(scene.sources, [&](const fs::path& file) { return !seen.insert(file.native()).second; });
 }
 
-ImageId ImageLoader::request_file(const std::filesystem::path& folder, std::string_view name,
-                                  const std::string& where) {
+ImageId ImageLoader::request_file(const fs::path& folder, std::string_view name, const std::string& where,
+                                  Texels texels) {
     const auto file = locate_source(scene_, folder, name, where, warnings_);
     if (!file) {
         warnings_.add({where, fmt::format("the texture \"{}\" is missing and is left out", name),
                        "put it beside the scene or correct the name"});
         return none;
     }
-    const auto [entry, is_new] = by_path_.try_emplace(file->lexically_normal());
-    if (is_new) entry->second = reserve({.where = file->string(), .is_file = true});
+    const bool may_have_primaries = lower_extension(*file) == ".exr";
+    const auto [entry, is_new] =
+        by_path_.try_emplace({file->lexically_normal(), may_have_primaries ? texels : Texels::data});
+    if (is_new) entry->second = reserve({.where = file->string(), .is_file = true, .texels = texels});
     return entry->second;
 }
 
@@ -113,37 +115,75 @@ void ImageLoader::for_each_sound_request(const Step& step) {
 
 void ImageLoader::measure() {
     for_each_sound_request([](Request& request) {
+        if (request.borrowed) return;
         std::string bytes = request.is_file ? read_file(request.where) : std::move(request.bytes);
-        request.decoded_bytes = measure_image(bytes, request.where).bytes();
+        request.layout = measure_image(bytes, request.where);
+        request.digest = digest_of(bytes);
         request.bytes = std::move(bytes);
     });
     uint64_t stored = 0, decoded = 0;
     for (const Request& request : pending_) {
+        if (request.borrowed) continue;
         stored += request.bytes.size();
-        decoded += request.decoded_bytes;
+        decoded += request.layout.bytes();
     }
     constexpr uint64_t always_allowed_bytes = uint64_t{16} << 30;  // flat masks shrink to almost nothing
     if (decoded <= always_allowed_bytes && fits_in_memory(decoded)) return;
     check_expansion(stored, decoded, "the textures", scene_.sources.empty() ? "" : scene_.sources.front().string());
 }
 
+void ImageLoader::decode(Request& request) {
+    const std::string bytes = std::move(request.bytes);  // freed as soon as it is decoded
+    if (request.borrowed) return;
+    Image& image = scene_.images[request.image] = decode_image(bytes, request.where);
+    request.cleaned = clean_texels(image);
+    if (!request.converts()) return;
+    const Chromaticities& primaries = *request.layout.primaries;
+    convert_colors(std::get<FloatImage>(image),
+                   request.texels == Texels::light ? light_to_rec709(primaries) : reflectance_to_rec709(primaries));
+}
+
+void ImageLoader::report(const Request& request) {
+    const std::string texture = fmt::format("the texture \"{}\"", request.where);
+    if (request.converts()) warnings_.note(Correction::exr_primaries);
+    if (request.cleaned) warnings_.add({"", texture + " has texels that are not finite, which are made black", ""});
+    if (!request.problem) return;
+    warnings_.add({"", fmt::format("{} is left out: {}", texture, request.problem->cause), request.problem->fix});
+    if (request.is_file) warnings_.note_file(request.where, request.problem->cause);
+}
+
+std::string ImageLoader::Request::key() const {
+    return fmt::format("{} {}", digest, converts() ? static_cast<int>(texels) : 0);
+}
+
+/// Takes what images it can from the pool: those that have been measured, and those of files that the pool knows.
+void ImageLoader::borrow(ImagePool& pool) {
+    for (Request& request : pending_) {
+        const auto known = pool.known_files.find(request.where);
+        if (request.digest.empty() && request.is_file && known != pool.known_files.end()) {
+            request.digest = known->second.digest;
+            request.layout = known->second.layout;
+        }
+        if (!request.borrowed && !request.problem) request.borrowed = pool.lend(request.key(), request.image, scene_);
+    }
+}
+
 void ImageLoader::finish() {
+    ImagePool* const pool = ImagePool::current();
+    if (pool != nullptr) borrow(*pool);
     measure();
-    for_each_sound_request([&](Request& request) {
-        const std::string bytes = std::move(request.bytes);  // freed as soon as it is decoded
-        scene_.images[request.image] = decode_image(bytes, request.where);
-    });
+    if (pool != nullptr) borrow(*pool);
+    for_each_sound_request([&](Request& request) { decode(request); });
 
     std::set<ImageId> failed;
     for (const Request& request : pending_) {
-        const std::string texture = fmt::format("the texture \"{}\"", request.where);
-        if (clean_texels(scene_.images[request.image])) {
-            warnings_.add({"", texture + " has texels that are not finite, which are made black", ""});
+        report(request);
+        if (request.problem) {
+            failed.insert(request.image);
+        } else if (pool != nullptr) {
+            pool->note_decoded(request.key(), request.image);
+            if (request.is_file) pool->known_files[request.where] = {request.digest, request.layout};
         }
-        if (!request.problem) continue;
-        warnings_.add({"", fmt::format("{} is left out: {}", texture, request.problem->cause), request.problem->fix});
-        if (request.is_file) warnings_.note_file(request.where, request.problem->cause);
-        failed.insert(request.image);
     }
     pending_.clear();
     if (!failed.empty()) drop_normal_maps(scene_, failed);

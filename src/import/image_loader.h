@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
@@ -8,21 +7,27 @@
 #include <vector>
 
 #include "core/warnings.h"
+#include "image/read_image.h"
 #include "scene/scene.h"
 
 namespace tintype {
 
+class ImagePool;
+
 /// Finds a file that a scene refers to at `where`. Warns if the name needed repair; what a missing file means is for
 /// the caller to say.
-std::optional<std::filesystem::path> locate_file(const std::filesystem::path& folder, std::string_view name,
-                                                 const std::string& where, Warnings& warnings);
+std::optional<fs::path> locate_file(const fs::path& folder, std::string_view name, const std::string& where,
+                                    Warnings& warnings);
 
 /// The same, and records it among the scene's sources, even if it is there already.
-std::optional<std::filesystem::path> locate_source(Scene& scene, const std::filesystem::path& folder,
-                                                   std::string_view name, const std::string& where, Warnings& warnings);
+std::optional<fs::path> locate_source(Scene& scene, const fs::path& folder, std::string_view name,
+                                      const std::string& where, Warnings& warnings);
 
 /// Keeps the first of each of the scene's sources.
 void drop_repeated_sources(Scene& scene);
+
+/// What an image's texels stand for. Colours are converted from the primaries that an EXR declares, and data is not.
+enum class Texels : uint8_t { data, reflectance, light };
 
 /// Collects the images that an importer meets, each file once, and decodes them all in parallel.
 class ImageLoader {
@@ -30,7 +35,7 @@ public:
     ImageLoader(Scene& scene, Warnings& warnings) : scene_(scene), warnings_(warnings) {}
 
     /// Reserves a place in the scene's images. If there is no such file, warns and returns `none`.
-    ImageId request_file(const std::filesystem::path& folder, std::string_view name, const std::string& where);
+    ImageId request_file(const fs::path& folder, std::string_view name, const std::string& where, Texels texels);
 
     /// The same for an image that is stored inside the scene's file.
     ImageId request_bytes(std::string bytes, const std::string& where);
@@ -44,20 +49,30 @@ private:
         ImageId image = none;
         std::string where;  // the path, for a file
         bool is_file = false;
+        Texels texels = Texels::data;
         std::string bytes;
-        uint64_t decoded_bytes = 0;
+        ImageLayout layout;
+        std::string digest;  // of the bytes
+        bool borrowed = false;
+        bool cleaned = false;  // of texels that were not finite
         std::optional<Problem> problem;
+
+        bool converts() const { return layout.primaries && texels != Texels::data; }
+        std::string key() const;  // see ImagePool
     };
 
     ImageId reserve(Request request);
+    void borrow(ImagePool& pool);
     template <class Step>
     void for_each_sound_request(const Step& step);
     void measure();
+    void decode(Request& request);
+    void report(const Request& request);
 
     Scene& scene_;
     Warnings& warnings_;
     std::vector<Request> pending_;
-    std::map<std::filesystem::path, ImageId> by_path_;
+    std::map<std::pair<fs::path, Texels>, ImageId> by_path_;
 };
 
 }  // namespace tintype

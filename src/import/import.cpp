@@ -13,25 +13,19 @@
 #include "embedded/default_scene.h"
 #include "image/write_image.h"
 #include "import/environment_file.h"
-#include "import/gltf/gltf.h"
+#include "import/formats.h"
 #include "import/image_loader.h"
-#include "import/mitsuba/mitsuba.h"
-#include "import/obj/obj.h"
-#include "import/pbrt/pbrt.h"
-#include "import/ply/ply.h"
-#include "import/stl/stl.h"
-#include "import/toml/toml.h"
-#include "scene/apply_edits.h"
 #include "scene/check_scene.h"
+#include "scene/edit/apply_edits.h"
 #include "scene/environments.h"
-#include "scene/measure.h"
+#include "scene/geometry/measure.h"
 
 namespace tintype {
 namespace {
 
 struct Format {
     std::string_view extension;
-    Scene (*import)(const std::filesystem::path&, const ImportOptions&, Warnings&);
+    Scene (*import)(const fs::path&, const ImportOptions&, Warnings&);
 };
 
 const std::vector<Format> formats{
@@ -40,16 +34,14 @@ const std::vector<Format> formats{
     {".pbrt.gz", import_pbrt}, {".xml", import_mitsuba},
 };
 
-bool is_gltf(const std::filesystem::path& file) {
+bool is_gltf(const fs::path& file) {
     const std::string extension = lower_extension(file);
     return extension == ".gltf" || extension == ".glb";
 }
 
-Error unsupported(const std::filesystem::path& file) {
-    std::string supported;
-    for (const Format& format : formats)
-        supported += fmt::format("{}{}", supported.empty() ? "" : ", ", format.extension);
-    if (std::error_code ignored; std::filesystem::is_directory(file, ignored)) {
+Error unsupported(const fs::path& file) {
+    const std::string supported = join(formats, ", ", &Format::extension);
+    if (is_folder(file)) {
         return Error({file.string(), "this is a folder", "name a scene file in it: one of " + supported});
     }
     const std::string advice = lower_extension(file) == ".mtl" ? "open the .obj that uses it"
@@ -61,7 +53,7 @@ Error unsupported(const std::filesystem::path& file) {
 
 }  // namespace
 
-Scene import_scene(const std::filesystem::path& file, const ImportOptions& options, Warnings& warnings) {
+Scene import_scene(const fs::path& file, const ImportOptions& options, Warnings& warnings) {
     const std::string name = lower_case(file.filename().string());
     const auto format = std::ranges::find_if(formats, [&](const Format& f) { return name.ends_with(f.extension); });
     if (format == formats.end()) throw unsupported(file);
@@ -72,21 +64,24 @@ Scene import_scene(const std::filesystem::path& file, const ImportOptions& optio
     return scene;
 }
 
-void make_ready(Scene& scene, const std::filesystem::path& file, const ImportOptions& options) {
+void make_ready(Scene& scene, const fs::path& file, const ImportOptions& options) {
     if (scene.edited) return;  // its base has been, and the dark may be an edit
-    if (is_gltf(file)) {
-        // glTF has no way to bring an environment, and its emissive materials are rarely meant to light the model.
-        if (scene.point_lights.empty() && scene.suns.empty()) scene.environment = make_studio();
-    } else if (!scene.objects.empty() && !has_light(scene)) {
+    // glTF has no way to bring an environment, and its emissive materials are rarely meant to light the model.
+    if (is_gltf(file) ? scene.point_lights.empty() && scene.suns.empty()
+                      : !scene.objects.empty() && !has_light(scene)) {
         scene.environment = make_studio();
+        scene.environment_is_supplied = true;
     }
     if (scene.objects.empty() && !scene.environment) {
         throw Error({file.string(), "the scene is empty", "add a shape or a model to it"});
     }
-    scene.origin = {std::filesystem::absolute(file), options.frame_time, options.variant};
+    scene.origin = {.file = fs::absolute(file),
+                    .frame_time = options.frame_time,
+                    .variant = options.variant,
+                    .defines = options.defines};
 }
 
-Scene load_scene(const std::filesystem::path& file, const ImportOptions& options, Warnings& warnings) {
+Scene load_scene(const fs::path& file, const ImportOptions& options, Warnings& warnings) {
     const auto started = std::chrono::system_clock::now();
     warnings.note_file(file);
     try {
@@ -96,6 +91,9 @@ Scene load_scene(const std::filesystem::path& file, const ImportOptions& options
             throw Error({file.string(), "the scene is empty", "see the warning: " + warnings.lines().front()});
         }
         make_ready(scene, file, options);
+        if (!options.defines.empty() && std::ranges::count(scene.sources, ".xml", lower_extension) == 0) {
+            warnings.add({"-D", "only a Mitsuba scene has parameters, so it is ignored", ""});
+        }
         scene.loading = {started, warnings.files()};
         return scene;
     } catch (const Error& error) {
@@ -113,10 +111,12 @@ Scene builtin_scene() {
 }
 
 void replace_environment(Scene& scene, const std::string& choice, Warnings& warnings) {
-    set_surroundings(scene, load_surroundings(choice, warnings));
+    set_surroundings(scene, load_environment_choice(choice, warnings));
     // A glTF file's exposure is raised only for its own faint lights.
     const bool file_set_exposure = scene.edited != nullptr;
-    if (is_gltf(scene.origin.file) && !file_set_exposure && scene.hints.exposure > 0.0f) scene.hints.exposure.reset();
+    if (is_gltf(scene.origin.file) && !file_set_exposure && scene.hints->exposure > 0) {
+        scene.hints.forget(setting_of(&Settings::exposure));
+    }
 }
 
 }  // namespace tintype

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 
@@ -12,16 +11,19 @@ namespace tintype {
 struct ImportOptions {
     std::optional<double> frame_time;  // seconds into the file's animation; unset leaves the rest pose
     std::string variant;               // the name of a material variant; empty takes the default materials
+    Defines defines;
+
+    bool operator==(const ImportOptions&) const = default;
 };
 
 /// Reads a scene in any supported format, as its file describes it. Throws Error.
-Scene import_scene(const std::filesystem::path& file, const ImportOptions& options, Warnings& warnings);
+Scene import_scene(const fs::path& file, const ImportOptions& options, Warnings& warnings);
 
 /// Readies what import_scene returned for looking at: the built-in studio lights a glTF file with no punctual lights,
 /// and any other scene with no light at all. A scene with neither objects nor an environment is an Error.
-void make_ready(Scene& scene, const std::filesystem::path& file, const ImportOptions& options);
+void make_ready(Scene& scene, const fs::path& file, const ImportOptions& options);
 
-/// Says which files are worth watching for a mend.
+/// Says which files are worth watching for a fix.
 class LoadError : public Error {
 public:
     LoadError(const Problem& problem, LoadNotes notes) : Error(problem), notes_(std::move(notes)) {}
@@ -33,7 +35,7 @@ private:
 };
 
 /// Imports a scene and makes it ready. Throws LoadError.
-Scene load_scene(const std::filesystem::path& file, const ImportOptions& options, Warnings& warnings);
+Scene load_scene(const fs::path& file, const ImportOptions& options, Warnings& warnings);
 
 /// The scene that is shown when none is named.
 Scene builtin_scene();

@@ -1,10 +1,9 @@
-#include "import/single_mesh.h"
-
+#include "import/formats.h"
 #include "scene/standard_materials.h"
 
 namespace tintype {
 
-Scene single_mesh_scene(const std::filesystem::path& file, Mesh mesh, glm::dvec3 offset) {
+Scene single_mesh_scene(const fs::path& file, Mesh mesh, glm::dvec3 offset) {
     Scene scene{.sources = {file}};
     const Input color = mesh.colors.empty() ? Input(0.7f) : Input(1, add(scene.textures, VertexColorTexture{}));
     Object object{.name = file.stem().string(),

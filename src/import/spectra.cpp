@@ -1,10 +1,17 @@
 #include "import/spectra.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
+#include <cfloat>
 #include <cmath>
 #include <glm/geometric.hpp>
 #include <glm/mat3x3.hpp>
+
+#include "core/error.h"
+#include "core/text.h"
+#include "import/word_reader.h"
 
 namespace tintype {
 namespace {
@@ -60,6 +67,27 @@ glm::dvec3 integrate_to_rgb(const Spectrum& spectrum) {
 }
 
 }  // namespace
+
+std::vector<double> read_spectrum_file(const fs::path& file) {
+    const std::string text = read_text_file(file);
+    WordReader words(text);
+    std::vector<double> numbers;
+    for (std::string_view word; !(word = words.next_word()).empty();) {
+        if (const size_t comment = word.find('#'); comment != word.npos) {
+            words.rest_of_line();
+            if (word = word.substr(0, comment); word.empty()) continue;
+        }
+        const std::optional<double> number = parse_double(word);
+        if (!number || std::abs(*number) > FLT_MAX) {
+            throw Error({fmt::format("{}:{}", file.string(), words.line()),
+                         fmt::format("\"{:.40}\" is not a finite number", word),
+                         word.find(',') != word.npos ? "use decimal points, and spaces between numbers"
+                                                     : "list wavelengths and values"});
+        }
+        numbers.push_back(*number);
+    }
+    return numbers;
+}
 
 double value_at(std::span<const SpectralSample> spectrum, double nanometres) {
     const auto above = std::ranges::lower_bound(spectrum, nanometres, {}, &SpectralSample::nanometres);

@@ -4,6 +4,9 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
+
+#include "core/files.h"
 
 // Spectra as linear Rec. 709 colours. One outside that gamut has a negative component, which the caller must clamp.
 
@@ -14,6 +17,9 @@ struct SpectralSample {
     double nanometres = 0;
     double value = 0;
 };
+
+/// Wavelengths and values in turn, among comments that start with #. Throws Error.
+std::vector<double> read_spectrum_file(const fs::path& file);
 
 double value_at(std::span<const SpectralSample> spectrum, double nanometres);
 

@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <sstream>
 #include <vector>
 
 #include "core/text.h"
@@ -12,18 +10,11 @@ namespace {
 
 /// An option, and what can be offered after it.
 struct Completion {
-    std::vector<std::string> names;
+    std::vector<std::string_view> names;
     std::string help;
     bool takes_value = false, takes_file = false;
-    std::vector<std::string> words;
+    std::vector<std::string_view> words;
 };
-
-std::vector<std::string> split(const std::string& text, char separator) {
-    std::vector<std::string> parts;
-    std::istringstream stream(text);
-    for (std::string part; std::getline(stream, part, separator);) parts.push_back(part);
-    return parts;
-}
 
 /// In a placeholder, "FILE|R,G,B|none", what is in lower case stands for itself.
 Completion completion_of(const cli::OptionSyntax& option) {
@@ -32,7 +23,7 @@ Completion completion_of(const cli::OptionSyntax& option) {
                           .takes_value = option.takes != cli::Takes::nothing,
                           .takes_file = option.placeholder.starts_with("FILE"),
                           .words = split(option.placeholder, '|')};
-    std::erase_if(completion.words, [](const std::string& word) { return word != lower_case(word); });
+    std::erase_if(completion.words, [](std::string_view word) { return word != lower_case(word); });
     return completion;
 }
 
@@ -56,9 +47,7 @@ std::string shell_cases(const cli::ProgramSyntax& program, std::string (*body)(c
 }
 
 std::string command_names(const cli::ProgramSyntax& program, size_t first = 0) {
-    std::vector<std::string> names;
-    for (const cli::CommandSyntax& command : std::span(program.commands).subspan(first)) names.push_back(command.name);
-    return fmt::format("{}", fmt::join(names, " "));
+    return join(std::span(program.commands).subspan(first), " ", &cli::CommandSyntax::name);
 }
 
 std::string bash_case(const cli::CommandSyntax& command) {
@@ -78,7 +67,7 @@ std::string zsh_case(const cli::CommandSyntax& command) {
     for (const Completion& option : completions_of(command)) {
         const std::string action =
             fmt::format("{{compadd -- {}{}}}", fmt::join(option.words, " "), option.takes_file ? "; _files" : "");
-        for (const std::string& name : option.names) {
+        for (const std::string_view name : option.names) {
             const std::string value = option.takes_value ? ":value:" + action : "";
             body += fmt::format("            {}\n", shell_quote(fmt::format("*{}[{}]{}", name, option.help, value)));
         }
@@ -88,8 +77,8 @@ std::string zsh_case(const cli::CommandSyntax& command) {
 
 std::string fish_line(const std::string& start, const Completion& option) {
     std::string line = start;
-    for (const std::string& name : option.names) {
-        line += name.starts_with("--") ? " -l " + name.substr(2) : " -s " + name.substr(1);
+    for (const std::string_view name : option.names) {
+        line += name.starts_with("--") ? fmt::format(" -l {}", name.substr(2)) : fmt::format(" -s {}", name.substr(1));
     }
     if (option.takes_value) line += option.takes_file ? " -r" : " -x";
     if (!option.words.empty()) line += fmt::format(" -a '{}'", fmt::join(option.words, " "));

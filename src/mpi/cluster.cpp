@@ -6,7 +6,7 @@
 #include <csignal>
 
 #include "core/error.h"
-#include "core/platform.h"
+#include "core/platform/signals.h"
 
 namespace tintype::mpi {
 
@@ -23,23 +23,23 @@ void Cluster::resume(const Accumulation& from, const FilmLayers& layers) {
     seed_ = from.settings.seed;
     layers_ = layers;
     resumed_ = from.held;
-    stopped_passes_ = std::ranges::count(from.held.ranges, false, &SampleRange::whole);
+    partial_passes_ = std::ranges::count(from.held.ranges, false, &SampleRange::whole);
     progress_ = renderer_.progress();
 }
 
 std::vector<Order> Cluster::plan_round(uint32_t samples) {
     std::vector<Order> orders(world_.size(), {Order::Kind::render, next_number_, 0});
-    if (stopped_passes_ > 0 || samples == 0) {
-        orders.front().count = std::min(stopped_passes_, samples);
-        stopped_passes_ -= orders.front().count;
+    if (partial_passes_ > 0 || samples == 0) {
+        orders.front().count = std::min(partial_passes_, samples);
+        partial_passes_ -= orders.front().count;
         return orders;
     }
     const std::vector<SampleRange> missing =
-        missing_samples(resumed_, seed_, next_number_, std::min(samples, dealer_.round_size()));
+        missing_samples(resumed_, seed_, next_number_, std::min(samples, balancer_.round_size()));
     if (missing.empty()) throw Error({"", "every sample of this seed has been taken", "merge with another --seed"});
 
     next_number_ = missing.front().first;
-    const std::vector<uint32_t> counts = dealer_.deal(missing.front().count);
+    const std::vector<uint32_t> counts = balancer_.deal(missing.front().count);
     for (size_t rank = 0; rank < orders.size(); ++rank) {
         orders[rank] = {Order::Kind::render, next_number_, counts[rank]};
         next_number_ += counts[rank];
@@ -47,11 +47,10 @@ std::vector<Order> Cluster::plan_round(uint32_t samples) {
     return orders;
 }
 
-void Cluster::advance(uint32_t sample_limit, const std::function<bool()>& /*cancelled*/) {
-    const Stopwatch clock;
+void Cluster::advance(uint32_t sample_limit, const Cancelled& /*cancelled*/) {
     const Order mine = world_.scatter(plan_round(sample_limit - std::min(sample_limit, progress_.samples)));
     take_in(world_.gather(render_share(renderer_, mine.first, mine.count)));
-    progress_.seconds += clock.seconds();
+
     at_limit_ = progress_.samples >= sample_limit;
 }
 
@@ -60,20 +59,17 @@ void Cluster::take_in(const std::vector<RoundReport>& reports) {
         const auto& [done, signal, failure] = reports[rank];
         if (failure.front() != '\0') throw Error({fmt::format("rank {}", rank), failure.data(), ""});
         if (signal != 0 && caught_signal() == 0) std::raise(signal);
-        dealer_.learn(rank, done.samples, done.seconds);
+        balancer_.learn(rank, done.samples, done.seconds);
         progress_.samples += done.samples;
         progress_.mean_samples += done.mean_samples;
-        progress_.paths += done.paths;
-        progress_.rays += done.rays;
-        progress_.rejected_samples += done.rejected_samples;
-        progress_.work += done.work;
+        progress_.add_work(done);
     }
     progress_.region_samples = progress_.samples;
-    progress_.mid_pass = stopped_passes_ > 0;
+    progress_.mid_pass = partial_passes_ > 0;
     progress_.catching_up = renderer_.progress().catching_up;
 }
 
-Accumulation Cluster::accumulation() {
+Accumulation Cluster::accumulation() const {
     const Stopwatch clock;
     world_.scatter(std::vector<Order>(world_.size(), {Order::Kind::hand_in}));
     Accumulation sum = add_up_films(world_, renderer_);
@@ -84,7 +80,7 @@ Accumulation Cluster::accumulation() {
 }
 
 // It takes the sum of the films, so it is measured where the job may stop, and otherwise in 2% of the time.
-std::optional<double> Cluster::noise_percent() {
+std::optional<double> Cluster::noise_percent() const {
     constexpr double share_of_time = 0.02;
     if (progress_.paths > 0) {
         if (!at_limit_ && share_of_time * since_added_up_.seconds() < seconds_to_add_up_) return std::nullopt;

@@ -3,9 +3,9 @@
 #include <vector>
 
 #include "core/stopwatch.h"
-#include "frames/engine.h"
-#include "mpi/dealer.h"
+#include "mpi/load_balancer.h"
 #include "mpi/worker.h"
+#include "render/engine.h"
 
 namespace tintype::mpi {
 
@@ -15,7 +15,7 @@ namespace tintype::mpi {
 class Cluster final : public Engine {
 public:
     /// The other ranks `serve`, with the settings and layers that this will be given, until it is destroyed.
-    Cluster(const World& world, Renderer& renderer) : world_(world), renderer_(renderer), dealer_(world.size()) {}
+    Cluster(const World& world, Renderer& renderer) : world_(world), renderer_(renderer), balancer_(world.size()) {}
     Cluster(const Cluster&) = delete;
     Cluster& operator=(const Cluster&) = delete;
     ~Cluster() override;
@@ -25,11 +25,11 @@ public:
     void seek(uint32_t first_sample) override { next_number_ = first_sample; }
 
     /// One round. Only a signal cuts it short, and one that any rank catches is raised here.
-    void advance(uint32_t sample_limit, const std::function<bool()>& cancelled) override;
+    void advance(uint32_t sample_limit, const Cancelled& cancelled) override;
 
-    Progress progress() override { return progress_; }
-    Accumulation accumulation() override;
-    std::optional<double> noise_percent() override;
+    Progress progress() const override { return progress_; }
+    Accumulation accumulation() const override;
+    std::optional<double> noise_percent() const override;
 
 private:
     std::vector<Order> plan_round(uint32_t samples);
@@ -37,18 +37,18 @@ private:
 
     const World& world_;
     Renderer& renderer_;  // holds rank 0's samples, the resumed ones, and all that the others have handed in
-    Dealer dealer_;
+    LoadBalancer balancer_;
 
     uint64_t seed_ = 0;
     FilmLayers layers_;
     SampleSet resumed_;
-    uint32_t stopped_passes_ = 0;  // of the resumed film, which only rank 0 can finish
+    uint32_t partial_passes_ = 0;  // of the resumed film, which only rank 0 can finish
     uint32_t next_number_ = 0;
 
     Progress progress_;
     bool at_limit_ = false;
-    double seconds_to_add_up_ = 0;
-    Stopwatch since_added_up_;
+    mutable double seconds_to_add_up_ = 0;
+    mutable Stopwatch since_added_up_;
 };
 
 }  // namespace tintype::mpi

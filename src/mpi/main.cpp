@@ -3,17 +3,18 @@
 #include <algorithm>
 #include <iostream>
 #include <memory>
+#include <set>
 
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/messages.h"
-#include "cli/open_scene.h"
 #include "cli/render.h"
-#include "core/platform.h"
+#include "core/platform/signals.h"
 #include "core/stopwatch.h"
-#include "frames/film_writer.h"
-#include "frames/render_digest.h"
+#include "core/text.h"
 #include "mpi/cluster.h"
+#include "session/film_writer.h"
+#include "session/render_digest.h"
 
 namespace tintype::mpi {
 namespace {
@@ -25,15 +26,27 @@ struct Rank {
     std::optional<Options> options;  // unset if they asked only for help
     PreparedRender prepared;
     std::unique_ptr<Renderer> renderer;
+    std::string device_warning;
 };
 
 /// The ranks on a computer take its GPUs in turn.
-Device choose_own_device(const std::string& request, const World& world) {
-    if (request == "auto" || request == "cuda") {
-        const std::vector<Device> gpus = query_cuda().gpus;
-        if (!gpus.empty()) return gpus[world.local_rank() % gpus.size()];
+DeviceInfo choose_own_device(const std::string& request, const World& world, std::string& warning) {
+    if (request != "auto" && request != "cuda") return choose_device(request);
+    const CudaSupport cuda = query_cuda();
+    const DeviceInfo first = choose_device(request, cuda, [&](const std::string& line) { warning = line; });
+    return cuda.gpus.empty() ? first : cuda.gpus[world.local_rank() % cuda.gpus.size()];
+}
+
+/// Prints each once, with the first rank that has it, since a cluster's nodes tend to be alike.
+void report_device_warnings(const World& world, const std::string& mine) {
+    const std::vector<std::string> hosts = world.gather_text(world.host()), warnings = world.gather_text(mine);
+    std::set<std::string> printed;
+    for (size_t rank = 0; rank < warnings.size(); ++rank) {
+        if (warnings[rank].empty() || !printed.insert(warnings[rank]).second) continue;
+        const auto others = std::ranges::count(warnings, warnings[rank]) - 1;
+        print_warning(fmt::format("rank {} on {}{}: {}", rank, hosts[rank],
+                                  others == 0 ? "" : " and " + counted(others, "other"), warnings[rank]));
     }
-    return choose_device(request);
 }
 
 void get_ready(Rank& rank, const std::vector<std::string>& arguments, const World& world) {
@@ -45,9 +58,10 @@ void get_ready(Rank& rank, const std::vector<std::string>& arguments, const Worl
     }
 
     const Stopwatch loading;
-    const Device device = choose_own_device(options.device, world);
+    const DeviceInfo device = choose_own_device(options.device, world, rank.device_warning);
     rank.prepared = world.leads() ? prepare_render(options, device)
                                   : PreparedRender{.opened = open_scene(options, Samples::left_on_disk)};
+    if (const std::optional<ClosedRender>& closed = rank.prepared.opened.closed) throw Error(closed->reason);
     if (rank.prepared.opened.settings.adaptive) {
         throw UsageError({"--adaptive", "tintype-mpi shares out whole passes, which cannot adapt",
                           "leave it out, or use `tintype render --shard`"});
@@ -95,6 +109,7 @@ int run(const World& world, const std::vector<std::string>& arguments) {
     Rank rank;
     if (const int code = agree_on(world, [&] { get_ready(rank, arguments, world); }); code != exit_done) return code;
     if (!rank.options) return exit_done;
+    report_device_warnings(world, rank.device_warning);
 
     OpenedScene& opened = rank.prepared.opened;
     if (const int code = agree_on(world, [&] { check_all_render_the_same(world, opened); }); code != exit_done) {

@@ -6,9 +6,10 @@
 
 #include "cli/commands.h"
 #include "cli/messages.h"
-#include "core/platform.h"
+#include "core/platform/signals.h"
 #include "core/stopwatch.h"
-#include "frames/film_writer.h"
+#include "session/film_writer.h"
+#include "session/session.h"
 
 namespace tintype::mpi {
 namespace {
@@ -17,7 +18,6 @@ Progress work_between(const Progress& before, Progress after) {
     after.samples -= before.samples;
     after.mean_samples -= before.mean_samples;
     after.paths -= before.paths;
-    after.rays -= before.rays;
     after.rejected_samples -= before.rejected_samples;
     after.work.closest_hit_rays -= before.work.closest_hit_rays;
     after.work.shadow_rays -= before.work.shadow_rays;
@@ -36,24 +36,15 @@ void do_or_abort(const World& world, const std::function<void()>& action) {
 
 void send_film(const World& world, const Accumulation& film, int to) {
     world.send(film.held.ranges, to);
-    world.send(film.film.pixels, to);
-    world.send(film.surface.pixels, to);
-    world.send(film.variance.pixels, to);
-}
-
-template <class Pixel>
-void receive_raster(const World& world, Raster<Pixel>& raster, glm::ivec2 size, int from) {
-    world.receive(raster.pixels, from);
-    if (!raster.pixels.empty()) raster.size = size;
+    for (const std::vector<std::byte>& sum : film.film.sums) world.send(sum, to);
 }
 
 Accumulation receive_film(const World& world, const RenderSettings& settings, int from) {
     Accumulation film{.settings = settings};
     world.receive(film.held.ranges, from);
     film.samples = whole_passes(film.held);
-    receive_raster(world, film.film, settings.resolution, from);
-    receive_raster(world, film.surface, settings.resolution, from);
-    receive_raster(world, film.variance, settings.resolution, from);
+    film.film.size = settings.resolution;
+    for (std::vector<std::byte>& sum : film.film.sums) world.receive(sum, from);
     return film;
 }
 
@@ -64,9 +55,8 @@ RoundReport render_share(Renderer& renderer, uint32_t first, uint32_t count) {
     const Stopwatch clock;
     const Progress before = renderer.progress();
     const std::optional<Problem> problem = problem_from([&] {
-        const uint32_t limit = before.samples + count;
         renderer.seek(first);
-        while (!renderer.progress().reached(limit) && !interrupted()) renderer.advance(limit, interrupted);
+        Session(renderer).run({.samples = before.samples + count}, interrupted);
     });
 
     RoundReport report{.done = work_between(before, renderer.progress()), .signal = caught_signal()};

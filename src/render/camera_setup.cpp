@@ -25,16 +25,15 @@ std::string why_no_view(const Camera& camera, glm::dvec3 origin) {
 kernel::CameraRecord compile_camera(const Camera& camera, glm::ivec2 resolution, glm::dvec3 origin) {
     const CameraAxes axes = axes_of(camera);
     const double focus = camera.focus_distance.value_or(glm::distance(camera.eye, camera.target));
-    const kernel::CameraRecord record{
-        .eye = camera.eye - origin,
-        .right = axes.right,
-        .up = axes.up,
-        .forward = axes.forward,
-        .half_extent = half_extent(camera, static_cast<double>(resolution.x) / resolution.y),
-        .aperture_radius = static_cast<float>(camera.aperture_radius),
-        .focus_distance = camera.aperture_radius > 0 ? static_cast<float>(focus) : 1,
-        .near_clip = static_cast<float>(camera.near_clip),
-        .orthographic = camera.projection == Projection::orthographic};
+    const kernel::CameraRecord record{.eye = camera.eye - origin,
+                                      .right = axes.right,
+                                      .up = axes.up,
+                                      .forward = axes.forward,
+                                      .half_extent = half_extent(camera, aspect_of(resolution)),
+                                      .aperture_radius = static_cast<float>(camera.aperture_radius),
+                                      .focus_distance = camera.aperture_radius > 0 ? static_cast<float>(focus) : 1,
+                                      .near_clip = static_cast<float>(camera.near_clip),
+                                      .orthographic = camera.projection == Projection::orthographic};
     const kernel::Ray corner = kernel::camera_ray(record, {0, 0}, {1, 0});
     if (!(glm::length(corner.origin) < farthest && std::abs(glm::length(corner.direction) - 1) < 1e-3f)) {
         throw Error({"", "the camera has no view: " + why_no_view(camera, origin),
@@ -43,21 +42,20 @@ kernel::CameraRecord compile_camera(const Camera& camera, glm::ivec2 resolution,
     return record;
 }
 
-kernel::MediumStack media_around(const kernel::CameraRecord& camera, std::span<const kernel::ObjectRecord> objects,
-                                 Backend& backend) {
+kernel::MediumStack media_around(const kernel::CameraRecord& camera, const ResidentScene& scene, Wavefront& wavefront) {
     constexpr int max_crossings = 1024;
     kernel::Ray ray = kernel::camera_ray(camera, {0.5013f, 0.4971f}, {0, 0});  // off any plane of symmetry
     ray.from_camera = false;
     std::vector<kernel::Probe> crossings;
-    for (kernel::Probe found = backend.probe(ray); found.object != none && crossings.size() < max_crossings;
-         found = backend.probe(ray)) {
+    for (kernel::Probe found = wavefront.probe(scene, ray); found.object != none && crossings.size() < max_crossings;
+         found = wavefront.probe(scene, ray)) {
         crossings.push_back(found);
         ray.origin = found.beyond;
     }
     kernel::MediumStack media;
     for (; !crossings.empty(); crossings.pop_back()) {
         const kernel::Probe& crossing = crossings.back();
-        media = kernel::media_after(media, objects[crossing.object], !crossing.from_front, crossing.from_front);
+        media = kernel::media_after(media, crossing.record, !crossing.from_front, crossing.from_front);
     }
     return media;
 }

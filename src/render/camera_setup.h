@@ -1,8 +1,6 @@
 #pragma once
 
-#include <span>
-
-#include "render/backend.h"
+#include "render/wavefront.h"
 
 namespace tintype {
 
@@ -10,7 +8,6 @@ namespace tintype {
 kernel::CameraRecord compile_camera(const Camera& camera, glm::ivec2 resolution, glm::dvec3 origin);
 
 /// Follows a ray from the camera out of the scene, and replays its crossings from the outside in.
-kernel::MediumStack media_around(const kernel::CameraRecord& camera, std::span<const kernel::ObjectRecord> objects,
-                                 Backend& backend);
+kernel::MediumStack media_around(const kernel::CameraRecord& camera, const ResidentScene& scene, Wavefront& wavefront);
 
 }  // namespace tintype

@@ -14,9 +14,9 @@ namespace tintype {
 /// What a path does at a vertex.
 enum class PathEvent : uint8_t {
     reflected,    // by a matte or rough surface
-    mirrored,     // by a polished one
+    mirrored,     // by a specular one
     transmitted,  // through a matte or rough surface
-    refracted,    // through a polished one
+    refracted,    // through a specular one
     passed,       // straight through a pane or the boundary of a medium
     scattered,    // inside a medium; the last vertex may be one too
     escaped,      // it has left the scene, and what it gathers is the environment's or a sun's

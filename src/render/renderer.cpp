@@ -1,18 +1,13 @@
 #include "render/renderer.h"
 
-#include <fmt/core.h>
-
 #include <mutex>
 
 #include "core/error.h"
 #include "core/stopwatch.h"
-#include "render/backend.h"
-#include "render/batching.h"
 #include "render/camera_setup.h"
-#include "render/film/explain.h"
-#include "render/film/film.h"
-#include "render/film/schedule.h"
-#include "render/memory_use.h"
+#include "render/explain.h"
+#include "render/schedule/batching.h"
+#include "render/schedule/schedule.h"
 
 namespace tintype {
 namespace {
@@ -20,16 +15,6 @@ namespace {
 constexpr double batch_seconds = 0.1;
 constexpr double catch_up_seconds = 0.03;  // shorter, because readers of the film wait for it
 constexpr uint32_t catch_up_samples = 32;
-
-void check_resolution(glm::ivec2 size) {
-    if (std::min(size.x, size.y) >= 1 && std::max(size.x, size.y) <= max_image_side &&
-        static_cast<uint64_t>(size.x) * size.y <= max_image_pixels) {
-        return;
-    }
-    throw Error({"", fmt::format("a resolution of {}x{} is out of range", size.x, size.y),
-                 fmt::format("give a --resolution of 1 to {} pixels a side and at most {} in all", max_image_side,
-                             max_image_pixels)});
-}
 
 /// Passes that surface layers take by themselves after a late start.
 struct CatchUp {
@@ -54,43 +39,69 @@ struct MeasuredNoise {
 }  // namespace
 
 struct Renderer::State {
-    State(const Scene& scene, SceneData&& data, const Device& chosen, Tracer tracer)
-        : device(chosen),
-          origin(data.origin),
-          objects(scene.media.empty() ? std::vector<kernel::ObjectRecord>() : data.geometry.objects),
-          camera_medium(scene.camera_medium),
-          backend(device.cuda_index ? make_cuda_backend(std::move(data), device)
-                                    : make_cpu_backend(std::move(data), tracer)) {}
+    State(const Scene& source, const DeviceInfo& chosen, TracerKind kind, const MemoryUse& needed)
+        : info(chosen),
+          tracer_kind(kind),
+          memory(needed),
+          camera_medium(source.camera_medium),
+          scene(compile(source)) {}
 
-    Device device;
-    glm::dvec3 origin;
-    std::vector<kernel::ObjectRecord> objects;  // kept only to find the media around the camera
+    const DeviceInfo info;
+    const TracerKind tracer_kind;
+    const std::shared_ptr<Device> device = open_device(info);
+    MemoryUse memory;  // an estimate, for messages
     std::optional<MediumId> camera_medium;
-    std::unique_ptr<Backend> backend;
-    kernel::Job job{};  // without a batch or a seed
-    Pacer pacer{batch_seconds, backend->smallest_batch(), backend->largest_batch()};
-    Pacer catch_up_pacer{catch_up_seconds, backend->smallest_batch(), backend->largest_batch()};
-    FilmBuffer<kernel::ListedPixel> list{backend->film_device()};
+    std::unique_ptr<ResidentScene> scene;  // null after an edit that failed
+    Wavefront wavefront{*device, scene->view().has_media};
+    kernel::LaunchParams params{};  // without a batch or a seed
+    Pacer pacer{batch_seconds, wavefront.sizes().smallest_batch, wavefront.sizes().largest_batch};
+    Pacer catch_up_pacer{catch_up_seconds, wavefront.sizes().smallest_batch, wavefront.sizes().largest_batch};
+    Buffer<kernel::ListedPixel> list{*device};
     uint64_t list_number = 0;
 
     std::mutex film_mutex;  // guards what follows. Other threads change only the noise, and the film's scratch memory
-    Film film{*backend};
+    Film film{*device};
+    uint64_t largest_film = 0;  // in bytes, that is known to fit
     RenderSettings settings;
     Schedule schedule;
     CatchUp catch_up;
     Progress progress;
     std::optional<MeasuredNoise> noise;
 
-    uint32_t pixels() const { return job.resolution.x * job.resolution.y; }
+    uint32_t pixels() const { return params.resolution.x * params.resolution.y; }
 
     bool contains(glm::ivec2 pixel) const {
         return pixel.x >= 0 && pixel.y >= 0 && pixel.x < settings.resolution.x && pixel.y < settings.resolution.y;
     }
 
     bool shows(glm::ivec2 size, FilmLayer layer) const {
-        kernel::FilmView view = film.view();
-        if (catch_up.pending() && catch_up.cursor.samples == 0) view.surface = nullptr;
-        return size == settings.resolution && whole_passes(schedule.held()) > 0 && kernel::has_layer(view, layer);
+        const bool has_started =
+            sum_of(layer) != FilmSum::surface || !catch_up.pending() || catch_up.cursor.samples > 0;
+        return size == settings.resolution && whole_passes(schedule.held()) > 0 && film.layers().has(sum_of(layer)) &&
+               has_started;
+    }
+
+    std::unique_ptr<ResidentScene> compile(const Scene& source) const {
+        const bool uses_embree = device->is_host() && tracer_kind == TracerKind::fastest;
+        return std::make_unique<ResidentScene>(source, *device,
+                                               uses_embree ? make_embree_tracer() : make_wide_tracer(*device));
+    }
+
+    const ResidentScene& resident() const {
+        if (!scene) throw Error({"", "the last edit could not be rendered", "undo it"});
+        return *scene;
+    }
+
+    /// Calls `allocate`, which gives the film that size and those layers.
+    void make_film(glm::ivec2 size, const FilmLayers& layers, const std::function<void()>& allocate) {
+        memory.film = layers.bytes_per_pixel() * size.x * size.y;
+        try {
+            if (memory.film > largest_film) require_room_to_save(memory.film, device->is_host());
+            largest_film = std::max(largest_film, memory.film);
+            allocate();
+        } catch (const OutOfGpuMemory& refusal) {
+            throw with_figures(refusal, memory);
+        }
     }
 
     void require_start() const {
@@ -102,15 +113,15 @@ struct Renderer::State {
         progress.catching_up = catch_up.pending();
     }
 
-    kernel::MediumStack media_at(const kernel::CameraRecord& camera) const {
+    kernel::MediumStack media_at(const kernel::CameraRecord& camera) {
         if (camera_medium) return {kernel::MediumStack::entry_for(*camera_medium)};
-        return objects.empty() ? kernel::MediumStack{} : media_around(camera, objects, *backend);
+        return resident().view().has_media ? media_around(camera, resident(), wavefront) : kernel::MediumStack{};
     }
 
     /// With the samples of `from`, unless that is null.
     void start(const RenderSettings& wanted, const FilmLayers& layers, const Accumulation* from) {
         check_resolution(wanted.resolution);
-        const kernel::CameraRecord camera = compile_camera(wanted.camera, wanted.resolution, origin);
+        const kernel::CameraRecord camera = compile_camera(wanted.camera, wanted.resolution, resident().origin());
         const kernel::MediumStack media = media_at(camera);
 
         const std::scoped_lock lock(film_mutex);
@@ -118,27 +129,27 @@ struct Renderer::State {
         catch_up = {};
         progress = {};
         noise.reset();
-        job = {};
+        params = {};
         list_number = 0;
-        film.reset(wanted.resolution, layers);
-        if (from != nullptr) film.load(*from);
+        make_film(wanted.resolution, layers, [&] { film.reset(wanted.resolution, layers); });
+        if (from != nullptr) film.load(from->film);
         settings = wanted;
         schedule = Schedule(settings, from != nullptr ? from->held : SampleSet{});
-        if (from != nullptr && layers.surface && from->surface.pixels.empty())
+        if (from != nullptr && layers.has(FilmSum::surface) && !from->film.has(FilmSum::surface))
             catch_up = plan_catch_up(from->held, layers);
-        job = {.camera = camera,
-               .camera_media = media,
-               .resolution = settings.resolution,
-               .max_bounces = settings.max_bounces.value_or(kernel::Path::max_segments),
-               .sampler = settings.sampler,
-               .filter = settings.filter,
-               .transparent = settings.transparent,
-               .repair_normals = settings.repair_normals};
+        params = {.camera = camera,
+                  .camera_media = media,
+                  .resolution = settings.resolution,
+                  .max_bounces = settings.max_bounces.value_or(kernel::Path::max_segments),
+                  .sampler = settings.sampler,
+                  .filter = settings.filter,
+                  .transparent = settings.transparent,
+                  .repair_normals = settings.repair_normals};
         update_progress();
     }
 
-    kernel::Job job_for(uint64_t seed, const kernel::Batch& batch) const {
-        kernel::Job whole = job;
+    kernel::LaunchParams params_for(uint64_t seed, const kernel::Batch& batch) const {
+        kernel::LaunchParams whole = params;
         whole.seed = seed;
         whole.batch = batch;
         return whole;
@@ -148,64 +159,80 @@ struct Renderer::State {
         const std::scoped_lock lock(film_mutex);
         Schedule::Task task = schedule.next(sample_limit, pacer.paths(), [&] { return film.survey(); });
         if (task.list.empty()) return task;
-        if (task.kind == Schedule::Task::Kind::adaptive) list.reserve(pixels());  // growing would stall a GPU
+        if (task.kind == Schedule::Task::Kind::adaptive) list.resize(pixels());  // growing would stall a GPU
         if (task.list_number != list_number) list.upload(task.list);
         list_number = task.list_number;
         task.batch.list = list.data();
         return task;
     }
 
-    void add_batch(uint32_t sample_limit, const std::function<bool()>& cancelled) {
+    /// In parts, since a surface takes more memory than a path's radiance does.
+    void add_first_surfaces(kernel::LaunchParams part) {
+        const uint32_t end = part.batch.first_pixel + part.batch.pixel_count;
+        const uint32_t most_pixels = std::max(wavefront.sizes().largest_batch / 9 / part.batch.sample_count, 1U);
+        for (; part.batch.first_pixel < end; part.batch.first_pixel += part.batch.pixel_count) {
+            part.batch.pixel_count = std::min(most_pixels, end - part.batch.first_pixel);
+            kernel::BatchSamples samples = film.prepare(part.batch);
+            samples.surfaces = wavefront.trace_first_surfaces(resident(), part, film.view(), samples);
+            film.add_first_surfaces(samples);
+        }
+    }
+
+    void add_batch(uint32_t sample_limit, const Cancelled& cancelled) {
         const Stopwatch whole;
         const Schedule::Task task = next_task(sample_limit);
         const Stopwatch tracing;
-        const kernel::Job traced = job_for(task.seed, task.batch);
-        const std::optional<kernel::Tally> tally = backend->trace(traced, cancelled);
+        const kernel::LaunchParams traced = params_for(task.seed, task.batch);
+        const std::optional<kernel::Tally> tally = wavefront.trace_paths(resident(), traced, cancelled);
         if (!tally) return;
 
         const std::scoped_lock lock(film_mutex);
-        progress.rejected_samples += film.add(traced);
+        if (film.layers().has(FilmSum::surface)) add_first_surfaces(traced);
+        kernel::BatchSamples samples = film.prepare(task.batch);
+        samples.radiance = wavefront.radiance().data();
+        progress.rejected_samples += film.add_radiance(samples);
         schedule.finish(task);
         progress.paths += task.batch.size();
-        progress.rays += tally->closest_hit_rays + tally->shadow_rays;
+
         progress.work += *tally;
         progress.seconds += whole.seconds();
         update_progress();
         pacer.observe(task.batch, tracing.seconds());
     }
 
-    void add_surfaces() {
+    void catch_up_surfaces() {
         const std::scoped_lock lock(film_mutex);
         const Stopwatch stopwatch;
         kernel::Batch batch = next_batch(catch_up.cursor, pixels(), catch_up.samples.count, catch_up_pacer.paths());
         batch.first_sample += catch_up.samples.first;
-        film.add_surfaces(job_for(catch_up.samples.seed, batch));
+        add_first_surfaces(params_for(catch_up.samples.seed, batch));
         catch_up.cursor = catch_up.cursor.after(batch, pixels());
         update_progress();
         catch_up_pacer.observe(batch, stopwatch.seconds());
     }
 };
 
-Renderer::Renderer(const Scene& scene, const Device& device, Tracer tracer) {
-    require_host_memory(scene);
+Renderer::Renderer(const Scene& scene, const DeviceInfo& device, TracerKind tracer) {
+    const MemoryUse needed = estimate_memory(scene, {0, 0});
+    require_host_memory(needed);
     try {
-        state_ = std::make_unique<State>(scene, compile_scene(scene), device, tracer);
-    } catch (const OutOfGpuMemory& error) {
-        throw error.in_view_of(estimate_memory(scene, {0, 0}));
+        state_ = std::make_unique<State>(scene, device, tracer, needed);
+    } catch (const OutOfGpuMemory& refusal) {
+        throw with_figures(refusal, needed);
     }
 }
 
 Renderer::~Renderer() = default;
 
 void Renderer::update(const Scene& scene, const SceneChanges& changes) {
-    ResidentScene& resident = state_->backend->scene();
+    State& state = *state_;
     try {
-        std::vector<kernel::ObjectRecord> objects = resident.update(scene, changes);
-        if (!scene.media.empty()) state_->objects = std::move(objects);
-    } catch (const OutOfGpuMemory& error) {
-        throw error.in_view_of(estimate_memory(scene, state_->job.resolution, state_->film.layers()));
+        std::unique_ptr<ResidentScene> resident = std::move(state.scene);
+        if (resident && !resident->follow(scene, changes)) resident.reset();
+        state.scene = resident ? std::move(resident) : state.compile(scene);
+    } catch (const OutOfGpuMemory& refusal) {
+        throw with_figures(refusal, estimate_memory(scene, state.params.resolution, state.film.layers()));
     }
-    state_->origin = resident.origin();
 }
 
 void Renderer::restart(const RenderSettings& settings, const FilmLayers& layers) {
@@ -215,8 +242,7 @@ void Renderer::restart(const RenderSettings& settings, const FilmLayers& layers)
 void Renderer::resume(const Accumulation& from, const FilmLayers& layers) {
     check_accumulation(from);
     FilmLayers all = layers;
-    all.surface = layers.surface || has_layer(from, FilmLayer::albedo);
-    all.variance = layers.variance || has_layer(from, FilmLayer::variance);
+    all.sums.merge(from.film.layers().sums);
     state_->start(from.settings, all, from.held.ranges.empty() ? nullptr : &from);
 }
 
@@ -228,18 +254,12 @@ void Renderer::seek(uint32_t first_sample) {
 void Renderer::set_layers(const FilmLayers& layers) {
     State& state = *state_;
     const std::scoped_lock lock(state.film_mutex);
-    const bool starts_surface = layers.surface && !state.film.layers().surface;
-    if (!layers.surface) state.catch_up = {};
+    const bool starts_surface = layers.has(FilmSum::surface) && !state.film.layers().has(FilmSum::surface);
+    if (!layers.has(FilmSum::surface)) state.catch_up = {};
     state.update_progress();  // in case there is no room for a new layer
-    state.film.set_layers(layers);
+    state.make_film(state.params.resolution, layers, [&] { state.film.set_layers(layers); });
     if (starts_surface) state.catch_up = plan_catch_up(state.schedule.held(), layers);
     state.update_progress();
-}
-
-void Renderer::set_adaptive(bool adaptive) {
-    const std::scoped_lock lock(state_->film_mutex);
-    state_->settings.adaptive = adaptive;
-    state_->schedule.set_adaptive(adaptive);
 }
 
 void Renderer::set_region(const std::optional<PixelRegion>& region) {
@@ -249,32 +269,34 @@ void Renderer::set_region(const std::optional<PixelRegion>& region) {
     state_->update_progress();
 }
 
-void Renderer::advance(uint32_t sample_limit, const std::function<bool()>& cancelled) {
+void Renderer::advance(uint32_t sample_limit, const Cancelled& cancelled) {
     State& state = *state_;
     state.require_start();
     if (state.catch_up.pending()) {
-        if (!cancelled || !cancelled()) state.add_surfaces();
+        if (!cancelled || !cancelled()) state.catch_up_surfaces();
     } else if (sample_limit = std::min(sample_limit, max_samples_per_pixel); !state.progress.reached(sample_limit)) {
-        state.add_batch(sample_limit, [&] { return cancelled && cancelled(); });
+        state.add_batch(sample_limit, cancelled);
     }
 }
 
 std::optional<PickedPoint> Renderer::pick(glm::vec2 position) {
     if (state_->pixels() == 0) return std::nullopt;
-    const kernel::Probe found = state_->backend->probe(kernel::camera_ray(state_->job.camera, position, {0, 0}));
+    const kernel::Probe found =
+        state_->wavefront.probe(state_->resident(), kernel::camera_ray(state_->params.camera, position, {0, 0}));
     if (found.object == none) return std::nullopt;
-    return PickedPoint{state_->origin + glm::dvec3(found.position), found.object, found.material};
+    return PickedPoint{state_->resident().origin() + glm::dvec3(found.position), found.object, found.record.material};
 }
 
-std::optional<LightPath> Renderer::brightest_path(glm::ivec2 pixel, const std::function<bool()>& cancelled) {
+std::optional<LightPath> Renderer::brightest_path(glm::ivec2 pixel, const Cancelled& cancelled) {
     State& state = *state_;
     if (state.pixels() == 0 || !state.contains(pixel)) return std::nullopt;
     const uint32_t count = read_pixel(pixel).value_or(PixelReading{}).samples;
-    return explain_brightest(*state.backend, state.job, state.origin, pixel.y * state.job.resolution.x + pixel.x,
-                             state.schedule.samples_of(pixel, count), [&] { return cancelled && cancelled(); });
+    return explain_brightest(state.wavefront, state.resident(), state.params,
+                             pixel.y * state.params.resolution.x + pixel.x, state.schedule.samples_of(pixel, count),
+                             cancelled);
 }
 
-const Device& Renderer::device() const { return state_->device; }
+const DeviceInfo& Renderer::device() const { return state_->info; }
 
 Progress Renderer::progress() const {
     const std::scoped_lock lock(state_->film_mutex);
@@ -283,10 +305,7 @@ Progress Renderer::progress() const {
 
 Accumulation Renderer::accumulation() const {
     const std::scoped_lock lock(state_->film_mutex);
-    Accumulation copy{
-        .settings = state_->settings, .samples = state_->progress.samples, .held = state_->schedule.held()};
-    state_->film.store(copy);
-    return copy;
+    return {state_->settings, state_->progress.samples, state_->film.download(), state_->schedule.held()};
 }
 
 std::optional<double> Renderer::noise_percent() const {
@@ -309,7 +328,7 @@ std::optional<PixelReading> Renderer::read_pixel(glm::ivec2 pixel) const {
 std::optional<Progress> Renderer::resolve(glm::ivec2 size, std::span<glm::vec4> pixels, FilmLayer layer) const {
     const std::scoped_lock lock(state_->film_mutex);
     if (!state_->shows(size, layer) || pixels.size() < state_->pixels()) return std::nullopt;
-    state_->film.resolve(layer, pixels.data());
+    state_->film.resolve(layer, pixels.data(), nullptr);
     return state_->progress;
 }
 
@@ -317,16 +336,8 @@ std::optional<Progress> Renderer::resolve_on_gpu(glm::ivec2 size, glm::vec4* pix
                                                  FilmLayer layer) const {
     const std::scoped_lock lock(state_->film_mutex);
     if (!state_->shows(size, layer)) return std::nullopt;
-    state_->film.resolve_on_gpu(layer, pixels, stream);
+    state_->film.resolve(layer, pixels, stream);
     return state_->progress;
-}
-
-Accumulation render(const Scene& scene, const RenderSettings& settings, uint32_t samples, const Device& device,
-                    Tracer tracer) {
-    Renderer renderer(scene, device, tracer);
-    renderer.restart(settings);
-    while (renderer.progress().samples < std::min(samples, max_samples_per_pixel)) renderer.advance(samples);
-    return renderer.accumulation();
 }
 
 }  // namespace tintype

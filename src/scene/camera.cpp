@@ -16,6 +16,11 @@ CameraAxes axes_of(const Camera& camera) {
     return {.right = camera.mirrored ? -right : right, .up = glm::cross(right, forward), .forward = forward};
 }
 
+glm::dmat3 turn_upright(glm::dvec3 up) {
+    const CameraAxes from_above = axes_of({.eye = up, .target = glm::dvec3(0)});
+    return {from_above.right, -from_above.forward, -from_above.up};
+}
+
 glm::dvec2 half_extent(const Camera& camera, double aspect) {
     const glm::dvec2 shape(aspect, 1);
     double measured = 1;
@@ -29,6 +34,11 @@ glm::dvec2 half_extent(const Camera& camera, double aspect) {
     const double half = camera.projection == Projection::perspective ? std::tan(glm::radians(camera.fov_degrees) / 2)
                                                                      : camera.orthographic_extent / 2;
     return shape * (half / measured);
+}
+
+double vertical_fov_degrees(const Camera& camera, glm::ivec2 resolution) {
+    if (camera.fov_axis == FovAxis::vertical) return camera.fov_degrees;
+    return glm::degrees(2 * std::atan(half_extent(camera, aspect_of(resolution)).y));
 }
 
 }  // namespace tintype

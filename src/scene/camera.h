@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <glm/mat3x3.hpp>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <optional>
@@ -11,6 +13,11 @@ enum class Projection { perspective, orthographic };
 
 /// The direction across the image in which a camera's field of view is measured.
 enum class FovAxis { vertical, horizontal, shorter, longer, diagonal };
+
+// In the order of the enumerations, as TOML and EXR files have them.
+inline constexpr std::array<std::string_view, 2> projection_names{"perspective", "orthographic"};
+inline constexpr std::array<std::string_view, 5> fov_axis_names{"vertical", "horizontal", "shorter", "longer",
+                                                                "diagonal"};
 
 /// A thin-lens camera. The image's right is cross(target - eye, up), or the opposite if `mirrored`.
 struct Camera {
@@ -40,7 +47,15 @@ struct CameraAxes {
 /// Orthonormal, even when `up` lies along the view.
 CameraAxes axes_of(const Camera& camera);
 
+/// Turns a world in which +Y is up into one in which `up` is. For +Z, +X stays where it is.
+glm::dmat3 turn_upright(glm::dvec3 up);
+
 /// Half the image's width and height: at distance 1 for a perspective camera, in world units for an orthographic one.
 glm::dvec2 half_extent(const Camera& camera, double aspect);
+
+/// The angle that a perspective camera sees from the bottom of an image to the top.
+double vertical_fov_degrees(const Camera& camera, glm::ivec2 resolution);
+
+inline double aspect_of(glm::ivec2 size) { return static_cast<double>(size.x) / size.y; }
 
 }  // namespace tintype

@@ -10,7 +10,7 @@
 #include <string_view>
 
 #include "core/error.h"
-#include "scene/mesh_ops.h"
+#include "scene/geometry/mesh_ops.h"
 
 namespace tintype {
 namespace {
@@ -85,11 +85,11 @@ Fault fault_in(const Material& material, size_t index, const Scene& scene) {
     }
     for (const Lobe& lobe : material.lobes) {
         const LobeModel& model = lobe.model;
-        inputs.insert(inputs.end(),
-                      {lobe.weight, lobe.color, lobe.transmission, lobe.f0, lobe.eta, lobe.k, lobe.roughness,
-                       lobe.roughness_v.value_or(0), lobe.anisotropy, Input(lobe.tangent_rotation, lobe.tangent_map),
-                       lobe.film_weight, lobe.film_thickness, model.ior, model.dispersion, model.film_ior,
-                       model.coat_return, model.coat_thickness});
+        inputs.insert(
+            inputs.end(),
+            {lobe.weight, lobe.color, lobe.transmission, lobe.f0, lobe.eta, lobe.k, lobe.roughness,
+             lobe.roughness_v.value_or(0), lobe.anisotropy, Input(lobe.tangent_rotation, lobe.tangent_map),
+             lobe.film_weight, lobe.film_thickness, model.ior, model.dispersion, model.film_ior, model.coat_thickness});
         if (lobe.relief) list_inputs(*lobe.relief, inputs);
     }
     return fault_in(inputs, scene.textures.size());
@@ -135,7 +135,7 @@ Fault fault_in(const PointLight& light, size_t /*index*/, const Scene& /*scene*/
     const SpotCone cone = light.cone.value_or(SpotCone{});
     if (!(glm::length(light.position) <= 2 * max_coordinate)) return not_finite;  // its distance is squared
     if (Fault fault = unless_direction(cone.direction)) return fault;
-    return unless_finite(light.intensity, cone.inner_angle, cone.outer_angle, 1 / light.range.value_or(1));
+    return unless_finite(light.intensity, cone.inner_angle, cone.outer_angle, cone.warp, 1 / light.range.value_or(1));
 }
 
 Fault fault_in(const SunLight& sun, size_t /*index*/, const Scene& /*scene*/) {
@@ -153,18 +153,6 @@ Fault fault_in(const Camera& camera, size_t /*index*/, const Scene& /*scene*/) {
         if (!(std::abs(length) <= longest)) return not_finite;
     }
     return unless_finite(camera.aspect);
-}
-
-/// The name of the setting.
-Fault fault_in(const RenderHints& hints) {
-    constexpr uint32_t most = std::numeric_limits<int>::max();
-    constexpr float most_stops = 1000;
-    const glm::ivec2 size = hints.resolution.value_or(glm::ivec2(1));
-    if (size.x < 1 || size.y < 1) return "resolution";
-    if (hints.samples == 0U || hints.samples > most) return "count of samples";
-    if (hints.max_bounces > most) return "limit on bounces";
-    if (!(std::abs(hints.exposure.value_or(0)) <= most_stops)) return "exposure";
-    return std::nullopt;
 }
 
 Fault fault_in(const Environment& environment) {
@@ -185,7 +173,7 @@ void check_each(const std::vector<Part>& parts, std::string_view kind, const Sce
         if constexpr (requires { parts[i].name; }) {
             if (!parts[i].name.empty()) name = fmt::format("\"{}\"", parts[i].name);
         }
-        throw Error({where, fmt::format("the {} {} {}", kind, name, *fault), "mend or remove it"});
+        throw Error({where, fmt::format("the {} {} {}", kind, name, *fault), "correct or remove it"});
     }
 }
 
@@ -201,13 +189,11 @@ void check_scene(const Scene& scene, const std::string& where) {
     check_each(scene.suns, "sun", scene, where);
     check_each(scene.cameras, "camera", scene, where);
     if (const Fault fault = scene.environment ? fault_in(*scene.environment) : std::nullopt) {
-        throw Error({where, "the environment " + *fault, "mend or remove it"});
+        throw Error({where, "the environment " + *fault, "correct or remove it"});
     }
-    if (const Fault setting = fault_in(scene.hints)) {
-        throw Error({where, fmt::format("the {} is out of range", *setting), "mend or remove it"});
-    }
+    scene.hints.check(where);
     if (!absent_or_below(scene.camera_medium.value_or(none), scene.media.size())) {
-        throw Error({where, fmt::format("the camera {}", dangling), "mend or remove its medium"});
+        throw Error({where, fmt::format("the camera {}", dangling), "correct or remove its medium"});
     }
 }
 

@@ -58,6 +58,7 @@ struct VertexColorTexture {
 
 struct ProductTexture {
     Input a, b;
+    bool clamped = false;  // held at or below 1
 };
 
 /// a * (1 - amount) + b * amount.
@@ -128,8 +129,8 @@ struct Material {
     Input opacity = 1;                    // the chance that a ray meets the surface at all
     std::optional<float> opacity_cutoff;  // if set, opaque from this value up and absent below it
 
-    bool stops_point_lights = false;  // a light without size does not shine through its polished `thin_transmission`
-    bool boundary_only = false;       // light passes unchanged; the surface only separates two media
+    bool free_panes = false;     // passing through a smooth `thin_transmission` does not count as a bounce
+    bool boundary_only = false;  // light passes unchanged; the surface only separates two media
 };
 
 }  // namespace tintype

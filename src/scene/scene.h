@@ -1,21 +1,23 @@
 #pragma once
 
 #include <chrono>
-#include <filesystem>
 #include <glm/mat3x3.hpp>
 #include <glm/mat4x4.hpp>
+#include <glm/matrix.hpp>
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
-#include <variant>
 #include <vector>
 
+#include "core/correction.h"
+#include "core/files.h"
 #include "image/image.h"
-#include "image/tone_map.h"
 #include "scene/camera.h"
 #include "scene/material.h"
 #include "scene/mesh.h"
+#include "scene/settings.h"
 
 // The scene as plain data, in its file's own units and axes. Colours are linear with Rec. 709 primaries.
 // Placements are doubles: the renderer moves a scene that lies far from the origin before it rounds to float.
@@ -58,6 +60,13 @@ struct SpotCone {
     glm::dvec3 direction{0, -1, 0};
     float inner_angle = 0, outer_angle = 0.785398f;  // radians from the axis
     SpotFalloff falloff = SpotFalloff::cosine_squared;
+    std::optional<glm::dmat3> warp;  // of a beam that is not round: the angles are those of `warp` times a direction
+
+    /// Turns the beam, and its shape with it.
+    void turn(const glm::dmat3& by) {
+        direction = glm::normalize(by * direction);
+        if (warp) warp = by * *warp * glm::inverse(by);
+    }
 };
 
 struct PointLight {
@@ -84,26 +93,17 @@ struct Environment {
     float strength = 1;      // multiplies it all; a Renderer follows this without reading the image again
 };
 
-/// What the file asks of a render. The command line overrides it.
-struct RenderHints {
-    std::optional<glm::ivec2> resolution;
-    std::optional<uint32_t> samples;
-    std::optional<uint32_t> max_bounces;
-    std::optional<PixelFilter> filter;
-    std::optional<float> exposure;
-    std::optional<ToneMap> tone_map;
-    std::optional<uint64_t> seed;
-    std::optional<SamplerKind> sampler;
-    std::optional<bool> transparent;
-    std::optional<double> animation_seconds;  // when the last key falls, if anything is animated
-};
+/// The values of a Mitsuba scene's parameters, by name.
+using Defines = std::map<std::string, std::string>;
 
 /// What loads a scene again as it was before any edit. Paths are absolute.
 struct SceneOrigin {
-    std::filesystem::path file;  // empty for the built-in scene; for a file of edits, its base
+    fs::path file;  // empty for the built-in scene; for a file of edits, its base
     std::optional<double> frame_time;
     std::string variant;
     std::optional<std::string> environment;  // what replaced the file's own, as `--env` names it
+    Defines defines;
+    std::optional<glm::dvec3> up_axis;  // see set_up_axis
 
     bool operator==(const SceneOrigin&) const = default;
 };
@@ -111,10 +111,11 @@ struct SceneOrigin {
 /// What a load that has ended, well or badly, depended on.
 struct LoadNotes {
     std::chrono::system_clock::time_point started;
-    std::map<std::filesystem::path, std::string> files;  // each that it wanted, and why it had to do without, if it did
+    std::map<fs::path, std::string> files;  // each that it wanted, and why it had to do without, if it did
+    std::set<Correction> corrections;
 };
 
-struct EditRecord;  // see scene/apply_edits.h
+struct EditRecord;  // see scene/edit/apply_edits.h
 
 struct Scene {
     std::vector<Image> images;
@@ -127,15 +128,14 @@ struct Scene {
     std::vector<PointLight> point_lights;
     std::vector<SunLight> suns;
     std::optional<Environment> environment;
+    bool environment_is_supplied = false;  // by Tintype or by `--env`, and not by the scene's file
 
     std::vector<Camera> cameras;
-    std::optional<MediumId> camera_medium;  // if unset, the renderer finds what surrounds the camera
-    RenderHints hints;
+    std::optional<MediumId> camera_medium;    // if unset, the renderer finds what surrounds the camera
+    SettingChoices hints;                     // what the file asks of a render, which the command line overrides
+    std::optional<double> animation_seconds;  // when the last key falls, if anything is animated
 
-    /// Bend shading normals and lift shadow rays where they would give black patches or jagged shadow edges.
-    bool repair_normals = true;
-
-    std::vector<std::filesystem::path> sources;  // every file that was read, the scene's own first
+    std::vector<fs::path> sources;  // every file that was read, the scene's own first
     SceneOrigin origin;
     LoadNotes loading;
     std::shared_ptr<const EditRecord> edited;  // null unless edits have been applied

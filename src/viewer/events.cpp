@@ -2,6 +2,8 @@
 
 #include <GLFW/glfw3.h>
 
+#include <utility>
+
 #include "viewer/panels/interface.h"
 
 namespace tintype::viewer {
@@ -27,13 +29,12 @@ int symbol_of(int key, int scancode) {
 
 void on_key(GLFWwindow* window, int key, int scancode, int action, int modifiers) {
     Interface::forward_key(window, key, scancode, action, modifiers);
-    Controls& controls = on_event(window).controls;
-    if (action == GLFW_RELEASE) return controls.release_key(key);
-    controls.press_key({.position = key,
-                        .symbol = symbol_of(key, scancode),
-                        .modifiers = modifiers,
-                        .repeated = action == GLFW_REPEAT},
-                       glfwGetTime());
+    EventTargets& targets = on_event(window);
+    if (action == GLFW_RELEASE) return targets.controls.release_key(key);
+    const KeyPress press{
+        .position = key, .symbol = symbol_of(key, scancode), .modifiers = modifiers, .repeated = action == GLFW_REPEAT};
+    if (targets.controls.may_use_typed_text(press)) return targets.waiting_keys.push_back(press);
+    targets.controls.press_key(press, glfwGetTime());
 }
 
 void on_button(GLFWwindow* window, int button, int action, int modifiers) {
@@ -62,9 +63,9 @@ void on_scroll(GLFWwindow* window, double /*sideways*/, double notches) {
 }
 
 void on_close(GLFWwindow* window) {
-    Session& session = on_event(window).session;
-    session.quit();
-    if (!session.state.quit && session.state.window.minimised()) glfwRestoreWindow(window);  // to show the question
+    Workspace& workspace = on_event(window).workspace;
+    workspace.quit();
+    if (!workspace.state.quit && workspace.state.window.minimised()) glfwRestoreWindow(window);  // to show the question
 }
 
 void on_drop(GLFWwindow* window, int count, const char** paths) {
@@ -88,6 +89,13 @@ void route_events(const Window& window, EventTargets& targets) {
     glm::dvec2 cursor(0);
     glfwGetCursorPos(handle, &cursor.x, &cursor.y);
     targets.controls.move_cursor(cursor);
+}
+
+void press_waiting_keys(EventTargets& targets) {
+    for (const KeyPress& press : std::exchange(targets.waiting_keys, {})) {
+        targets.controls.press_key(press, glfwGetTime());
+        targets.pacer.invalidate();
+    }
 }
 
 void route_keys(const Window& window) { glfwSetKeyCallback(window.handle(), on_key); }

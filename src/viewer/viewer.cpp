@@ -5,17 +5,18 @@
 
 #include "core/console.h"
 #include "core/files.h"
-#include "core/platform.h"
+#include "core/platform/process.h"
+#include "core/platform/signals.h"
 #include "core/scope_exit.h"
 #include "viewer/display/display.h"
 #include "viewer/editing/panels.h"
 #include "viewer/events.h"
+#include "viewer/files/recovery.h"
 #include "viewer/panels/interface.h"
 #include "viewer/panels/widgets.h"
-#include "viewer/state/advice.h"
-#include "viewer/state/readouts.h"
-#include "viewer/state/recovery.h"
-#include "viewer/state/wording.h"
+#include "viewer/workspace/advice.h"
+#include "viewer/workspace/readouts.h"
+#include "viewer/workspace/wording.h"
 
 namespace tintype::viewer {
 namespace {
@@ -24,23 +25,23 @@ namespace {
 constexpr double heartbeat_seconds = 0.25;
 constexpr double flight_step_seconds = 1.0 / 120;
 
-/// A session in a window. Members are destroyed last first: CUDA lets go of OpenGL, then ImGui, then the threads end.
+/// A workspace in a window. Members are destroyed last first: CUDA lets go of OpenGL, then ImGui, then the threads end.
 class Viewer {
 public:
     Viewer(Window& window, OpenedScene scene, const ViewerOptions& options)
         : window_(window),
           quiet_(options.quiet),
           recovery_(options.preferences),
-          session_(std::move(scene), options, window.metrics(), glfwPostEmptyEvent),
-          advice_(session_, options.exposure_given) {
-        inspector_.state.denoise = session_.state.saving.denoise;
+          workspace_(std::move(scene), options, window.metrics(), glfwPostEmptyEvent),
+          advice_(workspace_, options.exposure_given) {
+        inspector_.state.denoise = workspace_.state.saving.denoise;
         controls_.add_shortcuts({"INSPECTING", inspector_.shortcuts()});
-        controls_.add_shortcuts({"EDITING", editing_shortcuts(session_)});
+        controls_.add_shortcuts({"EDITING", editing_shortcuts(workspace_)});
         controls_.dismiss = [this] {
             inspector_.dismiss();
-            if (Editor* editor = session_.editor()) editor->select_object(std::nullopt);
+            if (Editor* editor = workspace_.editor()) editor->select_object(std::nullopt);
         };
-        recovery_.offer_leftovers(session_);
+        recovery_.offer_leftovers(workspace_);
         route_events(window, targets_);
         interface_.emplace(window);
         route_keys(window);
@@ -49,17 +50,22 @@ public:
     void run() {
         while (caught_signal() == 0) {
             update();
-            if (session_.state.quit) return;
+            if (workspace_.state.quit) return;
             if (seconds_until_frame() == 0) draw_frame();
             wait_for_events();
         }
-        session_.rescue();
+        workspace_.rescue();
+    }
+
+    /// A render that could not be saved is left for the next viewer to offer.
+    void finish_saving() {
+        if (!workspace_.wait_for_saves()) recovery_.preserve(workspace_);
     }
 
     ViewerSummary summary() const {
-        const RenderStatus& status = session_.status();
+        const RenderStatus& status = workspace_.status();
         return {.display_path = std::string(name_of(display_.path())),
-                .resolution = session_.state.resolution,
+                .resolution = workspace_.state.resolution,
                 .samples = status.film.full_samples(),
                 .samples_per_second = status.film.samples_per_second(),
                 .frames_per_second = pacer_.frames_per_second(),
@@ -68,34 +74,34 @@ public:
 
 private:
     void update() {
-        if (const WindowMetrics metrics = window_.metrics(); metrics != session_.state.window) {
-            resize(session_.state, metrics, session_.status());
+        if (const WindowMetrics metrics = window_.metrics(); metrics != workspace_.state.window) {
+            resize(workspace_.state, metrics, workspace_.status());
             pacer_.invalidate();
         }
         flying_ = controls_.tick(glfwGetTime());
-        if (session_.update()) pacer_.invalidate();
+        if (workspace_.update()) pacer_.invalidate();
         if (inspector_.update() || display_.wants_fetch()) pacer_.invalidate();
         if (advice_.update()) pacer_.invalidate();
-        recovery_.update(session_);
+        recovery_.update(workspace_);
         // What is saved is what is shown.
         const bool denoising = inspector_.state.denoise;
-        if (std::exchange(was_denoising_, denoising) != denoising) session_.state.saving.denoise = denoising;
+        if (std::exchange(was_denoising_, denoising) != denoising) workspace_.state.saving.denoise = denoising;
     }
 
     /// An image that is likelier to be a reference than an environment goes to the comparison.
-    void drop(const std::filesystem::path& file) {
+    void drop(const fs::path& file) {
         const std::string extension = lower_extension(file);
         const bool can_light = extension == ".exr" || extension == ".hdr";
-        if (is_image_file(file) && (!can_light || session_.state.tab == Tab::compare)) {
-            session_.state.tab = Tab::compare;
+        if (is_image_file(file) && (!can_light || workspace_.state.tab == Tab::compare)) {
+            workspace_.state.tab = Tab::compare;
             return inspector_.comparison.load(file);
         }
-        session_.open(file);
+        workspace_.open(file);
     }
 
     double seconds_until_frame() const {
-        if (session_.state.window.minimised()) return heartbeat_seconds;
-        return pacer_.seconds_until_frame(session_.status(), glfwGetTime()).value_or(heartbeat_seconds);
+        if (workspace_.state.window.minimised() || !window_.wants_frame()) return heartbeat_seconds;
+        return pacer_.seconds_until_frame(workspace_.status(), glfwGetTime()).value_or(heartbeat_seconds);
     }
 
     void wait_for_events() const {
@@ -105,29 +111,30 @@ private:
 
     void draw_frame() {
         const double started = glfwGetTime();
-        const ViewerState& state = session_.state;
-        if (pacer_.wants_picture(session_.status(), started) || display_.wants_fetch()) fetch_picture();
+        const ViewerState& state = workspace_.state;
+        if (pacer_.wants_picture(workspace_.status(), started) || display_.wants_fetch()) fetch_picture();
         explain_copying();
         display_.prepare();
-        interface_->build({session_, inspector_, display_}, controls_);
+        interface_->build({workspace_, inspector_, display_}, controls_);
 
         Interface::clear_backdrop();
         display_.draw();
         Interface::draw();
-        glfwSwapBuffers(window_.handle());
-        window_.set_title(window_title(state, session_.status(), pacer_.shown()));
-        pacer_.drew(session_.status(), started, glfwGetTime());
+        window_.present();
+        window_.set_title(window_title(state, workspace_.status(), pacer_.shown()));
+        pacer_.drew(workspace_.status(), started, glfwGetTime());
+        if (!Interface::has_unread_input()) press_waiting_keys(targets_);
         const std::optional<double> delay = take_frame_request();
         pacer_.ask_for_frame_at(delay ? std::optional(glfwGetTime() + *delay) : std::nullopt);
     }
 
     void fetch_picture() {
-        session_.with_picture([&](const Renderer& renderer, Film film) {
+        workspace_.with_picture([&](const Renderer& renderer, FilmStatus film) {
             try {
                 film.progress = display_.fetch(renderer, film).value_or(film.progress);
                 advice_.look_at(renderer, film);
             } catch (const std::exception& error) {
-                session_.report_error(message_of(error));
+                workspace_.report_error(message_of(error));
             }
             pacer_.fetched(film, glfwGetTime());
         });
@@ -141,13 +148,13 @@ private:
     Window& window_;
     const bool quiet_;
     bool explained_ = false, flying_ = false, was_denoising_ = false;
-    Recovery recovery_;  // outlives the session, whose last saves take its place
-    Session session_;
+    Recovery recovery_;  // outlives the workspace, whose last saves take its place
+    Workspace workspace_;
     Advice advice_;
-    Inspector inspector_{session_};
-    Controls controls_{session_, &inspector_};
+    Inspector inspector_{workspace_};
+    Controls controls_{workspace_, &inspector_};
     FramePacer pacer_;
-    EventTargets targets_{session_, controls_, pacer_, [this](const std::filesystem::path& file) { drop(file); }};
+    EventTargets targets_{workspace_, controls_, pacer_, [this](const fs::path& file) { drop(file); }};
     std::optional<Interface> interface_;  // always there, but made between the two routings
     Display display_{inspector_};
 };
@@ -157,14 +164,14 @@ private:
 
 namespace tintype {
 
-std::filesystem::path default_preferences_file() {
+fs::path default_preferences_file() {
     const auto folder_in = [](const char* variable) {
         const std::string value = environment_variable(variable).value_or("");
-        return std::filesystem::path(value.starts_with('/') ? value : "");
+        return fs::path(value.starts_with('/') ? value : "");
     };
-    if (const auto state = folder_in("XDG_STATE_HOME"); !state.empty()) return state / "tintype/viewer.txt";
-    const std::filesystem::path home = folder_in("HOME");
-    return home.empty() ? home : home / ".local/state/tintype/viewer.txt";
+    if (const auto state = folder_in("XDG_STATE_HOME"); !state.empty()) return state / "tintype/viewer.toml";
+    const fs::path home = folder_in("HOME");
+    return home.empty() ? home : home / ".local/state/tintype/viewer.toml";
 }
 
 ViewerSummary run_viewer(OpenedScene scene, const ViewerOptions& options) {
@@ -173,8 +180,11 @@ ViewerSummary run_viewer(OpenedScene scene, const ViewerOptions& options) {
     window.show(options.resolution.value_or(scene.settings.resolution), options.resolution.has_value());
 
     viewer::Viewer viewer(window, std::move(scene), options);
-    const ScopeExit hide([&] { window.hide(); });  // a save or a load may take a while yet
-    viewer.run();
+    {
+        const ScopeExit hide([&] { window.hide(); });  // a save or a load may take a while yet
+        viewer.run();
+    }
+    viewer.finish_saving();
     return viewer.summary();
 }
 

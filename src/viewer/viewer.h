@@ -1,53 +1,28 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
-#include <vector>
 
-#include "checkpoint/recipe.h"
-#include "image/tone_map.h"
-#include "render/device.h"
-#include "render/settings.h"
-#include "scene/scene.h"
+#include "session/open_scene.h"
 
 namespace tintype {
 
-/// A loaded scene and how to start looking at it.
-struct OpenedScene {
-    Scene scene;
-    std::string name;                   // for the title and for saved files: "sponza.gltf"
-    std::vector<std::string> warnings;  // listed in the panel; printing them is left to the caller
-    RenderSettings settings;            // its resolution gives only the shape of the first window
-    Look look;
-    Recipe recipe;                        // its source, fingerprint, layers, denoising and seconds are used
-    std::optional<Accumulation> resumed;  // a saved render of `settings`, to go on from
-};
-
-/// Rendering stops at the first one reached. The window stays.
-struct StopLimits {
-    std::optional<uint32_t> samples;
-    std::optional<double> seconds;
-    std::optional<double> noise_percent;
-
-    bool operator==(const StopLimits&) const = default;
-};
-
 /// Called on a background thread when the user opens or drops a scene or a saved render. Throws Error.
-using SceneLoader = std::function<OpenedScene(const std::filesystem::path&)>;
+using SceneLoader = std::function<OpenedScene(const fs::path&)>;
 
 struct ViewerOptions {
-    Device device;
+    DeviceInfo device;
+    std::string device_warning;  // shown once in the window, which may have no terminal; the caller prints it
     /// Unset, the render follows the size of the image area. Set, it sizes the window as far as the screen allows,
     /// and the image is letterboxed.
     std::optional<glm::ivec2> resolution;
-    StopLimits limits;
+    StopLimits limits;            // the window stays when one is reached
     bool exposure_given = false;  // by the user, so it is kept however dark or bright the scene
     bool quiet = false;           // print only errors and the names of saved files
     SceneLoader load;
-    std::filesystem::path preferences;  // the file of recent scenes and bookmarks; empty keeps none
-    double seconds_worth_saving = 60;   // closing on more rendering than this that is not saved asks first
+    fs::path preferences;              // the file of recent scenes and bookmarks; empty keeps none
+    double seconds_worth_saving = 60;  // a longer render is kept at a restart, and closing on it asks first
 };
 
 /// The state of things when the window closed.
@@ -60,8 +35,8 @@ struct ViewerSummary {
     bool failed = false;            // rendering had stopped on an error, which has been printed
 };
 
-/// $XDG_STATE_HOME/tintype/viewer.txt, or its like under $HOME. Empty if neither is set.
-std::filesystem::path default_preferences_file();
+/// $XDG_STATE_HOME/tintype/viewer.toml, or its like under $HOME. Empty if neither is set.
+fs::path default_preferences_file();
 
 /// Shows the scene until the user quits or `caught_signal` is set. Call it on the main thread. Throws Error, naming
 /// `tintype render`, if no window can be opened.
@@ -74,6 +49,6 @@ struct DisplaySupport {
 };
 
 /// Tries a hidden window, and interop with `device` if it is a GPU. Never throws, and leaves no CUDA error pending.
-DisplaySupport probe_display(const Device& device);
+DisplaySupport probe_display(const DeviceInfo& device);
 
 }  // namespace tintype

@@ -106,7 +106,7 @@ TEST_F(Library, RefusesBadRequestsInWords) {
     EXPECT_THAT(opening({.resolution = ImageSize{-4, 3}}), HasSubstr("-4x3 is out of range"));
     EXPECT_THAT(opening({.resolution = ImageSize{32768, 32768}}), HasSubstr("32768x32768 is out of range"));
     EXPECT_THAT(opening({.camera = 1}), HasSubstr("no camera 1 among the scene's 1"));
-    EXPECT_THAT(opening({.max_bounces = UINT32_MAX}), HasSubstr("4294967295 bounces is out of range"));
+    EXPECT_THAT(opening({.max_bounces = UINT32_MAX}), HasSubstr("bounce limit 4294967295 is out of range"));
     EXPECT_THAT(opening({.environment = "gone.hdr"}), HasSubstr("no such environment"));
 }
 

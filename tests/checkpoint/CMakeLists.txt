@@ -1,1 +1,1 @@
-tintype_add_tests(checkpoint tintype_checkpoint)
+tintype_add_tests(checkpoint tintype_compare tintype_session)

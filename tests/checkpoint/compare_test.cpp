@@ -1,5 +1,3 @@
-#include "checkpoint/compare.h"
-
 #include <gmock/gmock.h>
 
 #include <cmath>
@@ -7,6 +5,7 @@
 #include <random>
 
 #include "checkpoint/project.h"
+#include "compare/compare.h"
 #include "image/read_image.h"
 #include "image/write_image.h"
 
@@ -37,15 +36,15 @@ Picture simulate(uint64_t seed, Noise noise = {}, const std::function<double(int
     const int half = noise.samples / 2;
     std::gamma_distribution<double> usual(half);
     std::binomial_distribution<int> fireflies(half, noise.firefly_chance);
-    Accumulation film{.film = Raster<kernel::FilmPixel>({side, side})};
+    Accumulation film{.film = HostFilm({side, side})};
     for (int y = 0; y < side; ++y) {
         for (int x = 0; x < side; ++x) {
             for (int h = 0; h < 2; ++h) {
                 const double sum = noise.firefly_chance > 0
                                        ? 0.8 * usual(random) + 0.2 * fireflies(random) / noise.firefly_chance
                                        : usual(random);
-                film.film.at(x, y).sum[h] = {glm::dvec3(1, 0.8, 0.5) * (sum * light(x, y)), half};
-                film.film.at(x, y).count[h] = half;
+                film.film.pixels()[y * side + x].sum[h] = {glm::dvec3(1, 0.8, 0.5) * (sum * light(x, y)), half};
+                film.film.pixels()[y * side + x].count[h] = half;
             }
         }
     }

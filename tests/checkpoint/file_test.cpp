@@ -1,5 +1,3 @@
-#include "checkpoint/file.h"
-
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <sys/resource.h>
@@ -10,12 +8,13 @@
 #include <glm/geometric.hpp>
 #include <random>
 
-#include "checkpoint/channels.h"
-#include "checkpoint/picture.h"
+#include "checkpoint/file.h"
 #include "checkpoint/project.h"
+#include "compare/picture.h"
 #include "core/files.h"
 #include "core/scope_exit.h"
 #include "core/text.h"
+#include "film/channels.h"
 #include "image/read_image.h"
 #include "image/write_image.h"
 
@@ -29,7 +28,7 @@ using testing::Not;
 
 std::set<FilmLayer> every_layer() {
     std::set<FilmLayer> layers;
-    for (const LayerName& entry : saved_layers) layers.insert(entry.layer);
+    for (const LayerInfo& entry : saved_layers()) layers.insert(entry.layer);
     return layers;
 }
 
@@ -114,7 +113,8 @@ TEST_F(SavedRender, KeepsEveryFieldInFullPrecision) {
     recipe.look = {-1.1f, ToneMap::neutral};
     recipe.layers = {FilmLayer::depth, FilmLayer::samples};
     recipe.denoise = true;
-    recipe.target = {1000, 60.5, 0.3, Shard{2, 7}};
+    recipe.target = {1000, 60.5, 0.3};
+    recipe.shard = {2, 7};
     recipe.seconds = 12.345;
     keep(saved);
 
@@ -133,6 +133,7 @@ TEST_F(SavedRender, KeepsEveryFieldInFullPrecision) {
         EXPECT_EQ(read.recipe.layers, recipe.layers);
         EXPECT_TRUE(read.recipe.denoise);
         EXPECT_EQ(read.recipe.target, recipe.target);
+        EXPECT_EQ(read.recipe.shard, recipe.shard);
         EXPECT_EQ(read.recipe.seconds, 12.345);
     }
 }
@@ -208,7 +209,7 @@ TEST_F(SavedRender, IsReadByOpenExrsTools) {
     const auto header = run_tool("exrheader", shell_quote(file.string()));
     if (!header) GTEST_SKIP() << "exrheader, of the package openexr, is not installed";
     EXPECT_THAT(*header, AllOf(HasSubstr("R, 32-bit floating-point"), HasSubstr("Albedo.G, 32-bit floating-point"),
-                               HasSubstr("tintype:version (type int): 1"), HasSubstr("\"seed 0 first 0 count 4\""),
+                               HasSubstr("tintype:version (type int): 2"), HasSubstr("\"seed 0 first 0 count 4\""),
                                HasSubstr("tintype:camera:eye (type v3d)"), Not(HasSubstr("incomplete"))));
 
     // Rewriting it without loss does not stop it being continued.
@@ -278,11 +279,11 @@ TEST_F(SavedRender, ABadAttributeIsNamed) {
         const char* message;
     };
     const std::vector<Case> cases{
-        {"version", 2, "version 2 of the format, and this Tintype reads up to version 1; use a newer Tintype"},
+        {"version", 3, "version 3 of the format, and this Tintype reads up to version 2; use a newer Tintype"},
         {"version", "1", "tintype:version has the wrong type"},
         {"sampler", std::nullopt, "tintype:sampler is missing"},
         {"filter", "\x1b[2J", "tintype:filter is \"\\x1b[2J\""},
-        {"seed", "-1", "tintype:seed has \"-1\""},
+        {"seed", "-1", "tintype:seed is \"-1\""},
         {"samples", 5, "tintype:samples is not the number"},
         {"ranges", "seed 0 first 0 count 3; seed 0 first 2 count 1", "tintype:ranges cannot be right"},
         {"ranges", "seed 0 first 4294967295 count 4", "tintype:ranges cannot be right"},
@@ -295,6 +296,7 @@ TEST_F(SavedRender, ABadAttributeIsNamed) {
         {"camera:eye", job.settings.camera.target, "tintype:camera:target is at the eye"},
         {"target:shard", "3/3", "tintype:target:shard is \"3/3\""},
         {"scene", std::string("a\0b", 3), "tintype:scene is not a path"},
+        {"scene:relative", std::string("a\0b", 3), "tintype:scene:relative is not a path"},
         {"fingerprint:files", std::nullopt, "tintype:fingerprint is not that of its parts"},
     };
     for (const Case& bad : cases) {

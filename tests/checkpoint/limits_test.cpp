@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "checkpoint/channels.h"
 #include "checkpoint/merge.h"
 #include "checkpoint/project.h"
 #include "core/digest.h"
 #include "core/files.h"
+#include "film/channels.h"
 #include "image/write_image.h"
 #include "support/caps.h"
 

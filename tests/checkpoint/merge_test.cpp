@@ -1,8 +1,7 @@
-#include "checkpoint/merge.h"
-
 #include <gmock/gmock.h>
 
 #include "checkpoint/differences.h"
+#include "checkpoint/merge.h"
 #include "checkpoint/project.h"
 #include "core/digest.h"
 #include "core/files.h"
@@ -19,11 +18,18 @@ class Project : public testing::Test {
 protected:
     /// How the scene on disk differs from the one that was loaded at first.
     std::vector<std::string> changes(const SceneSource& now) const {
-        return scene_differences(job.recipe, "a.exr", load_job(now).recipe);
+        return scene_differences({job.recipe}, "a.exr", load_job(now).recipe);
     }
 
     void append(const fs::path& name, std::string_view bytes) const {
         scratch.write(name, read_file(scratch / name) + std::string(bytes));
+    }
+
+    /// Changes the last texel of a PFM.
+    void repaint(const fs::path& name) const {
+        std::string bytes = read_file(scratch / name);
+        bytes[bytes.size() - 2] ^= 1;
+        scratch.write(name, bytes);
     }
 
     void keep(const Checkpoint& checkpoint, const fs::path& name) const {
@@ -32,7 +38,8 @@ protected:
 
     Checkpoint shard(uint32_t samples, uint32_t index, uint32_t count) {
         const SampleRange range = shard_of(job.settings.seed, samples, index, count);
-        job.recipe.target = {.samples = samples, .shard = Shard{index, count}};
+        job.recipe.target = {.samples = samples};
+        job.recipe.shard = {index, count};
         job.recipe.seconds = 1;
         keep(job.render(range.count, range.first), "shard.exr");
         return read_checkpoint(scratch / "shard.exr");
@@ -63,8 +70,11 @@ TEST_F(Fingerprints, DescribeWhatWasLoadedThoughTheFilesChange) {
     const Scene scene = load_source(source, warnings);
     append("project/scene.toml", "\n");
     append("project/textures/tiles.pfm", "\n");
-    EXPECT_THAT(changes(source), ElementsAre("scene.toml has changed", "textures/tiles.pfm has changed"));
-    EXPECT_EQ(fingerprint_of(source, scene.sources, log), job.recipe.fingerprint);
+    EXPECT_THAT(changes(source), IsEmpty());
+    repaint("project/sky.pfm");
+    EXPECT_THAT(changes(source), ElementsAre("scene.toml has changed", "textures/tiles.pfm has changed",
+                                             "sky.pfm has changed", "the scene differs in its environment"));
+    EXPECT_EQ(fingerprint_of(source, scene, log), job.recipe.fingerprint);
 }
 
 TEST_F(Fingerprints, SurviveMovingAndRenaming) {
@@ -85,23 +95,33 @@ TEST_F(Fingerprints, AllowForATextureThatStaysWhileItsSceneMoves) {
 
 TEST_F(Differences, NameAFileThatHasGoneOrAppeared) {
     fs::remove(scratch / "project/textures/tiles.pfm");
-    EXPECT_THAT(changes(source), ElementsAre("textures/tiles.pfm is missing"));
-    EXPECT_THAT(scene_differences(load_job(source).recipe, "a.exr", job.recipe),
-                ElementsAre("textures/tiles.pfm was not read for a.exr"));
+    EXPECT_THAT(changes(source), ElementsAre("textures/tiles.pfm is missing", "the scene differs in its materials"));
+    EXPECT_THAT(scene_differences({load_job(source).recipe}, "a.exr", job.recipe),
+                ElementsAre("textures/tiles.pfm was not read for a.exr", "the scene differs in its materials"));
 }
 
 TEST_F(Differences, NameTheSceneAndItsOptions) {
-    EXPECT_THAT(changes({}), ElementsAre("the scene is scene.toml in a.exr, not the built-in scene"));
+    EXPECT_THAT(changes({}),
+                ElementsAre("the scene is scene.toml in a.exr, not the built-in scene", HasSubstr("shapes")));
     EXPECT_THAT(changes({.file = source.file, .environment = "sky"}),
-                ElementsAre(testing::EndsWith("sky.pfm in a.exr, not sky")));
+                ElementsAre(testing::EndsWith("sky.pfm in a.exr, not sky"), HasSubstr("environment")));
     Recipe other = job.recipe;
     other.source.import.frame_time = 0.5;
     other.source.edits = "# an edit";
-    EXPECT_THAT(
-        scene_differences(job.recipe, "a.exr", other),
-        ElementsAre("--frame-time was not given for a.exr, but is 0.5 now", "a.exr has no edits from the viewer"));
-    append("project/sky.pfm", "\n");
-    EXPECT_THAT(changes(source), ElementsAre("sky.pfm has changed"));
+    EXPECT_THAT(scene_differences({job.recipe}, "a.exr", other), IsEmpty()) << "they changed nothing that was loaded";
+    other.fingerprint.loaded.parts["shapes"] = "moved";
+    EXPECT_THAT(scene_differences({job.recipe}, "a.exr", other),
+                ElementsAre("--frame-time was not given for a.exr, but is 0.5 now",
+                            "a.exr has no edits from the viewer", "the scene differs in its shapes"));
+}
+
+TEST_F(Differences, EditsAreTheSameHoweverTheyAreSpaced) {
+    Recipe saved, wanted;
+    saved.source.edits = "[[edit.object]]\nname = \"a\"\nmove = [1, 2, 3]\n";
+    wanted.source.edits = "[[edit.object]]\nmove = [ 1, 2, 3 ]\nname = 'a'\n";
+    EXPECT_THAT(scene_differences({saved}, "a.exr", wanted), IsEmpty());
+    wanted.source.edits += "visible = false\n";
+    EXPECT_THAT(scene_differences({saved}, "a.exr", wanted), ElementsAre("a.exr has other edits from the viewer"));
 }
 
 TEST_F(Differences, NameEverySettingThatAffectsTheImage) {
@@ -136,7 +156,7 @@ TEST_F(Differences, NameEverySettingThatAffectsTheImage) {
 
 TEST_F(Differences, StopAChangedSceneFromBeingResumed) {
     keep(job.render(2), "a.exr");
-    append("project/textures/tiles.pfm", "\n");
+    repaint("project/textures/tiles.pfm");
     EXPECT_THAT(error_from([&] { resume(scratch / "a.exr", 4); }),
                 HasSubstr("a.exr: it cannot be continued: textures/tiles.pfm has changed"));
 }
@@ -150,12 +170,12 @@ TEST_F(Places, AreFoundWhenTheRenderOrBothHaveMoved) {
             ->recipe.source.file->lexically_relative(fs::canonical(scratch.path()));
     };
     fs::copy(scratch / "project/out/a.exr", scratch / "alone.exr");
-    EXPECT_EQ(scene_for("alone.exr"), "project/scene.toml");
+    EXPECT_THAT(error_from([&] { resume(scratch / "alone.exr", 4); }), HasSubstr("scene.toml: cannot read"));
 
     fs::copy(scratch / "project", scratch / "copy", fs::copy_options::recursive);
     EXPECT_EQ(scene_for("copy/out/a.exr"), "copy/scene.toml");
     append("copy/scene.toml", "\n");
-    EXPECT_EQ(scene_for("copy/out/a.exr"), "project/scene.toml");
+    EXPECT_EQ(scene_for("copy/out/a.exr"), "copy/scene.toml");
 
     fs::rename(scratch / "project", scratch / "moved");
     EXPECT_EQ(scene_for("moved/out/a.exr"), "moved/scene.toml");
@@ -180,7 +200,8 @@ TEST_F(Merging, ShardsInAnyOrderEqualTheWholeRender) {
         for (const uint32_t index : {3, 0, 4, 1, 2}) merger.add(shard(samples, index, 5), "shard.exr");
         const auto& [recipe, merged] = merger.result();
         EXPECT_EQ(merged.held, whole.held);
-        EXPECT_EQ(recipe.target, Target{.samples = samples});
+        EXPECT_EQ(recipe.target, StopLimits{.samples = samples});
+        EXPECT_FALSE(recipe.shard);
         EXPECT_EQ(recipe.seconds, 5);
         EXPECT_LT(worst_difference(average(merged), average(whole)), 1e-6);
         EXPECT_LT(worst_difference(layer_image(merged, FilmLayer::albedo), layer_image(whole, FilmLayer::albedo)),
@@ -234,7 +255,7 @@ TEST_F(Merging, RefusalsNameTheFilesAndChangeNothing) {
     EXPECT_THAT(refusal(6), HasSubstr("c.exr: it repeats samples 6 to 7 of seed 0, which b.exr has too"));
     job.settings.max_bounces = 2;
     EXPECT_THAT(refusal(8), HasSubstr("c.exr: it has other options than a.exr: --max-bounces is none in a.exr, not 2"));
-    append("project/textures/tiles.pfm", "\n");
+    repaint("project/textures/tiles.pfm");
     job = load_job(source);
     EXPECT_THAT(refusal(8), HasSubstr("c.exr: it has a different scene than a.exr: textures/tiles.pfm has changed"));
     EXPECT_EQ(merger.result().accumulation.samples, 8);

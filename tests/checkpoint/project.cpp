@@ -29,7 +29,7 @@ Job load_job(const SceneSource& source) {
     const ReadLog log;
     Warnings warnings;
     Job job{.scene = load_source(source, warnings)};
-    job.recipe = {.source = source, .fingerprint = fingerprint_of(source, job.scene.sources, log)};
+    job.recipe = {.source = source, .fingerprint = fingerprint_of(source, job.scene, log)};
     job.settings = {.camera = job.scene.cameras.at(0), .resolution = {24, 16}};
     return job;
 }
@@ -44,7 +44,8 @@ SceneSource copy_project(const fs::path& folder) {
 Checkpoint resume(const fs::path& file, uint32_t samples) {
     const Checkpoint saved = read_checkpoint(file);
     const Job job = load_job(saved.recipe.source);
-    require_same_render(saved, file.filename().string(), job.recipe, saved.accumulation.settings);
+    if (const auto reason = why_not_continued(saved, file.filename().string(), job.recipe, saved.accumulation.settings))
+        throw Error(*reason);
     Renderer renderer(job.scene, choose_device("cpu"));
     renderer.resume(saved.accumulation, film_layers_for(saved.recipe));
     return {saved.recipe, finish(renderer, samples)};

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "cli/arguments.h"
-#include "core/memory_limit.h"
+#include "core/platform/memory.h"
 #include "support/caps.h"
 #include "support/program.h"
 

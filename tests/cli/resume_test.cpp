@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <nlohmann/json.hpp>
 #include <random>
-#include <thread>
 
 #include "checkpoint/file.h"
 #include "core/files.h"
@@ -82,7 +82,7 @@ TEST_F(Resume, AConflictingOptionIsNamed) {
     for (const std::string option :
          {"--seed 1", "--sampler philox", "--filter box", "--max-bounces 3", "--resolution 8x8", "--transparent",
           "--repair-normals off", "--adaptive", "--env sky", "--fov 20", "--aperture 0.5", "--eye 1,1,1 --target 0,0,0",
-          "--frame-time 2", "--shard 0/2"}) {
+          "--shard 0/2"}) {
         SCOPED_TRACE(option);
         expect_failure(run("render --resume a.exr --spp 99 -o a.exr " + option), 1, option.substr(0, option.find(' ')));
     }
@@ -196,8 +196,11 @@ TEST_F(Resume, ASecondSignalExitsAtOnce) {
     wait_for_words("Saving checkpoints");
     kill(process, SIGTERM);
     wait_for_words("To continue");
-    std::this_thread::sleep_for(std::chrono::milliseconds(300));  // any sooner, it counts as the same request
-    kill(process, SIGINT);
+    wait_until([&] {  // one that follows the first closely counts as the same request
+        siginfo_t ended{};
+        kill(process, SIGINT);
+        return waitid(P_PID, process, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && ended.si_pid == process;
+    });
     EXPECT_EQ(finish(process).exit_code, 130);
     expect_resumes_truly("a.exr");
 }
@@ -225,7 +228,7 @@ TEST_F(Resume, EveryFileLeftByAHundredKillsOpensAndResumes) {
         const int process = start(fmt::format("render {} {} {} --checkpoint 0.001 -o out/a.exr", from, size, endless));
         wait_for_words("Rendering");
         if (trial % kills_in_a_row == 1) wait_until([&] { return exists("out/a.exr"); });
-        std::this_thread::sleep_for(std::chrono::microseconds(random() % 60'000));
+        wait_until([polls = random() % 20]() mutable { return polls-- == 0; });  // any moment will do
         kill(process, SIGKILL);
         ASSERT_EQ(finish(process).exit_code, -SIGKILL);
 

@@ -6,7 +6,7 @@
 
 #include "checkpoint/file.h"
 #include "core/files.h"
-#include "core/platform.h"
+#include "core/platform/process.h"
 #include "denoise/denoiser.h"
 #include "support/program.h"
 
@@ -159,7 +159,7 @@ TEST_F(Samples, LayersSurviveResumingAndMergingAndLeaveTheColourAlone) {
     succeed("render --resume parts.exr --spp 16");
 
     const Checkpoint whole = saved("whole.exr"), parts = saved("parts.exr");
-    EXPECT_EQ(parts.recipe.layers.size(), saved_layers.size());
+    EXPECT_EQ(parts.recipe.layers.size(), saved_layers().size());
     for (const FilmLayer layer : {FilmLayer::albedo, FilmLayer::depth, FilmLayer::samples}) {
         EXPECT_LE(relative_difference(layer_image(parts.accumulation, layer), layer_image(whole.accumulation, layer)),
                   same_render);

@@ -22,9 +22,9 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
-using Surroundings = CommandLineWithScene;
+using LoadedEnvironment = CommandLineWithScene;
 
-TEST_F(Surroundings, NoLocaleChangesWhatIsReadOrWritten) {
+TEST_F(LoadedEnvironment, NoLocaleChangesWhatIsReadOrWritten) {
     const Scratch locales;
     const auto turkish = build_turkish_locale(locales);
     if (!turkish) GTEST_SKIP() << "the package locales is not installed";
@@ -44,7 +44,7 @@ TEST_F(Surroundings, NoLocaleChangesWhatIsReadOrWritten) {
     EXPECT_EQ(results("LC_ALL=xx_YY.UTF-8"), plain);
 }
 
-TEST_F(Surroundings, AnotherReaderFindsCornersCoverageAndAMillionInTheExr) {
+TEST_F(LoadedEnvironment, AnotherReaderFindsCornersCoverageAndAMillionInTheExr) {
     if (finish(start_command("sh -c 'command -v oiiotool'")).exit_code != 0) {
         GTEST_SKIP() << "oiiotool, of the package openimageio-tools, is not installed";
     }
@@ -68,7 +68,7 @@ TEST_F(Surroundings, AnotherReaderFindsCornersCoverageAndAMillionInTheExr) {
                       HasSubstr("(1, 1): 0.500000000 0.500000000 0.500000000 0.500000000")));
 }
 
-TEST_F(Surroundings, MoreThanFourBillionSamplesAreResumedMergedAndCompared) {
+TEST_F(LoadedEnvironment, MoreThanFourBillionSamplesAreResumedMergedAndCompared) {
     constexpr uint32_t held = 1'000'000'000;  // for each of 384 pixels
     for (const uint64_t seed : {0, 1}) {
         const std::string name = fmt::format("{}.exr", seed);
@@ -76,7 +76,7 @@ TEST_F(Surroundings, MoreThanFourBillionSamplesAreResumedMergedAndCompared) {
         Checkpoint grown = read_checkpoint(folder / name);
         grown.accumulation.samples = held;
         grown.accumulation.held = {.ranges = {{seed, 0, held}}};
-        for (kernel::FilmPixel& pixel : grown.accumulation.film.pixels) {
+        for (kernel::ColorPixel& pixel : grown.accumulation.film.pixels()) {
             pixel = {{pixel.sum[0] * (held / 4.0), pixel.sum[1] * (held / 4.0)}, {held / 2, held / 2}};
         }
         save(folder / name, grown.accumulation, grown.recipe);
@@ -94,7 +94,7 @@ TEST_F(Surroundings, MoreThanFourBillionSamplesAreResumedMergedAndCompared) {
     expect_failure(run("merge more.exr 1.exr -o c.exr"), 1, "repeats samples 0 to 999999999");
 }
 
-TEST_F(Surroundings, NoNameInASceneOrARecipeChoosesWhereFilesGo) {
+TEST_F(LoadedEnvironment, NoNameInASceneOrARecipeChoosesWhereFilesGo) {
     folder.write("in/a.pbrt", R"(Film "rgb" "string filename" "../chosen.exr" Camera "perspective"
                                  WorldBegin Translate 0 0 3 Shape "sphere")");
     folder.write("in/a.toml", "camera = { name = '../chosen-%d', eye = [0, 0, 4] }\nsphere = [{ name = '/chosen' }]");
@@ -112,7 +112,7 @@ TEST_F(Surroundings, NoNameInASceneOrARecipeChoosesWhereFilesGo) {
                                                      "out/b-0000.png", "out/.b.png.frames"));
 }
 
-TEST_F(Surroundings, ARecipeThatNamesAPipeOrAFolderIsRefused) {
+TEST_F(LoadedEnvironment, ARecipeThatNamesAPipeOrAFolderIsRefused) {
     succeed("render a.toml --spp 1 -o a.exr");
     ASSERT_EQ(mkfifo((folder / "pipe.toml").c_str(), 0600), 0);
     const Checkpoint saved = read_checkpoint(folder / "a.exr");
@@ -128,24 +128,25 @@ TEST_F(Surroundings, ARecipeThatNamesAPipeOrAFolderIsRefused) {
     expect_failure(resume_with({.file = folder / "a.toml", .edits = "base = 'a.toml'"}), 1, "the saved edits");
 }
 
-TEST_F(Surroundings, ALedgerIsNeverWrittenThroughALinkAndOneThatIsDamagedIsReplaced) {
+TEST_F(LoadedEnvironment, ALedgerIsNeverWrittenThroughALinkAndOneThatIsDamagedIsReplaced) {
     const auto skipped = [&] {
         return Json::parse(succeed("render a.toml --turntable 3 --spp 1 -o a.png --json").out)["frames"]["skipped"];
     };
+    constexpr size_t frame_bytes = 66;  // two lines
     const fs::path ledger = folder / ".a.png.frames";
     fs::create_symlink(folder.write("precious", "not a ledger\n"), ledger);
     EXPECT_EQ(skipped(), 0);
     EXPECT_EQ(read_file(folder / "precious"), "not a ledger\n");
-    EXPECT_EQ(fs::file_size(ledger), 3 * 33);
+    EXPECT_EQ(fs::file_size(ledger), 3 * frame_bytes);
 
-    fs::resize_file(ledger, 2 * 33 + 9);
+    fs::resize_file(ledger, 2 * frame_bytes + 9);
     EXPECT_EQ(skipped(), 2);
-    EXPECT_EQ(fs::file_size(ledger), 3 * 33);
+    EXPECT_EQ(fs::file_size(ledger), 3 * frame_bytes);
     fs::resize_file(ledger, uint64_t{1} << 36);  // a hole, which takes no room
     EXPECT_EQ(skipped(), 0);
 }
 
-TEST_F(Surroundings, NamesFromAFileStayTextInEveryMessage) {
+TEST_F(LoadedEnvironment, NamesFromAFileStayTextInEveryMessage) {
     folder.write("odd.toml", R"(
         camera = { name = "%s%n{}\u001b]0;x\u0007\u009b\nerror: forged", eye = [0, 0, 4] }
         sphere = [{ material = { color = "\u001b[2J\n.png" } }]
@@ -157,7 +158,7 @@ TEST_F(Surroundings, NamesFromAFileStayTextInEveryMessage) {
     }
 }
 
-TEST_F(Surroundings, AFloodOfWarningsIsCutShortExceptByInfo) {
+TEST_F(LoadedEnvironment, AFloodOfWarningsIsCutShortExceptByInfo) {
     std::string text;
     for (int i = 0; i < 150; ++i) text += fmt::format("[[sphere]]\nmaterial = {{ color = 'lost-{}.png' }}\n", i);
     folder.write("many.toml", text);
@@ -167,7 +168,7 @@ TEST_F(Surroundings, AFloodOfWarningsIsCutShortExceptByInfo) {
     EXPECT_THAT(succeed("info many.toml").out, HasSubstr("lost-149"));
 }
 
-TEST_F(Surroundings, InfoSaysWhatRenderWouldRefuse) {
+TEST_F(LoadedEnvironment, InfoSaysWhatRenderWouldRefuse) {
     folder.write("vast.toml", "sphere = [{ radius = 1e13 }]");
     EXPECT_THAT(succeed("info vast.toml").out, HasSubstr("it cannot be rendered: the scene is 3.46e+13 units across"));
 }

@@ -1,11 +1,10 @@
-#include "core/files.h"
-
 #include <gmock/gmock.h>
 
 #include <array>
 
 #include "core/atomic_file.h"
 #include "core/digest.h"
+#include "core/files.h"
 #include "core/folder_listings.h"
 #include "core/read_log.h"
 #include "support/files.h"

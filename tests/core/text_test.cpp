@@ -1,11 +1,10 @@
-#include "core/text.h"
-
 #include <gmock/gmock.h>
 
 #include <array>
 #include <cstdlib>
 
 #include "core/files.h"
+#include "core/text.h"
 #include "core/warnings.h"
 #include "support/files.h"
 
@@ -60,7 +59,8 @@ TEST(Text, OnlyWhatCanBeShownIsPrintable) {
 }
 
 TEST(Text, AMessageKeepsBothEndsOfAVeryLongPart) {
-    const std::string line = describe({"a.obj:1", "no material " + std::string(1'000'000, 'n') + " here", "add it"});
+    const std::string name(1'000'000, 'n');
+    const std::string line = describe({"a.obj:1", "no material " + name + " here", "add it"});
     EXPECT_THAT(line, testing::MatchesRegex("a.obj:1: no material n+[.]{3}n+ here; add it"));
     EXPECT_LT(line.size(), 500);
     EXPECT_THAT(suggest("position", std::vector<std::string_view>(1000, "a")), testing::EndsWith("a or 940 others"));

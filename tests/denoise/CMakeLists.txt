@@ -1,1 +1,1 @@
-tintype_add_tests(denoise tintype_denoise tintype_import)
+tintype_add_tests(denoise tintype_session tintype_import)

@@ -1,5 +1,3 @@
-#include "denoise/denoiser.h"
-
 #include <gmock/gmock.h>
 
 #include <atomic>
@@ -9,7 +7,8 @@
 #include <glm/geometric.hpp>
 #include <random>
 
-#include "core/platform.h"
+#include "core/platform/process.h"
+#include "denoise/denoiser.h"
 #include "import/import.h"
 #include "render/renderer.h"
 #include "support/files.h"
@@ -51,7 +50,7 @@ protected:
 TEST_F(Denoising, BringsARenderCloserAndKeepsItsAlpha) {
     Denoiser denoiser;
     EXPECT_THAT(denoiser.description(), testing::StartsWith("Open Image Denoise 2."));
-    const Accumulation noisy = render_box(4, 1, {.surface = true});
+    const Accumulation noisy = render_box(4, 1, {.sums = {FilmSum::surface}});
     const FloatImage before = average(noisy), after = *denoiser.denoise(noisy);
     const FloatImage reference =
         average(render_box(96, 2));  // after it, to show that the renderer's threads still work

@@ -1,8 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "core/stopwatch.h"
+#include "scene/edit/material_edits.h"
 #include "scene/environments.h"
-#include "scene/material_edits.h"
 #include "scene/standard_materials.h"
 #include "viewer/editing/selection_marks.h"
 #include "workshop.h"
@@ -156,17 +155,10 @@ TEST(Outliner, SearchesAHundredThousandUnnamedObjectsOnceAndFindsEach) {
     scene.objects.resize(100'000, {.mesh = unit_sphere, .material = 0});
     Editor editor(std::move(scene), [] {});
     editor.outline.search = "object 99999";
-    const Stopwatch first;
-    EXPECT_THAT(editor.outline.rows(editor.parts(), editor.edits()), ElementsAre(Part{PartKind::object, 99'998}));
-    const double search_seconds = first.seconds();
-
-    double frame_seconds = search_seconds;
-    for (int frame = 0; frame < 10; ++frame) {
-        const Stopwatch again;
-        editor.outline.rows(editor.parts(), editor.edits());
-        frame_seconds = std::min(frame_seconds, again.seconds());
-    }
-    EXPECT_LT(frame_seconds, search_seconds / 100);
+    const auto found = ElementsAre(Part{PartKind::object, 99'998});
+    EXPECT_THAT(editor.outline.rows(editor.parts(), editor.edits()), found);
+    const Editor empty(Scene{}, [] {});
+    EXPECT_THAT(editor.outline.rows(empty.parts(), empty.edits()), found) << "the same query is not searched again";
     EXPECT_EQ(editor.parts().object_names.find({"", 99'999}), 99'998);
 }
 

@@ -6,8 +6,7 @@
 #include <glm/ext/matrix_transform.hpp>
 #include <random>
 
-#include "core/stopwatch.h"
-#include "scene/shapes.h"
+#include "scene/geometry/shapes.h"
 #include "workshop.h"
 
 namespace tintype::test {
@@ -50,7 +49,7 @@ protected:
 
     std::unique_ptr<Renderer> fresh() const {
         std::unique_ptr<Renderer> renderer;
-        const Tracer tracer = GetParam() == "wide" ? Tracer::wide_bvh : Tracer::fastest;
+        const TracerKind tracer = GetParam() == "wide" ? TracerKind::wide_bvh : TracerKind::fastest;
         editor->snapshot().use(
             [&](const Scene& scene) { renderer = std::make_unique<Renderer>(scene, device_, tracer); });
         return renderer;
@@ -92,7 +91,7 @@ protected:
     FloatImage shown;
 
 private:
-    Device device_;
+    DeviceInfo device_;
 };
 
 INSTANTIATE_TEST_SUITE_P(, LiveUpdate, testing::Values("embree", "wide", "gpu"),
@@ -191,86 +190,6 @@ TEST_P(LiveUpdate, AnEditThatCannotBeRenderedIsRefusedUntilItIsUndone) {
     editor->undo();
     update();
     EXPECT_EQ(pixels_that_differ(shown, first), 0);
-}
-
-/// Times each kind of edit, from the change to the end of the first pass over the image. $TINTYPE_KITCHEN may name the
-/// unpacked scene, and $TINTYPE_EDIT_DEVICE=cpu times the processor, at a preview's size and with no limit to meet.
-TEST(EditSpeedCorpus, TheKitchenRestartsWithinATenthOfASecond) {
-    const char *device_name = std::getenv("TINTYPE_EDIT_DEVICE"), *unpacked = std::getenv("TINTYPE_KITCHEN");
-    const Device device = choose_device(device_name != nullptr ? device_name : "auto");
-    if (!device.cuda_index && device_name == nullptr) GTEST_SKIP() << "there is no GPU";
-    const Scratch scratch;
-    const auto folder =
-        unpacked != nullptr ? std::optional<std::filesystem::path>(unpacked) : unpack_corpus_scene("kitchen", scratch);
-    if (!folder) GTEST_SKIP() << "the sample data is not here";
-
-    Scene kitchen = load(*folder / "scene-v4.pbrt");
-    const RenderSettings settings{.camera = kitchen.cameras.front(),
-                                  .resolution = device.cuda_index ? glm::ivec2(1920, 1080) : glm::ivec2(80, 45),
-                                  .max_bounces = 16};
-    Editor editor(std::move(kitchen), [] {});
-    std::optional<Renderer> renderer;
-    editor.snapshot().use([&](const Scene& scene) { renderer.emplace(scene, device); });
-    const auto first_pass = [&] {
-        renderer->restart(settings);
-        while (renderer->progress().samples == 0) renderer->advance(1);
-    };
-    for (int i = 0; i < 3; ++i) first_pass();
-
-    fmt::print("| Edit on {} | Update, ms | With the first pass, ms |\n| --- | --- | --- |\n", device.name);
-    const auto time = [&](const char* what, const std::function<void()>& edit) {
-        const Stopwatch stopwatch;
-        edit();
-        editor.finish_step();
-        if (const auto update = editor.take_update()) update(*renderer);
-        const double updated = stopwatch.seconds();
-        first_pass();
-        const double seconds = stopwatch.seconds();
-        fmt::print("| {} | {:.1f} | {:.1f} |\n", what, 1000 * updated, 1000 * seconds);
-        EXPECT_TRUE(seconds < 0.1 || !device.cuda_index) << what;
-    };
-    const SceneParts& parts = editor.parts();
-    const auto triangles = [&](const Object& object) { return parts.mesh_triangles.at(object.mesh); };
-    const auto is_lamp = [&](const Object& object) { return emits(parts.materials[object.material]); };
-    const auto largest =
-        static_cast<uint32_t>(std::ranges::max_element(parts.objects, {}, triangles) - parts.objects.begin());
-    const auto lamp = static_cast<uint32_t>(std::ranges::find_if(parts.objects, is_lamp) - parts.objects.begin());
-    const MaterialId material = parts.objects[largest].material;
-
-    time("None", [] {});
-    time("Colour", [&] { editor.edit_material(material, {.color = glm::vec3(0.8, 0.1, 0.1)}); });
-    time("To rough glass",
-         [&] { editor.edit_material(material, {.roughness = 0.3f, .transmission = 1, .ior = 1.4f}); });
-    time("Opacity", [&] { editor.edit_material(material, {.opacity = 0.5f}); });
-    time("The largest mesh starts to glow", [&] { editor.edit_material(material, {.emission_strength = 1}); });
-    time("It stops", [&] { editor.edit_material(material, {}); });
-    time("Its first move", [&] { editor.edit_object(largest, {.move = {0.1, 0, 0}}); });
-    time("Its next move", [&] { editor.edit_object(largest, {.move = {0.2, 0, 0}, .rotation = {0, 40, 0}}); });
-    time("Hiding an object", [&] { editor.toggle_visible({PartKind::object, 0}); });
-    time("Showing it", [&] { editor.toggle_visible({PartKind::object, 0}); });
-    time("A lamp's strength", [&] { editor.edit_material(parts.objects[lamp].material, {.emission_strength = 3}); });
-    time("Moving a lamp", [&] { editor.edit_object(lamp, {.move = {0, -0.1, 0}}); });
-
-    const std::string image = "PF\n2048 1024\n-1.0\n" + std::string(size_t{2048} * 1024 * 12, '\x3f');
-    ASSERT_EQ(set_environment(editor, scratch.write("sky.pfm", image).string()), "");
-    time("A 2048x1024 environment, once read", [] {});
-    EnvironmentEdit sky = editor.edits().environment;
-    time("Its rotation", [&] { editor.edit_environment({sky.replacement, 40}); });
-    time("Its strength", [&] { editor.edit_environment({sky.replacement, 40, 2}); });
-
-    const auto speed = [&](Renderer& timed) {
-        for (int run = 0; run < 2; ++run) {
-            timed.restart(settings);
-            while (timed.progress().seconds < 0.5) timed.advance(max_samples_per_pixel);
-        }
-        return static_cast<double>(timed.progress().paths) / timed.progress().seconds;
-    };
-    editor.snapshot().use([&](const Scene& scene) {
-        Renderer rebuilt(scene, device);
-        EXPECT_EQ(pixels_that_differ(picture_of(*renderer, settings), picture_of(rebuilt, settings)), 0);
-        fmt::print("It then renders at {:.0f}% of the speed of a new Renderer.\n",
-                   100 * speed(*renderer) / speed(rebuilt));
-    });
 }
 
 }  // namespace

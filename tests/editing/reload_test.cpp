@@ -3,7 +3,6 @@
 #include <atomic>
 #include <ctime>
 #include <fstream>
-#include <thread>
 
 #include "core/file_watcher.h"
 #include "core/files.h"
@@ -19,18 +18,14 @@ using viewer::Editor;
 
 class Watching : public testing::Test {
 protected:
-    void watch(const fs::path& watched) {
-        watcher.emplace(std::vector{watched}, std::chrono::system_clock::now(), [this] { ++calls; });
-    }
+    void watch(const fs::path& watched) { poller.emplace(std::vector{watched}, FilePoller::Time::max()); }
 
-    bool notices() {
-        return eventually([&] { return watcher->take_change(); });
-    }
+    /// A change is reported once, at the second poll that sees it.
+    bool notices() { return !poller->poll() && poller->poll() && !poller->poll(); }
 
     Scratch scratch;
     const fs::path file = scratch.write("models/scene.obj", "one");
-    std::atomic<int> calls = 0;
-    std::optional<FileWatcher> watcher;
+    std::optional<FilePoller> poller;
 };
 
 TEST_F(Watching, SeesEveryWayOfSaving) {
@@ -63,32 +58,25 @@ TEST_F(Watching, SeesAFileAppearInAFolderThatWasNotThereAndTheTargetOfALink) {
 }
 
 TEST_F(Watching, SeesWhatChangedWhileTheSceneWasLoading) {
-    const FileWatcher::Time started = std::chrono::system_clock::now() - 1s;
-    watcher.emplace(std::vector{file}, started, [] {});
-    EXPECT_TRUE(notices());
+    FileWatcher watcher({file}, stamp_of(file).changed - 1s, [] {});
+    EXPECT_TRUE(eventually([&] { return watcher.take_change(); }));
 }
 
-TEST_F(Watching, WaitsForAWriterToFinish) {
+TEST_F(Watching, WaitsWhileAFileKeepsChanging) {
     watch(file);
     std::ofstream slow(file);
     for (int part = 0; part < 3; ++part) {
         slow << "more" << std::flush;
-        std::this_thread::sleep_for(250ms);
+        EXPECT_FALSE(poller->poll());
     }
-    EXPECT_EQ(calls, 0);
-    slow.close();
-    EXPECT_TRUE(notices());
-    EXPECT_TRUE(eventually([&] { return calls == 1; }));
+    EXPECT_TRUE(poller->poll());
 }
 
-TEST_F(Watching, IgnoresNeighboursAndReadersAndRests) {
+TEST_F(Watching, IgnoresNeighboursAndReaders) {
     watch(file);
     scratch.write("models/render.png", "unrelated");
     read_file(file);
-    const std::clock_t before = std::clock();
-    std::this_thread::sleep_for(500ms);
-    EXPECT_LT(std::clock() - before, CLOCKS_PER_SEC / 50);
-    EXPECT_EQ(calls, 0);
+    for (int i = 0; i < 3; ++i) EXPECT_FALSE(poller->poll());
 }
 
 class Reloading : public testing::Test {
@@ -98,7 +86,7 @@ protected:
         editor = std::make_unique<Editor>(load(opened), [] {});
     }
 
-    /// As the session does. Returns the error.
+    /// As the workspace does. Returns the error.
     std::string reload() {
         if (!eventually([&] { return editor->wants_reload(); })) return "the change was not seen";
         try {
@@ -193,6 +181,11 @@ TEST_F(Reloading, AChosenEnvironmentIsWatchedToo) {
     ASSERT_TRUE(eventually([&] { return editor->update().changed; }));
     EXPECT_EQ(editor->surroundings().environment->image.pixels.front().r, 7);
 
+    const SceneEdits read = editor->edits();
+    write_file(scratch / "sky.pfm", grey_pfm(7));
+    ASSERT_TRUE(eventually([&] { return editor->update().changed; }));
+    EXPECT_EQ(editor->edits(), read) << "the same bytes restart nothing";
+
     write_file(scratch / "sky.pfm", "PF");
     Editor::News news;
     ASSERT_TRUE(eventually([&] { return (news = editor->update()).changed; }));
@@ -212,7 +205,9 @@ TEST_F(Reloading, TheUsersEditsLieOverThoseOfTheFileAndSavingCausesNoReload) {
     EXPECT_TRUE(editor->has_unsaved_edits());
 
     editor->save(opened, view_of(load(room)));
-    std::this_thread::sleep_for(500ms);
+    // A watcher that starts later, and has a change to report, is a sign that the editor's has had its chance.
+    FileWatcher later({opened}, {}, [] {});
+    ASSERT_TRUE(eventually([&] { return later.take_change(); }));
     EXPECT_FALSE(editor->wants_reload());
     replace_in(room, "size = 9", "size = 8");
     ASSERT_EQ(reload(), "");

@@ -162,7 +162,7 @@ TEST_F(Saving, TheCopiedCommandGivesThePictureOrSaysWhyNot) {
     EXPECT_THAT(editor.command(view).text, Not(HasSubstr("--eye")));
     view.settings.camera.eye = {-2.0 / 3, 2, 5};
     view.settings.camera.aperture_radius = 0.05;
-    view.look.exposure = -1.5f;
+    view.settings.exposure = -1.5f;
     expect_true();
 
     view = edit_everything(editor, view);
@@ -177,22 +177,46 @@ TEST_F(Saving, TheCopiedCommandGivesThePictureOrSaysWhyNot) {
     EXPECT_THAT(editor.command(view).caveat, HasSubstr("this view"));
 }
 
+TEST_F(Saving, TheCopiedCommandKeepsDefinitionsAndTheUpAxis) {
+    const fs::path file = scratch.write("ball.xml", R"(<scene version="3.0.0"><shape type="sphere">
+        <bsdf type="diffuse"><rgb name="reflectance" value="$paint"/></bsdf></shape></scene>)");
+    Warnings warnings;
+    Scene scene = load_source({.file = file,
+                               .import = {.defines = {{"paint", "0.9, 0.2, 0.1"}}},
+                               .environment = "studio",
+                               .up_axis = glm::dvec3(0, 0, 1)},
+                              warnings);
+    scene.cameras = {{.eye = {4, 0, 1}, .target = {0, 0, 0}}};
+    SavedView view = view_of(scene);
+    view.settings.camera.eye.x = 5;
+    Editor editor(std::move(scene), [] {});
+    const viewer::RenderCommand command = editor.command(view);
+    EXPECT_EQ(command.caveat, "");
+    EXPECT_EQ(colors_that_differ(run(command.text), picture_of(editor, view.settings)), 0) << command.text;
+    expect_reproduced(editor, view);
+}
+
 TEST_F(Saving, ARecipeBringsBackEditsThatWereNeverSaved) {
     const auto recipe_for = [](const SceneSource& source, Scene& scene) {
         const ReadLog log;
         Warnings warnings;
         scene = load_source(source, warnings);
-        return Recipe{.source = source, .fingerprint = fingerprint_of(source, scene.sources, log)};
+        return Recipe{.source = source, .fingerprint = fingerprint_of(source, scene, log)};
     };
     const SavedView view = view_of(load(room));
     Editor(load(room), [] {}).save(scratch / "edited.toml", view);
     Scene scene;
     const Recipe opened = recipe_for({.file = scratch / "edited.toml"}, scene);
     Editor editor(std::move(scene), [] {});
+    const auto fingerprint_but_for_the_view = [&](const SceneSource& source, Scene& loaded) {
+        Fingerprint fingerprint = recipe_for(source, loaded).fingerprint;
+        fingerprint.loaded.views.clear();
+        return fingerprint;
+    };
     const auto expect_resumable = [&] {
         const Recipe recipe = editor.snapshot().recipe(opened);
         Scene again;
-        EXPECT_EQ(recipe_for(recipe.source, again).fingerprint, recipe.fingerprint);
+        EXPECT_EQ(fingerprint_but_for_the_view(recipe.source, again), recipe.fingerprint);
         EXPECT_EQ(pixels_that_differ(picture_of(again, view.settings), picture_of(editor, view.settings)), 0);
     };
     EXPECT_EQ(editor.snapshot().recipe(opened).source.edits, "");
@@ -203,8 +227,10 @@ TEST_F(Saving, ARecipeBringsBackEditsThatWereNeverSaved) {
     const Recipe earlier = editor.snapshot().recipe(opened);
     editor.save(scratch / "edited.toml", view);
     Scene resumed;
-    EXPECT_EQ(recipe_for(earlier.source, resumed).fingerprint, earlier.fingerprint) << "saving spoils no render";
+    EXPECT_EQ(fingerprint_but_for_the_view(earlier.source, resumed), earlier.fingerprint) << "saving spoils no render";
     EXPECT_FALSE(Editor(std::move(resumed), [] {}).has_unsaved_edits()) << "the render holds them";
+    write_file(scratch / "sky.pfm", grey_pfm(7));
+    EXPECT_EQ(editor.snapshot().recipe(opened).fingerprint, earlier.fingerprint) << "what was read stands";
     editor.reset_all();
     expect_resumable();
 }
@@ -220,8 +246,8 @@ TEST_F(Saving, AFileOfEditsMayBeWrittenByHandAndLaidOverAnother) {
     EXPECT_FALSE(scene.objects[scene.edited->parts->object_names.find({"crate", 2}).value()].visible);
     EXPECT_FALSE(scene.environment);
     EXPECT_EQ(scene.origin.file, room);
-    EXPECT_EQ(scene.hints.samples, 9);
-    EXPECT_EQ(scene.hints.max_bounces, 4);
+    EXPECT_EQ(scene.hints->samples, 9);
+    EXPECT_EQ(scene.hints->max_bounces, 4);
 }
 
 TEST_F(Saving, MistakesInAFileOfEditsNameTheLineAndTheCause) {

@@ -52,11 +52,12 @@ Scene load(const std::filesystem::path& file, const ImportOptions& options) {
 }
 
 viewer::SavedView view_of(const Scene& scene) {
-    return {.settings = {.camera = scene.cameras.empty() ? default_camera(scene, 4.0 / 3) : scene.cameras.front(),
-                         .resolution = {32, 24},
-                         .max_bounces = 4,
-                         .repair_normals = scene.repair_normals},
-            .limits = {.samples = samples}};
+    return {.settings = {{.camera = scene.cameras.empty() ? default_camera(scene, 4.0 / 3) : scene.cameras.front(),
+                          .resolution = {32, 24},
+                          .max_bounces = 4,
+                          .repair_normals = scene.hints->repair_normals},
+                         {},
+                         {.samples = samples}}};
 }
 
 uint32_t index_of(const PartNames& names, std::string_view name) { return names.find({std::string(name)}).value(); }

@@ -8,9 +8,9 @@
 #include <glm/vector_relational.hpp>
 
 #include "core/console.h"
-#include "render/renderer.h"
-#include "scene/measure.h"
-#include "scene/mesh_ops.h"
+#include "scene/geometry/measure.h"
+#include "scene/geometry/mesh_ops.h"
+#include "session/session.h"
 
 namespace tintype::fuzz {
 namespace {
@@ -89,8 +89,8 @@ void check_render(const Scene& scene) {
     const RenderSettings settings{.camera = scene.cameras.empty() ? default_camera(scene, 1) : scene.cameras.front(),
                                   .resolution = {4, 4},
                                   .max_bounces = 8,
-                                  .repair_normals = scene.repair_normals};
-    for (const Tracer tracer : {Tracer::fastest, Tracer::wide_bvh}) {
+                                  .repair_normals = scene.hints->repair_normals};
+    for (const TracerKind tracer : {TracerKind::fastest, TracerKind::wide_bvh}) {
         const FloatImage image = average(render(scene, settings, 1, cpu_device(), tracer));
         require(std::ranges::all_of(image.pixels, is_finite<glm::vec4>), "every pixel is finite");
     }

@@ -5,7 +5,7 @@
 #include <gmock/gmock.h>
 #include <zlib.h>
 
-#include "core/memory_limit.h"
+#include "core/platform/memory.h"
 #include "image/exr_file.h"
 #include "image/read_image.h"
 #include "support/caps.h"

@@ -1,11 +1,10 @@
-#include "image/read_image.h"
-
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <map>
 
 #include "core/files.h"
+#include "image/read_image.h"
 #include "support/files.h"
 #include "support/image_magick.h"
 

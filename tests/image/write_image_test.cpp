@@ -1,5 +1,3 @@
-#include "image/write_image.h"
-
 #include <gmock/gmock.h>
 
 #include <glm/vec3.hpp>
@@ -7,6 +5,7 @@
 
 #include "core/files.h"
 #include "image/read_image.h"
+#include "image/write_image.h"
 #include "support/files.h"
 #include "support/image_magick.h"
 

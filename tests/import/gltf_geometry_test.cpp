@@ -1,7 +1,7 @@
 #include <numbers>
 
 #include "gltf_fixture.h"
-#include "scene/tangents.h"
+#include "scene/geometry/tangents.h"
 
 namespace tintype::test {
 namespace {
@@ -163,7 +163,8 @@ TEST_F(GltfGeometry, CamerasAndLightsLookDownMinusZ) {
 TEST_F(GltfGeometry, StrongAndFaintLightsSetTheExposureForWhatIsInView) {
     const auto exposure_under = [&](const std::string& candela) {
         file.set("extensions", "{'KHR_lights_punctual':{'lights':[{'type':'point','intensity':" + candela + "}]}}");
-        return load().hints.exposure;
+        const SettingChoices hints = load().hints;
+        return hints.has(&Settings::exposure) ? std::optional(hints->exposure) : std::nullopt;
     };
     show("'attributes':{'POSITION':0}", "'scale':[60,60,60],'translation':[-20,-20,0]");
     file.add("cameras", "'type':'perspective','perspective':{'yfov':1}");

@@ -4,7 +4,7 @@
 #include <random>
 
 #include "gltf_fixture.h"
-#include "scene/measure.h"
+#include "scene/geometry/measure.h"
 
 namespace tintype::test {
 namespace {
@@ -202,6 +202,40 @@ TEST_F(GltfBadInput, ChangedDigitsAndDataGiveASoundSceneOrAnError) {
     }
     EXPECT_GT(loaded, 100);
     EXPECT_GT(refused, 100);
+}
+
+TEST_F(GltfTest, ANullWhereANumberBelongsIsNamed) {
+    show("'attributes':{'POSITION':0},'material':0");
+    for (const std::string members :
+         {"'baseColorFactor':[1,null,0,1]", "'baseColorFactor':[1,1,0,null]", "'baseColorFactor':null",
+          "'roughnessFactor':null", "'extensions':{'a':{'b':null}}"}) {
+        GltfWriter with_null = file;
+        with_null.add("materials", "'pbrMetallicRoughness':{" + members + "}");
+        load("model.glb", with_null.glb());
+        EXPECT_THAT(warnings.lines(), testing::ElementsAre(testing::HasSubstr("null is not a"))) << members;
+    }
+    file.add("materials", "'name':null,'normalTexture':null,'extras':{'a':null}");
+    load("model.glb", file.glb());
+    EXPECT_THAT(warnings.lines(), testing::IsEmpty());
+}
+
+TEST_F(GltfTest, AFileThatNeedsALaterVersionIsNamed) {
+    show();
+    file.set("asset", "{'version':'2.1','minVersion':'2.0'}");
+    load();
+    EXPECT_TRUE(warnings.empty());
+    file.set("asset", "{'version':'2.1','minVersion':'2.1'}");
+    load();
+    EXPECT_THAT(warnings.lines(),
+                testing::ElementsAre(testing::HasSubstr("asset.minVersion: the file needs glTF 2.1")));
+}
+
+TEST_F(GltfTest, CesiumsCentreMovesTheWholeModel) {
+    show();
+    file.set("extensionsRequired", "['CESIUM_RTC']");
+    file.set("extensions", "{'CESIUM_RTC':{'center':[412000.25,5310000.5,30]}}");
+    EXPECT_THAT(world_position(load(), 0, 1), is_at(412001.25, 30, -5310000.5));
+    EXPECT_TRUE(warnings.empty());
 }
 
 class GltfCorpus : public testing::Test {

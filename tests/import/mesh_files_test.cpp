@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <glm/geometric.hpp>
 
-#include "import/ply/ply.h"
+#include "import/formats.h"
 #include "support/files.h"
 
 namespace tintype {
@@ -22,7 +22,7 @@ std::string bytes_of(std::initializer_list<Number> numbers, bool big_endian = fa
     for (const Number number : numbers) {
         auto digits = std::bit_cast<std::array<char, sizeof(Number)>>(number);
         if (big_endian) std::ranges::reverse(digits);
-        bytes.append(digits.begin(), digits.end());
+        bytes.append(digits.data(), digits.size());
     }
     return bytes;
 }
@@ -94,6 +94,29 @@ TEST_F(Ply, TakesAByteOrderMarkWindowsLineEndsAndGzip) {
 
     std::filesystem::resize_file(scratch / "A.PLY.gz", 40);
     EXPECT_THAT(test::error_from([&] { read_ply_mesh(scratch / "A.PLY.gz", warnings); }), HasSubstr("cut short"));
+}
+
+TEST_F(Ply, FindsABinaryBodyWhateverEndsTheLinesOfItsHeader) {
+    const float starts_with_line_feed = std::bit_cast<float>(0x3f80000aU);
+    const std::string body =
+        bytes_of({starts_with_line_feed, 0.0f, 0.0f, 2.0f, 0.0f, 0.0f, 1.0f, 1.0f, 0.0f}) + "\3" + bytes_of({0, 1, 2});
+    const std::string header =
+        "ply\nformat binary_little_endian 1.0\nelement vertex 3\n" + xyz + "element face 1\n" + index_list;
+    for (const auto& [usual, last] : {std::pair("\n", "\r\n"),
+                                      {"\r\n", "\n"},
+                                      {"\r\n", "\r\n"},
+                                      {"\r", "\r"},
+                                      {"\n", "\r"},
+                                      {"\r", "\r\n"},
+                                      {"\r\r\n", "\r\r\n"}}) {
+        std::string file;
+        for (const char letter : header) {
+            file += letter == '\n' ? usual : std::string(1, letter);
+        }
+        EXPECT_EQ(mesh_of("a.ply", file.append("end_header").append(last).append(body)).positions.at(0).x,
+                  starts_with_line_feed);
+    }
+    EXPECT_TRUE(warnings.empty());
 }
 
 TEST_F(Ply, SkipsValuesThatTheHeaderDoesNotDeclare) {

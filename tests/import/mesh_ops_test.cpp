@@ -1,5 +1,3 @@
-#include "scene/mesh_ops.h"
-
 #include <gmock/gmock.h>
 
 #include <algorithm>
@@ -10,7 +8,8 @@
 #include <numeric>
 #include <random>
 
-#include "scene/shapes.h"
+#include "scene/geometry/mesh_ops.h"
+#include "scene/geometry/shapes.h"
 #include "support/files.h"
 
 namespace tintype {

@@ -71,7 +71,7 @@ TEST_F(MitsubaInput, ErrorsGiveTheLineAndTheCause) {
     }
 }
 
-TEST_F(MitsubaInput, DecimalCommasAreNeverTakenForSeparators) {
+TEST_F(MitsubaInput, CommasSeparateAndDecimalOnesAreSuggestedOnlyOnFailure) {
     const auto lamp = [](const std::string& radiance) {
         return in_sphere("<emitter type='area'>" + radiance + "</emitter>");
     };
@@ -81,8 +81,7 @@ TEST_F(MitsubaInput, DecimalCommasAreNeverTakenForSeparators) {
     };
     for (const std::string& body :
          {lamp("<rgb name='radiance' value='0,5 0,5 1'/>"), lamp("<rgb name='radiance' value='0,5'/>"),
-          lamp("<spectrum name='radiance' value='400:0,450, 500:1000,5'/>"), regular("0,5 0,7 1"), regular("0,5, 0,7"),
-          moved_by("<matrix value='1,5 0,1 0,2 0,3 1,5 0,4 0,5 0 1'/>"),
+          lamp("<spectrum name='radiance' value='400:0,450, 500:1000,5'/>"),
           moved_by("<matrix value='1,5 0 0 0 1 0 0 0 1'/>"),
           in_sphere("<bsdf type='dielectric'><string name='int_ior' value='1,5'/></bsdf>"),
           std::string("<sensor type='perspective'><string name='focal_length' value='52,5mm'/></sensor>")}) {
@@ -91,7 +90,8 @@ TEST_F(MitsubaInput, DecimalCommasAreNeverTakenForSeparators) {
     }
     for (const std::string& body :
          {lamp("<rgb name='radiance' value='1,2,3'/>"), lamp("<rgb name='radiance' value='1,2, 3'/>"), regular("1,2,3"),
-          regular("1,2"), regular("0.5,1 0,1"), moved_by("<matrix value='1,0,0 0,1,0 0,0,1'/>")}) {
+          regular("1,2"), regular("0,5 0,7 1"), moved_by("<translate value='0,0,-1'/>"), regular("0.5,1 0,1"),
+          moved_by("<matrix value='1,0,0 0,1,0 0,0,1'/>")}) {
         EXPECT_EQ(error_of(body), "no error") << body;
     }
 }

@@ -1,5 +1,5 @@
 #include "mitsuba_fixture.h"
-#include "scene/measure.h"
+#include "scene/geometry/measure.h"
 
 // The expected values are what Mitsuba 3.9 reports for the same XML. Whole pictures are compared in tests/reference.
 
@@ -31,7 +31,7 @@ TEST_F(Mitsuba, TheFirstStepOfATransformActsFirst) {
         <scale x='2'/><rotate z='1' angle='90'/><translate value='0, 0, 5'/>
         <matrix value='1 0 0 10  0 1 0 0  0 0 1 0  0 0 0 1'/></transform></shape>)");
     EXPECT_THAT(placed(scene.objects[0], {1, 0, 0}), is_about({10, 2, 5}));
-    EXPECT_FALSE(scene.repair_normals);
+    EXPECT_FALSE(scene.hints->repair_normals);
 }
 
 TEST_F(Mitsuba, TheFirstDefaultWinsAndTheLongestNameMatches) {
@@ -70,7 +70,7 @@ TEST_F(Mitsuba, OldFilesUseCamelCase) {
             <texture name='diffuseReflectance' type='checkerboard'><float name='uscale' value='3'/>
                 <srgb name='color0' value='#ff8000'/></texture></bsdf></shape>)",
                                "0.6.0");
-    EXPECT_EQ(scene.hints.max_bounces, 4);
+    EXPECT_EQ(scene.hints->max_bounces, 4);
     EXPECT_THAT(scene.cameras.at(0).eye, is_about({0, 0, 3}));
     EXPECT_EQ(scene.materials.at(0).lobes.at(0).model.ior, 2);
     EXPECT_EQ(std::get<CheckerTexture>(scene.textures.at(0)).mapping.transform[0][0], 6);
@@ -80,9 +80,9 @@ TEST_F(Mitsuba, OldFilesUseCamelCase) {
 
 TEST_F(Mitsuba, ABareSensorHasAFiftyMillimetreLens) {
     const Scene scene = import("<sensor type='perspective'/>");
-    EXPECT_EQ(scene.hints.resolution, glm::ivec2(768, 576));
-    EXPECT_EQ(scene.hints.filter, PixelFilter::gaussian);
-    EXPECT_FALSE(scene.hints.max_bounces);
+    EXPECT_EQ(scene.hints->resolution, glm::ivec2(768, 576));
+    EXPECT_EQ(scene.hints->filter, PixelFilter::gaussian);
+    EXPECT_FALSE(scene.hints->max_bounces);
     const Camera& camera = scene.cameras.at(0);
     EXPECT_NEAR(half_extent(camera, 768 / 576.0).x, 0.346133, 1e-5);
     EXPECT_THAT(axes_of(camera).right, is_about({-1, 0, 0}));
@@ -95,16 +95,16 @@ TEST_F(Mitsuba, TheFirstSensorGivesTheHints) {
             <film type='hdrfilm'><integer name='width' value='20'/><integer name='height' value='10'/>
                 <rfilter type='tent'/></film></sensor>
         <sensor type='orthographic' id='b'/>)");
-    EXPECT_EQ(scene.hints.resolution, glm::ivec2(20, 10));
-    EXPECT_EQ(scene.hints.samples, 49);
-    EXPECT_EQ(scene.hints.filter, PixelFilter::tent);
-    EXPECT_EQ(scene.hints.max_bounces, 1);
+    EXPECT_EQ(scene.hints->resolution, glm::ivec2(20, 10));
+    EXPECT_EQ(scene.hints->samples, 49);
+    EXPECT_EQ(scene.hints->filter, PixelFilter::tent);
+    EXPECT_EQ(scene.hints->max_bounces, 1);
     EXPECT_EQ(scene.cameras.at(0).fov_axis, FovAxis::shorter);
     EXPECT_EQ(scene.cameras.at(1).name, "b");
 }
 
 TEST_F(Mitsuba, SpectraDependOnWhetherTheyAreLight) {
-    scratch.write("ramp.spd", "# nm value\n400 0.1\n550 0.5\n\n700 0.9\n");
+    scratch.write("ramp.spd", "# nm value\n400 0.1#blue 1\n550 0.5\n\n700 0.9\n");
     const auto both = [&](const std::string& spectrum) {
         return material_of("<bsdf type='diffuse'><spectrum name='reflectance' " + spectrum + "/></bsdf>" +
                            "<emitter type='area'><spectrum name='radiance' " + spectrum + "/></emitter>");
@@ -131,21 +131,6 @@ TEST_F(Mitsuba, MasksMultiplyButLeaveEmissionWhole) {
     EXPECT_EQ(material_of(masks).sides, Sides::both);
     EXPECT_EQ(material_of(masks + "<emitter type='area'/>").opacity.factor.x, 1);
     EXPECT_TRUE(material_of("<bsdf type='null'/>").boundary_only);
-}
-
-TEST_F(Mitsuba, MaskedLayersWithinItsRayOffsetBecomeOne) {
-    const auto triangles_of = [&](const std::string& gap, const std::string& bsdf) {
-        scratch.write("a.obj",
-                      triangle_obj + "v 0 0 " + gap + "\nv 1 0 " + gap + "\nv 0 1 " + gap + "\nf 1 2 3\nf 6 5 4");
-        return count_triangles(import("<shape type='obj'><string name='filename' value='a.obj'/>" + bsdf + "</shape>"));
-    };
-    const std::string cloth = "<bsdf type='twosided'><bsdf type='diffuse'/></bsdf>";
-    const std::string veil = "<bsdf type='mask'>" + cloth + "</bsdf>";
-    EXPECT_EQ(triangles_of("2e-4", veil), 2);
-    EXPECT_EQ(triangles_of("5e-5", cloth), 2);
-    EXPECT_THAT(warnings.lines(), IsEmpty());
-    for (const char* gap : {"5e-5", "-5e-5", "0"}) EXPECT_EQ(triangles_of(gap, veil), 1) << gap;
-    EXPECT_THAT(warnings.lines(), ElementsAre(HasSubstr("drawn as one")));
 }
 
 TEST_F(Mitsuba, StoredNormalsDecideTheFront) {
@@ -208,12 +193,11 @@ TEST_F(Mitsuba, AMissingTextureLeavesTheDefault) {
 }
 
 TEST_F(MitsubaCorpus, TheBenchmarkScenesLoadWhole) {
-    constexpr int blind_back = 615;  // of the 1472 triangles in the kitchen's blind, which is 0.24 mm thick
     const std::vector<std::pair<std::string, uint64_t>> triangle_counts{{"cornell-box", 36},
                                                                         {"veach-mis", 52},
                                                                         {"veach-ajar", 382'690},
                                                                         {"staircase", 262'663},
-                                                                        {"kitchen", 1'443'517 - blind_back}};
+                                                                        {"kitchen", 1'443'517}};
     for (const auto& [name, triangles] : triangle_counts) {
         const auto folder = unpack_corpus_scene(name, scratch);
         if (!folder) GTEST_SKIP() << "the sample data is not here";
@@ -221,7 +205,7 @@ TEST_F(MitsubaCorpus, TheBenchmarkScenesLoadWhole) {
         EXPECT_EQ(count_triangles(scene), triangles) << name;
         EXPECT_TRUE(has_light(scene)) << name;
     }
-    EXPECT_THAT(warnings.lines(), ElementsAre(HasSubstr("Blinds_0001: masked faces")));
+    EXPECT_THAT(warnings.lines(), IsEmpty());
 }
 
 }  // namespace

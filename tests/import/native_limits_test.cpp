@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "core/files.h"
-#include "core/memory_limit.h"
+#include "core/platform/memory.h"
 #include "native_support.h"
 #include "support/caps.h"
 
@@ -197,12 +197,21 @@ TEST_F(BadFiles, AFileIsReadAgainOnlyForAPoseThatItCanHaveAndThatFits) {
     folder.write("a.obj", vertices + face);
     EXPECT_EQ(read("a.toml", numbered("[[model]]\nfile = 'a.obj'\nframe_time = {0}\n", 3)).meshes.size(), 1);
 
-    constexpr uint64_t poses = 5000, texture_bytes = uint64_t{64} << 20;
-    if (memory_limit_bytes() >= poses * texture_bytes) GTEST_SKIP() << "this computer has room for them";
-    folder.write("a.pfm", "Pf\n2048 2048\n-1\n" + std::string(texture_bytes / 4, '\0'));
+    constexpr uint64_t poses = 5000, part_bytes = uint64_t{48} << 20;
+    const std::string posed = numbered("[[model]]\nfile = 'b.toml'\nframe_time = {0}\n", poses);
+    folder.write("a.pfm", "Pf\n2048 2048\n-1\n" + std::string(part_bytes / 3, '\0'));
     folder.write("b.toml", "box.material.color = 'a.pfm'");
-    EXPECT_THAT(capped("a.toml", numbered("[[model]]\nfile = 'b.toml'\nframe_time = {0}\n", poses)),
-                HasSubstr("a.toml:2: the scene's models would take 312.5 GiB"));
+    EXPECT_THAT(capped("a.toml", posed), HasSubstr("or 1000 in all")) << "poses share their images";
+
+    if (memory_limit_bytes() >= poses * part_bytes) GTEST_SKIP() << "this computer has room for them";
+    std::string points(part_bytes, '\0');
+    points[15] = points[31] = '\x3f';  // (0.5, 0, 0) and (0, 0.5, 0) follow the origin
+    folder.write("a.ply",
+                 "ply\nformat binary_little_endian 1.0\nelement vertex 4194304\nproperty float x\nproperty float y\n"
+                 "property float z\nelement face 1\nproperty list uchar uchar vertex_indices\nend_header\n" +
+                     points + "\3\0\1\2"s);
+    folder.write("b.toml", "[[model]]\nfile = 'a.ply'");
+    EXPECT_THAT(capped("a.toml", posed), HasSubstr("a.toml:2: the scene's models would take 234.4 GiB"));
 }
 
 TEST_F(BadFiles, SoundNumbersWhoseProductOverflowsAreRefused) {

@@ -8,9 +8,10 @@
 
 #include "core/files.h"
 #include "core/text.h"
+#include "core/unicode.h"
 #include "import/edit_files.h"
 #include "native_support.h"
-#include "scene/apply_edits.h"
+#include "scene/edit/apply_edits.h"
 
 // Random meshes and edits are written out and read back.
 

@@ -1,11 +1,10 @@
-#include "import/obj/obj.h"
-
 #include <fmt/core.h>
 
 #include <random>
 
+#include "import/obj/obj.h"
 #include "native_support.h"
-#include "scene/measure.h"
+#include "scene/geometry/measure.h"
 
 namespace tintype::test {
 namespace {

@@ -20,7 +20,7 @@ TEST_F(PbrtSyntax, TakesCommentsBareValuesAndAnyLineEnding) {
         "Shape\"sphere\"\" float  radius \"[+2e0]\nShape \"sphere\" \"float radius\" .5");
     EXPECT_EQ(scene.objects.at(0).to_world[0].x, 2);
     EXPECT_EQ(scene.objects.at(1).to_world[0].x, 0.5);
-    EXPECT_FALSE(scene.repair_normals);
+    EXPECT_FALSE(scene.hints->repair_normals);
     EXPECT_THAT(warnings.lines(), ElementsAre());
 }
 
@@ -172,14 +172,14 @@ TEST_F(PbrtView, WindowsAndLensesFollowTheCamerasScale) {
 }
 
 TEST_F(PbrtView, HintsHavePbrtsDefaults) {
-    const RenderHints defaults = world("").hints;
+    const Settings defaults = *world("").hints;
     EXPECT_EQ(defaults.resolution, glm::ivec2(1280, 720));
     EXPECT_EQ(defaults.max_bounces, 5);
     EXPECT_EQ(defaults.filter, PixelFilter::gaussian);
 
-    const RenderHints given = load(R"(Sampler "stratified" "integer xsamples" 3 "bool jitter" "false"
+    const Settings given = *load(R"(Sampler "stratified" "integer xsamples" 3 "bool jitter" "false"
         Integrator "bdpt" "integer maxdepth" 9 PixelFilter "box" WorldBegin)")
-                                  .hints;
+                                .hints;
     EXPECT_EQ(given.samples, 12);
     EXPECT_EQ(given.max_bounces, 9);
     EXPECT_EQ(given.filter, PixelFilter::box);

@@ -6,7 +6,7 @@
 #include "gltf_fixture.h"
 #include "mitsuba_fixture.h"
 #include "pbrt_fixture.h"
-#include "scene/measure.h"
+#include "scene/geometry/measure.h"
 #include "support/caps.h"
 
 // Small glTF, pbrt and Mitsuba files that ask for a great deal. Each is refused, or loads, within the caps.
@@ -152,7 +152,7 @@ TEST_F(GltfLimits, ChannelsReadOnlyTheKeysThatTheyNeed) {
     }
     ASSERT_EQ(outcome({.frame_time = 10.5}), "no error");
     EXPECT_THAT(world_position(scene, channels - 1, 0), is_at(31.5, 32.5, 33.5));
-    EXPECT_EQ(scene.hints.animation_seconds, keys - 1);
+    EXPECT_EQ(scene.animation_seconds, keys - 1);
 }
 
 TEST_F(GltfLimits, OneKeyCannotHoldMillionsOfWeights) {

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "native_support.h"
-#include "scene/measure.h"
+#include "scene/geometry/measure.h"
 
 namespace tintype::test {
 namespace {

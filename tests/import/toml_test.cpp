@@ -2,7 +2,7 @@
 
 #include "core/files.h"
 #include "native_support.h"
-#include "scene/measure.h"
+#include "scene/geometry/measure.h"
 
 namespace tintype::test {
 namespace {
@@ -50,13 +50,13 @@ TEST_F(Toml, ReadsCamerasAndRenderSettings) {
                                            .projection = Projection::orthographic,
                                            .fov_axis = FovAxis::horizontal,
                                            .orthographic_extent = 4}));
-    EXPECT_EQ(scene.hints.resolution, glm::ivec2(640, 480));
-    EXPECT_EQ(scene.hints.samples, 64);
-    EXPECT_EQ(scene.hints.max_bounces, 0);
-    EXPECT_EQ(scene.hints.filter, PixelFilter::box);
-    EXPECT_EQ(scene.hints.exposure, -1.5);
-    EXPECT_EQ(scene.hints.tone_map, ToneMap::aces);
-    EXPECT_FALSE(scene.repair_normals);
+    EXPECT_EQ(scene.hints->resolution, glm::ivec2(640, 480));
+    EXPECT_EQ(scene.hints->samples, 64);
+    EXPECT_EQ(scene.hints->max_bounces, 0);
+    EXPECT_EQ(scene.hints->filter, PixelFilter::box);
+    EXPECT_EQ(scene.hints->exposure, -1.5);
+    EXPECT_EQ(scene.hints->tone_map, ToneMap::aces);
+    EXPECT_FALSE(scene.hints->repair_normals);
 }
 
 TEST_F(Toml, SizesScalesTurnsAndThenMovesShapes) {
@@ -180,7 +180,7 @@ TEST_F(Toml, NamesTheLineCauseAndFixOfEachFault) {
              {"box.material = 'a'\n[materials.a]",
               "unknown key \"materials\" in the scene; did you mean \"material\"?"},
              {"[camera]\nposition = [0, 0, 1]", "unknown key \"position\" in a camera; did you mean \"eye\"?"},
-             {"[render]\nsomething = 1", "use one of resolution, samples"},
+             {"[render]\nsomething = 1", "use one of resolution, max_bounces"},
              {"[material.a]\nroughness = 35", "roughness 35 is out of range; use a value from 0 (mirror) to 1 (matte)"},
              {"[material.a]\nroughness = nan", "roughness nan is out of range"},
              {"[material.a]\nroughness = '0.5'", "roughness must be a number, not text; write numbers without quotes"},

@@ -4,7 +4,7 @@
 
 #include "viewer/fixtures.h"
 #include "viewer/inspection/inspector.h"
-#include "viewer/state/controls.h"
+#include "viewer/navigation/controls.h"
 
 namespace tintype::viewer {
 
@@ -22,27 +22,27 @@ clay = { type = "matte", color = [0.8, 0.4, 0.2] }
 glow = { type = "matte", color = 0, emission = [8, 4, 2] }
 )";
 
-/// An Inspector with its Session and Controls, in a window without panels that the render fills.
+/// An Inspector with its Workspace and Controls, in a window without panels that the render fills.
 class Inspected {
 protected:
     static constexpr glm::ivec2 size{80, 60};
     static constexpr glm::ivec2 on_ball{34, 25}, on_lamp{12, 11}, on_sky{70, 50};
 
-    void start(uint32_t samples, const Device& device = cpu_device(), std::string_view scene = lamp_scene) {
+    void start(uint32_t samples, const DeviceInfo& device = cpu_device(), std::string_view scene = lamp_scene) {
         const ViewerOptions options{
             .device = device, .resolution = size, .limits = {.samples = samples}, .load = test::open_scene_file};
-        session.emplace(test::open_scene_file(scratch.write("scene.toml", scene)), options,
-                        WindowMetrics{.size = size, .framebuffer = size}, [] {});
-        inspector.emplace(*session);
-        controls.emplace(*session, &*inspector);
+        workspace.emplace(test::open_scene_file(scratch.write("scene.toml", scene)), options,
+                          WindowMetrics{.size = size, .framebuffer = size}, [] {});
+        inspector.emplace(*workspace);
+        controls.emplace(*workspace, &*inspector);
         controls->add_shortcuts({"Inspecting", inspector->shortcuts()});
     }
 
     /// One turn of the viewer's loop. Returns whether the Inspector wanted a frame.
     bool turn() {
-        session->update();
+        workspace->update();
         const bool changed = inspector->update();
-        session->with_picture(show);
+        workspace->with_picture(show);
         return changed;
     }
 
@@ -52,7 +52,7 @@ protected:
 
     bool finish() {
         return run_until([&] {
-            const RenderStatus& status = session->status();
+            const RenderStatus& status = workspace->status();
             return status.activity == Activity::finished && inspector->shown.film.serial == status.film.serial &&
                    inspector->shown.film.progress.paths == status.film.progress.paths;
         });
@@ -72,16 +72,17 @@ protected:
 
     void click(glm::dvec2 at) { drag(at, at); }
 
-    Accumulation film() { return session->render().capture().get().accumulation; }
+    Accumulation film() { return workspace->render().capture().get().accumulation; }
 
     test::Scratch scratch;
-    std::optional<Session> session;
+    std::optional<Workspace> workspace;
     std::optional<Inspector> inspector;
     std::optional<Controls> controls;
     double clock = 0;
 
     /// Stands in for the Display.
-    std::function<void(const Renderer&, const Film&)> show = [this](const Renderer& renderer, const Film& shown) {
+    std::function<void(const Renderer&, const FilmStatus&)> show = [this](const Renderer& renderer,
+                                                                          const FilmStatus& shown) {
         inspector->shown.film = shown;
         inspector->read_hovered(renderer, shown);
     };

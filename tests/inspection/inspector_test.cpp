@@ -35,8 +35,8 @@ protected:
     }
 
     Comparison figures() {
-        const auto latest = [&] { return inspector->comparison.figures_of(session->status().film); };
-        EXPECT_TRUE(run_until([&] { return latest() && latest()->samples == session->state.limits.samples; }));
+        const auto latest = [&] { return inspector->comparison.figures_of(workspace->status().film); };
+        EXPECT_TRUE(run_until([&] { return latest() && latest()->samples == workspace->state.limits.samples; }));
         return latest() ? latest()->comparison : Comparison{};
     }
 
@@ -45,8 +45,8 @@ protected:
         EXPECT_TRUE(run_until([&] { return !inspector->comparison.loading(); }));
     }
 
-    std::string error() const { return session->state.notice.value_or(Notice{}).text; }
-    uint64_t serial() const { return session->status().film.serial; }
+    std::string error() const { return workspace->state.notice.value_or(Notice{}).text; }
+    uint64_t serial() const { return workspace->status().film.serial; }
 };
 
 TEST_F(Inspecting, LookingNeverRestartsTheRenderOrChangesASample) {
@@ -61,11 +61,11 @@ TEST_F(Inspecting, LookingNeverRestartsTheRenderOrChangesASample) {
     }
     EXPECT_EQ(inspector->state.view, View::exposure);
 
-    const Zoom zoomed = session->state.zoom;
+    const Zoom zoomed = workspace->state.zoom;
     drag({40, 30}, {20, 20});
-    EXPECT_NE(session->state.zoom, zoomed);
+    EXPECT_NE(workspace->state.zoom, zoomed);
     for (int i = 0; i < 12; ++i) controls->scroll(-1);  // some more than it takes to fit
-    EXPECT_FALSE(is_zoomed(session->state));
+    EXPECT_FALSE(is_zoomed(workspace->state));
     ASSERT_TRUE(finish());
     EXPECT_EQ(serial(), first);
     EXPECT_EQ(average(film()).pixels, before.pixels);
@@ -103,7 +103,7 @@ TEST_F(Inspecting, AClickTellsWhereTheLightComesFrom) {
     EXPECT_EQ(ball.story.summary, "Light from lamp %s, after 1 bounce");
     EXPECT_GT(ball.share_of_pixel(), 1.0 / 16);
     EXPECT_LT(ball.share_of_pixel(), 1);
-    const Projector projector(session->state.rig.camera, 4.0 / 3);
+    const Projector projector(workspace->state.rig.camera, 4.0 / 3);
     const glm::dvec2 first = projector.point(ball.path.vertices.at(0).position).value() * glm::dvec2(size);
     EXPECT_LT(glm::distance(first, glm::dvec2(on_ball) + 0.5), 2.5);
 }
@@ -117,13 +117,13 @@ TEST_F(Inspecting, APathOutlastsAnOrbitButNotAnEditOrItsScene) {
     EXPECT_EQ(inspector->explainer.explanation().value().path.vertices.at(0).position, position);
     EXPECT_NE(inspector->explainer.explanation()->serial, serial());
 
-    session->editor()->edit_object(1, {.visible = false});
+    workspace->editor()->edit_object(1, {.visible = false});
     EXPECT_TRUE(run_until([&] { return !inspector->explainer.explanation(); }));
 
-    session->editor()->undo();  // or opening would ask first
+    workspace->editor()->undo();  // or opening would ask first
     ASSERT_TRUE(finish());
     explain(on_sky);
-    session->open(scratch.write("other.toml", test::corners_scene));
+    workspace->open(scratch.write("other.toml", test::corners_scene));
     EXPECT_TRUE(run_until([&] { return !inspector->explainer.explanation(); }));
 }
 
@@ -132,8 +132,8 @@ TEST_F(Inspecting, ADraggedRegionTakesAllFurtherSamples) {
     ASSERT_TRUE(finish());
     const uint64_t first = serial();
     drag({40, 30}, {30, 20}, GLFW_MOD_CONTROL);
-    EXPECT_EQ(session->state.region, (Rect{{30, 20}, {11, 11}}));
-    session->state.limits.samples = 20;
+    EXPECT_EQ(workspace->state.region, (Rect{{30, 20}, {11, 11}}));
+    workspace->state.limits.samples = 20;
     ASSERT_TRUE(finish());
     const FloatImage counts = layer_image(film(), FilmLayer::samples);
     EXPECT_EQ(counts.at(30, 20).x, 20);
@@ -141,13 +141,13 @@ TEST_F(Inspecting, ADraggedRegionTakesAllFurtherSamples) {
     EXPECT_EQ(counts.at(41, 30).x, 4);
 
     tap(GLFW_KEY_R);
-    EXPECT_FALSE(session->state.region);
+    EXPECT_FALSE(workspace->state.region);
     ASSERT_TRUE(finish());
     EXPECT_EQ(layer_image(film(), FilmLayer::samples).at(41, 30).x, 20);
 
     tap(GLFW_KEY_R);
     drag({70, 50}, {200, 200});
-    EXPECT_EQ(session->state.region, (Rect{{70, 50}, {10, 10}}));
+    EXPECT_EQ(workspace->state.region, (Rect{{70, 50}, {10, 10}}));
     EXPECT_EQ(serial(), first);
 }
 
@@ -155,7 +155,7 @@ TEST_F(Inspecting, TheDenoiserShowsOnlyThePresentViewAndThenRests) {
     if (const auto problem = why_no_denoiser()) GTEST_SKIP() << describe(*problem);
     start(2);
     tap(GLFW_KEY_N);
-    const auto denoised = [&] { return inspector->denoiser.picture_of(session->status().film); };
+    const auto denoised = [&] { return inspector->denoiser.picture_of(workspace->status().film); };
     ASSERT_TRUE(run_until([&] { return denoised() && denoised()->samples == 2 && !inspector->denoiser.busy(); }));
     ASSERT_TRUE(finish());
     const std::shared_ptr<const DenoisedPicture> picture = denoised();
@@ -201,7 +201,7 @@ TEST_F(Inspecting, AReferenceIsComparedAsLinearLightOrAsDisplayed) {
     start(4);
     ASSERT_TRUE(finish());
     FloatImage image = average(film());
-    write_image(scratch / "same.png", image, session->state.look);
+    write_image(scratch / "same.png", image, workspace->state.look);
     for (glm::vec4& pixel : image.pixels) pixel *= glm::vec4(2, 2, 2, 1);
     write_image(scratch / "twice.pfm", image);
 
@@ -213,7 +213,7 @@ TEST_F(Inspecting, AReferenceIsComparedAsLinearLightOrAsDisplayed) {
 
     load(scratch / "same.png");
     EXPECT_LT(figures().relative_mse, 1e-10);
-    session->state.look.exposure += 1;
+    workspace->state.look.exposure += 1;
     turn();
     EXPECT_GT(figures().brightness_ratio, 1.1);
 }
@@ -230,7 +230,7 @@ TEST_F(Inspecting, ABadReferenceKeepsTheLastAndAnotherSizeCanBeMatched) {
 
     ASSERT_TRUE(finish());
     EXPECT_FALSE(inspector->comparison.sizes_match());
-    EXPECT_EQ(inspector->comparison.figures_of(session->status().film), nullptr);
+    EXPECT_EQ(inspector->comparison.figures_of(workspace->status().film), nullptr);
     inspector->comparison.match_size();
     EXPECT_EQ(figures().size, glm::ivec2(30, 20));
 }

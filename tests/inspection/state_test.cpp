@@ -78,10 +78,10 @@ TEST(PreviewFilter, FadesWithSamplesAndWithNoise) {
 
 TEST(Layers, AHugeRenderGathersOnlyWhatIsAskedFor) {
     const glm::ivec2 huge(7680, 4320);
-    EXPECT_FALSE(layers_for({}, huge).surface || layers_for({}, huge).variance);
-    EXPECT_TRUE(layers_for({.view = View::depth}, huge).surface);
-    EXPECT_TRUE(layers_for({.denoise = true}, huge).surface);
-    EXPECT_TRUE(layers_for({.view = View::variance}, huge).variance);
+    EXPECT_FALSE(layers_for({}, huge).has(FilmSum::surface) || layers_for({}, huge).has(FilmSum::variance));
+    EXPECT_TRUE(layers_for({.view = View::depth}, huge).has(FilmSum::surface));
+    EXPECT_TRUE(layers_for({.denoise = true}, huge).has(FilmSum::surface));
+    EXPECT_TRUE(layers_for({.view = View::variance}, huge).has(FilmSum::variance));
 }
 
 TEST(Revision, SlowWorkIsRedoneAsSamplesGrowAndWhenTheyStop) {

@@ -48,7 +48,7 @@ protected:
         }
     }
 
-    std::optional<Device> device;
+    std::optional<DeviceInfo> device;
     std::optional<test::Desktop> desktop;
     std::optional<Window> window;
 };
@@ -59,14 +59,14 @@ protected:
         if (!display) return;
         EXPECT_EQ(glGetError(), static_cast<GLenum>(GL_NO_ERROR));
         EXPECT_EQ(display->path(), GetParam());
-        EXPECT_FALSE(session->state.notice.value_or(Notice{}).is_error) << session->state.notice->text;
+        EXPECT_FALSE(workspace->state.notice.value_or(Notice{}).is_error) << workspace->state.notice->text;
     }
 
     void render_to(uint32_t samples, std::string_view scene = lamp_scene) {
         start(samples, *device, scene);
-        session->state.look = plain_look;
+        workspace->state.look = plain_look;
         display.emplace(*inspector);
-        show = [this](const Renderer& renderer, const Film& shown) { display->fetch(renderer, shown); };
+        show = [this](const Renderer& renderer, const FilmStatus& shown) { display->fetch(renderer, shown); };
         ASSERT_TRUE(finish());
     }
 
@@ -74,7 +74,7 @@ protected:
         EXPECT_TRUE(run_until([&] { return inspector->shown.view == inspector->state.view; }));
         EXPECT_FALSE(display->wants_fetch());
         display->prepare();
-        return test::draw_offscreen(session->state.window.framebuffer, [&] { display->draw(); });
+        return test::draw_offscreen(workspace->state.window.framebuffer, [&] { display->draw(); });
     }
 
     glm::u8vec4 drawn_at(View view, glm::ivec2 pixel) {
@@ -83,7 +83,7 @@ protected:
     }
 
     void compare_with(const FloatImage& image, const char* name) {
-        write_image(scratch / name, image, session->state.look);
+        write_image(scratch / name, image, workspace->state.look);
         inspector->comparison.load(scratch / name);
         EXPECT_TRUE(run_until([&] { return !inspector->comparison.loading(); }));
     }
@@ -117,7 +117,7 @@ TEST_P(Drawn, EachLayerHasTheColoursOfItsLegend) {
     }
 
     EXPECT_THAT(drawn_at(View::exposure, on_sky), is_color(stops[4]));  // 0.05 is 1.85 stops under 0.18
-    session->state.look.exposure = 2;
+    workspace->state.look.exposure = 2;
     EXPECT_THAT(drawn_at(View::exposure, on_sky), is_color(stops[6]));
 }
 
@@ -129,8 +129,8 @@ TEST_P(Drawn, ThePreviewFilterNearsTheTruthAndKeepsEdgesAndBrightness) {
 
     // Without a limit it counts as rendering, but its thread is kept busy.
     std::promise<void> let_go;
-    session->render().run([held = let_go.get_future()](Renderer&) { held.wait(); });
-    session->state.limits.samples.reset();
+    workspace->render().run([held = let_go.get_future()](Renderer&) { held.wait(); });
+    workspace->state.limits.samples.reset();
     const ByteImage filtered = drawn();
     EXPECT_THAT(inspector->badges(), testing::ElementsAre(testing::Field(&Badge::text, "Preview filter")));
     const Scene scene = test::open_scene_file(scratch / "scene.toml").scene;
@@ -144,8 +144,8 @@ TEST_P(Drawn, ThePreviewFilterNearsTheTruthAndKeepsEdgesAndBrightness) {
 
     inspector->state.preview_filter = false;
     EXPECT_LE(test::difference(drawn(), plain).largest, 1);
-    session->state.limits.samples = 1;
-    session->update();
+    workspace->state.limits.samples = 1;
+    workspace->update();
     let_go.set_value();
     EXPECT_EQ(average(film()).pixels, average(noisy).pixels);
 }
@@ -155,16 +155,16 @@ TEST_P(Drawn, ZoomedPixelsAreCrispAndHaveTheirValues) {
     const FloatImage linear = average(film());
     const ByteImage developed = develop(linear, plain_look);
     for (const double wanted : {5.0, values_magnification}) {
-        magnify_about(session->state, on_ball, wanted);
+        magnify_about(workspace->state, on_ball, wanted);
         ByteImage expected(size);
         for (int y = 0; y < size.y; ++y) {
             for (int x = 0; x < size.x; ++x) {
-                const glm::ivec2 pixel = pixel_at(session->state, {x, y}).value();
+                const glm::ivec2 pixel = pixel_at(workspace->state, {x, y}).value();
                 expected.at(x, y) = developed.at(pixel.x, pixel.y);
             }
         }
         EXPECT_LE(test::difference(drawn(), expected).largest, 1);
-        const glm::ivec2 pixel = pixel_at(session->state, on_ball).value();
+        const glm::ivec2 pixel = pixel_at(workspace->state, on_ball).value();
         const glm::vec3 value = linear.at(pixel.x, pixel.y);
         EXPECT_EQ(value_on_show(*inspector, pixel), wanted == 5 ? std::nullopt : std::optional(value));
     }
@@ -174,7 +174,7 @@ TEST_P(Drawn, TheHistogramIsOfTheLinearPicture) {
     render_to(4);
     drawn();
     EXPECT_FALSE(inspector->shown.histogram);
-    session->state.tab = Tab::inspect;
+    workspace->state.tab = Tab::inspect;
     drawn();
     EXPECT_EQ(inspector->shown.histogram.value().counts,
               histogram_of(View::picture, {.look = plain_look}, average(film())).counts);
@@ -209,7 +209,7 @@ TEST_P(Drawn, AReferenceIsFlippedWipedAndSubtracted) {
 
 TEST_P(Drawn, APngIsShownAsItIsAndAnotherShapeIsKept) {
     render_to(4);
-    session->state.look = {.exposure = 1, .tone_map = ToneMap::agx};
+    workspace->state.look = {.exposure = 1, .tone_map = ToneMap::agx};
     const ByteImage own = drawn();
     compare_with(average(film()), "same.png");
     EXPECT_LE(test::difference(drawn(), own).largest, 1);

@@ -51,6 +51,7 @@ protected:
                               "--tonemap", "srgb", "--json"},
                         environment, scratch.path());
         window.emplace(*program);
+        window->fit_to_image(image.size);
         EXPECT_TRUE(window->wait_for_title(" 2 spp (finished)"));
         EXPECT_TRUE(program->becomes_idle());
         return window->screenshot(image);

@@ -4,9 +4,9 @@
 
 #include "chi_square.h"
 #include "kernel/lights/lights.h"
-#include "kernel/scattering/material.h"
+#include "kernel/materials/bsdf.h"
 #include "render/compile/scene_data.h"
-#include "scene/shapes.h"
+#include "scene/geometry/shapes.h"
 #include "scene/standard_materials.h"
 
 namespace tintype::test {
@@ -94,37 +94,35 @@ TEST_P(Surfaces, SamplesFollowTheDensityTheyReport) {
         {.mesh = add(scene.meshes, make_quad()), .material = add(scene.materials, {.lobes = GetParam().lobes})});
     const SceneData data = compile_scene(scene);
     const BorrowedView view(data);
-    const Sight sight{GetParam().to_viewer, true, -1};
+    const ShadingView seen{GetParam().to_viewer, true, -1};
     const Surface surface =
-        surface_at(*view, {.direction = -sight.to_viewer}, {.where = vec2(0.3f), .primitive = 0, .object = 0});
-    const ChosenMaterial chosen = choose_material(*view, surface, sight, 0);
-    std::vector<Layer> layers;
-    const auto keep = [&](const Layer& layer) { layers.push_back(layer); };
-    for_each_layer(*view, surface, sight, chosen, TextureValues(*view, *chosen.record, surface.point), keep);
+        surface_at(*view, {.direction = -seen.to_viewer}, {.where = vec2(0.3f), .triangle = 0, .object = 0});
+    const ChosenMaterial chosen = choose_material(*view, surface, seen, 0);
+    const TextureValues textures(*view, *chosen.record, surface.point);
+    const Bsdf<> bsdf{*view, surface, seen, chosen, textures};
+    expect_density([&](vec3 u) { return bsdf.scatter(vec3(0), 0, u).sample.to_light; },
+                   [&](vec3 direction) { return bsdf.pdf(direction); });
 
-    const auto draw = [&](vec3 u) {
-        Scattering scattering(vec3(0), 0, u);
-        for (const Layer& layer : layers) scattering(layer);
-        return scattering.sample.to_light;
-    };
-    const auto pdf = [&](vec3 direction) {
-        float sum = 0, unclaimed = 1;
-        for (const Layer& layer : layers) {
-            sum += unclaimed * layer.odds * eval_lobe(layer.lobe, layer.to_viewer, layer.frame.to_local(direction)).pdf;
-            unclaimed *= 1 - layer.odds;
-        }
-        return sum;
-    };
-    expect_density(draw, pdf);
-
-    for (const Layer& layer : layers) {
-        for (const vec3 u : {vec3(0.1f, 0.3f, 0.01f), vec3(0.4f, 0.8f, 0.9f)}) {
-            const LobeSample sample = sample_lobe(layer.lobe, layer.to_viewer, u);
-            const LobeValue value = eval_lobe(layer.lobe, layer.to_viewer, sample.to_light);
+    for (const vec3 u : {vec3(0.1f, 0.3f, 0.01f), vec3(0.4f, 0.8f, 0.9f)}) {
+        bsdf.for_each_layer([&](const auto& layer) {
+            const LobeSample sample = layer.lobe.sample(u);
+            const LobeValue value = layer.lobe.eval(sample.to_light);
             EXPECT_NEAR(sample.pdf, value.pdf, 1e-3 * value.pdf);
+            EXPECT_EQ(layer.lobe.pdf(sample.to_light), value.pdf);
             EXPECT_NEAR(sample.weight.g * sample.pdf, value.value.g, 1e-3 * value.value.g);
-        }
+        });
     }
+
+    // The whole stack's samples and a path's, which weigh one lobe alone, estimate the same albedo.
+    constexpr uint32_t count = 1 << 16;
+    double of_stack = 0, of_one_lobe = 0;
+    for (uint32_t i = 0; i < count; ++i) {
+        const vec3 u((i + 0.5f) / count, unit_float(reverse_bits(i)), unit_float(hash(i)));
+        of_stack += bsdf.sample(u).weight.g / count;
+        of_one_lobe += bsdf.scatter(vec3(0), 0, u).sample.weight.g / count;
+    }
+    EXPECT_GT(of_stack, 0.1);
+    EXPECT_NEAR(of_stack, of_one_lobe, 0.005);
 }
 
 INSTANTIATE_TEST_SUITE_P(, Surfaces, testing::ValuesIn(surface_cases()),
@@ -144,8 +142,8 @@ TEST(Lights, Environment) {
 
 TEST(Lights, Sun) {
     const SceneData data = compile_scene({.suns = {{.to_sun = {1, 0.1, 0.3}, .angular_radius = 0.4f}}});
-    const LightRecord& sun = data.lights.lights[0];
-    expect_density([&](vec3 u) { return sample_sun(sun, u).to_light; }, [&](vec3 d) { return eval_sun(sun, d).pdf; });
+    const Sun sun = data.lights.lights[0].as<Sun>();
+    expect_density([&](vec3 u) { return sun.sample({}, {}, u).to_light; }, [&](vec3 d) { return sun.eval({}, d).pdf; });
 }
 
 /// The density that a path which finds the emitter would compute, against the samples of `sample_lights`.
@@ -156,16 +154,24 @@ void expect_emitter_density(const Scene& scene, vec3 from, uint32_t focus = 0) {
     const Receiver receiver{from, glm::normalize(vec3(1, 0, 1)), focus};
     const auto pdf = [&](vec3 direction) {
         float sum = 0;
-        for (uint32_t i = 0; i < data.geometry.set.primitives.size(); ++i) {
-            const Primitive& primitive = view.primitives[i];
-            Intersection found = intersect_triangle(primitive, from, direction, shear_along(direction));
-            if ((primitive.flags & Primitive::sphere) != 0) {
-                const vec2 distances = intersect_sphere(primitive.a, primitive.b.x, from, direction);
-                found.distance = found.where.x = distances.x > 0 ? distances.x : distances.y;
+        const Ray ray{.origin = from, .direction = direction};
+        for (uint32_t i = 0; i < scene.objects.size(); ++i) {
+            const ObjectRecord& object = view.objects[i];
+            const auto add = [&](Intersection found, uint32_t triangle) {
+                if (found.distance > 0)
+                    sum += pdf_emitter(view, surface_at(view, ray, {found.where, triangle, i}), receiver);
+            };
+            if (object.is(ObjectFlags::sphere)) {
+                const vec2 distances = intersect_sphere(object.sphere(), from, direction);
+                const float nearest = distances.x > 0 ? distances.x : distances.y;
+                add({nearest, {nearest, 0}}, 0);
+                continue;
             }
-            if (!(found.distance > 0)) continue;
-            const Ray ray{.origin = from, .direction = direction};
-            sum += pdf_emitter(view, surface_at(view, ray, {found.where, i, primitive.object}), receiver);
+            uint32_t triangle = 0;
+            for (const glm::uvec3 corners : scene.meshes[scene.objects[i].mesh].triangles) {
+                add(intersect_triangle(triangle_at(view, object, corners), from, direction, shear_along(direction)),
+                    triangle++);
+            }
         }
         return sum;
     };
@@ -194,11 +200,11 @@ TEST(Lights, ANarrowLobeFavoursTheLightThatItMirrors) {
     const BorrowedView view(data);
     const auto chance_of_mirrored = [&](uint32_t focus) {
         const Receiver receiver = receiver_at(vec3(0), {pack_coarsely(glm::normalize(vec3(0.3f, 0, 1))), focus});
-        return chance_in_light_tree((*view).light_tree, receiver, (*view).lights[1].trail);
+        return chance_in_light_tree((*view).light_tree, receiver, (*view).lights[1].bit_trail);
     };
     EXPECT_NEAR(chance_of_mirrored(0), 0.55, 0.02);
-    EXPECT_GT(chance_of_mirrored(Outlook::narrowest), 0.95);
-    EXPECT_LT(chance_of_mirrored(Outlook::narrowest), 0.99);  // the other is never ruled out
+    EXPECT_GT(chance_of_mirrored(LightFocus::narrowest), 0.95);
+    EXPECT_LT(chance_of_mirrored(LightFocus::narrowest), 0.99);  // the other is never ruled out
 }
 
 TEST(Lights, SphereFromOutsideAndInside) {

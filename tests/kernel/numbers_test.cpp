@@ -6,10 +6,10 @@
 
 #include "chi_square.h"
 #include "curand_reference.h"
-#include "kernel/scattering/fresnel.h"
-#include "kernel/stages/film.h"
-#include "render/batching.h"
-#include "render/sobol_table.h"
+#include "kernel/film/color.h"
+#include "kernel/lobes/fresnel.h"
+#include "render/compile/sobol_table.h"
+#include "render/schedule/batching.h"
 
 namespace tintype::test {
 namespace {
@@ -134,16 +134,19 @@ TEST(Media, MayBeLeftInAnyOrder) {
 TEST(Film, DropsAndCountsASampleThatIsNotFinite) {
     std::vector<Aligned4> results(1000, {vec4(1)});
     results[500].value.y = std::nanf("");
-    FilmPixel pixel{};
-    EXPECT_EQ((AccumulateBatch{{0, 1, 0, 1000}, results.data(), &pixel}(0)), 1);
+    ColorPixel pixel{};
+    uint32_t rejected = 0;
+    AccumulateColor{{{1, 1}, {&pixel}},
+                    {.batch = {0, 1, 0, 1000}, .radiance = results.data(), .rejected = &rejected}}(0);
+    EXPECT_EQ(rejected, 1);
     EXPECT_EQ(average_of(pixel), vec4(1));
 }
 
 TEST(Film, KeepsItsAccuracyOverAHundredMillionSamples) {
     const std::vector<Aligned4> results(10'000, {vec4(0.1f)});
-    FilmPixel pixel{};
+    ColorPixel pixel{};
     for (uint32_t first = 0; first < 100'000'000; first += 10'000)
-        AccumulateBatch{{0, 1, first, 10'000}, results.data(), &pixel}(0);
+        AccumulateColor{{{1, 1}, {&pixel}}, {.batch = {0, 1, first, 10'000}, .radiance = results.data()}}(0);
     EXPECT_EQ(pixel.count[0] + pixel.count[1], 100'000'000);
     EXPECT_NEAR(average_of(pixel).x, 0.1, 1e-7);
 }

@@ -5,11 +5,11 @@
 #include <cmath>
 #include <numbers>
 
+#include "device/host/draws.h"
 #include "kernel/elementary.h"
 #include "kernel/geometry/vertex.h"
 #include "kernel/sampling/warps.h"
-#include "render/cpu/draws.h"
-#include "render/sobol_table.h"
+#include "render/compile/sobol_table.h"
 
 namespace tintype::test {
 namespace {

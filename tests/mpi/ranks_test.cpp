@@ -8,8 +8,9 @@
 #include "checkpoint/file.h"
 #include "core/files.h"
 #include "core/text.h"
-#include "mpi/dealer.h"
+#include "mpi/load_balancer.h"
 #include "render/renderer.h"
+#include "support/mock_driver.h"
 #include "support/program.h"
 
 // Real ranks, all on this computer.
@@ -21,13 +22,14 @@ using Json = nlohmann::json;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-constexpr double same_render = 1e-5;
-
 /// Open MPI's settings: more ranks than cores, even as root, that talk through shared memory and loopback alone.
+/// Version 5 launches through PRRTE, which has settings of its own. It refuses to listen on loopback alone, but on
+/// one computer it has no other launcher to talk to.
 constexpr const char* on_this_computer =
     "export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1 "
     "OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_plm=isolated "
-    "OMPI_MCA_btl_vader_single_copy_mechanism=none OMPI_MCA_oob_tcp_if_include=lo";
+    "OMPI_MCA_btl_vader_single_copy_mechanism=none OMPI_MCA_oob_tcp_if_include=lo "
+    "PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe PRTE_MCA_hwloc_default_binding_policy=none";
 
 class Ranks : public CommandLine {
 protected:
@@ -45,6 +47,13 @@ protected:
     static std::string ranks(int count, const std::string& arguments) {
         return fmt::format(R"(-n {} sh -c 'echo $$ >pid-$OMPI_COMM_WORLD_RANK && exec "$@"' sh {} render {})", count,
                            shell_quote(program().string()), arguments);
+    }
+
+    /// For rank 0 and so many others with other arguments. Open MPI 5.0.7 crashes on its own syntax for that, a colon.
+    static std::string unlike_ranks(const std::string& first, int count, const std::string& others) {
+        return fmt::format(
+            R"(-n {} sh -c '[ $OMPI_COMM_WORLD_RANK = 0 ] && exec "$0" render {}; exec "$0" render {}' {})", count + 1,
+            first, others, shell_quote(program().string()));
     }
 
     int launch(const std::string& words) const { return start_command("mpirun " + words, on_this_computer); }
@@ -72,6 +81,15 @@ protected:
         EXPECT_LE(relative_difference(read(name), render("a.toml " + options)), same_render);
     }
 };
+
+TEST_F(Ranks, SayOnceWhyTheyUseTheCpu) {
+    const std::string words = unlike_ranks("a.toml -o a.exr --device cpu", 2, "a.toml -o a.exr");
+    const Outcome outcome =
+        finish(start_command("mpirun " + words, export_mock_driver(11040) + " && " + on_this_computer));
+    EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
+    EXPECT_THAT(outcome.err, testing::ContainsRegex("warning: rank 1 on [^ ]+ and 1 other: rendering on the CPU: "));
+    EXPECT_EQ(outcome.err.find("rendering on the CPU"), outcome.err.rfind("rendering on the CPU"));
+}
 
 TEST_F(Ranks, TogetherEqualOneRender) {
     const Json json = report(ranks(3, "a.toml --spp 201 --layers all --snapshots -o a.exr a.png"));
@@ -141,27 +159,27 @@ TEST_F(Ranks, AMistakeIsReportedOnceAndEndsThemAll) {
     expect_failure(usage, 2, "--adaptive");
     EXPECT_EQ(usage.err.find("error: "), usage.err.rfind("error: "));
 
-    const std::string first = ranks(1, "a.toml -o a.exr") + " : ";
-    expect_failure(finish(launch(first + ranks(1, "lost.toml -o a.exr"))), 1, "rank 1 on ");
-    expect_failure(finish(launch(first + ranks(1, "a.toml --seed 1 -o a.exr"))), 1, "differ from rank 0's");
+    const std::string first = "a.toml -o a.exr";
+    expect_failure(finish(launch(unlike_ranks(first, 1, "lost.toml -o a.exr"))), 1, "rank 1 on ");
+    expect_failure(finish(launch(unlike_ranks(first, 1, "a.toml --seed 1 -o a.exr"))), 1, "differ from rank 0's");
     EXPECT_FALSE(exists("a.exr"));
 }
 
-TEST(Dealer, StartsWithOneSampleEachAndThenFollowsTheSpeeds) {
-    mpi::Dealer dealer(3);
-    EXPECT_THAT(dealer.deal(dealer.round_size()), ElementsAre(1, 1, 1));
-    dealer.learn(0, 100, 1);
-    dealer.learn(1, 300, 1);
-    dealer.learn(2, 4, 1);
-    EXPECT_THAT(dealer.deal(dealer.round_size()), ElementsAre(50, 150, 2));
-    EXPECT_THAT(dealer.deal(8), ElementsAre(2, 6, 0));  // nobody waits for the slow one at the end
+TEST(LoadBalancer, StartsWithOneSampleEachAndThenFollowsTheSpeeds) {
+    mpi::LoadBalancer balancer(3);
+    EXPECT_THAT(balancer.deal(balancer.round_size()), ElementsAre(1, 1, 1));
+    balancer.learn(0, 100, 1);
+    balancer.learn(1, 300, 1);
+    balancer.learn(2, 4, 1);
+    EXPECT_THAT(balancer.deal(balancer.round_size()), ElementsAre(50, 150, 2));
+    EXPECT_THAT(balancer.deal(8), ElementsAre(2, 6, 0));  // nobody waits for the slow one at the end
 }
 
-TEST(Dealer, ARoundIsLongEnoughForTheSlowestToTakeOneSample) {
-    mpi::Dealer dealer(2);
-    dealer.learn(0, 1, 4);
-    dealer.learn(1, 10, 1);
-    EXPECT_THAT(dealer.deal(dealer.round_size()), ElementsAre(1, 40));
+TEST(LoadBalancer, ARoundIsLongEnoughForTheSlowestToTakeOneSample) {
+    mpi::LoadBalancer balancer(2);
+    balancer.learn(0, 1, 4);
+    balancer.learn(1, 10, 1);
+    EXPECT_THAT(balancer.deal(balancer.round_size()), ElementsAre(1, 40));
 }
 
 }  // namespace

@@ -1,1 +1,1 @@
-tintype_add_tests(pictures tintype_import tintype_render)
+tintype_add_tests(pictures tintype_compare tintype_session PkgConfig::openexr)

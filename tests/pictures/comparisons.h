@@ -9,7 +9,7 @@
 #include <glm/geometric.hpp>
 #include <numbers>
 
-#include "render/renderer.h"
+#include "session/session.h"
 #include "support/gltf_writer.h"
 
 // The small pictures by which the same thing is checked in several formats.
@@ -24,7 +24,7 @@ inline FloatImage picture(const Scene& scene, uint32_t samples, double extent = 
     const RenderSettings settings{.camera = camera,
                                   .resolution = {picture_side, picture_side},
                                   .filter = PixelFilter::box,
-                                  .repair_normals = scene.repair_normals};
+                                  .repair_normals = scene.hints->repair_normals};
     return average(render(scene, settings, samples, choose_device("auto")));
 }
 

@@ -6,7 +6,7 @@
 
 #include "image/write_image.h"
 #include "import/import.h"
-#include "render/renderer.h"
+#include "session/session.h"
 #include "support/files.h"
 #include "support/image_magick.h"
 

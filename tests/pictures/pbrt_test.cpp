@@ -10,7 +10,7 @@
 #include "import/import.h"
 #include "import/spectra.h"
 #include "layered_walk.h"
-#include "render/renderer.h"
+#include "session/session.h"
 #include "support/files.h"
 
 namespace tintype::test {
@@ -23,9 +23,9 @@ FloatImage render_file(const std::filesystem::path& file, glm::ivec2 resolution,
     const Scene scene = import_scene(file, {}, warnings);
     const RenderSettings settings{.camera = scene.cameras.at(0),
                                   .resolution = resolution,
-                                  .max_bounces = scene.hints.max_bounces,
+                                  .max_bounces = scene.hints->max_bounces,
                                   .filter = PixelFilter::box,
-                                  .repair_normals = scene.repair_normals};
+                                  .repair_normals = scene.hints->repair_normals};
     return average(render(scene, settings, samples, choose_device("auto")));
 }
 
@@ -167,13 +167,13 @@ TEST_F(PbrtPicture, MaterialsGiveTheirClosedForms) {
     EXPECT_TRUE(near(radiance(backdrop + ink, 1024), {1, std::exp(-1), std::exp(-2)}, 0.02));
 }
 
-TEST_F(PbrtPicture, AThinDielectricStopsLightsWithoutSize) {
+TEST_F(PbrtPicture, AClearPaneDimsNoLight) {
     const std::string pane = R"(Material "thindielectric" "float eta" 1 Translate 0 0 1 )" + ground;
     for (const std::string light : {R"(LightSource "distant" "point3 from" [0 0 1] "point3 to" [0 0 0] )",
                                     R"(LightSource "point" "point3 from" [0 0 2] "float scale" 4 )"}) {
         const std::string lit = light + ground;
         EXPECT_NEAR(radiance(lit).r, 0.5 / pi, 0.005) << light;
-        EXPECT_EQ(radiance(lit + pane).r, 0) << light;
+        EXPECT_NEAR(radiance(lit + pane).r, 0.5 / pi, 0.005) << light;
     }
     EXPECT_NEAR(radiance(sky + ground + pane, 256).r, 0.5, 0.02);
 }

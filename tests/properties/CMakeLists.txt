@@ -1,2 +1,1 @@
-tintype_add_tests(properties tintype_checkpoint)
-target_sources(properties_tests PRIVATE ../render/stage.cpp)
+tintype_add_tests(properties render_fixtures tintype_compare)

@@ -7,7 +7,7 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <numbers>
 
-#include "core/platform.h"
+#include "core/platform/process.h"
 
 namespace tintype::test {
 

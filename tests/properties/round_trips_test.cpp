@@ -114,15 +114,15 @@ Accumulation random_film(Random& random) {
     if (random.flip()) film.held.extras.push_back({random.bits(), 5, 5 + random.below(4 * pixels)});
     film.samples = samples_reached(film.held, pixels);
 
-    film.film = Raster<kernel::FilmPixel>(size);
-    film.variance = Raster<kernel::VariancePixel>(size);
+    film.film = HostFilm(size, {.sums = {FilmSum::variance}});
     for (uint32_t i = 0; i < pixels; ++i) {
         for (int half = 0; half < 2; ++half) {
-            const uint32_t count = film.film.pixels[i].count[half] = random.below(1 + film.samples / 2);
+            const uint32_t count = film.film.pixels()[i].count[half] = random.below(1 + film.samples / 2);
             const double sum = count * random.magnitude(-9, 30);
-            film.film.pixels[i].sum[half] = {sum * glm::abs(random.point()), count * random.between(0, 1)};
+            film.film.pixels()[i].sum[half] = {sum * glm::abs(random.point()), count * random.between(0, 1)};
         }
-        film.variance.pixels[i] = {.squares = glm::abs(random.point()), .freedom = 1 + random.below(film.samples)};
+        film.film.pixels<kernel::VariancePixel>()[i] = {.squares = glm::abs(random.point()),
+                                                        .freedom = 1 + random.below(film.samples)};
     }
     return film;
 }
@@ -160,10 +160,12 @@ TEST(RandomCheckpoints, ComeBackAsTheyWereSaved) {
         EXPECT_EQ(read.recipe.look.exposure, recipe.look.exposure);
         EXPECT_EQ(read.recipe.look.tone_map, recipe.look.tone_map);
         EXPECT_EQ(read.recipe.target, recipe.target);
+        EXPECT_EQ(read.recipe.shard, recipe.shard);
         EXPECT_EQ(read.recipe.seconds, recipe.seconds);
         EXPECT_TRUE(same_pixels(read.accumulation, film));
 
-        film.variance.pixels[random.below(film.variance.pixels.size())].squares *= 1.0001;
+        film.film.pixels<kernel::VariancePixel>()[random.below(film.film.pixels<kernel::VariancePixel>().size())]
+            .squares *= 1.0001;
         EXPECT_FALSE(same_pixels(read.accumulation, film));
     });
 }

@@ -2,12 +2,10 @@
 
 #include <vector>
 
-#include "kernel/geometry/traversal.h"
 #include "random.h"
-#include "render/bvh/wide_bvh.h"
 #include "render/compile/geometry.h"
-#include "render/cpu/embree_scene.h"
 #include "render/stage.h"
+#include "render/traced_scene.h"
 
 namespace tintype::test {
 namespace {
@@ -72,19 +70,15 @@ std::vector<Ray> random_rays(Random& random, const Scene& scene, glm::dvec3 orig
 }
 
 /// Which of two overlapping triangles in one plane is nearer is a matter of rounding, so places are compared.
-int count_disagreements(const SceneData& for_embree, SceneData wide, const std::vector<Ray>& rays) {
-    build_wide_bvh(wide.geometry);
-    const BorrowedView plain_view(for_embree), wide_view(wide);
-    const EmbreeScene embree(for_embree.geometry.set, *plain_view);
+int count_disagreements(const TracedScene& embree, const Scene& scene, const std::vector<Ray>& rays) {
+    const TracedScene wide(scene, TracerKind::wide_bvh);
+    const double radius = compile_scene(scene).radius;
     int count = 0;
     for (const Ray& ray : rays) {
-        const Hit ours = kernel::WideTracer{}.closest_hit(*wide_view, ray);
-        const Hit theirs = embree.tracer().closest_hit(*plain_view, ray);
+        const Hit ours = wide.closest_hit(ray), theirs = embree.closest_hit(ray);
         const bool same =
-            ours.found() == theirs.found() &&
-            kernel::WideTracer{}.visibility(*wide_view, ray) == embree.tracer().visibility(*plain_view, ray) &&
-            (!ours.found() || glm::distance(surface_at(*wide_view, ray, ours).position,
-                                            surface_at(*plain_view, ray, theirs).position) < 1e-4 * wide.radius);
+            ours.found() == theirs.found() && wide.visibility(ray) == embree.visibility(ray) &&
+            (!ours.found() || glm::distance(wide.position(ray, ours), embree.position(ray, theirs)) < 1e-4 * radius);
         count += same ? 0 : 1;
     }
     return count;
@@ -93,12 +87,12 @@ int count_disagreements(const SceneData& for_embree, SceneData wide, const std::
 TEST(RandomScenes, LookTheSameToOurBvhAndToEmbree) {
     for_each_seed(16, [](Random& random) {
         Scene scene = random_scene(random);
-        const SceneData data = compile_scene(scene);
-        const std::vector<Ray> rays = random_rays(random, scene, data.origin);
-        EXPECT_LE(count_disagreements(data, data, rays), 1);  // a ray may pass within rounding of an edge
+        const TracedScene embree(scene, TracerKind::fastest);
+        const std::vector<Ray> rays = random_rays(random, scene, embree.origin());
+        EXPECT_LE(count_disagreements(embree, scene, rays), 1);  // a ray may pass within rounding of an edge
 
         scene.objects[0].visible = false;
-        EXPECT_GT(count_disagreements(data, compile_scene(scene), rays), 10);
+        EXPECT_GT(count_disagreements(embree, scene, rays), 10);
     });
 }
 

@@ -30,22 +30,22 @@ Scene random_scene(Random& random) {
 
 const RenderSettings view = looking({0.3, -4, 2.5}, {0, 0, 0}, 45, 20);
 
-struct Sight {
+struct ShadingView {
     FloatImage normals;  // in the camera's space, by the same rays whatever the seed
     Accumulation film;
 };
 
-Sight sight_of(const Scene& scene, RenderSettings settings, uint64_t seed) {
+ShadingView sight_of(const Scene& scene, RenderSettings settings, uint64_t seed) {
     Renderer renderer(scene, cpu_device());
-    renderer.restart(settings, {.surface = true});
-    Sight sight{layer_image(advance_to(renderer, 1), FilmLayer::normal)};
+    renderer.restart(settings, {.sums = {FilmSum::surface}});
+    ShadingView sight{layer_image(advance_to(renderer, 1), FilmLayer::normal)};
     settings.seed = seed;
     renderer.restart(settings);
     sight.film = advance_to(renderer, 16);
     return sight;
 }
 
-testing::AssertionResult look_alike(const Sight& a, const Sight& b) {
+testing::AssertionResult look_alike(const ShadingView& a, const ShadingView& b) {
     int turned = 0;
     for (size_t i = 0; i < a.normals.pixels.size(); ++i) {
         turned += glm::distance(a.normals.pixels[i], b.normals.pixels[i]) < 0.01f ? 0 : 1;
@@ -59,7 +59,7 @@ testing::AssertionResult look_alike(const Sight& a, const Sight& b) {
 TEST(RandomTransforms, OfASceneWithItsCameraChangeNothing) {
     for_each_seed(6, [](Random& random) {
         Scene scene = random_scene(random);
-        const Sight original = sight_of(scene, view, 1);
+        const ShadingView original = sight_of(scene, view, 1);
 
         const double scale = random.magnitude(-4, 4), distance = scale * random.magnitude(0, 7);
         const bool mirrors = random.flip();
@@ -101,7 +101,7 @@ Scene baked(Scene scene, bool keeps_fronts) {
 TEST(RandomTransforms, OfObjectsEqualTheirVerticesMoved) {
     for_each_seed(6, [](Random& random) {
         const Scene scene = random_scene(random);
-        const Sight original = sight_of(scene, view, 1);
+        const ShadingView original = sight_of(scene, view, 1);
         EXPECT_TRUE(look_alike(original, sight_of(baked(scene, true), view, 2)));
         EXPECT_FALSE(look_alike(original, sight_of(baked(scene, false), view, 2)));
     });
@@ -133,7 +133,7 @@ TEST(RandomExtremes, ThatPassTheCheckGiveAFinitePicture) {
         check_scene(scene, "");
         RenderSettings settings = still_life_view();
         settings.resolution = {12, 12};
-        const Tracer tracer = random.flip() ? Tracer::wide_bvh : Tracer::fastest;
+        const TracerKind tracer = random.flip() ? TracerKind::wide_bvh : TracerKind::fastest;
         const glm::dvec3 mean = mean_color(average(render(scene, settings, 2, cpu_device(), tracer)));
         EXPECT_TRUE(std::isfinite(mean.r + mean.g + mean.b));
     });

@@ -1,1 +1,1 @@
-tintype_add_tests(reference tintype_import tintype_render)
+tintype_add_tests(reference tintype_import tintype_session)

@@ -42,12 +42,12 @@ Estimate read_estimate(const std::filesystem::path& file) {
     return estimate;
 }
 
-Estimate render_estimate(const Scene& scene, const Device& device) {
+Estimate render_estimate(const Scene& scene, const DeviceInfo& device) {
     RenderSettings settings{.camera = scene.cameras.at(0),
-                            .resolution = scene.hints.resolution.value(),
-                            .max_bounces = scene.hints.max_bounces,
-                            .filter = scene.hints.filter.value(),
-                            .repair_normals = scene.repair_normals};
+                            .resolution = scene.hints->resolution,
+                            .max_bounces = scene.hints->max_bounces,
+                            .filter = scene.hints->filter,
+                            .repair_normals = scene.hints->repair_normals};
     Estimate estimate{Raster<glm::dvec3>(settings.resolution), Raster<glm::dvec3>(settings.resolution)};
     Renderer renderer(scene, device);
     for (int batch = 1; batch <= batch_count; ++batch) {

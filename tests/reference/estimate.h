@@ -4,7 +4,7 @@
 #include <glm/vec3.hpp>
 #include <string>
 
-#include "render/device.h"
+#include "render/choose_device.h"
 #include "scene/scene.h"
 
 namespace tintype::test {
@@ -22,7 +22,7 @@ struct Estimate {
 Estimate read_estimate(const std::filesystem::path& file);
 
 /// Through the scene's first camera, with the settings that it asks for.
-Estimate render_estimate(const Scene& scene, const Device& device);
+Estimate render_estimate(const Scene& scene, const DeviceInfo& device);
 
 /// Averaged over square blocks of `side` pixels.
 Estimate in_blocks(const Estimate& estimate, int side);

@@ -20,6 +20,9 @@ PARTS = HERE / "scenes" / "parts"
 BATCHES = 32  # estimate.h has the same number
 SAMPLES_PER_BATCH = 128
 
+# The share of diffuse light that each rough coat sends back down: by a fine quadrature, and by Mitsuba's coarse one.
+COAT_RETURNS = {"rough_plastic_ggx": (0.41460, 0.40879), "rough_plastic_beckmann": (0.57482, 0.56640)}
+
 Floats = NDArray[np.float64]
 
 
@@ -81,8 +84,19 @@ def write_meshes() -> None:
     (PARTS / "gem.serialized").write_bytes(decoy + serialized(1) + struct.pack("<QQI", 0, len(decoy), 2))
 
 
+def correct_rough_plastic(scene: "mi.Scene", exact: float, coarse: float, nonlinear: bool) -> None:
+    """Gives Mitsuba the base colour with which its coarse integral yields the exact picture."""
+    parameters = mi.traverse(scene)
+    (key,) = (name for name, _ in parameters.items() if name.endswith("diffuse_reflectance.value"))
+    color = np.array(parameters[key])
+    parameters[key] = color / (1 - color * (exact - coarse)) if nonlinear else color * (1 - coarse) / (1 - exact)
+    parameters.update()
+
+
 def render(scene_file: Path) -> Floats:
     scene = mi.load_file(str(scene_file))
+    if scene_file.stem in COAT_RETURNS:
+        correct_rough_plastic(scene, *COAT_RETURNS[scene_file.stem], nonlinear="nonlinear" in scene_file.read_text())
     batches = np.array([mi.render(scene, spp=SAMPLES_PER_BATCH, seed=seed) for seed in range(BATCHES)], np.float64)
     return np.vstack([batches.mean(axis=0), batches.var(axis=0, ddof=1) / BATCHES])
 

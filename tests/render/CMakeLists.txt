@@ -1,1 +1,2 @@
-tintype_add_tests(render tintype_render)
+tintype_add_fixtures(render LINK tintype_session SOURCES stage.cpp)
+tintype_add_tests(render render_fixtures)

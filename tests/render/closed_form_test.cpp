@@ -190,6 +190,21 @@ TEST_P(DirectLight, PanesAndMediaDimIt) {
     EXPECT_NEAR(mean_color(picture(scene, settings, 4)).g, 0.5 / pi * 0.96 * 0.5 * std::exp(-0.9), 1e-5);
 }
 
+TEST_P(DirectLight, APaneThatIsHalfThereDimsHalfOfItBehindAnother) {
+    for (const double height : {1.0, 3.0}) {
+        Scene scene = matte_floor();
+        scene.point_lights = {{.position = {0, 0, 4}, .intensity = glm::vec3(16)}};
+        const auto pane = [](float color) {
+            return metallic_roughness_lobes({.base_color = color, .roughness = 0, .ior = 1, .transmission = 1});
+        };
+        add_mesh(scene, make_quad(), {.lobes = pane(1)}, placed({0, 0, 2}));
+        add_mesh(scene, make_quad(), {.lobes = pane(0.1f), .opacity = 0.5f}, placed({0, 0, height}));
+        RenderSettings settings = at_origin();
+        settings.max_bounces = 3;
+        EXPECT_NEAR(mean_color(picture(scene, settings, 8192)).g / (0.5 / pi), 0.55, 0.02) << height;
+    }
+}
+
 TT_ON_EVERY_DEVICE(Optics);
 
 TEST_P(Optics, AGlassSlabPassesWhatFresnelSays) {

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "kernel/film/surface.h"
 #include "stage.h"
 #include "support/files.h"
 
@@ -12,7 +13,7 @@ namespace {
 
 using testing::ElementsAre;
 
-constexpr FilmLayers all_layers{.surface = true, .variance = true};
+const FilmLayers all_layers{.sums = {FilmSum::surface, FilmSum::variance}};
 
 template <class A, class B>
 double apart(A a, B b) {
@@ -81,13 +82,13 @@ TEST_P(Layers, VarianceIsThatOfOneSampleWheneverItStarts) {
     Scene scene;
     add_mesh(scene, make_quad(), {.emission = 6, .opacity = 0.5f});
     Renderer renderer(scene, device());
-    renderer.restart(from_above(1, 32), {.variance = true});
+    renderer.restart(from_above(1, 32), {.sums = {FilmSum::variance}});
     const Accumulation flips = advance_to(renderer, 10);
     const double mean = average(flips).at(3, 3).g;
     EXPECT_NEAR(layer_image(flips, FilmLayer::variance).at(3, 3).g, mean * (6 - mean) * 10 / 9, 1e-5);
 
     renderer.set_layers({});
-    renderer.set_layers({.variance = true});
+    renderer.set_layers({.sums = {FilmSum::variance}});
     EXPECT_NEAR(mean_color(layer_image(advance_to(renderer, 20), FilmLayer::variance)).g, 9, 0.2);
 }
 
@@ -109,10 +110,10 @@ TEST_P(Layers, ChangeNoColourAndCanStartLate) {
     EXPECT_TRUE(same_bits(late, from_the_start));
     EXPECT_EQ(layer_image(late, FilmLayer::normal).pixels, layer_image(from_the_start, FilmLayer::normal).pixels);
 
-    renderer.resume(plain, {.surface = true, .surface_samples = 5});
+    renderer.resume(plain, {.sums = {FilmSum::surface}, .surface_samples = 5});
     const Accumulation capped = advance_to(renderer, 12);
     EXPECT_TRUE(same_bits(capped, from_the_start));
-    EXPECT_EQ(capped.surface.at(20, 20).count, 5);
+    EXPECT_EQ(capped.film.at<kernel::SurfacePixel>(20, 20).count, 5);
 }
 
 TEST_P(Layers, AreResolvedAsTheyAreSaved) {

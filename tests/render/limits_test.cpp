@@ -4,12 +4,12 @@
 
 #include <cmath>
 
-#include "core/memory_limit.h"
+#include "core/platform/memory.h"
+#include "render/compile/precision.h"
 #include "render/memory_use.h"
-#include "render/noise_forecast.h"
-#include "render/precision.h"
 #include "scene/check_scene.h"
-#include "scene/mesh_ops.h"
+#include "scene/geometry/mesh_ops.h"
+#include "session/noise_forecast.h"
 #include "stage.h"
 #include "support/caps.h"
 #include "support/files.h"
@@ -48,8 +48,8 @@ TEST(CheckScene, NamesThePartThatIsUnsound) {
         {[](Scene& s) { s.cameras = {{.eye = {}}}; }, "camera 0 has no direction"},
         {[](Scene& s) { s.cameras = {{.fov_degrees = NAN}}; }, "camera 0 has a field of view outside"},
         {[](Scene& s) { s.cameras = {{.focus_distance = 1e35}}; }, "camera 0 has a number"},
-        {[](Scene& s) { s.hints.samples = 0; }, "count of samples is out of range"},
-        {[](Scene& s) { s.hints.exposure = -INFINITY; }, "exposure is out of range"},
+        {[](Scene& s) { s.hints.set(&Settings::samples, 0); }, "count of samples 0 is out of range"},
+        {[](Scene& s) { s.hints.set(&Settings::exposure, -INFINITY); }, "exposure -inf is out of range"},
         {[](Scene& s) { s.environment->radiance.x = s.environment->strength = 1e20f; }, "environment has a number"},
     };
     const Scene sound = still_life();
@@ -145,7 +145,8 @@ TEST(Limits, LobesTexturesAndMediaAreCounted) {
     Scene scene{.materials = {{.lobes = std::vector<Lobe>(8)}}};
     for (Lobe& lobe : scene.materials[0].lobes) {
         for (Input* input : {&lobe.weight, &lobe.color, &lobe.roughness, &lobe.anisotropy}) {
-            *input = {0.5f, add(scene.textures, CheckerTexture{})};
+            *input = {0.5f,
+                      add(scene.textures, CheckerTexture{{.transform = glm::mat3x2(scene.textures.size() + 1.0f)}})};
         }
     }
     EXPECT_THAT(refusal_of(scene), HasSubstr("more than 24 textures"));
@@ -201,7 +202,8 @@ TEST(Memory, AFilmIsRefusedUnlessItCouldAlsoBeSaved) {
 
 TEST(Memory, AnAllocationThatAGpuRefusesGetsEveryFigure) {
     const MemoryUse needed{.geometry = 1 << 20, .lights = uint64_t{3} << 30, .film = 1 << 30};
-    EXPECT_THAT(OutOfGpuMemory(uint64_t{2} << 30, 5 << 20).in_view_of(needed).what(),
+    const OutOfGpuMemory refusal({"", "the GPU has 5.0 MiB free, too little for another 2.0 GiB", "use the CPU"});
+    EXPECT_THAT(with_figures(refusal, needed).what(),
                 AllOf(HasSubstr("needs about 4.0 GiB (geometry 1.0 MiB, textures 0 B, lights 3.0 GiB, film 1.0 GiB"),
                       HasSubstr("5.0 MiB free, too little for another 2.0 GiB; use smaller textures")));
 }
@@ -213,7 +215,7 @@ TEST(FourBillionSamples, AreTakenAndCountedInOneRunOnAGpu) {
     renderer.restart(from_above(1, side));
     const Accumulation film = advance_to(renderer, samples);
     EXPECT_EQ(renderer.progress().paths, uint64_t{side} * side * samples);
-    EXPECT_GE(renderer.progress().rays, renderer.progress().paths);
+    EXPECT_GE(renderer.progress().rays(), renderer.progress().paths);
     EXPECT_EQ(renderer.progress().mean_samples, samples);
     EXPECT_NEAR(extremes(average(film)).least, 0.1, 1e-6);
     EXPECT_NEAR(extremes(average(film)).most, 0.1, 1e-6);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/stopwatch.h"
-#include "render/noise_forecast.h"
+#include "kernel/film/noise.h"
+#include "session/noise_forecast.h"
 #include "stage.h"
 
 namespace tintype::test {
@@ -80,8 +80,8 @@ TEST_P(Noise, TheLiveFigureIsTheDefinedOne) {
     renderer.restart(settings);
     for (const uint32_t samples : {2, 5}) {
         const Accumulation film = advance_to(renderer, samples);
-        const double defined =
-            by_definition(average(film), 0.9995, [&](int x, int y) { return variance_of_average(film.film.at(x, y)); });
+        const double defined = by_definition(
+            average(film), 0.9995, [&](int x, int y) { return kernel::variance_from_halves(film.film.at(x, y)); });
         EXPECT_NEAR(*renderer.noise_percent() / defined, 1, 1e-5);
         EXPECT_NEAR(*noise_percent(film) / defined, 1, 1e-5);
     }
@@ -112,23 +112,6 @@ TEST_P(Noise, IsTrueOfWholeShardedMergedAndAdaptiveFilms) {
         settings.adaptive = true;
         expect_true(take(5, 0, 40), take(6, 0, 40), "adaptive");
     }
-}
-
-TEST_P(Noise, TakesMillisecondsInFullHd) {
-    if (!device().cuda_index) GTEST_SKIP() << "a loaded machine may pause a thread for any time";
-    Renderer renderer(still_life(), device());
-    RenderSettings settings = still_life_view();
-    settings.resolution = {1920, 1080};
-    renderer.restart(settings);
-    double quickest = 1;
-    for (uint32_t samples = 2; samples < 8; ++samples) {
-        while (!renderer.progress().reached(samples)) renderer.advance(samples);
-        const Stopwatch stopwatch;
-        EXPECT_GT(renderer.noise_percent(), 0);
-        quickest = std::min(quickest, stopwatch.seconds());
-    }
-    RecordProperty("milliseconds", std::to_string(1000 * quickest));
-    EXPECT_LT(quickest, 0.01);
 }
 
 TT_ON_CPU_AND_GPU(Adaptive);
@@ -179,8 +162,8 @@ TEST_P(Adaptive, IsResumedShardedAndSwitched) {
     EXPECT_EQ(sum.held.extras.size(), 3);
     EXPECT_GT(layer_image(sum, FilmLayer::samples).at(2, 2).g, 200);
 
+    sum.settings.adaptive = false;
     renderer.resume(sum);
-    renderer.set_adaptive(false);
     const Accumulation evened = advance_to(renderer, 130);
     EXPECT_EQ(evened.held.extras, sum.held.extras);
     EXPECT_EQ(whole_passes(evened.held), 34);

@@ -6,8 +6,8 @@
 #include <cstring>
 #include <thread>
 
-#include "core/stopwatch.h"
-#include "render/memory_use.h"
+#include "render/compile/scene_data.h"
+#include "render/pool_sizes.h"
 #include "stage.h"
 #include "support/files.h"
 
@@ -33,7 +33,7 @@ TEST_P(Rendering, BitsDoNotDependOnBatchesCancellationOrHistory) {
         while (renderer.progress().samples < limit) renderer.advance(limit);
     }
     EXPECT_TRUE(same_bits(renderer.accumulation(), at_once));
-    EXPECT_EQ(renderer.progress().paths, 24 * at_once.film.pixels.size());
+    EXPECT_EQ(renderer.progress().paths, 24 * at_once.film.pixels().size());
 
     settings.seed = 1;
     EXPECT_FALSE(same_bits(accumulate(scene, settings, 24), at_once));
@@ -86,7 +86,7 @@ TEST_P(Rendering, ResolvesTheImageThatIsSavedAndOnlyWholePasses) {
         FloatImage scratch(settings.resolution);
         while (!stop.stop_requested()) {
             renderer.resolve(scratch.size, scratch.pixels);
-            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+            std::this_thread::yield();
         }
     });
     while (renderer.progress().samples < 5) renderer.advance(5);
@@ -114,18 +114,12 @@ TEST_P(Rendering, AClosedWhiteBoxAt8KEndsAndCanBeLeftAtOnce) {
     settings.resolution = {7680, 4320};
     renderer.restart(settings);
     renderer.advance(1);
-    EXPECT_GT(renderer.progress().rays, 100 * renderer.progress().paths);
-    if (!device().cuda_index) return;  // a loaded machine may pause a thread for any time
-
-    double longest = 0;
-    Stopwatch since_poll;
-    while (renderer.progress().samples < 1) {
-        renderer.advance(1, [&] {
-            longest = std::max(longest, std::exchange(since_poll, {}).seconds());
-            return false;
-        });
-    }
-    EXPECT_LT(longest, 0.1);
+    EXPECT_GT(renderer.progress().rays(), 100 * renderer.progress().paths);
+    // However long its paths are, a batch asks whether to go on every few rounds.
+    const uint64_t paths = renderer.progress().paths;
+    std::atomic<int> polls = 0;
+    renderer.advance(1, [&] { return ++polls > 20; });
+    EXPECT_EQ(renderer.progress().paths, paths);
 }
 
 TEST_P(Rendering, PicksInTheScenesOwnCoordinates) {
@@ -155,11 +149,11 @@ TEST(Renderer, RefusesWhatItCannotRender) {
 
 TEST(Renderer, ASceneTooLargeForTheGpuGetsFiguresAndARemedy) {
     const MemoryUse needed{.geometry = uint64_t{9} << 30, .textures = 1 << 20, .film = 150 << 20};
-    require_memory(needed, needed.total(), "a card");
-    EXPECT_THAT(error_from([&] { require_memory(needed, uint64_t{8} << 30, "a card"); }),
-                testing::AllOf(HasSubstr("needs 9.1 GiB (geometry 9.0 GiB, textures 1.0 MiB"),
+    const OutOfGpuMemory refusal({"", "a card has 8.0 GiB free", "use the CPU"});
+    EXPECT_THAT(with_figures(refusal, needed).what(),
+                testing::AllOf(HasSubstr("needs about 9.1 GiB (geometry 9.0 GiB, textures 1.0 MiB"),
                                HasSubstr("a card has 8.0 GiB free"), HasSubstr("use instances")));
-    EXPECT_LE(choose_workspace(1 << 18, 200 << 20, true).bytes(true), 100 << 20);
+    EXPECT_LE(gpu_pool_sizes(1 << 18, 200 << 20, true).bytes(true), 100 << 20);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "kernel/film/surface.h"
 #include "stage.h"
 #include "support/files.h"
 
@@ -11,7 +12,7 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-constexpr FilmLayers all_layers{.surface = true, .variance = true};
+const FilmLayers all_layers{.sums = {FilmSum::surface, FilmSum::variance}};
 
 RenderSettings small_view() {
     RenderSettings settings = still_life_view();
@@ -27,16 +28,18 @@ Accumulation shard(Renderer& renderer, const RenderSettings& settings, uint32_t 
 
 /// What a render would have held between the two, had it stopped `pixels` into its last pass.
 Accumulation stopped_between(Accumulation before, const Accumulation& after, uint32_t pixels) {
-    std::copy_n(after.film.pixels.begin(), pixels, before.film.pixels.begin());
-    std::copy_n(after.surface.pixels.begin(), pixels, before.surface.pixels.begin());
-    std::copy_n(after.variance.pixels.begin(), pixels, before.variance.pixels.begin());
+    std::copy_n(after.film.pixels().begin(), pixels, before.film.pixels().begin());
+    std::copy_n(after.film.pixels<kernel::SurfacePixel>().begin(), pixels,
+                before.film.pixels<kernel::SurfacePixel>().begin());
+    std::copy_n(after.film.pixels<kernel::VariancePixel>().begin(), pixels,
+                before.film.pixels<kernel::VariancePixel>().begin());
     before.held.ranges.push_back({before.settings.seed, before.held.ranges.back().end(), 1, pixels});
     return before;
 }
 
 /// As a file keeps the colour.
 Accumulation in_floats(Accumulation accumulation) {
-    for (kernel::FilmPixel& pixel : accumulation.film.pixels) {
+    for (kernel::ColorPixel& pixel : accumulation.film.pixels()) {
         for (int half = 0; half < 2; ++half) {
             const double count = std::max(pixel.count[half], 1U);
             pixel.sum[half] = glm::dvec4(glm::vec4(pixel.sum[half] / count)) * count;
@@ -87,7 +90,7 @@ TEST_P(Samples, AResumedRenderEqualsTheUninterruptedOne) {
     another.resume(begun);
     EXPECT_EQ(another.progress().samples, 7);
     EXPECT_TRUE(same_bits(advance_to(another, 20), whole));
-    EXPECT_EQ(another.progress().paths, 13 * whole.film.pixels.size());
+    EXPECT_EQ(another.progress().paths, 13 * whole.film.pixels().size());
     another.resume(in_floats(begun));
     expect_same_render(advance_to(another, 20), whole);
 }
@@ -119,7 +122,7 @@ TEST_P(Samples, AFirstPassThatWasStoppedIsKept) {
     const Accumulation whole = advance_to(renderer, 1);
     renderer.resume(begun);
     EXPECT_TRUE(same_bits(advance_to(renderer, 1), whole));
-    EXPECT_EQ(renderer.progress().paths, whole.film.pixels.size() - begun.held.ranges[0].pixels);
+    EXPECT_EQ(renderer.progress().paths, whole.film.pixels().size() - begun.held.ranges[0].pixels);
 }
 
 TEST_P(Samples, AMergeOfSeedsGoesOnWithItsOwn) {
@@ -166,7 +169,7 @@ TEST_P(Samples, ARegionTakesThemAllUntilItIsCleared) {
             };
             const bool inside = x >= 10 && y >= 8 && y < 18;
             ASSERT_EQ(count_at(cleared, x, y), inside ? 260 : 6);
-            ASSERT_EQ(cleared.surface.at(x, y).count, inside ? 260 : 6);
+            ASSERT_EQ(cleared.film.at<kernel::SurfacePixel>(x, y).count, inside ? 260 : 6);
             if (!inside) {
                 ASSERT_EQ(green(cleared), green(plain));
             }
@@ -230,7 +233,7 @@ TEST(SampleSet, OneThatCannotBeIsRefused) {
         EXPECT_THAT(error_from([&] { check_samples(set, 100); }), HasSubstr("out of"));
     }
     Accumulation cut = render(still_life(), small_view(), 1, cpu_device());
-    cut.film.pixels.pop_back();
+    cut.film.bytes(FilmSum::color).pop_back();
     EXPECT_THAT(error_from([&] { Renderer(still_life(), cpu_device()).resume(cut); }), HasSubstr("not the size"));
 }
 

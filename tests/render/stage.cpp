@@ -5,7 +5,7 @@
 namespace tintype::test {
 namespace {
 
-double half(const kernel::FilmPixel& pixel, int which) { return pixel.sum[which].g / pixel.count[which]; }
+double half(const kernel::ColorPixel& pixel, int which) { return pixel.sum[which].g / pixel.count[which]; }
 
 }  // namespace
 
@@ -83,8 +83,8 @@ Extremes extremes(const FloatImage& image) {
 
 double brightness_z_score(const Accumulation& a, const Accumulation& b) {
     double difference = 0, variance = 0;
-    for (size_t i = 0; i < a.film.pixels.size(); ++i) {
-        const kernel::FilmPixel &x = a.film.pixels[i], &y = b.film.pixels[i];
+    for (size_t i = 0; i < a.film.pixels().size(); ++i) {
+        const kernel::ColorPixel &x = a.film.pixels()[i], &y = b.film.pixels()[i];
         difference += half(x, 0) + half(x, 1) - half(y, 0) - half(y, 1);
         variance += std::pow(half(x, 0) - half(x, 1), 2) + std::pow(half(y, 0) - half(y, 1), 2);
     }
@@ -93,9 +93,9 @@ double brightness_z_score(const Accumulation& a, const Accumulation& b) {
 
 double difference_over_noise(const Accumulation& a, const Accumulation& b) {
     double between = 0, within = 0;
-    for (size_t i = 0; i < a.film.pixels.size(); ++i) {
-        const double a0 = half(a.film.pixels[i], 0), a1 = half(a.film.pixels[i], 1);
-        const double b0 = half(b.film.pixels[i], 0), b1 = half(b.film.pixels[i], 1);
+    for (size_t i = 0; i < a.film.pixels().size(); ++i) {
+        const double a0 = half(a.film.pixels()[i], 0), a1 = half(a.film.pixels()[i], 1);
+        const double b0 = half(b.film.pixels()[i], 0), b1 = half(b.film.pixels()[i], 1);
         // Relative to the pixel's level, so that a few bright ones do not decide.
         const double scale = 1 / std::pow(a0 + a1 + b0 + b1 + 0.01, 2);
         between += std::pow(a0 + a1 - b0 - b1, 2) * scale;
@@ -105,7 +105,7 @@ double difference_over_noise(const Accumulation& a, const Accumulation& b) {
 }
 
 bool same_bits(const Accumulation& a, const Accumulation& b) {
-    return std::ranges::equal(a.film.pixels, b.film.pixels, [](const auto& x, const auto& y) {
+    return std::ranges::equal(a.film.pixels(), b.film.pixels(), [](const auto& x, const auto& y) {
         return x.sum[0] == y.sum[0] && x.sum[1] == y.sum[1] && x.count[0] == y.count[0] && x.count[1] == y.count[1];
     });
 }
@@ -131,11 +131,11 @@ void OnEveryDevice::SetUp() {
     if (GetParam() == "gpu" && query_cuda().gpus.empty()) GTEST_SKIP() << query_cuda().obstacle;
 }
 
-Device OnEveryDevice::device() const { return choose_device(GetParam() == "gpu" ? "cuda" : "cpu"); }
+DeviceInfo OnEveryDevice::device() const { return choose_device(GetParam() == "gpu" ? "cuda" : "cpu"); }
 
 FloatImage OnEveryDevice::picture(const Scene& scene, const RenderSettings& settings, uint32_t samples) const {
     const Accumulation accumulation = accumulate(scene, settings, samples);
-    EXPECT_TRUE(std::ranges::all_of(accumulation.film.pixels, [&](const kernel::FilmPixel& pixel) {
+    EXPECT_TRUE(std::ranges::all_of(accumulation.film.pixels(), [&](const kernel::ColorPixel& pixel) {
         return pixel.count[0] + pixel.count[1] == samples;
     })) << "some samples were not finite";
     return average(accumulation);

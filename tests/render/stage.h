@@ -6,9 +6,9 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <string>
 
-#include "render/renderer.h"
-#include "scene/shapes.h"
+#include "scene/geometry/shapes.h"
 #include "scene/standard_materials.h"
+#include "session/session.h"
 
 // Small scenes for tests, and the devices to render them on.
 
@@ -58,8 +58,8 @@ class OnEveryDevice : public testing::TestWithParam<std::string> {
 protected:
     void SetUp() override;
 
-    Device device() const;
-    Tracer tracer() const { return GetParam() == "wide" ? Tracer::wide_bvh : Tracer::fastest; }
+    DeviceInfo device() const;
+    TracerKind tracer() const { return GetParam() == "wide" ? TracerKind::wide_bvh : TracerKind::fastest; }
 
     Accumulation accumulate(const Scene& scene, const RenderSettings& settings, uint32_t samples) const {
         return render(scene, settings, samples, device(), tracer());

@@ -4,12 +4,10 @@
 #include <random>
 #include <tuple>
 
-#include "kernel/geometry/traversal.h"
 #include "kernel/sampling/warps.h"
-#include "render/bvh/wide_bvh.h"
 #include "render/compile/geometry.h"
-#include "render/cpu/embree_scene.h"
 #include "stage.h"
+#include "traced_scene.h"
 
 namespace tintype::test {
 namespace {
@@ -25,12 +23,6 @@ public:
 private:
     std::mt19937 generator_{11};
 };
-
-SceneData with_wide_bvh(const Scene& scene) {
-    SceneData data = compile_scene(scene);
-    build_wide_bvh(data.geometry);
-    return data;
-}
 
 /// Triangles of many sizes, among them slivers, which spatial splits cut up.
 Mesh soup(Random& random, uint32_t count, float size) {
@@ -58,7 +50,7 @@ void add_instances(Scene& scene, Random& random, Mesh mesh, Material material, d
 }
 
 /// To the bit: which rays share a packet depends on how the work was scheduled.
-void expect_packets_to_match_single_rays(const EmbreeTracer& tracer, const SceneView& view) {
+void expect_packets_to_match_single_rays(const TracedScene& tracer) {
     Random random;
     std::vector<Ray> rays(50'003);
     vec3 heading(0);
@@ -68,25 +60,20 @@ void expect_packets_to_match_single_rays(const EmbreeTracer& tracer, const Scene
                    .direction = glm::normalize(heading + 0.01f * random.point()),
                    .from_camera = i % 100 < 80};
     }
-    std::vector<Hit> hits(rays.size());
-    std::vector<Visibility> visibilities(rays.size());
-    tracer.closest_hits(view, rays, hits.data());
-    tracer.visibilities(view, rays, visibilities.data());
+    const std::vector<Hit> hits = tracer.closest_hits(rays);
+    const std::vector<ShadowFate> visibilities = tracer.visibilities(rays);
     for (size_t i = 0; i < rays.size(); ++i) {
-        const Hit alone = tracer.closest_hit(view, rays[i]);
-        ASSERT_EQ(std::tie(hits[i].object, hits[i].primitive, hits[i].where),
-                  std::tie(alone.object, alone.primitive, alone.where));
-        ASSERT_EQ(visibilities[i], tracer.visibility(view, rays[i]));
+        const Hit alone = tracer.closest_hit(rays[i]);
+        ASSERT_EQ(std::tie(hits[i].object, hits[i].triangle, hits[i].where),
+                  std::tie(alone.object, alone.triangle, alone.where));
+        ASSERT_EQ(visibilities[i], tracer.visibility(rays[i]));
     }
     EXPECT_GT(std::ranges::count_if(hits, &Hit::found), 5000);
 }
 
 void expect_agreement(const Scene& scene) {
-    const SceneData plain = compile_scene(scene), wide = with_wide_bvh(scene);
-    const BorrowedView plain_view(plain), wide_view(wide);
-    const EmbreeScene embree(plain.geometry.set, *plain_view);
-
-    expect_packets_to_match_single_rays(embree.tracer(), *plain_view);
+    const TracedScene embree(scene, TracerKind::fastest), wide(scene, TracerKind::wide_bvh);
+    expect_packets_to_match_single_rays(embree);
 
     constexpr int rays = 100'000;
     Random random;
@@ -96,16 +83,11 @@ void expect_agreement(const Scene& scene) {
                 .reach = i % 2 == 0 ? far_away : random.number(),
                 .direction = random.direction()};
         if (i % 10 == 0) ray.direction = glm::mat3(i % 20 == 0 ? -1.0f : 1.0f)[i % 3];
-        const Hit ours = WideTracer{}.closest_hit(*wide_view, ray),
-                  theirs = embree.tracer().closest_hit(*plain_view, ray);
-        const bool same = ours.object == theirs.object &&
-                          (!ours.found() || (*wide_view).primitives[ours.primitive].index ==
-                                                (*plain_view).primitives[theirs.primitive].index) &&
-                          WideTracer{}.visibility(*wide_view, ray) == embree.tracer().visibility(*plain_view, ray);
+        const Hit ours = wide.closest_hit(ray), theirs = embree.closest_hit(ray);
+        const bool same = ours.object == theirs.object && ours.triangle == theirs.triangle &&
+                          wide.visibility(ray) == embree.visibility(ray);
         if (same && ours.found()) {
-            ASSERT_LT(glm::distance(surface_at(*wide_view, ray, ours).position,
-                                    surface_at(*plain_view, ray, theirs).position),
-                      1e-3);
+            ASSERT_LT(glm::distance(wide.position(ray, ours), embree.position(ray, theirs)), 1e-3);
         }
         hits += ours.found() ? 1 : 0;
         disagreements += same ? 0 : 1;
@@ -145,8 +127,7 @@ TEST(WideBvh, NoRaySlipsThroughAnEdgeOrACorner) {
             scene.objects.push_back(first);
             scene.objects.back().to_world = placed({0, 0, 9}, glm::dvec3(0.1));
         }
-        const SceneData data = with_wide_bvh(scene);
-        const BorrowedView view(data);
+        const TracedScene wide(scene, TracerKind::wide_bvh);
         Random random;
         int misses = 0;
         for (const glm::uvec3 triangle : ball.triangles) {
@@ -155,7 +136,7 @@ TEST(WideBvh, NoRaySlipsThroughAnEdgeOrACorner) {
                                           i < 9 ? 0 : random.number());
                 const vec3 origin = 0.4f * random.point();
                 const Ray ray{.origin = origin, .direction = glm::normalize(vec3(askew * glm::dvec4(aim, 1)) - origin)};
-                misses += WideTracer{}.closest_hit(*view, ray).object == 0 ? 0 : 1;
+                misses += wide.closest_hit(ray).object == 0 ? 0 : 1;
             }
         }
         EXPECT_EQ(misses, 0) << instanced;

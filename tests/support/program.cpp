@@ -12,12 +12,11 @@
 #include <csignal>
 #include <cstdlib>
 #include <limits>
-#include <thread>
 
 #include "core/files.h"
-#include "core/stopwatch.h"
 #include "core/text.h"
 #include "image/read_image.h"
+#include "support/waiting.h"
 
 namespace tintype::test {
 
@@ -90,9 +89,7 @@ std::vector<std::string> CommandLine::files() const {
 }
 
 void wait_until(const std::function<bool()>& condition) {
-    for (const Stopwatch waiting; !condition(); std::this_thread::sleep_for(std::chrono::milliseconds(3))) {
-        ASSERT_LT(waiting.seconds(), 60) << "it did not come about";
-    }
+    ASSERT_TRUE(eventually(condition)) << "it did not come about";
 }
 
 void expect_failure(const Outcome& outcome, int exit_code, const std::string& words) {

@@ -1,8 +1,8 @@
-#include "viewer/state/camera_rig.h"
-
 #include <gtest/gtest.h>
 
 #include <glm/geometric.hpp>
+
+#include "viewer/navigation/camera_rig.h"
 
 namespace tintype::viewer {
 namespace {

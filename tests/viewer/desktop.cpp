@@ -121,6 +121,8 @@ bool Process::becomes_idle() const {
     });
 }
 
+bool is_installed(const std::string& tool) { return !output_of({"sh", "-c", "command -v " + tool}).empty(); }
+
 std::string program_path() {
     const char* chosen = std::getenv("TINTYPE_PROGRAM");
     return chosen != nullptr ? fs::absolute(chosen) : fs::canonical("/proc/self/exe").parent_path() / "../tintype";
@@ -149,7 +151,7 @@ Desktop::~Desktop() {
 
 std::string Desktop::missing_tool() {
     for (const std::string& tool : inherits_display() ? Words{"xdotool", "xwd"} : Words{"xdotool", "xwd", "Xvfb"}) {
-        if (output_of({"sh", "-c", "command -v " + tool}).empty()) return tool;
+        if (!is_installed(tool)) return tool;
     }
     return "";
 }

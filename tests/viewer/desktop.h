@@ -6,7 +6,7 @@
 
 #include "image/image.h"
 #include "support/files.h"
-#include "viewer/state/layout.h"
+#include "viewer/navigation/layout.h"
 
 namespace tintype::test {
 
@@ -42,6 +42,9 @@ private:
     std::optional<int> exit_code_;
 };
 
+/// Whether the tool is on the PATH.
+bool is_installed(const std::string& tool);
+
 /// $TINTYPE_PROGRAM, else the tintype that was built with these tests.
 std::string program_path();
 
@@ -76,6 +79,9 @@ public:
     void drag(glm::ivec2 from, glm::ivec2 to) const;
     void drop(const std::filesystem::path& file) const;
     void resize(glm::ivec2 size) const;
+
+    /// Leaves just that much beside the panels, so that an image of that size lies at the top left, pixel for pixel.
+    void fit_to_image(glm::ivec2 size) const { resize(size + viewer::panels_size(1)); }
 
     ByteImage screenshot(const viewer::Rect& part) const;
 

@@ -26,7 +26,7 @@ bool same_bits(const FloatImage& a, const FloatImage& b) {
 class Transfer : public testing::TestWithParam<DisplayPath> {
 protected:
     void SetUp() override {
-        const std::optional<Device> device = GetParam() == DisplayPath::cpu ? cpu_device() : test::find_gpu();
+        const std::optional<DeviceInfo> device = GetParam() == DisplayPath::cpu ? cpu_device() : test::find_gpu();
         if (!device) GTEST_SKIP() << "there is no GPU";
         if (const auto tool = test::Desktop::missing_tool(); !tool.empty()) GTEST_SKIP() << tool << " is not installed";
         desktop.emplace();
@@ -106,7 +106,7 @@ TEST_P(Transfer, TheLastPictureStaysUntilThereIsAWholePass) {
 }
 
 TEST_P(Transfer, LayersArriveTogetherAsFarAsTheFilmHasThem) {
-    renderer->restart(settings, {.surface = true});
+    renderer->restart(settings, {.sums = {FilmSum::surface}});
     while (!renderer->progress().reached(4)) renderer->advance(4);
     FloatTexture albedo, variance;
     const std::vector<LayerTarget> targets{
@@ -158,7 +158,7 @@ TEST_P(Transfer, ATransparentRenderLiesOnACheckerboard) {
 TEST(Interop, FailingGivesTheSamePixelsByCopyAndAReason) {
     if (const auto tool = test::Desktop::missing_tool(); !tool.empty()) GTEST_SKIP() << tool << " is not installed";
     const test::Desktop desktop;
-    const Device elsewhere{.cuda_index = 99};
+    const DeviceInfo elsewhere{.cuda_index = 99};
     const DisplaySupport support = probe_display(elsewhere);
     EXPECT_NE(support.gl_renderer, "");
     EXPECT_FALSE(support.interop);

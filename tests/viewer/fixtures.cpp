@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <thread>
 
 #include "checkpoint/file.h"
-#include "scene/measure.h"
+#include "session/session.h"
 
 namespace tintype::test {
 
@@ -39,38 +38,20 @@ lamp = { type = "matte", color = 1, emission = 1 }
 )";
 
 OpenedScene open_scene_file(const std::filesystem::path& file) {
-    OpenedScene opened{.recipe = {.source = {.file = file}}};
-    if (file.extension() == ".exr") {
-        Checkpoint saved = read_checkpoint(file);
-        opened = {.settings = saved.accumulation.settings,
-                  .look = saved.recipe.look,
-                  .recipe = saved.recipe,
-                  .resumed = std::move(saved.accumulation)};
-    }
-    Warnings warnings;
-    const ReadLog log;
-    Scene& scene = opened.scene = load_source(opened.recipe.source, warnings);
-    opened.name = opened.recipe.source.file->filename().string();
-    opened.recipe.fingerprint = fingerprint_of(opened.recipe.source, scene.sources, log);
-    if (!opened.resumed)
-        opened.settings.camera = scene.cameras.empty() ? default_camera(scene, 16.0 / 9) : scene.cameras[0];
-    return opened;
+    return open_scene(file.extension() == ".exr" ? OpenRequest{.resume = file} : OpenRequest{.scene = file});
 }
 
-std::optional<Device> find_gpu() {
-    Device device = choose_device("auto");
+std::filesystem::path write_long_render(const Scratch& scratch, const std::string& name, std::string_view scene) {
+    OpenedScene opened = open_scene_file(scratch.write(name + ".toml", scene));
+    opened.settings.resolution = {32, 24};
+    opened.recipe.seconds = 3600;
+    save(scratch / (name + ".exr"), render(opened.scene, opened.settings, 2, cpu_device()), opened.recipe);
+    return scratch / (name + ".exr");
+}
+
+std::optional<DeviceInfo> find_gpu() {
+    DeviceInfo device = choose_device("auto");
     return device.cuda_index ? std::optional(std::move(device)) : std::nullopt;
-}
-
-bool eventually(const std::function<bool()>& condition, std::chrono::seconds patience) {
-    const auto deadline = std::chrono::steady_clock::now() + patience;
-    std::chrono::microseconds pause(500);
-    while (!condition()) {
-        if (std::chrono::steady_clock::now() > deadline) return false;
-        std::this_thread::sleep_for(pause);
-        pause = std::min(pause * 3 / 2, std::chrono::microseconds(100'000));
-    }
-    return true;
 }
 
 std::string corner_colors(const ByteImage& picture) {

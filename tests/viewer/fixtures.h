@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "support/files.h"
+#include "support/waiting.h"
 #include "viewer/viewer.h"
 
 namespace tintype::test {
@@ -19,11 +20,11 @@ extern const std::string_view white_box_scene;
 /// Reads a scene file or a saved render, as the command line would.
 OpenedScene open_scene_file(const std::filesystem::path& file);
 
-/// The first GPU, if there is one.
-std::optional<Device> find_gpu();
+/// Writes NAME.toml, and NAME.exr with two samples of it at 32x24 that claim to have taken an hour. Returns the latter.
+std::filesystem::path write_long_render(const Scratch& scratch, const std::string& name, std::string_view scene);
 
-/// Whether `condition` comes true before a deadline that only a fault should reach.
-bool eventually(const std::function<bool()>& condition, std::chrono::seconds patience = std::chrono::seconds(120));
+/// The first GPU, if there is one.
+std::optional<DeviceInfo> find_gpu();
 
 /// The letters of the channels that are lit where each corner's ball is, in reading order: "r g b rg" when upright.
 std::string corner_colors(const ByteImage& picture);

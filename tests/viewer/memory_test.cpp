@@ -4,11 +4,9 @@
 
 #include <new>
 
-#include "core/memory_limit.h"
-#include "core/platform.h"
+#include "core/platform/memory.h"
+#include "core/platform/process.h"
 #include "image/write_image.h"
-#include "render/backend.h"
-#include "render/film/film_device.h"
 #include "support/program.h"
 #include "viewer/windowless.h"
 
@@ -21,40 +19,41 @@ using testing::HasSubstr;
 TEST_F(Windowless, AnImageTooLargeForMainMemoryGetsFiguresAndASmallerOneRecovers) {
     if (memory_limit_bytes() > uint64_t{120} << 30) GTEST_SKIP() << "this computer could hold the largest image";
     start(test::corners_scene);
-    session->state.layers = {.surface = true, .variance = true};
-    fix_resolution(session->state, glm::ivec2(16384));
-    session->render().capture();  // skips the previews
+    workspace->state.layers = {.sums = {FilmSum::surface, FilmSum::variance}};
+    fix_resolution(workspace->state, glm::ivec2(16384));
+    workspace->render().capture();  // skips the previews
     ASSERT_TRUE(run_until(Activity::failed));
-    EXPECT_THAT(session->status().failure, AllOf(HasSubstr("of main memory (film "), HasSubstr("lower --resolution")));
-    fix_resolution(session->state, std::nullopt);
+    EXPECT_THAT(workspace->status().failure,
+                AllOf(HasSubstr("of main memory (film "), HasSubstr("lower --resolution")));
+    fix_resolution(workspace->state, std::nullopt);
     EXPECT_TRUE(run_until(Activity::finished));
 }
 
 TEST_F(Windowless, ALoadThatRunsOutOfMemorySaysSoAndKeepsTheScene) {
     const auto load = [](const std::filesystem::path&) -> OpenedScene { throw std::bad_alloc(); };
-    session.emplace(test::open_scene_file(scratch.write("a.toml", test::corners_scene)),
-                    ViewerOptions{.device = cpu_device(), .resolution = glm::ivec2(8), .limits = {1}, .load = load},
-                    WindowMetrics{.size = {400, 300}, .framebuffer = {400, 300}}, [] {});
-    session->open("b.toml");
+    workspace.emplace(test::open_scene_file(scratch.write("a.toml", test::corners_scene)),
+                      ViewerOptions{.device = cpu_device(), .resolution = glm::ivec2(8), .limits = {1}, .load = load},
+                      WindowMetrics{.size = {400, 300}, .framebuffer = {400, 300}}, [] {});
+    workspace->open("b.toml");
     ASSERT_TRUE(finish_loading());
-    EXPECT_THAT(session->state.notice.value().text, testing::StartsWith("out of memory; "));
-    EXPECT_EQ(session->state.scene.name, "a.toml");
+    EXPECT_THAT(workspace->state.notice.value().text, testing::StartsWith("out of memory; "));
+    EXPECT_EQ(workspace->state.scene.name, "a.toml");
 }
 
 /// Holds all of a GPU's memory but `spare_bytes`.
 class Ballast {
 public:
-    Ballast(const Device& gpu, uint64_t spare_bytes) : backend_(make_cuda_backend(compile_scene({}), gpu)) {
-        FilmDevice& device = backend_->film_device();
-        const FilmDevice::Bytes spare = device.allocate(spare_bytes);
+    Ballast(const DeviceInfo& gpu, uint64_t spare_bytes) : device_(open_device(gpu)) {
+        Device& device = *device_;
+        const Device::Memory spare = device.allocate(spare_bytes);
         for (uint64_t bytes = uint64_t{1} << 36; bytes >= 1 << 21;) {
             if (test::error_from([&] { blocks_.push_back(device.allocate(bytes)); }) != "no error") bytes /= 2;
         }
     }
 
 private:
-    std::unique_ptr<Backend> backend_;
-    std::vector<FilmDevice::Bytes> blocks_;
+    std::shared_ptr<Device> device_;
+    std::vector<Device::Memory> blocks_;
 };
 
 /// These would starve any other test on the GPU, so they run only when asked for, and then one at a time.
@@ -72,7 +71,7 @@ protected:
                      HasSubstr(remedy), HasSubstr("--device cpu"));
     }
 
-    const std::optional<Device> gpu = test::find_gpu();
+    const std::optional<DeviceInfo> gpu = test::find_gpu();
 };
 
 using FullGpuCommandLine = OnAFullGpu<test::CommandLine>;
@@ -92,30 +91,31 @@ TEST_F(FullGpuCommandLine, GivesFiguresAndARemedyForASceneAndForAResolution) {
 
 TEST_F(FullGpuViewer, GivesFiguresAndRecoversAtAResizeAnEditAndALoad) {
     write_image(scratch / "sky.hdr", FloatImage({8192, 4096}, glm::vec4(1)));
-    session.emplace(
+    workspace.emplace(
         test::open_scene_file(scratch.write("a.toml", test::corners_scene)),
         ViewerOptions{.device = *gpu, .resolution = glm::ivec2(64), .limits = {4}, .load = test::open_scene_file},
         WindowMetrics{.size = {400, 300}, .framebuffer = {400, 300}}, [] {});
     ASSERT_TRUE(finish_loading());
     const Ballast ballast(*gpu, 256 << 20);
 
-    fix_resolution(session->state, glm::ivec2(4096));
+    fix_resolution(workspace->state, glm::ivec2(4096));
     ASSERT_TRUE(run_until(Activity::failed));
-    EXPECT_THAT(session->status().failure, has_figures_and("lower --resolution"));
-    fix_resolution(session->state, glm::ivec2(64));
+    EXPECT_THAT(workspace->status().failure, has_figures_and("lower --resolution"));
+    fix_resolution(workspace->state, glm::ivec2(64));
     ASSERT_TRUE(run_until(Activity::finished));
 
-    session->open(scratch / "sky.hdr");
+    workspace->open(scratch / "sky.hdr");
     ASSERT_TRUE(run_until(Activity::failed));
-    EXPECT_THAT(session->status().failure, has_figures_and("use smaller textures"));
-    session->editor()->undo();
+    EXPECT_THAT(workspace->status().failure, has_figures_and("use smaller textures"));
+    workspace->editor()->undo();
     ASSERT_TRUE(run_until(Activity::finished));
 
-    session->open(scratch.write("b.toml", "environment = 'sky.hdr'"));
-    session->leave_without_saving();
+    workspace->open(scratch.write("b.toml", "environment = 'sky.hdr'"));
+    workspace->leave_without_saving();
     ASSERT_TRUE(finish_loading());
-    EXPECT_THAT(session->state.notice.value().text, AllOf(HasSubstr("b.toml: "), has_figures_and("smaller textures")));
-    EXPECT_EQ(session->state.scene.name, "a.toml");
+    EXPECT_THAT(workspace->state.notice.value().text,
+                AllOf(HasSubstr("b.toml: "), has_figures_and("smaller textures")));
+    EXPECT_EQ(workspace->state.scene.name, "a.toml");
 }
 
 }  // namespace

@@ -13,8 +13,8 @@
 #include "viewer/desktop.h"
 #include "viewer/editing/outline.h"
 #include "viewer/panels/widgets.h"
-#include "viewer/state/readouts.h"
 #include "viewer/windowless.h"
+#include "viewer/workspace/readouts.h"
 
 namespace tintype::viewer {
 namespace {
@@ -48,6 +48,43 @@ TEST(Names, AreDrawnLetterForLetterUpToALength) {
     EXPECT_EQ(letters_drawn([&] { list_item(0, name); }), name.size());
     EXPECT_EQ(letters_drawn([&] { ImGui::Selectable(name.c_str()); }), 1) << "ImGui's own label hides the rest";
     EXPECT_EQ(letters_drawn([&] { paragraph(std::string(1'000'000, 'x')); }), 2003);
+}
+
+TEST(Names, InAnyScriptGetTheirGlyphsOnceTheyAreShown) {
+    ImGui::CreateContext();
+    const ScopeExit destroy([] { ImGui::DestroyContext(); });
+    ImGui::GetIO().IniFilename = nullptr;
+    ImGui::GetIO().DisplaySize = {4000, 4000};
+    apply_theme({.size = {4000, 4000}, .framebuffer = {4000, 4000}});
+    ImGui::GetIO().Fonts->Build();
+    if (!test::is_installed("fc-list")) GTEST_SKIP() << "fontconfig's tools are not installed";
+    test::Process list({"fc-list", ":charset=6905 3044 30ac 2460:outline=true:color=false"});
+    if (list.wait_for_exit() != 0 || list.output().empty()) GTEST_SKIP() << "no Japanese font is installed";
+
+    std::string typed = "\u30ac";
+    const std::vector<std::pair<ImWchar, std::function<void()>>> ways{
+        {0x6905, [] { text("a \u6905"); }},
+        {0x3044, [] { list_item(0, "\u3044"); }},
+        {0x30ac, [&] { text_box("##box", typed, ""); }},
+        {0x2460, [] { fitted_text("\xff \u2460 \xe3"); }}};
+    for (const auto& [character, draw] : ways) {
+        letters_drawn(draw);
+        if (needs_more_glyphs()) load_fonts(1);
+        ImGui::GetIO().Fonts->Build();
+        for (const Font face : {Font::body, Font::strong, Font::caption}) {
+            const ImFontGlyph* glyph = font(face)->FindGlyphNoFallback(character);
+            EXPECT_TRUE(glyph != nullptr && glyph->Visible) << character;
+        }
+    }
+    EXPECT_NE(font(Font::body)->FindGlyphNoFallback(0x6905), nullptr) << "the earlier ones stay";
+    EXPECT_EQ(font(Font::body)->FindGlyphNoFallback(0x5b50), nullptr) << "what was never shown takes no room";
+
+    const auto unassigned = [] { text("\u0378"); };
+    letters_drawn(unassigned);
+    load_fonts(1);
+    ImGui::GetIO().Fonts->Build();
+    letters_drawn(unassigned);
+    EXPECT_FALSE(needs_more_glyphs()) << "what no font has is looked for once";
 }
 
 TEST(Theme, DrawsAtAnyRatioOfPixelsToCoordinates) {
@@ -140,7 +177,7 @@ TEST(TurkishWindow, ShowsTheCornersOfEveryImageFormatAndSavesNumbersWithPoints) 
     window.key("ctrl+q");
     EXPECT_EQ(program.wait_for_exit(), 0) << program.errors();
     EXPECT_EQ(test::open_scene_file(scratch / "IRIS %s-edited.toml").settings.camera.eye.z, 1.5);
-    EXPECT_THAT(read_file(scratch / "tintype/viewer.txt"), HasSubstr(" 0 0 1.5 "));
+    EXPECT_THAT(read_file(scratch / "tintype/viewer.toml"), HasSubstr("eye = [ 0, 0, 1.5 ]"));
 }
 
 }  // namespace

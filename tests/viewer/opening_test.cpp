@@ -27,7 +27,7 @@ protected:
     glm::vec4 sky() {
         EXPECT_TRUE(run_until(Activity::finished));
         glm::vec4 color(-1);
-        session->with_picture([&](const Renderer& renderer, const Film& film) {
+        workspace->with_picture([&](const Renderer& renderer, const FilmStatus& film) {
             color = renderer.read_pixel({film.size().x / 2, 1}).value().color;
         });
         return color;
@@ -38,34 +38,34 @@ protected:
     }
 
     ViewerOptions remembering() const {
-        return {.limits = {.samples = 1}, .preferences = scratch / "state/viewer.txt"};
+        return {.limits = {.samples = 1}, .preferences = scratch / "state/viewer.toml"};
     }
 };
 
 TEST_F(Opening, AChangedFileIsReloadedUnderTheSameCameraAndLook) {
     start(test::corners_scene);
     ASSERT_TRUE(sky_becomes(0.2f));
-    orbit(session->state.rig, {0.01, 0});
-    change_exposure(session->state, 2);
-    const Camera camera = session->state.rig.camera;
+    orbit(workspace->state.rig, {0.01, 0});
+    change_exposure(workspace->state, 2);
+    const Camera camera = workspace->state.rig.camera;
 
     scratch.write("my scene.toml", replaced(test::corners_scene, "color = 0.2", "color = 0.6"));
     EXPECT_TRUE(sky_becomes(0.6f));
-    EXPECT_EQ(session->state.rig.camera, camera);
-    EXPECT_EQ(session->state.look.exposure, 2);
+    EXPECT_EQ(workspace->state.rig.camera, camera);
+    EXPECT_EQ(workspace->state.look.exposure, 2);
 }
 
 TEST_F(Opening, ABrokenFileLeavesTheLastGoodSceneAndItsSamplesUntilItIsMended) {
     start(test::corners_scene);
     EXPECT_FALSE(restarts([&] {
         scratch.write("my scene.toml", test::corners_scene.substr(0, 40));
-        ASSERT_TRUE(run_until([&] { return !session->state.reload_failure.empty(); }));
+        ASSERT_TRUE(run_until([&] { return !workspace->state.reload_failure.empty(); }));
     }));
-    EXPECT_THAT(session->state.reload_failure, HasSubstr("my scene.toml:3"));
+    EXPECT_THAT(workspace->state.reload_failure, HasSubstr("my scene.toml:3"));
 
     EXPECT_FALSE(restarts([&] {
         scratch.write("my scene.toml", test::corners_scene);
-        ASSERT_TRUE(run_until([&] { return session->state.reload_failure.empty(); }));
+        ASSERT_TRUE(run_until([&] { return workspace->state.reload_failure.empty(); }));
     }));
     scratch.write("my scene.toml", replaced(test::corners_scene, "color = 0.2", "color = 0.6"));
     EXPECT_TRUE(sky_becomes(0.6f));
@@ -75,7 +75,7 @@ TEST_F(Opening, AFileThatIsOnlyTouchedKeepsTheSamples) {
     start(test::corners_scene);
     EXPECT_FALSE(restarts([&] {
         write_file(scratch / "my scene.toml", test::corners_scene);
-        ASSERT_TRUE(run_until([&] { return session->loading(); }));
+        ASSERT_TRUE(run_until([&] { return workspace->loading(); }));
         ASSERT_TRUE(finish_loading());
     }));
 }
@@ -83,27 +83,29 @@ TEST_F(Opening, AFileThatIsOnlyTouchedKeepsTheSamples) {
 TEST_F(Opening, AnImageBecomesTheEnvironmentAndSurvivesAReload) {
     start(test::corners_scene);
     write_image(scratch / "sky.exr", FloatImage({8, 4}, {0, 0.5f, 0, 1}));
-    session->open(scratch / "sky.exr");
+    workspace->open(scratch / "sky.exr");
     EXPECT_TRUE(sky_becomes(0.5f));
     EXPECT_TRUE(restarts([&] {
+        workspace->state.live_reload = false;
+        scratch.write("my scene.toml", replaced(test::corners_scene, "radius = 0.7", "radius = 0.6"));
         tap(GLFW_KEY_R, GLFW_MOD_CONTROL);
         ASSERT_TRUE(finish_loading());
     }));
     EXPECT_NEAR(sky().g, 0.5, 1e-3);
-    session->editor()->undo();
+    workspace->editor()->undo();
     EXPECT_TRUE(sky_becomes(0.2f));
 }
 
 TEST_F(Opening, ACancelledLoadKeepsTheScene) {
     start(test::corners_scene);
     EXPECT_FALSE(restarts([&] {
-        session->open(scratch.write("box.toml", test::white_box_scene));
-        session->update();
-        EXPECT_EQ(session->work().value().title, "Opening box.toml");
-        session->cancel_work();
+        workspace->open(scratch.write("box.toml", test::white_box_scene));
+        workspace->update();
+        EXPECT_EQ(workspace->work().value().title, "Opening box.toml");
+        workspace->cancel_work();
         ASSERT_TRUE(finish_loading());
     }));
-    EXPECT_EQ(session->state.scene.name, "my scene.toml");
+    EXPECT_EQ(workspace->state.scene.name, "my scene.toml");
 }
 
 TEST_F(Opening, AModelOfAnySizeIsFramedInANarrowWindow) {
@@ -111,7 +113,7 @@ TEST_F(Opening, AModelOfAnySizeIsFramedInANarrowWindow) {
         const std::string text = fmt::format("v -{0} 0 0\nv {0} 0 0\nv 0 {1} 0\nf 1 2 3\n", size, size / 4);
         start_on(scratch.write("wide.obj", text), {20, 40}, {.limits = {.samples = 1}});
         ASSERT_TRUE(run_until(Activity::finished));
-        const Camera& camera = session->state.rig.camera;
+        const Camera& camera = workspace->state.rig.camera;
         double reach = 0;
         for (const double x : {-size, size}) {
             const glm::dvec3 offset = glm::dvec3(x, 0, 0) - camera.eye;
@@ -127,25 +129,25 @@ TEST_F(Opening, TheUpAxisStandsAModelUp) {
     ASSERT_TRUE(run_until(Activity::finished));
     tap(GLFW_KEY_U);
     tap(GLFW_KEY_HOME);
-    const CameraAxes axes = axes_of(session->state.rig.camera);
+    const CameraAxes axes = axes_of(workspace->state.rig.camera);
     EXPECT_GT(axes.up.z, 0.9);
     EXPECT_NEAR(axes.right.z, 0, 1e-9);
-    EXPECT_EQ(session->state.rig.upward, glm::dvec3(0, 0, 1));
-    EXPECT_EQ(session->editor()->edits().count(), 1u) << "the studio";
+    EXPECT_EQ(workspace->state.rig.upward, glm::dvec3(0, 0, 1));
+    EXPECT_EQ(workspace->editor()->edits().count(), 1u) << "the studio";
 }
 
 TEST_F(Opening, AClickSelectsOrFocuses) {
     start(test::corners_scene);
     ASSERT_TRUE(run_until(Activity::finished));
     drag(GLFW_MOUSE_BUTTON_LEFT, {6, 5}, {6, 5});
-    ASSERT_TRUE(run_until([&] { return session->editor()->outline.selected.has_value(); }));
-    EXPECT_EQ(session->editor()->outline.selected->index, 1u);
+    ASSERT_TRUE(run_until([&] { return workspace->editor()->outline.selected.has_value(); }));
+    EXPECT_EQ(workspace->editor()->outline.selected->index, 1u);
 
-    session->state.picking_focus = true;
+    workspace->state.picking_focus = true;
     drag(GLFW_MOUSE_BUTTON_LEFT, {20, 15}, {20, 15});
-    ASSERT_TRUE(run_until([&] { return session->state.rig.camera.focus_distance.has_value(); }));
-    EXPECT_NEAR(focus_depth(session->state.rig.camera), 9.3, 0.01);
-    EXPECT_EQ(session->editor()->outline.selected->index, 1u);
+    ASSERT_TRUE(run_until([&] { return workspace->state.rig.camera.focus_distance.has_value(); }));
+    EXPECT_NEAR(focus_depth(workspace->state.rig.camera), 9.3, 0.01);
+    EXPECT_EQ(workspace->editor()->outline.selected->index, 1u);
 }
 
 TEST(Metering, FollowsTheLightAndIgnoresLampsAndEmptiness) {
@@ -158,39 +160,45 @@ TEST(Metering, FollowsTheLightAndIgnoresLampsAndEmptiness) {
 
 TEST_F(Opening, RecentFilesAndBookmarksOutliveTheViewer) {
     start(test::corners_scene, {40, 30}, remembering());
-    orbit(session->state.rig, {0.123, 0.045});
-    add_bookmark(session->state, "a \"name\"\n\\ of two lines");
-    const std::vector<Camera> bookmarks = session->state.bookmarks;
-    session->update();
-    session->open(scratch.write("box.toml", test::white_box_scene));
+    orbit(workspace->state.rig, {0.123, 0.045});
+    add_bookmark(workspace->state, "a \"name\"\n\\ of two lines");
+    const std::vector<Camera> bookmarks = workspace->state.bookmarks;
+    workspace->update();
+    workspace->open(scratch.write("box.toml", test::white_box_scene));
     ASSERT_TRUE(finish_loading());
-    EXPECT_TRUE(session->state.bookmarks.empty());
+    EXPECT_TRUE(workspace->state.bookmarks.empty());
 
     start(test::corners_scene, {40, 30}, remembering());
-    EXPECT_EQ(session->state.bookmarks, bookmarks);
-    session->ask_to_open();
-    EXPECT_THAT(session->recent(), ElementsAre(scratch / "my scene.toml", scratch / "box.toml"));
+    EXPECT_EQ(workspace->state.bookmarks, bookmarks);
+    workspace->ask_to_open();
+    EXPECT_THAT(workspace->recent(), ElementsAre(scratch / "my scene.toml", scratch / "box.toml"));
 }
 
 TEST_F(Opening, DamagedPreferencesLoseNothing) {
     const auto box = scratch.write("box.toml", "");
-    const std::string damage = "bookmark \"/a.toml\" \"cut short\" 1 2\n\xff\xfe\n";
-    const auto file =
-        scratch.write("state/viewer.txt", fmt::format("tintype-viewer 1\n{}recent \"{}\"\n", damage, box.string()));
+    const std::string old = fmt::format(
+        "tintype-viewer 1\nbookmark \"/a.toml\" \"cut short\" 1 2\n\xff\xfe\nrecent \"{}\"\n", box.string());
+    const auto file = scratch.write("state/viewer.txt", old);
     start(test::corners_scene, {40, 30}, remembering());
-    session->update();
-    EXPECT_THAT(session->state.notice.value().text, HasSubstr("viewer.txt"));
-    EXPECT_THAT(read_preferences(file).recent, ElementsAre(scratch / "my scene.toml", box));
-    EXPECT_THAT(read_file(file), HasSubstr(damage));
+    workspace->update();
+    EXPECT_THAT(workspace->state.notice.value().text, HasSubstr("viewer.txt"));
+    EXPECT_THAT(read_preferences(scratch / "state/viewer.toml").recent, ElementsAre(scratch / "my scene.toml", box));
+    EXPECT_EQ(read_file(file), old);
+
+    const auto damaged = scratch.write("state/viewer.toml", "version = 2\n[[recent]\n");
+    start(test::corners_scene, {40, 30}, remembering());
+    workspace->update();
+    EXPECT_THAT(workspace->state.notice.value().text, HasSubstr("viewer.toml:2"));
+    EXPECT_EQ(read_file(damaged), "version = 2\n[[recent]\n");
 }
 
 TEST_F(Opening, PreferencesOfALaterVersionAreLeftAlone) {
-    const auto file = scratch.write("state/viewer.txt", "tintype-viewer 2\nsomething new\n");
+    const auto file = scratch.write("state/viewer.toml", "version = 3\nsomething = 'new'\n");
     start(test::corners_scene, {40, 30}, remembering());
     tap(GLFW_KEY_B);
     ASSERT_TRUE(run_until(Activity::finished));
-    EXPECT_EQ(session->state.bookmarks.size(), 1u);
-    EXPECT_EQ(read_file(file), "tintype-viewer 2\nsomething new\n");
+    EXPECT_EQ(workspace->state.bookmarks.size(), 1u);
+    EXPECT_EQ(read_file(file), "version = 3\nsomething = 'new'\n");
 }
 
 }  // namespace

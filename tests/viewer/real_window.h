@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <algorithm>
+
 #include "image/read_image.h"
 #include "viewer/desktop.h"
 #include "viewer/fixtures.h"
@@ -36,6 +38,7 @@ protected:
         const Words environment{GetParam() == "copy" ? "TINTYPE_DISPLAY=copy" : "--unset=TINTYPE_DISPLAY"};
         program.emplace(command("view", scene, options), environment, scratch.path());
         window.emplace(*program);
+        if (std::ranges::count(options, "240x180") > 0) window->fit_to_image(image.size);
     }
 
     /// Returns the finished picture.

@@ -1,7 +1,6 @@
-#include "viewer/state/recovery.h"
-
+#include "viewer/files/recovery.h"
 #include "checkpoint/file.h"
-#include "core/platform.h"
+#include "core/platform/process.h"
 #include "viewer/windowless.h"
 
 namespace tintype::viewer {
@@ -11,10 +10,10 @@ TEST_F(Windowless, ARenderThatGoesOnIsCheckpointedAtEachIntervalAndNoSooner) {
     start(test::corners_scene, {8, 6}, {.seconds_worth_saving = 0});
     const std::string name = "recovery/running-" + std::to_string(process_id()) + ".exr";
     constexpr double interval = 0.2;
-    Recovery often(scratch / "often/viewer.txt", interval), seldom(scratch / "seldom/viewer.txt", 1e6);
+    Recovery often(scratch / "often/viewer.toml", interval), seldom(scratch / "seldom/viewer.toml", 1e6);
     const auto seconds_saved = [&] {
-        often.update(*session);
-        seldom.update(*session);
+        often.update(*workspace);
+        seldom.update(*workspace);
         return exists(scratch / "often" / name) ? read_checkpoint(scratch / "often" / name).recipe.seconds : 0;
     };
 

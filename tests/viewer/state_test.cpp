@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "support/files.h"
-#include "viewer/state/frame_pacer.h"
-#include "viewer/state/readouts.h"
+#include "viewer/render/frame_pacer.h"
+#include "viewer/workspace/readouts.h"
 
 namespace tintype::viewer {
 namespace {
@@ -40,7 +40,9 @@ TEST(Layout, AFixedResolutionIsLetterboxed) {
 }
 
 TEST(Layout, TheFirstWindowFitsTheScreen) {
-    EXPECT_EQ(first_framebuffer({640, 360}, true, {1920, 1080}, 1), glm::ivec2(980, 388));
+    EXPECT_EQ(first_framebuffer({640, 360}, true, {1920, 1080}, 1), glm::ivec2(980, 668));
+    EXPECT_EQ(first_framebuffer({1280, 720}, true, {1920, 1080}, 1), glm::ivec2(1620, 748));
+    EXPECT_EQ(first_framebuffer({8, 6}, true, {3840, 2160}, 2), glm::ivec2(1880, 1336)) << "room for the dialogs";
     EXPECT_EQ(first_framebuffer({7680, 4320}, true, {1920, 1080}, 1), glm::ivec2(1920, 1080));
     EXPECT_EQ(first_framebuffer({800, 800}, false, {3840, 2160}, 2), glm::ivec2(2120, 1496));
     EXPECT_EQ(first_framebuffer({1920, 1080}, false, {1280, 720}, 1), glm::ivec2(1280, 668));
@@ -88,6 +90,15 @@ TEST(ViewerState, ResizingKeepsALongRenderUntilItIsToFit) {
     EXPECT_EQ(state.resolution, glm::ivec2(200, 200));
 }
 
+TEST(ViewerState, ALongRenderKeepsItsSizeIfTheWindowComesBackAtAnother) {
+    ViewerState state = state_in(plain_window);
+    const RenderStatus status{.film = {.progress = {.seconds = 3600}}};
+    resize(state, {}, status);
+    resize(state, {.size = {540, 228}, .framebuffer = {540, 228}}, status);
+    follow_image_area(state);
+    EXPECT_EQ(state.resolution, glm::ivec2(700, 600));
+}
+
 TEST(ViewerState, BookmarksFollowTheCamerasAndKeepTheirView) {
     ViewerState state = state_in(plain_window);
     const Camera first = state.rig.camera;
@@ -117,9 +128,9 @@ TEST(ViewerState, ListsTheOpeningCameraOnce) {
     EXPECT_EQ(facts_of(opened).cameras.at(facts_of(opened).first_camera).fov_degrees, 10);
 }
 
-const Film preview{.serial = 1, .view = 1, .full_size = {1920, 1080}, .divisor = 8, .quick = true};
+const FilmStatus preview{.serial = 1, .view = 1, .full_size = {1920, 1080}, .divisor = 8, .quick = true};
 
-Film with_pass(Film film, bool shown) {
+FilmStatus with_pass(FilmStatus film, bool shown) {
     film.progress = {.samples = 1, .paths = 1000, .seconds = 0.03};
     film.shown = shown;
     return film;
@@ -135,13 +146,13 @@ TEST(Schedule, AQuickPassIsFinishedAndShownBeforeTheNextView) {
 TEST(Schedule, SlowWorkOnAnOldViewIsDroppedUnlessNothingIsCoarser) {
     EXPECT_EQ(next_step({.view = 1, .full_size = {1920, 1080}}, {.view = 2}, 0.01), Step::start_quick);
     EXPECT_EQ(next_step(preview, {.view = 2}, 5), Step::start_quick);
-    Film coarsest = preview;
+    FilmStatus coarsest = preview;
     coarsest.divisor = quick_divisor(preview.full_size, 1, 1);
     EXPECT_EQ(next_step(coarsest, {.view = 2}, 5), Step::advance);
 }
 
 TEST(Schedule, FinerFilmsFollowARest) {
-    const Film film = with_pass(preview, true);
+    const FilmStatus film = with_pass(preview, true);
     EXPECT_EQ(next_step(film, {.view = 1, .changed = 1}, 1 + rest_seconds / 2), Step::advance);
     EXPECT_EQ(next_step(film, {.view = 1, .changed = 1}, 1 + rest_seconds), Step::refine);
     EXPECT_EQ(next_step(film, {.view = 1, .limits = {.samples = 1}}, 9), Step::refine);
@@ -150,7 +161,7 @@ TEST(Schedule, FinerFilmsFollowARest) {
 }
 
 TEST(Schedule, StopsAtALimitButNeverBeforeAWholePass) {
-    const Film full{.view = 1, .full_size = {64, 64}, .progress = {.paths = 10, .seconds = 5}};
+    const FilmStatus full{.view = 1, .full_size = {64, 64}, .progress = {.paths = 10, .seconds = 5}};
     EXPECT_EQ(next_step(full, {.view = 1, .limits = {.seconds = 0.01}}, 9), Step::advance);
     EXPECT_EQ(next_step(with_pass(full, true), {.view = 1, .limits = {.seconds = 0.01}}, 9), Step::wait);
     EXPECT_EQ(next_step(with_pass(full, true), {.view = 1, .limits = {.samples = 2}}, 9), Step::advance);
@@ -158,7 +169,7 @@ TEST(Schedule, StopsAtALimitButNeverBeforeAWholePass) {
 }
 
 TEST(Schedule, StopsAtANoiseOnlyOnceItCanBeTrusted) {
-    Film film{.view = 1, .full_size = {64, 64}, .progress = {.samples = 2}, .noise = 0.5, .shown = true};
+    FilmStatus film{.view = 1, .full_size = {64, 64}, .progress = {.samples = 2}, .noise = 0.5, .shown = true};
     const Demand demand{.view = 1, .limits = {.noise_percent = 1}};
     EXPECT_EQ(next_step(film, demand, 9), Step::advance);
     film.progress.samples = samples_to_trust_noise;
@@ -168,14 +179,14 @@ TEST(Schedule, StopsAtANoiseOnlyOnceItCanBeTrusted) {
 }
 
 TEST(Readouts, TheTimeLeftIsToTheNearestLimit) {
-    const Film film{.full_size = {10, 10}, .progress = {.samples = 20, .paths = 2000, .seconds = 10}};
+    const FilmStatus film{.full_size = {10, 10}, .progress = {.samples = 20, .paths = 2000, .seconds = 10}};
     NoiseForecast forecast;
     for (const double samples : {5.0, 10.0, 20.0}) forecast.add({samples / 2, samples, 20 / std::sqrt(samples)});
-    EXPECT_FALSE(outlook_for({}, film, forecast));
-    EXPECT_DOUBLE_EQ(outlook_for({.samples = 80}, film, forecast)->seconds_left, 30);
-    EXPECT_DOUBLE_EQ(outlook_for({.samples = 80}, film, forecast)->done, 0.25);
-    EXPECT_DOUBLE_EQ(outlook_for({.samples = 80, .seconds = 15}, film, forecast)->seconds_left, 5);
-    EXPECT_NEAR(outlook_for({.samples = 800, .noise_percent = 2}, film, forecast)->seconds_left, 40, 4);
+    EXPECT_FALSE(estimate_for({}, film, forecast));
+    EXPECT_DOUBLE_EQ(estimate_for({.samples = 80}, film, forecast)->seconds_left, 30);
+    EXPECT_DOUBLE_EQ(estimate_for({.samples = 80}, film, forecast)->done, 0.25);
+    EXPECT_DOUBLE_EQ(estimate_for({.samples = 80, .seconds = 15}, film, forecast)->seconds_left, 5);
+    EXPECT_NEAR(estimate_for({.samples = 800, .noise_percent = 2}, film, forecast)->seconds_left, 40, 4);
 }
 
 TEST(Readouts, BiasIsNamed) {

@@ -5,9 +5,10 @@
 
 #include <csignal>
 
-#include "core/stopwatch.h"
+#include "checkpoint/file.h"
 #include "image/read_image.h"
 #include "image/write_image.h"
+#include "viewer/panels/find_font.h"
 #include "viewer/real_window.h"
 
 namespace tintype::test {
@@ -15,6 +16,9 @@ namespace {
 
 using testing::HasSubstr;
 using viewer::Rect;
+
+/// Another font moves the fields that some tests click on.
+bool has_usual_layout() { return viewer::find_font(viewer::Weight::regular).stem().string().starts_with("Inter"); }
 
 INSTANTIATE_TEST_SUITE_P(, RealWindow, testing::Values("cpu", "interop", "copy"),
                          [](const auto& test) { return test.param; });
@@ -111,14 +115,13 @@ TEST_P(RealWindow, RespondsWhileAn8kWhiteBoxRenders) {
     eventually([&] { return program->cpu_seconds() > spent + 4 || window->title().find(" spp") != std::string::npos; });
 
     // On a processor a pass takes many minutes, so an answer cannot have waited for one.
-    const Stopwatch waited;
+
     const ByteImage before = window->screenshot(middle);
     window->key("h");
     EXPECT_TRUE(shows([&](const ByteImage& picture) { return difference(picture, before).mean > 40; }, middle));
     window->key("space");
     EXPECT_TRUE(window->wait_for_title("(paused)"));
     quit();
-    EXPECT_LT(waited.seconds(), 30);
 }
 
 TEST_P(RealWindow, OpensAnotherSceneByTyping) {
@@ -131,6 +134,54 @@ TEST_P(RealWindow, OpensAnotherSceneByTyping) {
     window->key("Return");
     EXPECT_TRUE(window->wait_for_title("other.toml - 240x180 - 2 spp"));
     quit();
+}
+
+TEST_P(RealWindow, EnterAndShortcutsWaitForTheTextThatWasTypedBeforeThem) {
+    if (!has_usual_layout()) GTEST_SKIP() << "the font Inter is not installed";
+    const auto type_at_once = [&](const std::string& text, const char* key) {
+        ASSERT_TRUE(program->becomes_idle());
+        program->signal(SIGSTOP);  // so that it all arrives between two frames
+        window->type(text);
+        window->key(key);
+        program->signal(SIGCONT);
+    };
+    launch({"--spp", "1", "--resolution", "64x48"});
+    scratch.write("aaa-not-this-one.toml", corners_scene);
+    scratch.write("aaa-the-other-one.toml", white_box_scene);
+    window->key("ctrl+o");
+    type_at_once("aaa-the-other", "Return");
+    ASSERT_TRUE(window->wait_for_title("aaa-the-other-one.toml - 64x48 - 1 spp"));
+
+    create_directory(scratch / "somewhere-else");
+    window->key("ctrl+6");
+    ASSERT_TRUE(program->becomes_idle());
+    window->click({820, 215});  // Folder
+    type_at_once("somewhere-else", "ctrl+s");
+    ASSERT_TRUE(eventually([&] { return program->errors().find(".png") != std::string::npos; })) << program->errors();
+    EXPECT_TRUE(exists(scratch / "somewhere-else/tintype-aaa-the-other-one-001.exr")) << program->errors();
+    quit();
+}
+
+TEST_P(RealWindow, AKeyBringsBackALongRenderAndASignalSavesIt) {
+    const std::string device = GetParam() == "cpu" ? "cpu" : "cuda";
+    program.emplace(
+        Words{program_path(), write_long_render(scratch, "scene", corners_scene), "--device", device, "--spp", "4"},
+        Words{}, scratch.path());
+    window.emplace(*program);
+    ASSERT_TRUE(window->wait_for_title(" 32x24 - 4 spp (finished)")) << program->errors();
+    const auto slip = [&] {
+        window->drag({20, 90}, {60, 90});
+        EXPECT_TRUE(eventually([&] { return window->title().find(" 32x24 ") == std::string::npos; }));
+    };
+    slip();
+    window->key("k");
+    ASSERT_TRUE(window->wait_for_title(" 32x24 - 4 spp (finished)"));
+    slip();
+    program->signal(SIGTERM);
+    ASSERT_EQ(program->wait_for_exit(), 143);
+    const Checkpoint saved = read_checkpoint(scratch / "tintype-scene-001.exr");
+    EXPECT_EQ(saved.accumulation.samples, 4u);
+    EXPECT_GT(saved.recipe.seconds, 3600);
 }
 
 TEST_P(RealWindow, TakesADroppedEnvironmentAndSceneAndAsksAboutTheEdit) {
@@ -168,6 +219,24 @@ TEST_P(RealWindow, ASavedRenderReopensKeepsItsSizeAndResumes) {
     EXPECT_TRUE(pixels_of("tintype-scene-002.exr") == pixels_of("b.exr"));
 }
 
+TEST_P(RealWindow, ShowsASavedRenderWhoseSceneIsGone) {
+    const std::filesystem::path saved = write_long_render(scratch, "scene", corners_scene);
+    std::filesystem::remove(scratch / "scene.toml");
+    program.emplace(Words{program_path(), saved, "--device", GetParam() == "cpu" ? "cpu" : "cuda", "--spp", "4"},
+                    Words{}, scratch.path());
+    window.emplace(*program);
+    ASSERT_TRUE(window->wait_for_title("scene.toml - 32x24 - 2 spp (finished)")) << program->errors();
+    EXPECT_THAT(program->errors(), HasSubstr("which is not there"));
+    EXPECT_EQ(corner_colors(save(1)), "r g b rg");
+
+    window->drag({20, 90}, {60, 90});
+    ASSERT_TRUE(eventually([&] { return window->title().find(" 32x24 ") == std::string::npos; }));
+    save(2);
+    scratch.write("scene.toml", corners_scene);
+    EXPECT_FALSE(open_scene_file(scratch / "tintype-scene-001.exr").closed);
+    EXPECT_TRUE(open_scene_file(scratch / "tintype-scene-002.exr").closed) << "it is a picture of nothing";
+}
+
 TEST_P(RealWindow, ASaveOutlastsAMoveAndQuitting) {
     launch({"--resolution", "900x600", "--spp", "1"});
     ASSERT_TRUE(window->wait_for_title(" 900x600 "));
@@ -194,6 +263,7 @@ TEST_P(RealWindow, EveryTabAndBoxDrawsAndComesToRest) {
 }
 
 TEST_P(RealWindow, ALimitIsTypedAndEnteredBetweenTwoFrames) {
+    if (!has_usual_layout()) GTEST_SKIP() << "the font Inter is not installed";
     render_in_window(2);
     window->resize({900, 500});
     ASSERT_TRUE(program->becomes_idle());

@@ -3,11 +3,11 @@
 #include <gtest/gtest.h>
 
 #include "viewer/fixtures.h"
-#include "viewer/state/controls.h"
+#include "viewer/navigation/controls.h"
 
 namespace tintype::viewer {
 
-/// A session on the CPU with no window: the test stands in for the display.
+/// A workspace on the CPU with no window: the test stands in for the display.
 class Windowless : public testing::Test {
 protected:
     /// The image area is `area` screen coordinates, each of two pixels.
@@ -20,14 +20,14 @@ protected:
         options.load = test::open_scene_file;
         const glm::ivec2 size = area + panels_size(1);
         const WindowMetrics window{.size = size, .framebuffer = 2 * size, .content_scale = 2};
-        session.emplace(test::open_scene_file(file), options, window, [] {});
-        session->state.saving.folder = scratch.path();
-        controls.emplace(*session);
+        workspace.emplace(test::open_scene_file(file), options, window, [] {});
+        workspace->state.saving.folder = scratch.path();
+        controls.emplace(*workspace);
     }
 
     void frame() {
-        session->update();
-        session->with_picture([&](const Renderer&, const Film& film) { shown = film; });
+        workspace->update();
+        workspace->with_picture([&](const Renderer&, const FilmStatus& film) { shown = film; });
     }
 
     bool run_until(const std::function<bool()>& condition) {
@@ -35,15 +35,15 @@ protected:
     }
 
     bool run_until(Activity activity) {
-        return run_until([&] { return session->status().activity == activity; });
+        return run_until([&] { return workspace->status().activity == activity; });
     }
 
     bool finish_loading() {
-        return run_until([&] { return !session->loading(); }) && run_until(Activity::finished);
+        return run_until([&] { return !workspace->loading(); }) && run_until(Activity::finished);
     }
 
     bool finish_saving() {
-        return run_until([&] { return !session->saving() && !session->exporting(); });
+        return run_until([&] { return !workspace->saving() && !workspace->exporting(); });
     }
 
     void tap(int key, int modifiers = 0) {
@@ -61,16 +61,16 @@ protected:
     /// Whether `edit` makes a finished render start again.
     bool restarts(const std::function<void()>& edit) {
         EXPECT_TRUE(run_until(Activity::finished));
-        const uint64_t serial = session->status().film.serial;
+        const uint64_t serial = workspace->status().film.serial;
         edit();
         EXPECT_TRUE(run_until(Activity::finished));
-        return session->status().film.serial != serial;
+        return workspace->status().film.serial != serial;
     }
 
     test::Scratch scratch;
-    std::optional<Session> session;
+    std::optional<Workspace> workspace;
     std::optional<Controls> controls;
-    Film shown;
+    FilmStatus shown;
 };
 
 }  // namespace tintype::viewer

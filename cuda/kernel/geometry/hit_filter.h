@@ -2,6 +2,8 @@
 
 #include "kernel/geometry/surface.h"
 
+// What every tracer asks about an intersection, so that they all find the same hits.
+
 namespace tintype::kernel {
 
 /// A random number that belongs to this ray and this surface, so that it does not matter how often, or in what order,
@@ -11,33 +13,34 @@ TT_INLINE float hashed_chance(const Ray& ray, uint32_t object, uint32_t part) {
 }
 
 TT_INLINE bool needs_filter(uint32_t flags, bool from_camera) {
-    return (flags & (from_camera ? Primitive::cut_out | Primitive::culled : Primitive::cut_out)) != 0;
+    return (flags & (from_camera ? ObjectFlags::cut_out | ObjectFlags::culled : ObjectFlags::cut_out)) != 0;
 }
 
-/// Whether an intersection counts, given opacity and culling. Every tracer asks this, with the ray in world space.
+TT_INLINE bool meets_back_of_triangle(const SceneView& scene, const ObjectRecord& object, const Ray& ray,
+                                      uint32_t index) {
+    const Triangle triangle = triangle_at(scene, object, scene.triangles[object.first_triangle + index]);
+    const vec3 outward = glm::cross(triangle.b - triangle.a, triangle.c - triangle.a);
+    if (!object.is(ObjectFlags::instance)) return glm::dot(ray.direction, outward) * object.facing > 0;
+    return glm::dot(object.to_local * ray.direction, outward) * (object.inside_out ? -1.0f : 1.0f) > 0;
+}
+
+/// Whether an intersection counts, given opacity and culling. The ray is in world space.
 TT_OUTLINE bool passes_filter(const SceneView& scene, const Ray& ray, Hit hit, uint32_t flags) {
-    const Primitive primitive = scene.primitives[hit.primitive];
     const ObjectRecord& object = scene.objects[hit.object];
-    const bool is_sphere = (flags & Primitive::sphere) != 0;
-    const vec3 outward = is_sphere ? outward_at(primitive, ray, hit.where.x)
-                                   : glm::cross(primitive.b - primitive.a, primitive.c - primitive.a);
-    const float facing = !object.instanced ? object.facing : object.inside_out ? -1.0f : 1.0f;
-    const bool from_behind =
-        glm::dot(object.instanced ? object.to_local * ray.direction : ray.direction, outward) * facing > 0;
-    if (ray.from_camera && (flags & Primitive::culled) != 0 && from_behind) return false;
-    if ((flags & Primitive::cut_out) == 0) return true;
-
-    const TexturePoint point = is_sphere ? texture_point_on_sphere(object, outward)
-                                         : texture_point_on_triangle(scene, object, primitive.index, hit.where);
-    const uint32_t part = is_sphere ? static_cast<uint32_t>(from_behind) : primitive.index;
-    return hashed_chance(ray, hit.object, part) < eval_opacity(scene, scene.materials[object.material], point);
-}
-
-/// Of two hits at the same distance the one listed first in the scene wins, whichever a tracer finds first.
-TT_INLINE bool wins_tie(const SceneView& scene, const Hit& candidate, const Hit& best) {
-    if (!best.found()) return false;
-    if (candidate.object != best.object) return candidate.object < best.object;
-    return scene.primitives[candidate.primitive].index < scene.primitives[best.primitive].index;
+    const bool culls = ray.from_camera && (flags & ObjectFlags::culled) != 0;
+    TexturePoint point;
+    uint32_t part = hit.triangle;
+    if ((flags & ObjectFlags::sphere) != 0) {
+        const vec3 outward = outward_at(object, ray, hit.where.x);
+        part = glm::dot(ray.direction, outward) * object.facing > 0 ? 1 : 0;
+        if (culls && part == 1) return false;
+        point = texture_point_on_sphere(object, outward);
+    } else {
+        if (culls && meets_back_of_triangle(scene, object, ray, hit.triangle)) return false;
+        point = texture_point_on_triangle(scene, object, hit.triangle, hit.where);
+    }
+    return (flags & ObjectFlags::cut_out) == 0 ||
+           hashed_chance(ray, hit.object, part) < eval_opacity(scene, scene.materials[object.material], point);
 }
 
 }  // namespace tintype::kernel

@@ -3,7 +3,7 @@
 #include <glm/mat2x3.hpp>
 
 #include "kernel/elementary.h"
-#include "kernel/texture.h"
+#include "kernel/materials/texture.h"
 
 namespace tintype::kernel {
 
@@ -25,6 +25,13 @@ struct Surface {
     TexturePoint point;
 };
 
+/// In world space, unless the object is an instance.
+TT_INLINE Triangle triangle_at(const SceneView& scene, const ObjectRecord& object, glm::uvec3 corners) {
+    const Aligned4* positions = scene.positions + object.first_position;
+    const Aligned4 a = positions[corners.x], b = positions[corners.y], c = positions[corners.z];
+    return {a.value, b.value, c.value};
+}
+
 TT_INLINE TexturePoint texture_point_on_triangle(const SceneView& scene, const ObjectRecord& object, uint32_t triangle,
                                                  vec2 weights) {
     const glm::uvec3 corners = scene.triangles[object.first_triangle + triangle];
@@ -45,17 +52,17 @@ TT_INLINE TexturePoint texture_point_on_sphere(const ObjectRecord& object, vec3 
             {turn < 0 ? turn + 1 : turn, angle_of(glm::length(vec2(local)), local.z) / pi}};
 }
 
-TT_INLINE vec3 outward_at(const Primitive& sphere, const Ray& ray, float distance) {
-    return normalize_or(ray.origin - sphere.a + distance * ray.direction, -ray.direction);
+TT_INLINE vec3 outward_at(const ObjectRecord& sphere, const Ray& ray, float distance) {
+    return normalize_or(ray.origin - sphere.translation + distance * ray.direction, -ray.direction);
 }
 
-TT_INLINE void place_sphere(Surface& surface, const ObjectRecord& object, const Primitive& sphere, vec3 outward) {
-    surface.position = sphere.a + sphere.b.x * outward;
-    surface.clearance = sphere_clearance(sphere.a, sphere.b.x, outward);
+TT_INLINE void place_sphere(Surface& surface, const ObjectRecord& object, vec3 outward, bool oriented) {
+    surface.position = object.translation + object.radius * outward;
+    surface.clearance = sphere_clearance(object.translation, object.radius, outward);
     surface.normal = surface.smooth_normal = outward * object.facing;
     surface.triangle = 0;
     surface.point = texture_point_on_sphere(object, outward);
-    if (!object.oriented) return;
+    if (!oriented) return;
 
     const vec3 local = glm::normalize(object.to_local * outward);
     const vec3 east = normalize_or({-local.y, local.x, 0}, {0, 1, 0});
@@ -68,12 +75,12 @@ TT_INLINE void place_sphere(Surface& surface, const ObjectRecord& object, const 
 TT_INLINE glm::mat3 magnitudes(const glm::mat3& m) { return {magnitudes(m[0]), magnitudes(m[1]), magnitudes(m[2])}; }
 
 /// Fills in the position, the plane and the clearance, and returns the two edges from the first corner.
-TT_INLINE glm::mat2x3 place_triangle(Surface& surface, const ObjectRecord& object, const Primitive& triangle,
+TT_INLINE glm::mat2x3 place_triangle(Surface& surface, const ObjectRecord& object, const Triangle& triangle,
                                      vec2 weights, vec3 fallback_normal) {
     glm::mat2x3 edges(triangle.b - triangle.a, triangle.c - triangle.a);
     surface.position = triangle.a + edges * weights;
     const vec3 across = accurate_cross(edges[0], edges[1]);
-    if (!object.instanced) {
+    if (!object.is(ObjectFlags::instance)) {
         surface.normal = normalize_or(across, fallback_normal) * object.facing;
         surface.clearance = triangle_clearance(triangle.a, triangle.b, triangle.c, surface.normal);
         return edges;
@@ -147,25 +154,26 @@ TT_INLINE void orient_triangle(Surface& surface, const ObjectRecord& object, con
     surface.handedness = (corners[0].tangent & 1) != 0 ? -object.facing : object.facing;
 }
 
-TT_INLINE Surface surface_at(const SceneView& scene, const Ray& ray, const Hit& hit, bool with_lift = false) {
-    Loaded<Primitive> primitive = scene.primitives[hit.primitive];
+TT_INLINE Surface surface_at(const SceneView& scene, const Ray& ray, const Hit& hit, bool with_lift = false,
+                             bool with_tangents = true) {
     const ObjectRecord& object = scene.objects[hit.object];
     Surface surface;
     surface.lift = vec3(0);
     surface.bend = 0;
-    if ((primitive.flags & Primitive::sphere) != 0) {
-        place_sphere(surface, object, primitive, outward_at(primitive, ray, hit.where.x));
+    if (object.is(ObjectFlags::sphere)) {
+        place_sphere(surface, object, outward_at(object, ray, hit.where.x), with_tangents && object.oriented);
         return surface;
     }
-    surface.triangle = primitive.index;
-    surface.point = texture_point_on_triangle(scene, object, primitive.index, hit.where);
+    surface.triangle = hit.triangle;
+    surface.point = texture_point_on_triangle(scene, object, hit.triangle, hit.where);
     const Vertex* vertices = scene.vertices + object.first_vertex;
     const glm::uvec3 indices = surface.point.corners;
     const Vertex corners[3] = {vertices[indices.x], vertices[indices.y], vertices[indices.z]};
 
-    const glm::mat2x3 edges = place_triangle(surface, object, primitive, hit.where, -ray.direction);
+    const glm::mat2x3 edges =
+        place_triangle(surface, object, triangle_at(scene, object, indices), hit.where, -ray.direction);
     smooth_triangle(surface, object, corners, edges, hit.where, with_lift);
-    if (object.oriented) orient_triangle(surface, object, corners, edges, hit.where);
+    if (with_tangents && object.oriented) orient_triangle(surface, object, corners, edges, hit.where);
     return surface;
 }
 

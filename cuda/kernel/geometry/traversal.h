@@ -1,10 +1,9 @@
 #pragma once
 
 #include "kernel/geometry/hit_filter.h"
+#include "kernel/geometry/wide_node.h"
 
 namespace tintype::kernel {
-
-enum class Query : uint8_t { closest_hit, visibility };
 
 /// The children of one node that are still to be visited.
 struct alignas(8) NodeGroup {
@@ -20,7 +19,7 @@ struct PrimitiveGroup {
 };
 
 /// One ray's walk through the wide BVH, cut into steps so that a GPU can keep the threads of a warp on the same kind
-/// of step. The order of a ray's own steps never changes. `features` holds the Primitive flags that need handling.
+/// of step. The order of a ray's own steps never changes. `features` holds the ObjectFlags that need handling.
 template <Query query, uint32_t features>
 class Traversal {
 public:
@@ -31,7 +30,7 @@ public:
         aim(copy.origin, copy.direction);
         reach_ = copy.reach;
         hit_ = {};
-        visibility_ = Visibility::clear;
+        visibility_ = {};
         nodes_ = root(0);
         primitives_ = {};
         depth_ = 0;
@@ -40,13 +39,19 @@ public:
 
     TT_INLINE bool at_primitive() const { return primitives_.pending != 0; }
     TT_INLINE bool at_node() const { return !at_primitive() && !nodes_.empty(); }
-    TT_INLINE const Hit& hit() const { return hit_; }
-    TT_INLINE Visibility visibility() const { return visibility_; }
 
-    TT_INLINE void visit_node(const SceneView& scene, NodeGroup* stack) {
+    TT_INLINE auto answer() const {
+        if constexpr (query == Query::closest_hit) {
+            return hit_;
+        } else {
+            return visibility_;
+        }
+    }
+
+    TT_INLINE void visit_node(const WideBvhView& bvh, NodeGroup* stack) {
         const int bit = highest_bit(nodes_.slots);
         const uint32_t slot = (bit - 8) ^ octant_;
-        const WideNode node = scene.nodes[nodes_.first_child + count_bits(nodes_.slots & ((1U << slot) - 1))];
+        const WideNode node = bvh.nodes[nodes_.first_child + count_bits(nodes_.slots & ((1U << slot) - 1))];
         nodes_.slots ^= 1U << bit;
         if (!nodes_.empty()) stack[depth_++] = nodes_;
 
@@ -55,27 +60,26 @@ public:
         primitives_ = {node.first_primitive, node.contents, met & 0xffffff};
     }
 
-    TT_INLINE void visit_primitive(const SceneView& scene, NodeGroup* stack) {
+    TT_INLINE void visit_primitive(const WideBvhView& bvh, const SceneView& scene, NodeGroup* stack) {
         const uint32_t bit = 1U << highest_bit(primitives_.pending);
         primitives_.pending ^= bit;
-        const uint32_t index = primitives_.first + count_bits(primitives_.present & (bit - 1));
-        const Primitive primitive = scene.primitives[index];
+        const Primitive primitive = bvh.primitives[primitives_.first + count_bits(primitives_.present & (bit - 1))];
 
-        if (has(primitive.flags, Primitive::instance)) {
+        if (has(primitive.flags, ObjectFlags::instance)) {
             enter_instance(scene, primitive, stack);
-        } else if (has(primitive.flags, Primitive::sphere)) {
-            const vec2 distances = intersect_sphere(primitive.a, primitive.b.x, origin_, direction_);
-            if (!offer(scene, primitive, index, {distances.x, {distances.x, 0}})) {
-                offer(scene, primitive, index, {distances.y, {distances.y, 0}});
+        } else if (has(primitive.flags, ObjectFlags::sphere)) {
+            const vec2 distances = intersect_sphere(primitive.sphere(), origin_, direction_);
+            if (!offer(scene, primitive, {distances.x, {distances.x, 0}})) {
+                offer(scene, primitive, {distances.y, {distances.y, 0}});
             }
         } else {
-            offer(scene, primitive, index, intersect_triangle(primitive, origin_, direction_, sheared_));
+            offer(scene, primitive, intersect_triangle(primitive.triangle(), origin_, direction_, sheared_));
         }
     }
 
     /// Finds the next step after one of the above. Returns false when the walk is over.
     TT_INLINE bool resume(const NodeGroup* stack) {
-        if (query == Query::visibility && visibility_ == Visibility::blocked) return false;
+        if (query == Query::visibility && visibility_.is_blocked()) return false;
         if (at_primitive() || !nodes_.empty()) return true;
         if (in_instance() && depth_ == outer_depth_) {
             instance_ = none;
@@ -91,7 +95,7 @@ public:
 private:
     TT_INLINE static bool has(uint32_t flags, uint32_t flag) { return (flags & features & flag) != 0; }
     TT_INLINE static NodeGroup root(uint32_t node) { return {node, 0x100}; }
-    TT_INLINE bool in_instance() const { return (features & Primitive::instance) != 0 && instance_ != none; }
+    TT_INLINE bool in_instance() const { return (features & ObjectFlags::instance) != 0 && instance_ != none; }
 
     TT_INLINE static float safe_inverse(float x) { return 1 / copysignf(greater(fabsf(x), 1e-18f), x); }
 
@@ -116,19 +120,22 @@ private:
         primitives_ = {};
     }
 
-    /// Returns whether the intersection settles what this primitive does to the ray.
-    TT_INLINE bool offer(const SceneView& scene, const Primitive& primitive, uint32_t index, Intersection found) {
+    /// Returns whether the ray stops there.
+    TT_INLINE bool offer(const SceneView& scene, const Primitive& primitive, Intersection found) {
         if (!(found.distance > 0 && found.distance <= reach_)) return false;
-        const Hit candidate{found.where, index, in_instance() ? instance_ : primitive.object};
-        if (found.distance == reach_ && !wins_tie(scene, candidate, hit_)) return false;
+        const Hit candidate{found.where, primitive.index, in_instance() ? instance_ : primitive.object};
+        if (found.distance == reach_ && !wins_tie(candidate, hit_)) return false;
 
         const uint32_t flags = (in_instance() ? instance_flags_ : primitive.flags) & features;
-        if (needs_filter(flags, true) && needs_filter(flags, ray_->from_camera) &&
-            !passes_filter(scene, *ray_, candidate, flags)) {
+        const bool is_met = !needs_filter(flags, true) || !needs_filter(flags, ray_->from_camera) ||
+                            passes_filter(scene, *ray_, candidate, flags);
+        if (query == Query::visibility && (flags & ObjectFlags::transparent) != 0) {
+            visibility_.cross(candidate, found.distance, is_met);
             return false;
         }
+        if (!is_met) return false;
         if (query == Query::visibility) {
-            visibility_ = (flags & Primitive::veil) != 0 ? Visibility::veiled : Visibility::blocked;
+            visibility_.block();
         } else {
             hit_ = candidate;
             reach_ = found.distance;
@@ -151,34 +158,6 @@ private:
     uint32_t instance_, instance_flags_ = 0;
     PrimitiveGroup outer_primitives_;
     int outer_depth_ = 0;
-};
-
-inline constexpr uint32_t all_features = ~0U;
-
-/// A tracer answers the two queries for one ray. This one walks the wide BVH from start to end.
-struct WideTracer {
-    TT_INLINE Hit closest_hit(const SceneView& scene, const Ray& ray) const {
-        return walk<Query::closest_hit>(scene, ray).hit();
-    }
-    TT_INLINE Visibility visibility(const SceneView& scene, const Ray& ray) const {
-        return walk<Query::visibility>(scene, ray).visibility();
-    }
-
-private:
-    template <Query query>
-    TT_INLINE static Traversal<query, all_features> walk(const SceneView& scene, const Ray& ray) {
-        NodeGroup stack[max_tree_depth];
-        Traversal<query, all_features> traversal;
-        traversal.start(&ray);
-        do {
-            if (traversal.at_primitive()) {
-                traversal.visit_primitive(scene, stack);
-            } else {
-                traversal.visit_node(scene, stack);
-            }
-        } while (traversal.resume(stack));
-        return traversal;
-    }
 };
 
 }  // namespace tintype::kernel

@@ -37,7 +37,7 @@ TT_INLINE vec3 unpack_coarse(CoarseDirection packed) {
     return vec3((packed & 31) - 15, (packed >> 5 & 31) - 15, (packed >> 10) - 15) * (1.0f / 15);
 }
 
-/// What shading needs at a corner, in the mesh's own space. Positions live in the BVH's leaves.
+/// What shading needs at a corner, in the mesh's own space. Positions are kept apart, since tracers read them too.
 struct alignas(16) Vertex {
     PackedDirection normal;
     PackedDirection tangent;  // the lowest bit is set where the bitangent is -cross(normal, tangent)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernel/geometry/intersect.h"
 #include "kernel/math.h"
 
 namespace tintype::kernel {
@@ -29,11 +30,8 @@ inline constexpr float byte_bias = 32768;
 
 /// `byte_bias` plus one byte of `word`. Placing the byte in a mantissa is four times as fast on a GPU as converting it.
 TT_INLINE float biased_byte(uint32_t word, int byte) {
-#ifdef __CUDA_ARCH__
-    return float_from(__byte_perm(word, 0x47000000U, 0x7404U | byte << 4));
-#else
-    return float_from(0x47000000U | (word >> (8 * byte) & 0xff) << 8);
-#endif
+    return TT_GPU_OR_CPU(float_from(__byte_perm(word, 0x47000000U, 0x7404U | byte << 4)),
+                         float_from(0x47000000U | (word >> (8 * byte) & 0xff) << 8));
 }
 
 /// Whether the three slabs and (0, reach) overlap.
@@ -85,5 +83,24 @@ TT_INLINE uint32_t reorder_slots(uint32_t slots, uint32_t octant) {
     if ((octant & 4) != 0) slots = (slots & 0x0f) << 4 | slots >> 4;
     return slots;
 }
+
+/// What a leaf holds. Inside an instanced mesh, coordinates are the mesh's own, and `object` and `flags` come from the
+/// instance.
+struct alignas(16) Primitive {
+    vec3 a;
+    uint32_t object;
+    vec3 b;
+    uint32_t index;  // of a triangle within its mesh, or of the root of an instance's tree
+    vec3 c;
+    uint32_t flags;  // its object's, which say what it is; an instance is the box from `a` to `b`
+
+    TT_INLINE Triangle triangle() const { return {a, b, c}; }
+    TT_INLINE Sphere sphere() const { return {a, b.x}; }
+};
+
+struct WideBvhView {
+    const WideNode* nodes;  // the root first
+    const Primitive* primitives;
+};
 
 }  // namespace tintype::kernel

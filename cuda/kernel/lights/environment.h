@@ -1,8 +1,6 @@
 #pragma once
 
-#include "kernel/lights/light_sample.h"
-#include "kernel/records.h"
-#include "kernel/sampling/warps.h"
+#include "kernel/lights/light.h"
 
 // Sampling picks a texel and then jitters by a tent, so the density is filtered exactly as the radiance is: a sun in
 // one texel has no bright rim that the samples neglect.
@@ -45,5 +43,15 @@ TT_INLINE LightSample sample_environment(const EnvironmentView& environment, vec
             .pdf = found.pdf,
             .distant = true};
 }
+
+/// There is one at most, and the SceneView has its image.
+struct EnvironmentLight {
+    TT_INLINE static LightSample sample(const SceneView& scene, const Receiver& /*receiver*/, vec3 u) {
+        return sample_environment(scene.environment, vec2(u));
+    }
+    TT_INLINE static Emission eval(const SceneView& scene, vec3 direction) {
+        return eval_environment(scene.environment, direction);
+    }
+};
 
 }  // namespace tintype::kernel

@@ -8,26 +8,26 @@
 namespace tintype::kernel {
 
 /// Where the light that matters to a point comes from. A path keeps this until its next vertex, so it is small.
-struct Outlook {
+struct LightFocus {
     static constexpr uint32_t narrowest = 3;
 
     CoarseDirection axis;  // zero if light matters from all sides
-    uint32_t focus = 0;  // 0 is the cosine about a normal; then come lobes about a mirror direction, each half as wide
+    uint32_t level = 0;  // 0 is the cosine about a normal; then come lobes about a mirror direction, each half as wide
 
     /// About the angle in radians that quarters a light's importance.
-    TT_INLINE static float width(uint32_t focus) { return 0.64f / static_cast<float>(1U << focus); }
+    TT_INLINE static float width(uint32_t level) { return 0.64f / static_cast<float>(1U << level); }
 };
 
 /// A point being lit.
 struct Receiver {
     vec3 position;
-    vec3 axis;  // as in Outlook
-    uint32_t focus = 0;
+    vec3 axis;           // as in LightFocus
+    uint32_t focus = 0;  // its level
 };
 
-TT_INLINE Receiver receiver_at(vec3 position, Outlook outlook) {
-    const vec3 axis = unpack_coarse(outlook.axis);
-    return {position, outlook.focus > 0 ? glm::normalize(axis) : axis, outlook.focus};
+TT_INLINE Receiver receiver_at(vec3 position, LightFocus focus) {
+    const vec3 axis = unpack_coarse(focus.axis);
+    return {position, focus.level > 0 ? glm::normalize(axis) : axis, focus.level};
 }
 
 /// The cosine and sine of an angle from 0 to pi.
@@ -56,7 +56,7 @@ TT_INLINE float importance_of(const LightNode& node, const Receiver& receiver) {
     // A shading normal may see a little below the horizon, and a lobe has long tails, so nothing is ruled out.
     const float cosine = excess_of(angle_with(glm::dot(offset, receiver.axis) * nearness), size).x;
     if (receiver.focus == 0) return importance * greater(0.02f, cosine);
-    return importance * (0.02f + 1 / square(1 + 2 * (1 - cosine) / square(Outlook::width(receiver.focus))));
+    return importance * (0.02f + 1 / square(1 + 2 * (1 - cosine) / square(LightFocus::width(receiver.focus))));
 }
 
 struct LightChoice {
@@ -94,10 +94,10 @@ TT_INLINE LightChoice sample_light_tree(const LightNode* nodes, const Receiver& 
     });
 }
 
-TT_INLINE float chance_in_light_tree(const LightNode* nodes, const Receiver& receiver, uint32_t trail) {
+TT_INLINE float chance_in_light_tree(const LightNode* nodes, const Receiver& receiver, uint32_t bit_trail) {
     const auto follow = [&](float /*odds*/) {
-        const bool second = (trail & 1) != 0;
-        trail >>= 1;
+        const bool second = (bit_trail & 1) != 0;
+        bit_trail >>= 1;
         return second;
     };
     return descend_light_tree(nodes, receiver, follow).chance;

@@ -1,26 +1,51 @@
 #pragma once
 
-#include "kernel/lights/area.h"
+#include <cstring>
+
 #include "kernel/lights/environment.h"
-#include "kernel/lights/light_tree.h"
-#include "kernel/lights/punctual.h"
+#include "kernel/lights/instance.h"
+#include "kernel/lights/point.h"
+#include "kernel/lights/sphere.h"
+#include "kernel/lights/sun.h"
+#include "kernel/type_list.h"
 
 // All the lights together. Densities here include the chance of choosing the light.
 
 namespace tintype::kernel {
 
-TT_INLINE LightSample sample_light(const SceneView& scene, const LightRecord& light, vec3 from, vec2 u) {
-    switch (light.kind) {
-        case LightRecord::Kind::triangle: return sample_triangle_light(scene, light, from, u);
-        case LightRecord::Kind::sphere: return sample_sphere_light(scene, light, from, u);
-        case LightRecord::Kind::sun: return sample_sun(light, u);
-        case LightRecord::Kind::environment: return sample_environment(scene.environment, u);
-        default: return sample_point_light(light, from);
+using Lights = TypeList<TriangleLight, SphereLight, InstanceLight, PointSource, Sun, EnvironmentLight>;
+
+/// Any one of the Lights.
+struct alignas(16) LightRecord {
+    uint32_t storage[Lights::largest_size / 4];
+    uint32_t kind;
+    float chance;        // of a distant light: that it is the one sampled
+    uint32_t bit_trail;  // of any other: the turns that lead to it in the light tree, the first in the lowest bit
+
+    template <class Light>
+    static LightRecord of(const Light& light) {
+        LightRecord record{{}, Lights::index_of<Light>, 0, none};
+        std::memcpy(record.storage, &light, sizeof light);
+        return record;
     }
-}
+
+    template <class Light>
+    TT_INLINE Light as() const {
+        Light light;
+        memcpy(&light, storage, sizeof light);
+        return light;
+    }
+
+    /// Calls `visitor` with the light, if it is of a kind in `mask`.
+    template <uint32_t mask = ~0U, class Visitor>
+    TT_INLINE void visit(const Visitor& visitor) const {
+        Lights::visit<mask>(kind, [&](auto type) { visitor(as<typename decltype(type)::type>()); });
+    }
+};
 
 /// `u.x` chooses the light, and what is left of it goes with `u.y` to choose the point: that way a few lights are
 /// stratified as if they were one. After an unlikely choice too few bits are left, and `u.z` stands in.
+template <uint32_t mask = ~0U>
 TT_INLINE LightSample sample_lights(const SceneView& scene, const Receiver& receiver, vec3 u) {
     if (!scene.samples_lights) return {};
     DiscreteSample group{0, u.x};
@@ -33,33 +58,33 @@ TT_INLINE LightSample sample_lights(const SceneView& scene, const Receiver& rece
         choice.chance *= scene.tree_chance;
     }
     if (!(choice.chance > 0)) return {};
-    Loaded<LightRecord> light = scene.lights[choice.light];
-    LightSample sample =
-        sample_light(scene, light, receiver.position, {choice.chance > 0x1p-6f ? group.rest : u.z, u.y});
-    sample.weight *= 1 / choice.chance;
-    sample.pdf *= choice.chance;
-    return sample;
+
+    u.x = choice.chance > 0x1p-6f ? group.rest : u.z;
+    LightSample sample;
+    Loaded<LightRecord> record = scene.lights[choice.light];
+    record.visit<mask>([&](const auto& light) { sample = light.sample(scene, receiver, u); });
+    return sample.given(choice.chance);
 }
 
 /// The density with which `sample_lights` finds this point of an emissive surface.
+template <uint32_t mask = ~0U>
 TT_INLINE float pdf_emitter(const SceneView& scene, const Surface& surface, const Receiver& receiver) {
-    const uint32_t first = surface.point.object->first_light;
-    if (first == none) return 0;
-    Loaded<LightRecord> light = scene.lights[first + surface.triangle];
-    if (light.trail == none) return 0;
-    // From outside a sphere only its near side is sampled, though a ray may pass through that and find the far side.
-    if (light.kind == LightRecord::Kind::sphere && sphere_cone_height(light, receiver.position) > 0 &&
-        glm::dot(surface.position - light.a, receiver.position - surface.position) < 0) {
-        return 0;
-    }
-    const float chance = scene.tree_chance * chance_in_light_tree(scene.light_tree, receiver, light.trail);
+    const ObjectRecord& object = *surface.point.object;
+    if (object.first_light == none) return 0;
+    const bool is_one_light =
+        object.is(ObjectFlags::instance) && scene.lights[object.first_light].kind == Lights::index_of<InstanceLight>;
+    const LightRecord& record = scene.lights[object.first_light + (is_one_light ? 0 : surface.triangle)];
+    if (record.bit_trail == none) return 0;
+    const float chance = scene.tree_chance * chance_in_light_tree(scene.light_tree, receiver, record.bit_trail);
     if (!(chance > 0)) return 0;
-    return chance * (light.kind == LightRecord::Kind::sphere
-                         ? pdf_sphere_light(light, receiver.position, surface.position, surface.normal)
-                         : pdf_triangle_light(light, receiver.position, surface.position));
+    float pdf = 0;
+    record.visit<mask>([&](const auto& light) {
+        if constexpr (requires { light.pdf(scene, receiver, surface); }) pdf = light.pdf(scene, receiver, surface);
+    });
+    return chance * pdf;
 }
 
-/// The weight of light that a ray scattered with density `scatter_pdf` finds. A camera ray or a polished lobe, whose
+/// The weight of light that a ray scattered with density `scatter_pdf` finds. A camera ray or a specular lobe, whose
 /// density is given as zero, has no rival.
 TT_INLINE vec3 weigh_emission(Emission emission, float scatter_pdf) {
     return scatter_pdf > 0 && emission.pdf > 0 ? emission.radiance * mis_weight(scatter_pdf, emission.pdf)
@@ -69,13 +94,14 @@ TT_INLINE vec3 weigh_emission(Emission emission, float scatter_pdf) {
 /// What a ray that leaves the scene finds, weighted against sampling the lights.
 TT_INLINE vec3 eval_distant_lights(const SceneView& scene, vec3 direction, float scatter_pdf) {
     vec3 sum(0);
-    const auto gather = [&](Emission emission, uint32_t light) {
-        emission.pdf *= scene.lights[light].chance;
-        sum += weigh_emission(emission, scatter_pdf);
-    };
-    for (uint32_t sun = 0; sun < scene.sun_count; ++sun) gather(eval_sun(scene.lights[sun], direction), sun);
-    if (scene.environment.light != none)
-        gather(eval_environment(scene.environment, direction), scene.environment.light);
+    for (uint32_t i = 0; i < scene.distant_count; ++i) {
+        scene.lights[i].visit([&](const auto& light) {
+            if constexpr (requires { light.eval(scene, direction); }) {
+                const Emission emission = light.eval(scene, direction);
+                sum += weigh_emission({emission.radiance, emission.pdf * scene.lights[i].chance}, scatter_pdf);
+            }
+        });
+    }
     return sum;
 }
 

@@ -17,7 +17,7 @@ struct alignas(16) SobolTable {
         TT_UNROLL
         for (int byte = 0; byte < 4; ++byte) {
             const Entry entry = by_byte[byte][index >> (8 * byte) & 0xff];
-            sum ^= entry.bits;
+            sum = sum ^ entry.bits;  // GLM 1.0.1 marks ^= as nodiscard
         }
         return sum;
     }

@@ -4,53 +4,51 @@
 
 namespace tintype::kernel {
 
-/// Prepares a round: the last one's survivors are topped up with new paths, so the pool stays full.
-struct PlanRound {
+/// Prepares an iteration: the last one's survivors are topped up with new paths, so the pool stays full.
+struct PlanIteration {
     Pool pool;
+    bool starts_paths;
 
-    TT_INLINE void operator()() const {
+    TT_INLINE void operator()(uint32_t /*only*/) const {
         Counters& counters = *pool.counters;
-        counters.begin(Phase::other);
+
         counters.tally.closest_hit_rays += counters.paths;
         counters.tally.shadow_rays += counters.shadows;
-        counters.fresh = glm::min(pool.capacity - counters.survivors, counters.end_slot - counters.next_slot);
+        const uint32_t room = starts_paths ? pool.capacity - counters.survivors : 0;
+        counters.fresh = glm::min(room, counters.end_slot - counters.next_slot);
         counters.next_slot += counters.fresh;
         counters.paths = counters.survivors + counters.fresh;
-        counters.survivors = counters.shadows = counters.veiled = counters.paths_fetched = counters.shadows_fetched = 0;
+        counters.survivors = counters.shadows = counters.attenuated = counters.still_attenuated = 0;
+        counters.paths_fetched = counters.shadows_fetched = 0;
     }
 };
 
 /// `u` is the sampler's camera block.
-TT_INLINE Ray first_ray(const Job& job, uint32_t pixel, vec4 u) {
-    const vec2 corner(pixel % job.resolution.x, pixel / job.resolution.x);
-    const vec2 position = (corner + 0.5f + sample_filter(job.filter, {u.x, u.y})) / vec2(job.resolution);
-    return camera_ray(job.camera, position, job.camera.aperture_radius > 0 ? sample_disk({u.z, u.w}) : vec2(0));
+TT_INLINE Ray first_ray(const LaunchParams& params, uint32_t pixel, vec4 u) {
+    const vec2 corner(pixel % params.resolution.x, pixel / params.resolution.x);
+    const vec2 position = (corner + 0.5f + sample_filter(params.filter, {u.x, u.y})) / vec2(params.resolution);
+    return camera_ray(params.camera, position, params.camera.aperture_radius > 0 ? sample_disk({u.z, u.w}) : vec2(0));
 }
 
-TT_INLINE Ray first_ray(const Job& job, const Sampler& sampler) {
-    return first_ray(job, sampler.pixel, sampler.draw(camera_block));
+TT_INLINE Ray first_ray(const LaunchParams& params, const Sampler& sampler) {
+    return first_ray(params, sampler.pixel, sampler.draw(camera_block));
 }
 
 struct GeneratePaths {
-    static constexpr Phase phase = Phase::generate;
-
-    Job job;
+    LaunchParams params;
     Pool pool;
 
-    TT_INLINE uint32_t slot_of(uint32_t fresh_index) const {
-        return pool.counters->next_slot - pool.counters->fresh + fresh_index;
-    }
-
     TT_INLINE void operator()(uint32_t fresh_index) const {
-        start(fresh_index, first_ray(job, job.sampler_for(slot_of(fresh_index))));
+        start(fresh_index, first_ray(params, params.sampler_for(pool.counters->fresh_slot(fresh_index))));
     }
 
     TT_INLINE void start(uint32_t fresh_index, const Ray& ray) const {
-        const uint32_t index = pool.counters->paths - pool.counters->fresh + fresh_index, slot = slot_of(fresh_index);
+        const uint32_t index = pool.counters->paths - pool.counters->fresh + fresh_index,
+                       slot = pool.counters->fresh_slot(fresh_index);
         pool.current.rays[index] = ray;
         pool.current.paths[index] = {.throughput = vec3(1), .slot = slot, .eta_squared = shorten(1)};
-        if (job.scene.has_media) pool.current.media[index] = job.camera_media;
-        job.results[slot] = {vec4(0, 0, 0, 1)};
+        if (params.scene.has_media) pool.current.media[index] = params.camera_media;
+        params.results[slot] = {vec4(0, 0, 0, 1)};
     }
 };
 

@@ -3,11 +3,11 @@
 #include "kernel/geometry/surface.h"
 #include "kernel/stages/state.h"
 
-// Stages that look on while a pool traces a single path, in slot 0. See kernel/replay.h.
+// Stages that look on while a pool traces a single path, in slot 0.  See Wavefront::replay.
 
 namespace tintype::kernel {
 
-/// One round in the life of a path.
+/// One iteration in the life of a path.
 struct PathNote {
     Ray ray;
     Ray shadow_ray;  // if `sent_shadow_ray`
@@ -22,12 +22,12 @@ struct PathNote {
 struct NotePath {
     enum class Moment : uint8_t { traced, shaded, lit };
 
-    Job job;
+    LaunchParams params;
     Pool pool;
     PathNote* note;
     Moment moment;
 
-    TT_INLINE void operator()() const {
+    TT_INLINE void operator()(uint32_t /*only*/) const {
         if (moment == Moment::traced) {
             *note = arrival();
         } else if (moment == Moment::shaded) {
@@ -41,8 +41,8 @@ struct NotePath {
 
 private:
     TT_INLINE vec3 take_deposit() const {
-        const vec3 light(job.results[0].value);
-        job.results[0].value = vec4(0);
+        const vec3 light(params.results[0].value);
+        params.results[0].value = vec4(0);
         return light;
     }
 
@@ -58,12 +58,12 @@ private:
         found.object = found.material = none;
 
         Surface surface{};
-        if (hit.found()) surface = surface_at(job.scene, ray, hit);
+        if (hit.found()) surface = surface_at(params.scene, ray, hit);
         // Shading leaves no trace of where a medium stopped the ray, but the same numbers give the same flight.
-        const MediumStack media = job.scene.has_media ? pool.current.media[0] : MediumStack{};
-        if (const MediumRecord* medium = medium_along(job.scene, media, !hit.found())) {
+        const MediumStack media = params.scene.has_media ? pool.current.media[0] : MediumStack{};
+        if (const MediumRecord* medium = medium_along(params.scene, media, !hit.found())) {
             const float length = hit.found() ? glm::distance(ray.origin, surface.position) : far_away;
-            const vec2 u(job.sampler_for(0).draw(medium_block(path.segments)));
+            const vec2 u(params.sampler_for(0).draw(medium_block(path.segments)));
             const FlightSample flight = sample_flight(*medium, length, path.throughput, u);
             found.scattered_in_medium = flight.scattered;
             if (flight.scattered) found.position += flight.distance * ray.direction;

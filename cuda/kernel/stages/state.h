@@ -1,9 +1,9 @@
 #pragma once
 
 #include "kernel/camera.h"
+#include "kernel/media/medium.h"
 #include "kernel/records.h"
 #include "kernel/sampling/sampler.h"
-#include "kernel/scattering/medium.h"
 #include "kernel/tally.h"
 
 namespace tintype::kernel {
@@ -28,7 +28,7 @@ struct Batch {
 };
 
 /// Everything that decides what a batch's paths are worth.
-struct Job {
+struct LaunchParams {
     SceneView scene;
     CameraRecord camera;
     MediumStack camera_media;
@@ -43,6 +43,9 @@ struct Job {
 
     Batch batch;
     Aligned4* results;  // premultiplied RGBA by slot. A path is the only writer of its own, so there are no atomics
+
+    /// Whether a path may bounce so many times.
+    TT_INLINE bool allows(uint32_t bounces) const { return bounces <= max_bounces; }
 
     TT_INLINE Sampler sampler_for(uint32_t slot) const {
         const ListedPixel listed = batch.at(slot / batch.sample_count);
@@ -61,16 +64,17 @@ struct alignas(16) Path {
     static constexpr uint32_t max_segments = 16000;
 
     vec3 throughput;
-    float scatter_pdf;  // of the last change of direction; zero for the camera or a polished lobe
+    float scatter_pdf;  // of the last change of direction; zero for the camera or a specular lobe
     uint32_t slot;
     float travelled;            // from that change of direction to the ray's origin, through panes and boundaries
     uint32_t eta_squared : 15;  // the upper half of a float: it undoes the change of radiance inside a dielectric,
                                 // which roulette must not mistake for loss
-    uint32_t outlook_axis : 15, outlook_focus : 2;  // that lights were chosen by at the last change of direction
+    uint32_t focus_axis : 15, focus_level : 2;  // that lights were chosen by at the last change of direction
     uint32_t segments : 14;
     uint32_t bounces : 14;
     uint32_t channel : 2;   // 1 + the only colour channel it carries, once dispersed
-    uint32_t diffused : 1;  // it has been scattered by something other than a polished lobe
+    uint32_t diffused : 1;  // it has been scattered by something other than a specular lobe
+    uint32_t covered : 1;   // it has met something, so it no longer sees a transparent background
 };
 static_assert(sizeof(Path) == 32);
 
@@ -90,20 +94,23 @@ struct ShadowArrays {
     Ray* rays;
     ShadowLoad* loads;
     MediumStack* media;
-    uint32_t* veiled;  // indices of the rays that need a closer look
+    uint32_t *attenuated,
+        *still_attenuated;  // indices of the rays that cross panes or media, at this step and the next
 };
 
 /// The sizes of the queues. They stay on the device: no launch waits for one.
 struct Counters {
     uint32_t next_slot, end_slot;  // the slots that have not been started
-    uint32_t fresh;                // paths started this round, which are the last of `paths`
-    uint32_t paths, survivors, shadows, veiled;
-    uint32_t paths_fetched, shadows_fetched;  // by a GPU's persistent traversal threads
-    Tally tally;                              // of the rounds before this one
-    Phase phase;                              // that has been running since `phase_start`
+    uint32_t fresh;                // paths started this iteration, which are the last of `paths`
+    uint32_t paths, survivors, shadows, attenuated, still_attenuated;
+    uint32_t paths_fetched, shadows_fetched, attenuated_fetched;  // by a GPU's persistent traversal threads
+    Tally tally;                                                  // of the iterations before this one
+    Phase phase;                                                  // that has been running since `phase_start`
     uint64_t phase_start;
 
-    /// After a round, when the next has been planned.
+    TT_INLINE uint32_t fresh_slot(uint32_t fresh_index) const { return next_slot - fresh + fresh_index; }
+
+    /// After an iteration, when the next has been planned.
     TT_INLINE bool finished() const { return paths == 0; }
 
     /// One thread calls this as each stage starts.
@@ -115,14 +122,33 @@ struct Counters {
     }
 };
 
+/// The items that a stage or a tracer is to work through.
+struct Work {
+    const uint32_t* size;  // on the device; null for a stage that is called once
+    uint32_t most;         // that the size can be, as far as the host knows
+    Counters* counters;
+    Phase phase;
+
+    TT_INLINE uint32_t count() const { return size == nullptr ? 1 : *size; }
+    TT_INLINE void begin() const { counters->begin(phase); }
+};
+
 /// The paths in flight. Survivors are packed into `next`, so every stage reads its input in order. A path makes at
-/// most one survivor and one shadow ray a round, so no queue can overflow.
+/// most one survivor and one shadow ray an iteration, so no queue can overflow.
 struct Pool {
     uint32_t capacity;
     PathArrays current, next;
     Hit* hits;
     ShadowArrays shadows;
     Counters* counters;
+
+    /// Returns its index in `next`.
+    TT_INLINE uint32_t push_survivor(const Ray& ray, const Path& path) const {
+        const uint32_t index = increment(&counters->survivors);
+        next.rays[index] = ray;
+        next.paths[index] = path;
+        return index;
+    }
 };
 
 /// Lays out a pool in memory from `allocate(bytes)`, which must be aligned to 16.
@@ -142,7 +168,8 @@ Pool make_pool(uint32_t capacity, bool has_media, Allocate&& allocate) {
     array(pool.shadows.rays, capacity);
     array(pool.shadows.loads, capacity);
     array(pool.shadows.media, media_capacity);
-    array(pool.shadows.veiled, capacity);
+    array(pool.shadows.attenuated, capacity);
+    array(pool.shadows.still_attenuated, capacity);
     array(pool.counters, 1);
     return pool;
 }

@@ -1,4 +1,3 @@
-#include <IexBaseExc.h>
 #include <ImfChannelList.h>
 #include <ImfDoubleAttribute.h>
 #include <ImfFrameBuffer.h>
@@ -7,6 +6,7 @@
 #include <ImfIntAttribute.h>
 #include <ImfOutputFile.h>
 #include <ImfRgbaFile.h>
+#include <ImfStandardAttributes.h>
 #include <ImfStringAttribute.h>
 #include <ImfVecAttribute.h>
 #include <fmt/core.h>
@@ -16,7 +16,6 @@
 
 #include "core/text.h"
 #include "image/formats/exr_library.h"
-#include "image/formats/formats.h"
 
 namespace tintype {
 namespace {
@@ -140,6 +139,17 @@ FloatImage place_in_display_window(FloatImage stored, const Imf::Header& header)
     return image;
 }
 
+/// A grey image has none.
+std::optional<Chromaticities> primaries_of(const Imf::Header& header) {
+    if (!Imf::hasChromaticities(header)) return std::nullopt;
+    if (header.channels().findChannel("RY") == nullptr && choose_channels(header.channels())[1].empty())
+        return std::nullopt;
+    const Imf::Chromaticities& stored = Imf::chromaticities(header);
+    const auto point = [](const Imath::V2f& xy) { return glm::dvec2(xy.x, xy.y); };
+    const Chromaticities space{point(stored.red), point(stored.green), point(stored.blue), point(stored.white)};
+    return differs_from_rec709(space) ? std::optional(space) : std::nullopt;
+}
+
 class FileStream : public Imf::OStream {
 public:
     explicit FileStream(AtomicFile& file) : Imf::OStream("image"), file_(file) {}
@@ -178,29 +188,27 @@ void insert_attribute(Imf::Header& header, const std::string& name, const ExrAtt
 
 ImageLayout measure_exr(std::string_view bytes) {
     set_up_exr_library();
-    try {
+    return reading_exr([&] {
         MemoryStream stream(bytes);
         const Imf::Header header = check_exr_header(stream, bytes.size());
         // Both are allocated, so the larger counts.
         const ImageLayout stored{checked_size(header.dataWindow()), sizeof(glm::vec4)};
         const ImageLayout shown{checked_size(header.displayWindow()), sizeof(glm::vec4)};
-        return stored.bytes() > shown.bytes() ? stored : shown;
-    } catch (const Iex::BaseExc& error) {
-        throw damaged_image("EXR", error.what());
-    }
+        ImageLayout layout = stored.bytes() > shown.bytes() ? stored : shown;
+        layout.primaries = primaries_of(header);
+        return layout;
+    });
 }
 
 Image decode_exr(std::string_view bytes) {
-    try {
+    return reading_exr([&] {
         MemoryStream stream(bytes);
         Imf::InputFile file(stream);
         check_complete(file);
         const bool has_chroma = file.header().channels().findChannel("RY") != nullptr;
         return place_in_display_window(has_chroma ? read_luminance_and_chroma(bytes) : read_channels(file),
                                        file.header());
-    } catch (const Iex::BaseExc& error) {
-        throw damaged_image("EXR", error.what());
-    }
+    });
 }
 
 void encode_exr(const FloatImage& linear, const ExrExtras& extras, AtomicFile& file) {

@@ -17,7 +17,6 @@
 #include <mutex>
 #include <string>
 
-#include "image/formats/formats.h"
 #include "image/read_image.h"
 
 namespace tintype {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <IexBaseExc.h>
 #include <ImathBox.h>
 #include <ImfHeader.h>
 #include <ImfIO.h>
@@ -9,6 +10,8 @@
 #include <cstdint>
 #include <glm/vec2.hpp>
 #include <vector>
+
+#include "image/formats/formats.h"
 
 // What every use of OpenEXR shares.
 
@@ -28,5 +31,14 @@ glm::ivec2 checked_size(const Imath::Box2i& window);
 
 inline Imf::PixelType type_of(const std::vector<float>& /*values*/) { return Imf::FLOAT; }
 inline Imf::PixelType type_of(const std::vector<uint32_t>& /*values*/) { return Imf::UINT; }
+
+/// Returns what `action` does, with the library's complaints as Errors.
+auto reading_exr(const auto& action) {
+    try {
+        return action();
+    } catch (const Iex::BaseExc& error) {
+        throw damaged_image("EXR", error.what());
+    }
+}
 
 }  // namespace tintype

@@ -6,7 +6,6 @@
 #include <glm/gtc/quaternion.hpp>
 #include <map>
 #include <numeric>
-#include <span>
 
 #include "import/gltf/accessor.h"
 #include "import/gltf/limits.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "import/gltf/json.h"
-#include "scene/measure.h"
+#include "scene/geometry/measure.h"
 
 namespace tintype::gltf {
 

@@ -7,6 +7,7 @@
 
 #include "core/decode_text.h"
 #include "core/files.h"
+#include "core/text.h"
 #include "import/gltf/extensions.h"
 #include "import/gltf/meshopt.h"
 #include "import/gltf/uri.h"
@@ -25,23 +26,29 @@ uint32_t word_at(std::string_view bytes, size_t offset) {
 
 bool is_glb(std::string_view bytes) { return bytes.starts_with("glTF"); }
 
-std::string read_container(const std::filesystem::path& file) {
+std::string read_container(const fs::path& file) {
     std::string bytes = read_file(file);
     if (is_glb(bytes)) return bytes;
     return decode_text(std::move(bytes));
 }
 
-void check_version(const Json& root) {
+void check_version(const Json& root, Warnings& warnings) {
     const Json version = root["asset"]["version"];
     if (!version) root.fail("this is not glTF: it has no asset.version", "check that it is the file you meant");
     if (version.text() != "2" && !version.text().starts_with("2.")) {
         version.fail(fmt::format("glTF {} is not supported", version.text()), "convert the file to glTF 2.0");
     }
+    const Json least = root["asset"]["minVersion"];
+    if (least && !(parse_double(least.text()).value_or(3) <= 2)) {
+        warnings.add(least.problem(
+            fmt::format("the file needs glTF {:.20}, and what is newer than 2.0 is ignored", least.text()),
+            "export it as glTF 2.0"));
+    }
 }
 
 }  // namespace
 
-Document::Document(const std::filesystem::path& file, Scene& scene, Warnings& warnings)
+Document::Document(const fs::path& file, Scene& scene, Warnings& warnings)
     : scene_(scene),
       warnings_(warnings),
       folder_(file.parent_path()),
@@ -49,7 +56,10 @@ Document::Document(const std::filesystem::path& file, Scene& scene, Warnings& wa
       chunks_(split(bytes_, file.string())),
       tree_(chunks_.json, file.string()) {
     scene.sources.push_back(file);
-    check_version(root());
+    check_version(root(), warnings);
+    if (const std::optional<std::string> place = tree_.find_null_number()) {
+        warnings.add({*place, "null is not a value, so it is read as if it were left out", "export the file again"});
+    }
 }
 
 Document::Chunks Document::split(std::string_view bytes, const std::string& file) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <optional>
 
@@ -14,12 +13,12 @@ namespace tintype::gltf {
 class Document {
 public:
     /// Records each file that it reads among `scene`'s sources.
-    Document(const std::filesystem::path& file, Scene& scene, Warnings& warnings);
+    Document(const fs::path& file, Scene& scene, Warnings& warnings);
 
     Json root() const { return tree_.root(); }
     Json operator[](std::string_view key) const { return root()[key]; }
     JsonTree& tree() { return tree_; }
-    const std::filesystem::path& folder() const { return folder_; }
+    const fs::path& folder() const { return folder_; }
 
     /// The bytes of the buffer view whose index is `reference`. They last as long as the Document.
     std::string_view view_bytes(const Json& reference);
@@ -36,11 +35,11 @@ private:
 
     Scene& scene_;
     Warnings& warnings_;
-    std::filesystem::path folder_;
+    fs::path folder_;
     std::string bytes_;
     Chunks chunks_;
     JsonTree tree_;
-    std::map<std::filesystem::path, std::string> files_;
+    std::map<fs::path, std::string> files_;
     std::map<uint64_t, std::string> embedded_buffers_, decompressed_views_;
     std::map<uint64_t, std::string_view> buffers_;
 };

@@ -5,7 +5,7 @@
 #include <glm/geometric.hpp>
 #include <numbers>
 
-#include "scene/measure.h"
+#include "scene/geometry/measure.h"
 
 namespace tintype::gltf {
 namespace {

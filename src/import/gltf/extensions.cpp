@@ -9,6 +9,7 @@ namespace tintype::gltf {
 namespace {
 
 constexpr auto supported = std::to_array<std::string_view>({
+    "CESIUM_RTC",
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",

@@ -1,7 +1,6 @@
-#include "import/gltf/gltf.h"
-
 #include <fmt/core.h>
 
+#include "import/formats.h"
 #include "import/gltf/animation.h"
 #include "import/gltf/cameras.h"
 #include "import/gltf/exposure.h"
@@ -52,6 +51,20 @@ void add_cameras(const Document& document, std::span<const Node> nodes, const Bo
     }
 }
 
+/// CESIUM_RTC gives the model's place on the globe, whose +Z is glTF's +Y.
+void move_to_center(const Document& document, Scene& scene) {
+    const Json center = document.root().extension("CESIUM_RTC")["center"];
+    if (!center) return;
+    const glm::dvec3 on_globe = center.vector(glm::dvec3(0)), offset(on_globe.x, on_globe.z, -on_globe.y);
+    if (!(glm::length(offset) <= max_magnitude)) center.fail(fmt::format("it lies beyond {}", max_magnitude));
+    for (Object& object : scene.objects) object.to_world[3] += glm::dvec4(offset, 0);
+    for (PointLight& light : scene.point_lights) light.position += offset;
+    for (Camera& camera : scene.cameras) {
+        camera.eye += offset;
+        camera.target += offset;
+    }
+}
+
 void check_contents(const Document& document, const Scene& scene, const Bounds& bounds, Warnings& warnings) {
     const Json root = document.root();
     if (!(bounds.radius() <= max_magnitude)) {
@@ -66,7 +79,7 @@ void check_contents(const Document& document, const Scene& scene, const Bounds& 
 }  // namespace
 }  // namespace gltf
 
-Scene import_gltf(const std::filesystem::path& file, const ImportOptions& options, Warnings& warnings) {
+Scene import_gltf(const fs::path& file, const ImportOptions& options, Warnings& warnings) {
     Scene scene;
     gltf::Document document(file, scene, warnings);
     gltf::check_extensions(document.root(), warnings);
@@ -78,8 +91,9 @@ Scene import_gltf(const std::filesystem::path& file, const ImportOptions& option
     const Bounds bounds = bounds_of(scene);
     gltf::add_cameras(document, nodes, bounds, scene, warnings);
     gltf::check_contents(document, scene, bounds, warnings);
-    scene.hints.exposure = gltf::exposure_for_lights(scene);
-    scene.hints.animation_seconds = gltf::animation_seconds(document);
+    if (const auto stops = gltf::exposure_for_lights(scene)) scene.hints.set(&Settings::exposure, *stops);
+    scene.animation_seconds = gltf::animation_seconds(document);
+    gltf::move_to_center(document, scene);
     return scene;
 }
 

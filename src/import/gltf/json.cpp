@@ -56,6 +56,23 @@ nlohmann::json parse(std::string_view text, const std::string& file) {
     }
 }
 
+/// Such as ".materials[2].alphaCutoff". Some exporters write null for a name or a texture that they lack.
+std::optional<std::string> path_to_null(const nlohmann::json& value, int depth) {
+    constexpr int deepest = 12;  // of anything that glTF and its extensions define
+    if (value.is_null()) return "";
+    if (!value.is_structured() || depth > deepest) return std::nullopt;
+    for (auto item = value.begin(); item != value.end(); ++item) {
+        const std::string_view key = value.is_object() ? std::string_view(item.key()) : std::string_view();
+        if (key == "extras" || key == "asset") continue;
+        if (item->is_null() && (key == "name" || key == "extensions" || key.ends_with("Texture"))) continue;
+        if (const std::optional<std::string> rest = path_to_null(*item, depth + 1)) {
+            return (value.is_object() ? fmt::format(".{:.60}", key) : fmt::format("[{}]", item - value.begin())) +
+                   *rest;
+        }
+    }
+    return std::nullopt;
+}
+
 }  // namespace
 
 Json::Json(const nlohmann::json* value, std::string where, bool is_root)
@@ -154,6 +171,11 @@ JsonTree::JsonTree(std::string_view text, std::string file)
     : value_(std::make_unique<nlohmann::json>(parse(text, file))), file_(std::move(file)) {}
 
 JsonTree::~JsonTree() = default;
+
+std::optional<std::string> JsonTree::find_null_number() const {
+    const std::optional<std::string> path = path_to_null(*value_, 0);
+    return path && !path->empty() ? std::optional(file_ + ": " + path->substr(1)) : std::nullopt;
+}
 
 bool JsonTree::assign(std::string_view pointer, std::span<const double> values, bool as_array) {
     if (!pointer.starts_with('/') || values.empty()) return false;

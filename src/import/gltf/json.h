@@ -4,6 +4,7 @@
 #include <glm/vec2.hpp>
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -76,6 +77,9 @@ public:
     ~JsonTree();
 
     Json root() const { return {value_.get(), file_, true}; }
+
+    /// The place of the first null that may stand for a number, which is how JavaScript writes NaN and infinity.
+    std::optional<std::string> find_null_number() const;
 
     /// Writes a number, or an array of them, at a JSON Pointer (RFC 6901), adding object members on the way. Returns
     /// false if the pointer leads nowhere. Every Json taken from the tree before then must be discarded.

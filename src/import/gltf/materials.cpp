@@ -68,7 +68,8 @@ private:
     }
 
     TextureId texture(const Json& info, Channel channel, Encoding encoding = Encoding::linear) {
-        std::optional<ImageTexture> image = textures_.read(info);
+        std::optional<ImageTexture> image =
+            textures_.read(info, encoding == Encoding::srgb ? Texels::reflectance : Texels::data);
         if (!image) return none;
         needs_.textured = true;
         image->mapping.set = uv_set_for(image->mapping.set);

@@ -7,7 +7,7 @@
 
 #include "import/gltf/limits.h"
 #include "import/names.h"
-#include "scene/tangents.h"
+#include "scene/geometry/tangents.h"
 
 namespace tintype::gltf {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "import/gltf/draco.h"
 #include "import/gltf/limits.h"
-#include "scene/vertices.h"
+#include "scene/geometry/vertices.h"
 
 namespace tintype::gltf {
 namespace {

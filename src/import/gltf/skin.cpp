@@ -6,7 +6,7 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <numeric>
 
-#include "scene/mesh_ops.h"
+#include "scene/geometry/mesh_ops.h"
 
 namespace tintype::gltf {
 namespace {

@@ -47,7 +47,7 @@ UvMapping read_mapping(const Json& info) {
 
 }  // namespace
 
-std::optional<ImageTexture> TextureReader::read(const Json& info) {
+std::optional<ImageTexture> TextureReader::read(const Json& info, Texels texels) {
     if (!info) return std::nullopt;
     const Json texture = document_["textures"].follow(info["index"]);
     const Json webp = texture.extension("EXT_texture_webp")["source"];
@@ -61,7 +61,7 @@ std::optional<ImageTexture> TextureReader::read(const Json& info) {
         return std::nullopt;
     }
 
-    ImageTexture result{.image = request_image(source), .mapping = read_mapping(info)};
+    ImageTexture result{.image = request_image(source, texels), .mapping = read_mapping(info)};
     if (result.image == none) return std::nullopt;
     if (texture["sampler"]) {
         const Json sampler = document_["samplers"].follow(texture["sampler"]);
@@ -72,7 +72,7 @@ std::optional<ImageTexture> TextureReader::read(const Json& info) {
     return result;
 }
 
-ImageId TextureReader::request_image(const Json& reference) {
+ImageId TextureReader::request_image(const Json& reference, Texels texels) {
     const Json image = document_["images"].follow(reference), uri = image["uri"];
     const auto [entry, is_new] =
         uri ? by_image_.try_emplace(reference.integer()) : by_view_.try_emplace(image["bufferView"].integer());
@@ -80,8 +80,9 @@ ImageId TextureReader::request_image(const Json& reference) {
 
     std::optional<std::string> bytes =
         uri ? embedded_bytes(uri) : std::string(document_.view_bytes(image["bufferView"]));
-    entry->second = bytes ? loader_.request_bytes(std::move(*bytes), image.where())
-                          : loader_.request_file(document_.folder(), file_name(uri, document_.folder()), uri.where());
+    entry->second =
+        bytes ? loader_.request_bytes(std::move(*bytes), image.where())
+              : loader_.request_file(document_.folder(), file_name(uri, document_.folder()), uri.where(), texels);
     return entry->second;
 }
 

@@ -15,13 +15,13 @@ public:
 
     /// The image, sampler and mapping of a textureInfo object; the mapping's set is the n of TEXCOORD_n. Unset if there
     /// is no such object or, after a warning, no image to read.
-    std::optional<ImageTexture> read(const Json& info);
+    std::optional<ImageTexture> read(const Json& info, Texels texels);
 
     /// Decodes the images. Call it once the materials are in the scene.
     void finish() { loader_.finish(); }
 
 private:
-    ImageId request_image(const Json& reference);
+    ImageId request_image(const Json& reference, Texels texels);
 
     Document& document_;
     Warnings& warnings_;

@@ -67,7 +67,7 @@ std::optional<std::string> embedded_bytes(const Json& uri) {
     return data;
 }
 
-std::string file_name(const Json& uri, const std::filesystem::path& folder) {
+std::string file_name(const Json& uri, const fs::path& folder) {
     const std::string written(uri.text()), decoded = decode_percent(written);
     return decoded != written && !find_file(folder, decoded) && find_file(folder, written) ? written : decoded;
 }

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 
+#include "core/files.h"
 #include "import/gltf/json.h"
 
 namespace tintype::gltf {
@@ -13,6 +13,6 @@ std::optional<std::string> embedded_bytes(const Json& uri);
 
 /// The name of the file that `uri` means. Escapes such as %20 are decoded, unless only the name as written exists in
 /// `folder`: not every exporter encodes.
-std::string file_name(const Json& uri, const std::filesystem::path& folder);
+std::string file_name(const Json& uri, const fs::path& folder);
 
 }  // namespace tintype::gltf

@@ -33,21 +33,12 @@ bool is_plugin(const Element& element) {
     return std::ranges::count(plugin_tags, tag) > 0 || (tag == "spectrum" && element.has("type"));
 }
 
-/// "intIOR" becomes "int_ior".
-std::string snake_case(std::string_view name) {
-    const auto is_upper = [](char letter) { return letter >= 'A' && letter <= 'Z'; };
-    std::string spaced;
-    for (size_t i = 0; i < name.size(); ++i) {
-        if (i > 0 && is_upper(name[i]) && !is_upper(name[i - 1])) spaced += '_';
-        spaced += name[i];
-    }
-    return lower_case(spaced);
-}
-
-/// Brings a plugin from before Mitsuba 2 up to date, as Mitsuba 3 does.
+/// Brings a plugin from before Mitsuba 2 up to date.
 void upgrade(Plugin& plugin) {
+    plugin.before_version_2 = true;
     for (Property& property : plugin.properties) {
         property.name = snake_case(property.name);
+        if (auto* flat = std::get_if<FlatSpectrum>(&property.value)) flat->is_white = true;
         if (plugin.type == "diffuse" && property.name == "diffuse_reflectance") property.name = "reflectance";
     }
     if (plugin.kind != "texture") return;
@@ -77,7 +68,8 @@ class DocumentReader {
 public:
     DocumentReader(Scene& scene, Warnings& warnings) : scene_(scene), warnings_(warnings) {}
 
-    Document read(const std::filesystem::path& file) && {
+    Document read(const fs::path& file, const Defines& defines) && {
+        parameters_.values.insert(defines.begin(), defines.end());
         const XmlFile xml(file, parameters_);
         const Element root = xml.root();
         if (root.tag() != "scene") {
@@ -85,6 +77,7 @@ public:
         }
         Plugin& scene = document_.plugins.emplace_back(Plugin{.kind = "scene", .where = root.where()});
         read_root(file, root, scene, "", {});
+        warn_of_unused(defines, file);
         resolve_references();
         std::unordered_map<const Plugin*, size_t> heights;
         check_nesting(scene, 0, heights);
@@ -106,8 +99,7 @@ private:
     };
 
     /// An included <scene> pours its contents into `parent`; any other root becomes one property of it, called `name`.
-    void read_root(const std::filesystem::path& file, const Element& root, Plugin& parent, const std::string& name,
-                   Scope scope) {
+    void read_root(const fs::path& file, const Element& root, Plugin& parent, const std::string& name, Scope scope) {
         const SearchFolder own{file.parent_path()};
         SearchPath folders{own};
         if (scope.folders != nullptr) std::ranges::remove_copy(*scope.folders, std::back_inserter(folders), own);
@@ -170,12 +162,16 @@ private:
 
     Value read_literal(const Element& element, Scope scope) {
         const std::string tag = element.tag();
-        if (tag == "spectrum" && element.has("filename")) return read_spectrum_file(locate(element, scope));
+        if (tag == "spectrum" && element.has("filename")) {
+            const fs::path file = locate(element, scope);
+            return to_spectrum(read_spectrum_file(file), file.string());
+        }
         if (tag == "animation" && !element.children().empty()) {
             warnings_.add({element.where(), "animated transforms are not supported; the first key frame is used"});
-            if (std::optional<Value> first = read_value(element.children().front())) return std::move(*first);
+            if (std::optional<Value> first = read_value(element.children().front(), warnings_))
+                return std::move(*first);
         }
-        if (std::optional<Value> value = read_value(element)) return std::move(*value);
+        if (std::optional<Value> value = read_value(element, warnings_)) return std::move(*value);
 
         auto nearest = nearest_word(tag, plugin_tags);
         if (!nearest) nearest = nearest_word(tag, other_tags);
@@ -185,7 +181,7 @@ private:
 
     void read_include(const Element& element, Plugin& parent, Scope scope) {
         if (++includes_ > max_includes) element.fail(fmt::format("the scene has more than {} includes", max_includes));
-        const std::filesystem::path file = locate(element, scope);
+        const fs::path file = locate(element, scope);
         if (std::ranges::count(open_files_, file.lexically_normal()) > 0) {
             element.fail(fmt::format("\"{}\" includes itself", file.string()));
         }
@@ -206,7 +202,7 @@ private:
             element.fail(fmt::format("the search path has more than {} folders", max_search_folders));
     }
 
-    std::filesystem::path locate(const Element& element, Scope scope) {
+    fs::path locate(const Element& element, Scope scope) {
         const std::string name = element.text("filename");
         const auto file = locate_along(*scope.folders, name, element.where(), scene_, warnings_);
         if (!file)
@@ -231,6 +227,15 @@ private:
                      nearest ? fmt::format("did you mean \"{}\"?", *nearest) : "declare it"});
     }
 
+    void warn_of_unused(const Defines& defines, const fs::path& file) {
+        const std::vector<std::string_view> known(parameters_.used.begin(), parameters_.used.end());
+        for (const auto& [name, value] : defines) {
+            if (parameters_.used.contains(name)) continue;
+            warnings_.add({file.string(), fmt::format("it has no parameter \"{}\", so that -D is ignored", name),
+                           known.empty() ? "" : suggest(name, known)});
+        }
+    }
+
     /// Comes last, because a reference may precede what it names.
     void resolve_references() {
         for (const Reference& reference : references_) {
@@ -245,16 +250,16 @@ private:
     Parameters parameters_;
     std::map<std::string, const Plugin*> by_id_;
     std::vector<Reference> references_;
-    std::vector<std::filesystem::path> open_files_;
-    std::set<std::filesystem::path> included_;
+    std::vector<fs::path> open_files_;
+    std::set<fs::path> included_;
     size_t includes_ = 0, elements_ = 0, repeated_bytes_ = 0;
 };
 
 }  // namespace
 
-Document read_document(const std::filesystem::path& file, Scene& scene, Warnings& warnings) {
+Document read_document(const fs::path& file, const Defines& defines, Scene& scene, Warnings& warnings) {
     scene.sources.push_back(file);
-    return DocumentReader(scene, warnings).read(file);
+    return DocumentReader(scene, warnings).read(file, defines);
 }
 
 }  // namespace tintype::mitsuba

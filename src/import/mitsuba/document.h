@@ -1,7 +1,6 @@
 #pragma once
 
 #include <deque>
-#include <filesystem>
 
 #include "import/mitsuba/plugin.h"
 #include "scene/scene.h"
@@ -20,7 +19,8 @@ struct Document {
     const Plugin& root() const { return plugins.front(); }
 };
 
-/// Records the files that it reads among the sources of `scene`. Throws Error.
-Document read_document(const std::filesystem::path& file, Scene& scene, Warnings& warnings);
+/// `defines` come before the file's defaults. Records the files that it reads among the sources of `scene`. Throws
+/// Error.
+Document read_document(const fs::path& file, const Defines& defines, Scene& scene, Warnings& warnings);
 
 }  // namespace tintype::mitsuba

@@ -9,7 +9,6 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "core/unicode.h"
-#include "import/word_reader.h"
 
 namespace tintype::mitsuba {
 namespace {
@@ -28,7 +27,7 @@ const std::pair<const std::string, std::string>* longest_match(const Parameters&
 }
 
 /// XML that is in neither UTF-8 nor UTF-16 says so in its declaration. So does some that is, from a pasted header.
-std::string read_as_utf8(const std::filesystem::path& file) {
+std::string read_as_utf8(const fs::path& file) {
     std::string text = read_text_file(file);
     const std::string declaration = text.starts_with("<?xml") ? lower_case(text.substr(0, text.find('>'))) : "";
     const bool western =
@@ -71,6 +70,7 @@ std::string Element::text(const char* attribute) const {
         } else if (const auto* parameter = longest_match(file_->parameters(), written.substr(i + 1))) {
             expanded += parameter->second;
             i += parameter->first.size();
+            file_->parameters().used.insert(parameter->first);
             if (expanded.size() > written.size() + max_expansion) fail("the parameters expand to too long a value");
             file_->parameters().bytes_inserted += parameter->second.size();
             if (file_->parameters().bytes_inserted > max_total_expansion) {
@@ -78,7 +78,7 @@ std::string Element::text(const char* attribute) const {
             }
         } else {
             fail(fmt::format("the parameter in \"{}\" is not defined", written.substr(i, 60)),
-                 "give it a value with <default name=\"...\" value=\"...\"/> before this line");
+                 "give it a value with -D NAME=VALUE, or with <default name=\"...\" value=\"...\"/> before this line");
         }
     }
     return expanded;
@@ -87,13 +87,7 @@ std::string Element::text(const char* attribute) const {
 std::vector<double> Element::numbers(const char* attribute, std::initializer_list<size_t> counts) const {
     const std::string written = text(attribute);
     std::vector<double> values = parse_numbers(written, ",", where());
-    if (std::ranges::count(counts, values.size()) > 0) {
-        const std::optional<size_t> fewer = count_with_decimal_commas(written);
-        if (!fewer || std::ranges::count(counts, *fewer) == 0) return values;
-        fail(fmt::format("\"{}\" of <{}> has {} numbers, or {} with decimal commas", attribute, tag(), values.size(),
-                         *fewer),
-             "write decimals with a point, and put a space after each comma");
-    }
+    if (std::ranges::count(counts, values.size()) > 0) return values;
 
     std::string expected;
     for (const size_t count : counts) expected += fmt::format("{}{}", expected.empty() ? "" : " or ", count);
@@ -119,8 +113,7 @@ void Element::fail(std::string cause, std::string fix) const {
     throw Error({where(), std::move(cause), std::move(fix)});
 }
 
-XmlFile::XmlFile(const std::filesystem::path& file, Parameters& parameters)
-    : name_(file.string()), parameters_(parameters) {
+XmlFile::XmlFile(const fs::path& file, Parameters& parameters) : name_(file.string()), parameters_(parameters) {
     const std::string text = read_as_utf8(file);
     size_ = text.size();
     for (size_t i = 0; i < text.size(); ++i) {
@@ -142,17 +135,6 @@ std::string XmlFile::where(ptrdiff_t offset) const {
 std::string decimal_comma_hint(std::string_view text) {
     const bool likely = text.find('.') == std::string_view::npos && count_commas_between_digits(text) > 0;
     return likely ? ", and write decimals with a point" : "";
-}
-
-std::optional<size_t> count_with_decimal_commas(std::string_view text) {
-    if (decimal_comma_hint(text).empty()) return std::nullopt;
-    size_t count = 0;
-    WordReader words(text);
-    for (std::string_view word; !(word = words.next_word()).empty();) {
-        if (count_commas_between_digits(word) > 1) return std::nullopt;
-        count += word != "," ? 1 : 0;
-    }
-    return count;
 }
 
 std::vector<double> parse_numbers(std::string_view text, std::string_view separators, const std::string& where) {

@@ -1,19 +1,21 @@
 #pragma once
 
-#include <filesystem>
 #include <initializer_list>
 #include <map>
-#include <optional>
 #include <pugixml.hpp>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "core/files.h"
+
 namespace tintype::mitsuba {
 
 struct Parameters {
-    std::map<std::string, std::string, std::less<>> values;  // what each <default> has given a $name to stand for
-    size_t bytes_inserted = 0;                               // into all the attributes read so far
+    std::map<std::string, std::string, std::less<>> values;  // what -D or a <default> has given a $name to stand for
+    std::set<std::string> used;
+    size_t bytes_inserted = 0;  // into all the attributes read so far
 };
 
 class XmlFile;
@@ -52,7 +54,7 @@ private:
 class XmlFile {
 public:
     /// Parameters are looked up when an attribute is read, so later additions count. Throws Error.
-    XmlFile(const std::filesystem::path& file, Parameters& parameters);
+    XmlFile(const fs::path& file, Parameters& parameters);
 
     Element root() const { return {*this, document_.document_element()}; }
     std::string where(ptrdiff_t offset) const;
@@ -69,10 +71,6 @@ private:
 
 /// Ends the fix for a fault in numbers that decimal commas in `text` could explain. Empty if it has none.
 std::string decimal_comma_hint(std::string_view text);
-
-/// How many numbers `text` would hold if its commas between digits were decimal ones, as in "0,5 0,25" and
-/// "0,5, 0,25". Unset if it cannot be read so.
-std::optional<size_t> count_with_decimal_commas(std::string_view text);
 
 /// The numbers in `text`, between any of the `separators` and blanks. Throws Error, naming `where`.
 std::vector<double> parse_numbers(std::string_view text, std::string_view separators, const std::string& where);

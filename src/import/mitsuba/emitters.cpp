@@ -8,7 +8,7 @@
 
 #include "import/environment_file.h"
 #include "import/mitsuba/values.h"
-#include "scene/mesh_ops.h"
+#include "scene/geometry/mesh_ops.h"
 
 namespace tintype::mitsuba {
 namespace {
@@ -85,10 +85,15 @@ private:
 
     PointLight cone(double inner_degrees, double outer_degrees) {
         PointLight lamp = point();
-        lamp.cone = SpotCone{.direction = glm::normalize(glm::dvec3(emitter_.to_world()[2])),
+        const glm::dmat3 axes(emitter_.to_world());
+        lamp.cone = SpotCone{.direction = glm::normalize(axes[2]),
                              .inner_angle = static_cast<float>(glm::radians(inner_degrees)),
                              .outer_angle = static_cast<float>(glm::radians(outer_degrees)),
                              .falloff = SpotFalloff::angle_linear};
+        if (!keeps_angles(emitter_.to_world())) {  // the angles are measured before the transform
+            lamp.cone->warp = axes_around(lamp.cone->direction) * glm::inverse(axes) * glm::length(axes[2]);
+            warnings_.note(Correction::mitsuba_stretched_spot);
+        }
         return lamp;
     }
 

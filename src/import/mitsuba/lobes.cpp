@@ -10,10 +10,6 @@ namespace {
 
 constexpr Range ior_range{0.01, 100};
 
-/// Mitsuba averages a rough coat's inner reflectance over 64 angles, counting both ends in full, and so finds this
-/// share of the true integral (0.9825 to 0.989 for indices from 1.33 to 2 and alpha up to 0.3).
-constexpr float rough_coat_return = 0.9855f;
-
 class BsdfReader {
 public:
     BsdfReader(const Plugin& bsdf, TextureReader& textures, Warnings& warnings)
@@ -124,7 +120,7 @@ private:
 
         base.model.kind = LobeKind::coated_diffuse;
         base.model.coat_saturates = bsdf_.boolean("nonlinear", false);
-        base.model.coat_return = is_rough() ? rough_coat_return : 1;
+        if (is_rough()) warnings_.note(Correction::mitsuba_rough_plastic);
         base.color = color("diffuse_reflectance", 0.5f);
         return {coat, base};
     }

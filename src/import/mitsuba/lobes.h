@@ -22,7 +22,7 @@ LobeStack read_lobes(const Plugin& bsdf, TextureReader& textures, Warnings& warn
 /// The approximations of "principled" and "principledthin".
 LobeStack read_principled(const Plugin& bsdf, TextureReader& textures, Warnings& warnings);
 
-/// A polished white lobe with Mitsuba's conventions: light scatters once between microfacets, and the rest is lost.
+/// A smooth white lobe with Mitsuba's conventions: light scatters once between microfacets, and the rest is lost.
 Lobe plain_lobe(LobeKind kind, float ior = 1.5f);
 
 }  // namespace tintype::mitsuba

@@ -11,17 +11,16 @@
 
 #include "core/files.h"
 #include "import/expansion.h"
+#include "import/formats.h"
 #include "import/mitsuba/serialized.h"
-#include "import/obj/obj.h"
-#include "import/ply/ply.h"
-#include "scene/mesh_ops.h"
-#include "scene/shapes.h"
-#include "scene/vertices.h"
+#include "scene/geometry/mesh_ops.h"
+#include "scene/geometry/shapes.h"
+#include "scene/geometry/vertices.h"
 
 namespace tintype::mitsuba {
 namespace {
 
-using FileContents = std::map<std::filesystem::path, std::string>;
+using FileContents = std::map<fs::path, std::string>;
 
 /// On the face of the cube that looks along `normal`, the directions in which Mitsuba's u and v increase.
 std::pair<glm::vec3, glm::vec3> cube_face_axes(glm::vec3 normal) {
@@ -62,9 +61,10 @@ void flip_v(Mesh& mesh) {
 }
 
 /// With texture coordinates as the file has them.
-Mesh read_mesh(const MeshRecipe& recipe, const FileContents& serialized, Warnings& warnings) {
+Mesh read_mesh(const MeshRecipe& recipe, const FileContents& serialized, ObjParts& parts, Warnings& warnings) {
     if (recipe.file.empty()) return make_primitive(recipe.type);
     if (recipe.type == "ply") return read_ply_mesh(recipe.file, warnings);
+    if (recipe.type == "obj part") return std::move(parts.lower_bound({recipe.file, false})->second[recipe.index].mesh);
     if (recipe.type == "obj") return read_obj_mesh(recipe.file, warnings);
     return read_serialized_mesh(serialized.at(recipe.file), recipe.index, recipe.file.string());
 }
@@ -142,7 +142,7 @@ void for_each_in_parallel(size_t count, const Work& work) {
     }
 }
 
-std::vector<Mesh> read_meshes(const std::vector<const MeshRecipe*>& recipes, Warnings& warnings) {
+std::vector<Mesh> read_meshes(const std::vector<const MeshRecipe*>& recipes, ObjParts& parts, Warnings& warnings) {
     FileContents serialized;  // one file often holds all of a scene's meshes
     for (const MeshRecipe* recipe : recipes) {
         if (recipe->type == "serialized" && !serialized.contains(recipe->file))
@@ -150,7 +150,8 @@ std::vector<Mesh> read_meshes(const std::vector<const MeshRecipe*>& recipes, War
     }
     std::vector<Mesh> meshes(recipes.size());
     std::vector<Warnings> noted(recipes.size());
-    for_each_in_parallel(recipes.size(), [&](size_t i) { meshes[i] = read_mesh(*recipes[i], serialized, noted[i]); });
+    for_each_in_parallel(recipes.size(),
+                         [&](size_t i) { meshes[i] = read_mesh(*recipes[i], serialized, parts, noted[i]); });
     for (const Warnings& each : noted) {
         for (const std::string& line : each.lines()) warnings.add({.cause = line});
     }
@@ -177,6 +178,12 @@ MeshId MeshLoader::request(const MeshRecipe& recipe, const std::string& where) {
     return entry->second.mesh;
 }
 
+const std::vector<ObjPart>& MeshLoader::parts_of(const fs::path& file, bool with_materials) {
+    const auto [entry, is_new] = parts_.try_emplace({file, with_materials});
+    if (is_new) entry->second = read_obj_parts(file, with_materials, scene_, warnings_);
+    return entry->second;
+}
+
 void MeshLoader::finish() {
     struct Job {
         const MeshRecipe& recipe;
@@ -190,7 +197,8 @@ void MeshLoader::finish() {
         if (sources.empty() || !same_source(*sources.back(), recipe)) sources.push_back(&recipe);
         jobs.push_back({recipe, place, sources.size() - 1});
     }
-    std::vector<Mesh> originals = read_meshes(sources, warnings_);
+    std::vector<Mesh> originals = read_meshes(sources, parts_, warnings_);
+    parts_.clear();
 
     const auto is_copy = [&](size_t i) { return i + 1 < jobs.size() && jobs[i + 1].source == jobs[i].source; };
     TriangleBudget budget;

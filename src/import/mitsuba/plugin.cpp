@@ -6,7 +6,7 @@
 #include <set>
 
 #include "core/text.h"
-#include "scene/mesh_ops.h"
+#include "scene/geometry/mesh_ops.h"
 
 namespace tintype::mitsuba {
 namespace {
@@ -87,12 +87,8 @@ std::string Plugin::filename() const { return *value_of<std::string>(&require("f
 std::string_view Plugin::keyword(std::string_view name, std::initializer_list<std::string_view> choices) const {
     const std::optional<std::string> written = text(name);
     if (!written) return *choices.begin();
-    std::string listed;
-    for (const std::string_view choice : choices) {
-        if (choice == lower_case(*written)) return choice;
-        listed += fmt::format("{}{}", listed.empty() ? "" : ", ", choice);
-    }
-    require(name).fail(fmt::format("cannot be \"{}\"", *written), "use one of " + listed);
+    if (const auto* found = std::ranges::find(choices, lower_case(*written)); found != choices.end()) return *found;
+    require(name).fail(fmt::format("cannot be \"{}\"", *written), "use one of " + join(choices));
 }
 
 glm::dmat4 Plugin::transform(std::string_view name) const {
@@ -131,6 +127,16 @@ void Plugin::replace(std::string_view instead, Warnings& warnings) const {
 }
 
 void Plugin::fail(std::string cause, std::string fix) const { throw Error({where, std::move(cause), std::move(fix)}); }
+
+std::string snake_case(std::string_view name) {
+    const auto is_upper = [](char letter) { return letter >= 'A' && letter <= 'Z'; };
+    std::string spaced;
+    for (size_t i = 0; i < name.size(); ++i) {
+        if (i > 0 && is_upper(name[i]) && !is_upper(name[i - 1])) spaced += '_';
+        spaced += name[i];
+    }
+    return lower_case(spaced);
+}
 
 void warn_of_unused(const Plugin& plugin, Warnings& warnings) {
     std::set<const Plugin*> seen;

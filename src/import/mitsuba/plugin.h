@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <glm/mat4x4.hpp>
 #include <initializer_list>
 #include <optional>
@@ -27,6 +26,7 @@ struct Rgb {
 /// The same at every wavelength, which as light is not the same as a grey Rgb.
 struct FlatSpectrum {
     double value = 0;
+    bool is_white = false;  // but before Mitsuba 2 it was
 };
 
 using SampledSpectrum = std::vector<SpectralSample>;
@@ -57,7 +57,6 @@ struct Range {
 
 inline constexpr Range non_negative{.least = 0};
 inline constexpr Range positive{.least = 1e-18};
-inline constexpr Range unit_interval{0, 1};
 
 struct Plugin {
     std::string kind;  // the tag: "bsdf"
@@ -66,6 +65,7 @@ struct Plugin {
     std::string where;
     const SearchPath* folders = nullptr;
     std::vector<Property> properties;
+    bool before_version_2 = false;
     mutable bool replaced = false;
 
     /// Null if it is absent.
@@ -102,6 +102,9 @@ struct Plugin {
 
     [[noreturn]] void fail(std::string cause, std::string fix = "") const;
 };
+
+/// A name from before Mitsuba 2 in today's form: "intIOR" becomes "int_ior".
+std::string snake_case(std::string_view name);
 
 /// Names each property that nothing asked for, in `plugin` and in all that it made use of.
 void warn_of_unused(const Plugin& plugin, Warnings& warnings);

@@ -8,8 +8,7 @@ namespace {
 
 Lookup look_in(const SearchFolder& folder, const std::string& name) {
     if (folder.below.empty()) return {folder.base, name};
-    std::error_code ignored;
-    if (std::filesystem::is_directory(folder.base / folder.below, ignored)) return {folder.base / folder.below, name};
+    if (is_folder(folder.base / folder.below)) return {folder.base / folder.below, name};
     return {folder.base, folder.below + "/" + name};
 }
 
@@ -27,8 +26,8 @@ Lookup look_along(const SearchPath& folders, const std::string& name) {
     return repaired.value_or(look_in(folders.front(), name));
 }
 
-std::optional<std::filesystem::path> locate_along(const SearchPath& folders, const std::string& name,
-                                                  const std::string& where, Scene& scene, Warnings& warnings) {
+std::optional<fs::path> locate_along(const SearchPath& folders, const std::string& name, const std::string& where,
+                                     Scene& scene, Warnings& warnings) {
     const Lookup lookup = look_along(folders, name);
     return locate_source(scene, lookup.folder, lookup.name, where, warnings);
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,8 +10,8 @@
 namespace tintype::mitsuba {
 
 struct SearchFolder {
-    std::filesystem::path base;  // an XML file's folder
-    std::string below;           // as a <path> in that file has it, which may need the repairs that any name gets
+    fs::path base;      // an XML file's folder
+    std::string below;  // as a <path> in that file has it, which may need the repairs that any name gets
 
     bool operator==(const SearchFolder&) const = default;
 };
@@ -22,7 +21,7 @@ using SearchPath = std::vector<SearchFolder>;
 
 /// What to look for, and from where.
 struct Lookup {
-    std::filesystem::path folder;
+    fs::path folder;
     std::string name;
 };
 
@@ -30,7 +29,7 @@ struct Lookup {
 Lookup look_along(const SearchPath& folders, const std::string& name);
 
 /// As locate_source.
-std::optional<std::filesystem::path> locate_along(const SearchPath& folders, const std::string& name,
-                                                  const std::string& where, Scene& scene, Warnings& warnings);
+std::optional<fs::path> locate_along(const SearchPath& folders, const std::string& name, const std::string& where,
+                                     Scene& scene, Warnings& warnings);
 
 }  // namespace tintype::mitsuba

@@ -1,7 +1,5 @@
 #include "import/mitsuba/sensors.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
@@ -10,7 +8,7 @@
 
 #include "import/mitsuba/element.h"
 #include "import/mitsuba/values.h"
-#include "scene/measure.h"
+#include "scene/geometry/measure.h"
 
 namespace tintype::mitsuba {
 namespace {
@@ -134,13 +132,13 @@ void add_sensors(const Plugin& root, Scene& scene, MediumReader& media, Warnings
         const std::optional<uint32_t> samples = read_sample_count(sensor->child("sampler"));
         const MediumId medium = media.read(sensor->child("medium"));
         if (scene.cameras.empty()) {
-            scene.hints.resolution = film.size;
-            scene.hints.filter = film.filter;
-            scene.hints.samples = samples;
+            scene.hints.set(&Settings::resolution, film.size);
+            scene.hints.set(&Settings::filter, film.filter);
+            scene.hints.set(&Settings::samples, samples);
             scene.camera_medium = medium;
         }
         scene.cameras.push_back(read_camera(*sensor, bounds, warnings));
-        scene.cameras.back().aspect = static_cast<double>(film.size.x) / film.size.y;
+        scene.cameras.back().aspect = aspect_of(film.size);
     }
 }
 

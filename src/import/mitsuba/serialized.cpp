@@ -13,7 +13,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
-#include "scene/mesh_ops.h"
+#include "scene/geometry/mesh_ops.h"
 
 // Each mesh is a four-byte header and a zlib stream. The file ends with the offset of each mesh, then their number.
 

@@ -7,12 +7,16 @@
 
 #include "import/mitsuba/values.h"
 #include "import/names.h"
-#include "scene/mesh_ops.h"
+#include "scene/geometry/mesh_ops.h"
 
 namespace tintype::mitsuba {
 namespace {
 
 constexpr uint64_t max_objects = 10'000'000;
+
+Error too_many_objects(const Plugin& shape) {
+    return Error({shape.where, fmt::format("instances expand to more than {} objects", max_objects), ""});
+}
 
 bool mirrors(const glm::dmat4& transform) { return glm::determinant(glm::dmat3(transform)) < 0; }
 
@@ -55,7 +59,7 @@ void ShapeReader::read(const Plugin& root) {
     uint64_t total = 0;
     for (const Plugin* shape : shapes) {
         total += count_objects(*shape);
-        if (total > max_objects) shape->fail(fmt::format("instances expand to more than {} objects", max_objects));
+        if (total > max_objects) throw too_many_objects(*shape);
     }
     for (const Plugin* shape : shapes) add_shape(*shape, glm::dmat4(1), "");
 }
@@ -79,28 +83,27 @@ void ShapeReader::add_shape(const Plugin& shape, const glm::dmat4& placement, co
         for (const Plugin* member : shape.children("shape")) add_shape(*member, inner_placement, inner_prefix);
         return;
     }
-    const std::optional<Part>& part = part_of(shape);
-    if (!part) return;
+    for (auto [object, appearance] : parts_of(shape)) {
+        object.name = prefix + object.name;
+        object.to_world = placement * object.to_world;
+        check_transform(object.to_world, shape.where);
 
-    Object object = part->object;
-    object.name = prefix + object.name;
-    object.to_world = placement * object.to_world;
-    check_transform(object.to_world, shape.where);
-
-    // Our bitangent runs against cross(normal, tangent) on a sphere. Mirroring or flipping the normal reverses that.
-    Appearance appearance = part->appearance;
-    appearance.left_handed = ((object.mesh == unit_sphere) != mirrors(object.to_world)) != object.inside_out;
-    object.material = materials_.read(appearance);
-    scene_.objects.push_back(std::move(object));
+        // Our bitangent runs against cross(normal, tangent) on a sphere. Mirroring or flipping the normal reverses
+        // that.
+        appearance.left_handed = ((object.mesh == unit_sphere) != mirrors(object.to_world)) != object.inside_out;
+        object.material = materials_.read(appearance);
+        if (scene_.objects.size() == max_objects) throw too_many_objects(shape);
+        scene_.objects.push_back(std::move(object));
+    }
 }
 
-const std::optional<ShapeReader::Part>& ShapeReader::part_of(const Plugin& shape) {
+const std::vector<ShapeReader::Part>& ShapeReader::parts_of(const Plugin& shape) {
     const auto [entry, is_new] = parts_.try_emplace(&shape);
     if (is_new) entry->second = convert(shape);
     return entry->second;
 }
 
-std::optional<ShapeReader::Part> ShapeReader::convert(const Plugin& shape) {
+std::vector<ShapeReader::Part> ShapeReader::convert(const Plugin& shape) {
     const std::string& type = shape.type;
     Object object{.name = shape.id.empty() ? type : name_of(shape, warnings_),
                   .to_world = shape.to_world(),
@@ -117,15 +120,61 @@ std::optional<ShapeReader::Part> ShapeReader::convert(const Plugin& shape) {
         object.to_world = place_cylinder(shape);
     } else if (type != "rectangle" && type != "cube" && type != "disk") {
         shape.replace("it is left out", warnings_);
-        return std::nullopt;
+        return {};
     }
 
     shape.ignore({"silhouette_sampling_weight"});
-    const Appearance appearance{.bsdf = shape.child("bsdf"), .emitter = shape.child("emitter")};
-    recipe.tangents = materials_.has_normal_map(appearance.bsdf);
-    object.mesh = type == "sphere" ? unit_sphere : meshes_.request(recipe, shape.where);
+    std::vector<Piece> pieces;
+    if (type == "obj" && shape.before_version_2) pieces = pieces_by_material(shape, recipe);
+    if (pieces.empty()) pieces = {{recipe, shape.child("bsdf")}};
     object.media = media_.read_boundary(shape);
-    return Part{std::move(object), appearance};
+
+    std::vector<Part> parts;
+    for (Piece& piece : pieces) {
+        Part& part = parts.emplace_back(Part{object, {.bsdf = piece.bsdf, .emitter = shape.child("emitter")}});
+        piece.recipe.tangents = materials_.has_normal_map(piece.bsdf);
+        part.object.mesh = type == "sphere" ? unit_sphere : meshes_.request(piece.recipe, shape.where);
+        if (!piece.name.empty()) part.object.name += "/" + piece.name;
+    }
+    return parts;
+}
+
+/// Before Mitsuba 2, each material of an OBJ took the BSDF of its name, else one that names no material, else what the
+/// MTL says. Empty if that comes to the same for all.
+std::vector<ShapeReader::Piece> ShapeReader::pieces_by_material(const Plugin& shape, const MeshRecipe& whole) {
+    const bool reads_library = shape.boolean("load_materials", true);
+    std::map<std::string, const Plugin*> by_name;
+    for (const Property& property : shape.properties) {
+        if (property.plugin() != nullptr && property.plugin()->kind == "bsdf")
+            by_name[property.name] = property.plugin();
+    }
+    const bool has_plain_bsdf = by_name.contains("") || by_name.contains("bsdf");
+    if (by_name.size() == 1 ? has_plain_bsdf : by_name.empty() && !reads_library) return {};
+
+    const std::vector<ObjPart>& parts = meshes_.parts_of(whole.file, reads_library && !has_plain_bsdf);
+    std::map<std::string, const Plugin*> unmatched = by_name;
+    for (const ObjPart& part : parts) {
+        if (!part.material_name.empty()) unmatched.erase(snake_case(part.material_name));
+    }
+    const Plugin* const for_the_rest = unmatched.empty() ? nullptr : unmatched.begin()->second;
+
+    std::vector<Piece> pieces;
+    for (const ObjPart& part : parts) {
+        Piece piece{whole, for_the_rest, parts.size() > 1 ? part.material_name : ""};
+        piece.recipe.type = "obj part";
+        piece.recipe.index = static_cast<uint32_t>(pieces.size());
+        if (const auto named = by_name.find(snake_case(part.material_name)); named != by_name.end()) {
+            piece.bsdf = named->second;
+        } else if (for_the_rest == nullptr && part.material) {
+            piece.bsdf = mtl_bsdfs_.convert(*part.material, shape);
+        }
+        pieces.push_back(std::move(piece));
+    }
+    const std::vector<const Plugin*> bsdfs = shape.children("bsdf");
+    const Plugin* const only = bsdfs.size() == 1 ? bsdfs.front() : nullptr;
+    if (std::ranges::count(pieces, only, &Piece::bsdf) == std::ssize(pieces)) return {};
+    warnings_.note(Correction::mitsuba_obj_materials);
+    return pieces;
 }
 
 MeshRecipe ShapeReader::recipe_for_file(const Plugin& shape, const glm::dmat4& to_world) {

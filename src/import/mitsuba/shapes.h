@@ -6,6 +6,7 @@
 #include "import/mitsuba/materials.h"
 #include "import/mitsuba/media.h"
 #include "import/mitsuba/meshes.h"
+#include "import/mitsuba/mtl_bsdfs.h"
 
 namespace tintype::mitsuba {
 
@@ -18,16 +19,24 @@ public:
     void read(const Plugin& root);
 
 private:
-    /// A shape, before an instance places it.
+    /// A shape, or the faces of one of its materials, before an instance places it.
     struct Part {
         Object object;
         Appearance appearance;
     };
 
+    /// Faces that share a BSDF.
+    struct Piece {
+        MeshRecipe recipe;
+        const Plugin* bsdf = nullptr;
+        std::string name;  // after the shape's
+    };
+
     uint64_t count_objects(const Plugin& shape);
     void add_shape(const Plugin& shape, const glm::dmat4& placement, const std::string& prefix);
-    const std::optional<Part>& part_of(const Plugin& shape);
-    std::optional<Part> convert(const Plugin& shape);
+    const std::vector<Part>& parts_of(const Plugin& shape);
+    std::vector<Part> convert(const Plugin& shape);
+    std::vector<Piece> pieces_by_material(const Plugin& shape, const MeshRecipe& whole);
     MeshRecipe recipe_for_file(const Plugin& shape, const glm::dmat4& to_world);
 
     Scene& scene_;
@@ -36,7 +45,8 @@ private:
     MediumReader& media_;
     Warnings& warnings_;
     std::map<const Plugin*, uint64_t> counts_;
-    std::map<const Plugin*, std::optional<Part>> parts_;
+    std::map<const Plugin*, std::vector<Part>> parts_;
+    MtlBsdfs mtl_bsdfs_;
 };
 
 }  // namespace tintype::mitsuba

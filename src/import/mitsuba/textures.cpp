@@ -20,12 +20,15 @@ glm::dvec3 color_of(const SampledSpectrum& spectrum, Quantity quantity) {
 }
 
 /// Of a property that holds no plugin.
-glm::dvec3 color_of(const Property& property, Quantity quantity) {
+glm::dvec3 color_of(const Property& property, Quantity quantity, Warnings& warnings) {
     if (const auto* number = property.as<double>()) return glm::dvec3(*number);
     if (const auto* rgb = property.as<Rgb>()) return rgb->value;
     if (const auto* spectrum = property.as<SampledSpectrum>()) return color_of(*spectrum, quantity);
     if (const auto* flat = property.as<FlatSpectrum>()) {
-        return flat->value * (quantity == Quantity::light ? chromaticity_to_rgb(1 / 3.0, 1 / 3.0) : glm::dvec3(1));
+        if (quantity != Quantity::light) return glm::dvec3(flat->value);
+        if (!flat->is_white) return flat->value * chromaticity_to_rgb(1 / 3.0, 1 / 3.0);
+        warnings.note(Correction::mitsuba_white_light);
+        return glm::dvec3(flat->value);
     }
     property.fail("has the wrong type", "write it as <float>, <rgb>, <spectrum> or <texture>");
 }
@@ -34,12 +37,7 @@ glm::dvec3 color_of(const Property& property, Quantity quantity) {
 SampledSpectrum read_table(const Plugin& spectrum) {
     const auto list = [&](std::string_view name) {
         const Property& property = spectrum.require(name);
-        const std::string text = *spectrum.text(name);
-        if (count_with_decimal_commas(text) > 1U) {
-            property.fail("has commas that may be decimal ones",
-                          "write decimals with a point, and put a space after each comma");
-        }
-        return parse_numbers(text, ",", property.where);
+        return parse_numbers(*spectrum.text(name), ",", property.where);
     };
     const std::vector<double> values = list("values");
     std::vector<double> wavelengths;
@@ -81,7 +79,7 @@ Input TextureReader::read(const Plugin& owner, std::string_view name, Quantity q
     const Property* property = owner.find(name);
     if (property == nullptr) return fallback;
     const Plugin* texture = property->plugin();
-    if (texture == nullptr) return limit(color_of(*property, quantity), quantity, property->where);
+    if (texture == nullptr) return limit(color_of(*property, quantity, warnings_), quantity, property->where);
     if (texture->kind != "texture" && texture->kind != "volume") {
         property->fail(fmt::format("is a <{}>", texture->kind), "give a colour or a texture");
     }
@@ -151,7 +149,10 @@ std::optional<Input> TextureReader::read_bitmap(const Plugin& texture, Quantity 
     const std::string_view filter = texture.keyword("filter_type", {"bilinear", "nearest", "trilinear", "ewa"});
     const Wrap wrap = read_wrap(texture);
     const Lookup file = look_along(*texture.folders, texture.filename());
-    const ImageTexture image{.image = images_.request_file(file.folder, file.name, texture.where),
+    // Mitsuba converts every colour as it does light, keeping the tint of the image's white. A number is the
+    // luminance of such a colour.
+    const Texels texels = quantity == Quantity::coefficient ? Texels::data : Texels::light;
+    const ImageTexture image{.image = images_.request_file(file.folder, file.name, texture.where, texels),
                              .mapping = read_mapping(texture),
                              .channel = is_scalar(quantity) ? Channel::luminance : Channel::rgb,
                              .srgb = !texture.boolean("raw", false),
@@ -164,7 +165,7 @@ std::optional<Input> TextureReader::read_bitmap(const Plugin& texture, Quantity 
 
 Input TextureReader::read_checkerboard(const Plugin& texture, Quantity quantity) {
     Input even = read(texture, "color0", quantity, 0.4f), odd = read(texture, "color1", quantity, 0.2f);
-    if (is_scalar(quantity)) std::swap(even, odd);  // as Mitsuba does when it wants one number
+    if (is_scalar(quantity)) std::swap(even, odd);  // scenes are written for this order
     const TextureId squares = add(scene_.textures, CheckerTexture{read_mapping(texture, 2)});
     return mix(even, odd, {1, squares});
 }

@@ -7,7 +7,6 @@
 #include <cmath>
 #include <glm/ext/matrix_transform.hpp>
 
-#include "core/files.h"
 #include "core/text.h"
 #include "image/image.h"
 
@@ -75,11 +74,12 @@ Rgb read_blackbody(const Element& element) {
     return {scale * glm::max(blackbody_to_rgb(kelvin[0]), 0.0)};
 }
 
-/// Rodrigues' formula. Like Mitsuba 3 it takes the axis as written, so one that is not of unit length also distorts.
-glm::dmat4 read_rotation(const Element& element) {
-    const glm::dvec3 axis = read_xyz(element, 0);
-    if (axis == glm::dvec3(0)) element.fail("the rotation has no axis", "add one, such as y=\"1\"");
+/// Rodrigues' formula.
+glm::dmat4 read_rotation(const Element& element, Warnings& warnings) {
+    const glm::dvec3 written = read_xyz(element, 0), axis = glm::normalize(written);
+    if (!(glm::length(written) > 0)) element.fail("the rotation has no axis", "add one, such as y=\"1\"");
     const double angle = glm::radians(element.number("angle"));
+    if (std::abs((glm::length(written) - 1) * angle) > 1e-5) warnings.note(Correction::mitsuba_rotation_axis);
     const glm::dmat3 cross_with_axis(0, axis.z, -axis.y, -axis.z, 0, axis.x, axis.y, -axis.x, 0);
     glm::dmat3 rotation = (1 - std::cos(angle)) * glm::outerProduct(axis, axis) + std::sin(angle) * cross_with_axis;
     for (int i = 0; i < 3; ++i) rotation[i][i] += std::cos(angle);
@@ -112,14 +112,14 @@ glm::dmat4 read_matrix(const Element& element) {
     return matrix;
 }
 
-glm::dmat4 read_transform_step(const Element& element) {
+glm::dmat4 read_transform_step(const Element& element, Warnings& warnings) {
     const std::string tag = element.tag();
     element.allow_no_children();
     if (tag == "matrix") return read_matrix(element);
     if (tag == "lookat") return read_look_at(element);
     if (tag == "rotate") {
         element.allow_only({"x", "y", "z", "value", "angle"});
-        return read_rotation(element);
+        return read_rotation(element, warnings);
     }
     if (tag != "translate" && tag != "scale") {
         element.fail(fmt::format("<{}> cannot be part of a transform", tag),
@@ -131,20 +131,20 @@ glm::dmat4 read_transform_step(const Element& element) {
 }
 
 /// The first step acts first.
-glm::dmat4 read_transform(const Element& element) {
+glm::dmat4 read_transform(const Element& element, Warnings& warnings) {
     glm::dmat4 transform(1);
-    for (const Element& step : element.children()) transform = read_transform_step(step) * transform;
+    for (const Element& step : element.children()) transform = read_transform_step(step, warnings) * transform;
     return transform;
 }
 
 }  // namespace
 
-std::optional<Value> read_value(const Element& element) {
+std::optional<Value> read_value(const Element& element, Warnings& warnings) {
     const std::string tag = element.tag();
     if (tag == "float" || tag == "integer") return element.number("value");
     if (tag == "boolean") return read_boolean(element);
     if (tag == "string") return element.text("value");
-    if (tag == "transform") return read_transform(element);
+    if (tag == "transform") return read_transform(element, warnings);
     if (tag == "rgb") return Rgb{read_color(element)};
     if (tag == "srgb") return read_srgb(element);
     if (tag == "spectrum") return read_spectrum(element);
@@ -164,19 +164,6 @@ SampledSpectrum to_spectrum(const std::vector<double>& pairs, const std::string&
         spectrum.push_back({.nanometres = pairs[i], .value = pairs[i + 1]});
     }
     return spectrum;
-}
-
-SampledSpectrum read_spectrum_file(const std::filesystem::path& file) {
-    const std::string text = read_text_file(file);
-    std::vector<double> pairs;
-    for (size_t start = 0, line_number = 1; start < text.size(); ++line_number) {
-        const size_t end = std::min(text.find_first_of("\r\n", start), text.size());
-        const std::string_view line = std::string_view(text).substr(start, end - start);
-        const std::string where = fmt::format("{}:{}", file.string(), line_number);
-        std::ranges::copy(parse_numbers(line.substr(0, line.find('#')), "", where), std::back_inserter(pairs));
-        start = end + (text.compare(end, 2, "\r\n") == 0 ? 2 : 1);
-    }
-    return to_spectrum(pairs, file.string());
 }
 
 glm::dmat3 axes_around(glm::dvec3 z) {

@@ -9,13 +9,10 @@
 namespace tintype::mitsuba {
 
 /// What a <float>, <point>, <rgb>, <transform> or the like holds; unset for any other tag. Throws Error.
-std::optional<Value> read_value(const Element& element);
+std::optional<Value> read_value(const Element& element, Warnings& warnings);
 
 /// From wavelengths in nanometres alternating with values. Throws Error, naming `where`.
 SampledSpectrum to_spectrum(const std::vector<double>& pairs, const std::string& where);
-
-/// From a file that has a wavelength and a value on each line. Throws Error.
-SampledSpectrum read_spectrum_file(const std::filesystem::path& file);
 
 /// The right-handed axes that Mitsuba puts around a unit vector, which is the third (Duff et al. 2017).
 glm::dmat3 axes_around(glm::dvec3 z);

@@ -13,7 +13,7 @@
 #include "core/text.h"
 #include "image/image.h"
 #include "import/obj/statements.h"
-#include "scene/mesh_ops.h"
+#include "scene/geometry/mesh_ops.h"
 
 // The file is read twice, vertices first: a face can then be checked and triangulated on its own line, even if it
 // comes before its vertices.
@@ -30,13 +30,52 @@ double read_attribute(Statements& line, Warnings& warnings) {
 }
 
 /// What may follow x, y and z: a weight, which only curves use, or a colour.
-glm::vec3 read_color(Statements& line) {
+glm::vec3 read_color(Statements& line, Warnings& warnings) {
     glm::vec3 color;
+    bool finite = true;
     for (int i = 0; i < 3; ++i) {
         if (!line.has_word()) return no_color;
-        color[i] = std::max(line.number(), 0.0);
+        const std::optional<double> value = line.number_if_finite();
+        finite = finite && value;
+        color[i] = std::max(value.value_or(0), 0.0);
     }
+    if (!finite) warnings.add({line.where(), "some vertex colours are not finite and are read as 0", ""});
     return color;
+}
+
+/// ZBrush paints the vertices in comments: after each #MRGB come the mask, red, green and blue of some, in hexadecimal.
+std::vector<glm::vec3> read_polypaint(std::string_view text) {
+    constexpr std::string_view mark = "#MRGB";
+    constexpr size_t digits = 8;
+    std::vector<glm::vec3> colors;
+    for (size_t at = text.find(mark); at != std::string_view::npos; at = text.find(mark, at)) {
+        const size_t before = text.substr(0, at).find_last_not_of(" \t");
+        const bool starts_line = before == std::string_view::npos || text[before] == '\n' || text[before] == '\r';
+        at = std::min(text.find_first_not_of(" \t", at + mark.size()), text.size());
+        for (; starts_line && at + digits <= text.size(); at += digits) {
+            uint32_t bits = 0;
+            const char* const end = text.data() + at + digits;
+            if (std::from_chars(text.data() + at, end, bits, 16).ptr != end) break;
+            const auto channel = [&](int shift) {
+                return srgb_to_linear(static_cast<float>(bits >> shift & 0xff) / 255);
+            };
+            colors.emplace_back(channel(16), channel(8), channel(0));
+        }
+    }
+    return colors;
+}
+
+void apply_polypaint(Geometry& geometry, std::vector<glm::vec3> paint, const std::string& file, Warnings& warnings) {
+    if (paint.empty() || !geometry.colors.empty()) return;
+    if (paint.size() != geometry.positions.size()) {
+        warnings.add({file,
+                      fmt::format("the #MRGB paint is for {} vertices and there are {}, so it is left out",
+                                  paint.size(), geometry.positions.size()),
+                      "export the model from ZBrush again"});
+        return;
+    }
+    geometry.colors = std::move(paint);
+    warnings.note(Correction::obj_polypaint);
 }
 
 /// Exporters write sRGB, from 0 to 1 or to 255.
@@ -55,7 +94,7 @@ Geometry read_vertices(Statements line, Warnings& warnings) {
     while (line.next()) {
         if (line.keyword() == "v") {
             positions.push_back(glm::dvec3{line.number(), line.number(), line.number()});
-            if (const glm::vec3 color = read_color(line); color != no_color) {
+            if (const glm::vec3 color = read_color(line, warnings); color != no_color) {
                 geometry.colors.resize(positions.size(), no_color);
                 geometry.colors.back() = color;
             }
@@ -269,11 +308,12 @@ private:
 
 }  // namespace
 
-Geometry read_geometry(const std::filesystem::path& file, Warnings& warnings) {
+Geometry read_geometry(const fs::path& file, Polypaint paint, Warnings& warnings) {
     const std::string text = read_text_file(file);
     if (text.empty()) throw Error({file.string(), "the file is empty", "copy or export it again"});
     const Statements start(text, file.string());
     Geometry geometry = read_vertices(start, warnings);
+    if (paint == Polypaint::read) apply_polypaint(geometry, read_polypaint(text), file.string(), warnings);
     FaceReader(start, geometry, warnings).read();
     if (geometry.parts.empty()) {
         throw Error({file.string(), "there are no faces in this file",

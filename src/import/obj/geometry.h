@@ -2,7 +2,6 @@
 
 #include <array>
 #include <deque>
-#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -46,7 +45,10 @@ struct Geometry {
     std::vector<Reference> libraries;
 };
 
+/// ZBrush's paint is in comments, which a scene that only takes the mesh does not read.
+enum class Polypaint { read, ignored };
+
 /// Throws Error.
-Geometry read_geometry(const std::filesystem::path& file, Warnings& warnings);
+Geometry read_geometry(const fs::path& file, Polypaint paint, Warnings& warnings);
 
 }  // namespace tintype::obj

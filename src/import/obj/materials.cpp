@@ -12,8 +12,8 @@
 namespace tintype::obj {
 namespace {
 
-constexpr float polished_shininess = 1000;  // the top of the range of Ns
-constexpr float bump_depth = 0.005f;        // from black to white, as a share of the texture's width on the surface
+constexpr float mirror_shininess = 1000;  // the top of the range of Ns
+constexpr float bump_depth = 0.005f;      // from black to white, as a share of the texture's width on the surface
 
 float largest(glm::vec3 color) { return std::max({color.r, color.g, color.b}); }
 
@@ -27,6 +27,7 @@ TextureContent survey(const Raster<Pixel>& image) {
     glm::dvec3 sum(0);
     for (const Pixel& pixel : image.pixels) {
         content.has_alpha |= pixel.a < white;
+        content.all_clear &= pixel.a == 0;
         content.grey &= pixel.r == pixel.g && pixel.g == pixel.b;
         sum += glm::dvec3(pixel);
     }
@@ -102,10 +103,10 @@ private:
         if (mtl_.roughness.given()) return fraction(mtl_.roughness, fallback);
         if (mtl_.from_blender && has_image(mtl_.shininess)) return fraction({.map = mtl_.shininess.map}, fallback);
         if (!mtl_.shininess.value) return fallback;
-        const float shininess = std::min(mtl_.shininess.number_or(0), polished_shininess);
-        if (mtl_.from_blender) return 1 - std::sqrt(shininess / polished_shininess);
+        const float shininess = std::min(mtl_.shininess.number_or(0), mirror_shininess);
+        if (mtl_.from_blender) return 1 - std::sqrt(shininess / mirror_shininess);
         // Walter et al. 2007 match a Phong exponent with alpha^2 = 2 / (Ns + 2), and alpha is roughness squared.
-        const float value = shininess == polished_shininess ? 0 : std::pow(2 / (shininess + 2), 0.25f);
+        const float value = shininess == mirror_shininess ? 0 : std::pow(2 / (shininess + 2), 0.25f);
         if (!has_image(mtl_.shininess)) return value;
         const Input gloss = fraction({.map = mtl_.shininess.map}, 1);
         return {1, add(scene_.textures, MixTexture{.a = 1, .b = value, .amount = gloss})};
@@ -195,7 +196,20 @@ private:
             const bool in_alpha = content_of(mtl_.dissolve.map->image).has_alpha;
             return fraction(mtl_.dissolve, 1, in_alpha ? Channel::alpha : Channel::luminance);
         }
-        if (mtl_.dissolve.value) return fraction(mtl_.dissolve, 1);
+        return {plain_opacity(), alpha_of_color()};
+    }
+
+    /// An alpha of 0 throughout is padding, as some programs write it in TGA and BMP files.
+    TextureId alpha_of_color() {
+        if (!has_image(mtl_.diffuse)) return none;
+        const TextureContent content = content_of(mtl_.diffuse.map->image);
+        if (!content.has_alpha || content.all_clear) return none;
+        warnings_.note(Correction::obj_color_alpha);
+        return texture(*mtl_.diffuse.map, Channel::alpha, true);
+    }
+
+    float plain_opacity() {
+        if (mtl_.dissolve.value) return fraction(mtl_.dissolve, 1).factor.x;
         const float transparency = mtl_.transparency.number_or(0);
         if (transparency < 1) return 1 - transparency;
         warn("\"Tr 1\" would hide the surface, so it is read as opaque", "write \"d 0\" to hide it");

@@ -16,7 +16,7 @@ struct MaterialUse {
 
 /// What an image appears to hold, which MTL leaves unsaid.
 struct TextureContent {
-    bool has_alpha = false, grey = true, like_normal_map = false;
+    bool has_alpha = false, all_clear = true, grey = true, like_normal_map = false;
 };
 
 /// Of the images looked at so far, since hundreds of materials may share one atlas.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scene/mesh_ops.h"
+#include "scene/geometry/mesh_ops.h"
 
 namespace tintype::obj {
 namespace {

@@ -149,7 +149,7 @@ bool read_property(Statements& line, MtlMaterial& material, Warnings& warnings) 
 }
 
 /// A model can do without a library that cannot be read, as without one that is missing.
-std::string read_library(const std::filesystem::path& file, Warnings& warnings) {
+std::string read_library(const fs::path& file, Warnings& warnings) {
     try {
         return read_text_file(file);
     } catch (const Error& error) {
@@ -172,7 +172,7 @@ std::vector<MtlMap*> MtlMaterial::maps() {
     return found;
 }
 
-std::vector<MtlMaterial> read_mtl(const std::filesystem::path& file, Warnings& warnings,
+std::vector<MtlMaterial> read_mtl(const fs::path& file, Warnings& warnings,
                                   const std::function<bool(const std::string& name)>& keep) {
     constexpr size_t most_named = 8;  // a file that is not MTL at all has a new keyword on every line
     const std::string text = read_library(file, warnings);

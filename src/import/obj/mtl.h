@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
@@ -35,8 +34,8 @@ struct MtlValue {
 /// A material as it is written. No number is negative.
 struct MtlMaterial {
     std::string name, where;
-    std::filesystem::path folder;  // of its library
-    bool from_blender = false;     // whose exporter gives Ns, Ks and Ka meanings of its own
+    fs::path folder;            // of its library
+    bool from_blender = false;  // whose exporter gives Ns, Ks and Ka meanings of its own
 
     MtlValue illum, ambient, diffuse, specular, shininess, emission, ior, filter, dissolve, transparency, bump, normal;
     MtlValue roughness, metallic, sheen, clearcoat, clearcoat_roughness, anisotropy, anisotropy_turns;
@@ -46,7 +45,7 @@ struct MtlMaterial {
 };
 
 /// Those whose names `keep` accepts, or all if it is empty. Throws Error.
-std::vector<MtlMaterial> read_mtl(const std::filesystem::path& file, Warnings& warnings,
+std::vector<MtlMaterial> read_mtl(const fs::path& file, Warnings& warnings,
                                   const std::function<bool(const std::string& name)>& keep = {});
 
 }  // namespace tintype::obj

@@ -15,14 +15,12 @@
 #include "import/obj/materials.h"
 #include "import/obj/meshes.h"
 #include "import/obj/statements.h"
-#include "scene/mesh_ops.h"
-#include "scene/tangents.h"
+#include "scene/geometry/mesh_ops.h"
+#include "scene/geometry/tangents.h"
 
 namespace tintype {
 namespace obj {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// The materials of every MTL file that a model names.
 class Library {
@@ -114,6 +112,12 @@ std::vector<UsedMaterial> add_objects(const Geometry& geometry, const Library& l
     return materials;
 }
 
+Texels texels_of(const MtlMap& map, const MtlMaterial& mtl) {
+    const auto is_of = [&](const MtlValue& value) { return value.map && &*value.map == &map; };
+    if (is_of(mtl.emission)) return Texels::light;
+    return is_of(mtl.diffuse) || is_of(mtl.specular) ? Texels::reflectance : Texels::data;
+}
+
 void load_images(std::vector<UsedMaterial>& materials, const fs::path& model_folder, Scene& scene, Warnings& warnings) {
     ImageLoader images(scene, warnings);
     for (auto& [mtl, meshes] : materials) {
@@ -121,7 +125,7 @@ void load_images(std::vector<UsedMaterial>& materials, const fs::path& model_fol
         for (MtlMap* map : mtl.maps()) {
             if (has_uvs) {
                 const fs::path& folder = find_file(mtl.folder, map->file) ? mtl.folder : model_folder;
-                map->image = images.request_file(folder, map->file, map->where);
+                map->image = images.request_file(folder, map->file, map->where, texels_of(*map, mtl));
             } else {
                 warnings.add({map->where,
                               fmt::format("the texture \"{}\" is left out: its faces have no coordinates", map->file),
@@ -159,14 +163,35 @@ void add_material(const UsedMaterial& used, Scene& scene, TextureContents& conte
 void reveal_if_invisible(Scene& scene, Warnings& warnings) {
     if (!std::ranges::all_of(scene.materials, &Input::is_zero, &Material::opacity)) return;
     warnings.add({scene.sources.front().string(), "\"d 0\" would hide every surface, so it is read as opaque", ""});
-    for (Material& material : scene.materials) material.opacity = 1;
+    for (Material& material : scene.materials) material.opacity.factor = glm::vec3(1);
+}
+
+/// Leaves one part for each value of `key(part)`, and gives their meshes as the file has them.
+template <class Key>
+std::vector<Mesh> take_joined_meshes(Geometry& geometry, const Key& key) {
+    std::deque<Part> joined;
+    std::map<std::string, Part*> by_key;
+    for (Part& part : geometry.parts) {
+        Part*& first = by_key[key(part)];
+        if (first == nullptr) {
+            first = &joined.emplace_back(std::move(part));
+        } else {
+            first->triangles.insert(first->triangles.end(), part.triangles.begin(), part.triangles.end());
+        }
+    }
+    geometry.parts = std::move(joined);
+    std::vector<Mesh> meshes = take_meshes(geometry);
+    for (Mesh& mesh : meshes) {
+        for (glm::vec3& position : mesh.positions) position = glm::dvec3(position) + geometry.offset;
+    }
+    return meshes;
 }
 
 }  // namespace
 }  // namespace obj
 
-Scene import_obj(const std::filesystem::path& file, const ImportOptions& /*options*/, Warnings& warnings) {
-    obj::Geometry geometry = obj::read_geometry(file, warnings);
+Scene import_obj(const fs::path& file, const ImportOptions& /*options*/, Warnings& warnings) {
+    obj::Geometry geometry = obj::read_geometry(file, obj::Polypaint::read, warnings);
     Scene scene{.sources = {file}};
     const obj::Library library(file, geometry, scene, warnings);
 
@@ -183,16 +208,24 @@ Scene import_obj(const std::filesystem::path& file, const ImportOptions& /*optio
     return scene;
 }
 
-Mesh read_obj_mesh(const std::filesystem::path& file, Warnings& warnings) {
-    obj::Geometry geometry = obj::read_geometry(file, warnings);
-    std::deque<obj::Triangle>& all = geometry.parts.front().triangles;
-    for (size_t i = 1; i < geometry.parts.size(); ++i) {
-        all.insert(all.end(), geometry.parts[i].triangles.begin(), geometry.parts[i].triangles.end());
+Mesh read_obj_mesh(const fs::path& file, Warnings& warnings) {
+    obj::Geometry geometry = obj::read_geometry(file, obj::Polypaint::ignored, warnings);
+    return std::move(obj::take_joined_meshes(geometry, [](const obj::Part&) { return std::string(); }).front());
+}
+
+std::vector<ObjPart> read_obj_parts(const fs::path& file, bool with_materials, Scene& scene, Warnings& warnings) {
+    obj::Geometry geometry = obj::read_geometry(file, obj::Polypaint::ignored, warnings);
+    std::optional<obj::Library> library;
+    if (with_materials && !geometry.libraries.empty()) library.emplace(file, geometry, scene, warnings);
+
+    std::vector<ObjPart> parts;
+    for (Mesh& mesh : obj::take_joined_meshes(geometry, [](const obj::Part& part) { return part.material.name; })) {
+        const obj::Reference& use = geometry.parts[parts.size()].material;
+        ObjPart& part = parts.emplace_back(ObjPart{use.name, std::move(mesh)});
+        if (library) part.material = library->find(use);
+        if (part.material && part.material->where.empty()) part.material.reset();  // it is not defined
     }
-    geometry.parts.resize(1);
-    Mesh mesh = std::move(obj::take_meshes(geometry).front());
-    for (glm::vec3& position : mesh.positions) position = glm::dvec3(position) + geometry.offset;
-    return mesh;
+    return parts;
 }
 
 }  // namespace tintype

@@ -1,16 +1,23 @@
 #pragma once
 
-#include <filesystem>
-
-#include "import/import.h"
+#include "import/formats.h"
+#include "import/obj/mtl.h"
 
 namespace tintype {
 
-/// A Wavefront OBJ file with its MTL libraries: an object for each name and material. Throws Error.
-Scene import_obj(const std::filesystem::path& file, const ImportOptions& options, Warnings& warnings);
-
 /// Every face of the file as one mesh, with its winding, UVs and normals as written. Materials and smoothing groups
 /// are ignored. Throws Error.
-Mesh read_obj_mesh(const std::filesystem::path& file, Warnings& warnings);
+Mesh read_obj_mesh(const fs::path& file, Warnings& warnings);
+
+/// The faces of one material.
+struct ObjPart {
+    std::string material_name;
+    Mesh mesh;
+    std::optional<obj::MtlMaterial> material;  // if a library defines it
+};
+
+/// As read_obj_mesh, with a mesh for each material. Libraries are read only `with_materials`, and join the sources of
+/// `scene`. Throws Error.
+std::vector<ObjPart> read_obj_parts(const fs::path& file, bool with_materials, Scene& scene, Warnings& warnings);
 
 }  // namespace tintype

@@ -8,7 +8,7 @@
 
 #include "core/text.h"
 #include "import/names.h"
-#include "scene/mesh_ops.h"
+#include "scene/geometry/mesh_ops.h"
 
 namespace tintype::obj {
 namespace {

@@ -13,7 +13,4 @@ std::optional<ColorSpace> named_color_space(std::string_view name);
 /// Takes light from that space to Rec. 709. As in pbrt, there is no adaptation between white points.
 glm::dmat3 to_rec709(ColorSpace space);
 
-/// The same for the primaries that an image file declares, if it is an OpenEXR file that does.
-glm::dmat3 image_to_rec709(std::string_view bytes);
-
 }  // namespace tintype::pbrt

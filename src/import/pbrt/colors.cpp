@@ -5,9 +5,7 @@
 #include <algorithm>
 #include <glm/common.hpp>
 
-#include "core/files.h"
 #include "import/spectra.h"
-#include "import/word_reader.h"
 
 namespace tintype::pbrt {
 namespace {
@@ -61,22 +59,7 @@ std::vector<double> read_spectrum_file(const Parameter& parameter, const Context
             fmt::format("names \"{}\", which is neither a known spectrum nor a file", name_of(parameter)),
             "correct the name, or give the colour as rgb");
     }
-    const std::string text = read_text_file(*file);
-    WordReader words(text);
-    std::vector<double> numbers;
-    for (std::string_view word; !(word = words.next_word()).empty();) {
-        if (word.starts_with('#')) {
-            words.rest_of_line();
-        } else if (const std::optional<double> number = parse_double(word); number && std::abs(*number) <= FLT_MAX) {
-            numbers.push_back(*number);
-        } else {
-            throw Error({fmt::format("{}:{}", file->string(), words.line()),
-                         fmt::format("\"{:.40}\" is not a finite number", word),
-                         word.find(',') != word.npos ? "use decimal points, and spaces between numbers"
-                                                     : "list wavelengths and values"});
-        }
-    }
-    return numbers;
+    return tintype::read_spectrum_file(*file);
 }
 
 Spectrum sampled_spectrum(const Parameter& parameter, const Context& context) {

@@ -6,10 +6,10 @@
 #include <map>
 #include <optional>
 
+#include "core/files.h"
+
 namespace tintype::pbrt {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr size_t max_include_depth = 64;
 constexpr uint64_t max_includes = 100'000;

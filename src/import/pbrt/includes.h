@@ -1,7 +1,5 @@
 #pragma once
 
-#include <filesystem>
-
 #include "import/pbrt/context.h"
 
 // Both Include and Import. All of these throw Error.
@@ -12,13 +10,12 @@ namespace tintype::pbrt {
 inline constexpr size_t max_shapes = size_t{1} << 24;
 
 /// Looks in the main file's folder, as pbrt does, and then beside `includer`.
-std::filesystem::path locate_include(const Reference& name, const std::filesystem::path& includer,
-                                     const Context& context);
+fs::path locate_include(const Reference& name, const fs::path& includer, const Context& context);
 
 /// Refuses an include, at `where`, in a file that `depth` others lead to, if that is too many.
 void check_include_depth(size_t depth, const Location& where);
 
 /// Refuses cycles, and includes that multiply beyond the limits. It reads each file once, however often it is included.
-void check_includes(const std::filesystem::path& main_file, const Context& context);
+void check_includes(const fs::path& main_file, const Context& context);
 
 }  // namespace tintype::pbrt

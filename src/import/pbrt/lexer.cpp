@@ -27,7 +27,7 @@ bool is_inside_infinity(std::string_view text, size_t at) {
 
 std::string Location::text() const { return file ? fmt::format("{}:{}", *file, line) : ""; }
 
-Lexer::Lexer(const std::filesystem::path& file)
+Lexer::Lexer(const fs::path& file)
     : file_(std::make_shared<const std::string>(file.string())), text_(decode_text(read_maybe_gzipped(file))) {
     ahead_ = scan();
 }

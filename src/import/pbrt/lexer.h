@@ -1,9 +1,10 @@
 #pragma once
 
-#include <filesystem>
 #include <memory>
 #include <string>
 #include <string_view>
+
+#include "core/files.h"
 
 namespace tintype::pbrt {
 
@@ -27,7 +28,7 @@ struct Token {
 class Lexer {
 public:
     /// Throws Error.
-    explicit Lexer(const std::filesystem::path& file);
+    explicit Lexer(const fs::path& file);
     Lexer(const Lexer&) = delete;
     Lexer& operator=(const Lexer&) = delete;
 

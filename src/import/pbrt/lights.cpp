@@ -7,12 +7,11 @@
 #include <glm/trigonometric.hpp>
 #include <numbers>
 
-#include "core/files.h"
 #include "import/environment_file.h"
 #include "import/pbrt/colors.h"
 #include "import/pbrt/sky.h"
 #include "import/spectra.h"
-#include "scene/mesh_ops.h"
+#include "scene/geometry/mesh_ops.h"
 
 namespace tintype::pbrt {
 namespace {
@@ -37,17 +36,14 @@ double factor_to_reach(const Entity& light, std::string_view name, double presen
 FloatImage read_light_image(const Entity& light, const Context& context) {
     const std::string name = light.text("filename");
     if (name.empty()) return {};
-    const std::optional<std::filesystem::path> file = context.locate(name, light.where);
+    const std::optional<fs::path> file = context.locate(name, light.where);
     if (!file) {
         context.warnings.add(light.problem(fmt::format("names \"{}\", which is missing, and is plain white", name),
                                            "put it beside the scene or correct the name"));
         return {};
     }
-    FloatImage image = read_environment_image(*file, context.warnings);
-    const glm::mat3 to_ours = image_to_rec709(read_file(*file));
-    for (glm::vec4& texel : image.pixels) {
-        texel = {glm::clamp(to_ours * glm::min(glm::vec3(texel), 1e30f), 0.0f, 1e30f), 1};
-    }
+    FloatImage image = read_environment_image(*file, context.warnings, std::nullopt);
+    for (glm::vec4& texel : image.pixels) texel = glm::min(texel, 1e30f);
     return image;
 }
 
@@ -112,9 +108,9 @@ Sky read_sky(const Entity& light, glm::dvec3 gain, const Context& context) {
     if (sky.image.size.x != sky.image.size.y) {
         throw Error(light.problem("has an image that is not square", "convert it with pbrt's imgtool makeequiarea"));
     }
-    // pbrt counts half of an image's illuminance, so such a light delivers twice what was asked for.
-    const bool measure = !sky.image.pixels.empty() && light.has("illuminance");
-    const double factor = factor_to_reach(light, "illuminance", measure ? illuminance_of(sky.image) / 2 : pi);
+    const bool measure = !sky.image.pixels.empty() && light.number("illuminance", -1) > 0;
+    if (measure) context.warnings.note(Correction::pbrt_sky_illuminance);
+    const double factor = factor_to_reach(light, "illuminance", measure ? illuminance_of(sky.image) : pi);
     sky.radiance = checked_color(gain * read_emission(light, "L", context) * factor, light);
     return sky;
 }
@@ -153,7 +149,7 @@ AreaLight read_area_light(const Entity& light, glm::dvec3 gain, Textures& textur
     const double luminance = area.by_power ? luminance_of(mean_color(read_light_image(light, context))) : 1;
     const double factor = factor_to_reach(light, "power", (area.both_sides ? 2 : 1) * pi * luminance);
     area.radiance = {checked_color(gain * read_emission(light, "L", context) * factor, light),
-                     textures.image_file(light, "filename", true, Wrap::clamp)};
+                     textures.image_file(light, "filename", Texels::light, Wrap::clamp)};
     light.warn_of_unused(context.warnings);
     return area;
 }

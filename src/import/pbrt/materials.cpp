@@ -74,9 +74,8 @@ MaterialId Materials::find_plain(const Entity& entity, const std::string& name) 
 Material Materials::make(const Entity& entity) {
     if (entity.type == "interface" || entity.type == "none" || entity.type.empty()) return {.boundary_only = true};
     if (entity.type == "mix") return {.choice = read_choice(entity)};
-    return {.lobes = read_lobes(entity),
-            .relief = read_relief(entity),
-            .stops_point_lights = entity.type == "thindielectric"};
+    if (entity.type == "thindielectric") context_.warnings.note(Correction::pbrt_light_through_panes);
+    return {.lobes = read_lobes(entity), .relief = read_relief(entity)};
 }
 
 MaterialChoice Materials::read_choice(const Entity& entity) {
@@ -94,7 +93,7 @@ MaterialChoice Materials::read_choice(const Entity& entity) {
 
 Relief Materials::read_relief(const Entity& entity) {
     const Input height = textures_.scalar(entity, "displacement", 0);
-    const TextureId normal_map = textures_.image_file(entity, "normalmap", false, Wrap::repeat);
+    const TextureId normal_map = textures_.image_file(entity, "normalmap", Texels::data, Wrap::repeat);
     if (normal_map != none) return {.normal_map = normal_map};
     return {.height = height.texture != none ? height : Input()};
 }

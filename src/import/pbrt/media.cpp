@@ -107,7 +107,8 @@ std::optional<Medium> read_medium(const Entity& entity, const Context& context) 
     Medium medium = read_coefficients(entity, context);
     medium.absorption = checked_color(density * glm::dvec3(medium.absorption), entity);
     medium.scattering = checked_color(density * glm::dvec3(medium.scattering), entity);
-    medium.anisotropy = std::clamp(entity.number("g", 0, {-1, 1}), -0.99, 0.99);  // as pbrt clamps it
+    medium.anisotropy = entity.number("g", 0, {-1, 1});
+    if (std::abs(medium.anisotropy) > 0.99f) context.warnings.note(Correction::pbrt_medium_anisotropy);
     entity.warn_of_unused(context.warnings);
     return medium;
 }

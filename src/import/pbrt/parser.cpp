@@ -7,12 +7,12 @@
 #include <set>
 #include <utility>
 
+#include "core/files.h"
 #include "import/pbrt/includes.h"
 
 namespace tintype::pbrt {
 namespace {
 
-namespace fs = std::filesystem;
 using Kind = Token::Kind;
 
 constexpr size_t max_block_depth = 10'000;

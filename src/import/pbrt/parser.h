@@ -5,6 +5,6 @@
 namespace tintype::pbrt {
 
 /// Follows the directives of `file` and of all that it includes. Throws Error.
-Description parse(const std::filesystem::path& file, const Context& context);
+Description parse(const fs::path& file, const Context& context);
 
 }  // namespace tintype::pbrt

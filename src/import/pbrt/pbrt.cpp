@@ -1,12 +1,10 @@
-#include "import/pbrt/pbrt.h"
-
-#include <fmt/core.h>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <deque>
 
 #include "import/expansion.h"
+#include "import/formats.h"
 #include "import/names.h"
 #include "import/pbrt/includes.h"
 #include "import/pbrt/lights.h"
@@ -15,7 +13,7 @@
 #include "import/pbrt/parser.h"
 #include "import/pbrt/shapes.h"
 #include "import/pbrt/view.h"
-#include "scene/mesh_ops.h"
+#include "scene/geometry/mesh_ops.h"
 
 namespace tintype {
 namespace pbrt {
@@ -205,8 +203,8 @@ private:
 }  // namespace
 }  // namespace pbrt
 
-Scene import_pbrt(const std::filesystem::path& file, const ImportOptions& /*options*/, Warnings& warnings) {
-    Scene scene{.repair_normals = false, .sources = {file}};
+Scene import_pbrt(const fs::path& file, const ImportOptions& /*options*/, Warnings& warnings) {
+    Scene scene{.sources = {file}};
     const pbrt::Context context{scene, warnings, file.parent_path()};
     const pbrt::Description description = pbrt::parse(file, context);
     pbrt::SceneBuilder(description, context).build();

@@ -1,15 +1,14 @@
 #include "import/pbrt/projections.h"
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <glm/gtc/type_ptr.hpp>
 #include <numbers>
 #include <tuple>
 
-#include "scene/mesh_ops.h"
-#include "scene/shapes.h"
-#include "scene/vertices.h"
+#include "scene/geometry/mesh_ops.h"
+#include "scene/geometry/shapes.h"
+#include "scene/geometry/vertices.h"
 
 namespace tintype::pbrt {
 namespace {

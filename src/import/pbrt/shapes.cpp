@@ -7,11 +7,11 @@
 #include <glm/ext/matrix_transform.hpp>
 #include <numeric>
 
+#include "import/formats.h"
 #include "import/pbrt/subdivision.h"
 #include "import/pbrt/tessellation.h"
-#include "import/ply/ply.h"
-#include "scene/mesh_ops.h"
-#include "scene/shapes.h"
+#include "scene/geometry/mesh_ops.h"
+#include "scene/geometry/shapes.h"
 
 namespace tintype::pbrt {
 namespace {
@@ -158,6 +158,9 @@ ShapePlan plan_triangles(const Entity& shape, Warnings& warnings) {
     Mesh mesh = read_vertices(shape, std::move(positions), warnings);
     mesh.triangles = read_triangles(shape, mesh.positions.size());
     add_tangents(mesh, read_attribute<glm::vec3>(shape, "S", mesh.positions.size(), warnings));
+    if (std::ranges::any_of(mesh.tangents, [](glm::vec4 tangent) { return tangent.w < 0; })) {
+        warnings.note(Correction::pbrt_mirrored_tangents);
+    }
     return {.make_mesh = [mesh = std::move(mesh)](Warnings&) mutable { return std::move(mesh); },
             .to_object = placement(offset)};
 }
@@ -230,7 +233,7 @@ ShapePlan plan_curve(const Entity& shape, Warnings& warnings) {
 ShapePlan plan_ply(const Entity& shape, const Context& context) {
     shape.ignore({"edgelength"});
     const std::string name = shape.text("filename");
-    const std::optional<std::filesystem::path> file = context.locate(name, shape.where);
+    const std::optional<fs::path> file = context.locate(name, shape.where);
     if (!file)
         throw Error(shape.problem(fmt::format("names \"{}\", which is missing", name), "correct \"string filename\""));
     const auto read = [file](Warnings& warnings) {

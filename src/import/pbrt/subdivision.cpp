@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "scene/mesh_ops.h"
+#include "scene/geometry/mesh_ops.h"
 
 namespace tintype::pbrt {
 namespace {

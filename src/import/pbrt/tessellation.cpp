@@ -7,34 +7,12 @@
 #include <glm/trigonometric.hpp>
 #include <numbers>
 
-#include "scene/shapes.h"
+#include "scene/geometry/shapes.h"
 
 namespace tintype::pbrt {
 namespace {
 
 using std::numbers::pi;
-
-struct GridVertex {
-    glm::vec3 position, normal;
-    glm::vec2 uv;
-};
-
-/// Appends `cells` quads over the unit square, facing along cross(d/du, d/dv). `vertex_at` takes a dvec2.
-template <class VertexAt>
-void add_grid(Mesh& mesh, glm::ivec2 cells, const VertexAt& vertex_at) {
-    for (int y = 0; y <= cells.y; ++y) {
-        for (int x = 0; x <= cells.x; ++x) {
-            const auto here = static_cast<uint32_t>(mesh.positions.size());
-            const GridVertex vertex = vertex_at(glm::dvec2(x, y) / glm::dvec2(cells));
-            mesh.positions.push_back(vertex.position);
-            mesh.normals.push_back(vertex.normal);
-            mesh.uvs[0].push_back(vertex.uv);
-            if (x == 0 || y == 0) continue;
-            const uint32_t below = here - (cells.x + 1);
-            mesh.triangles.insert(mesh.triangles.end(), {{below - 1, below, here}, {below - 1, here, here - 1}});
-        }
-    }
-}
 
 /// In double, so that two patches round their shared edge alike whichever way each runs along it.
 template <int size>
@@ -86,11 +64,11 @@ int cells_across_patch(const Mesh& corners, std::span<const uint32_t> indices) {
 Mesh tessellate_sphere(double lowest, double highest, double degrees) {
     const double first = std::acos(lowest), last = std::acos(highest);
     Mesh mesh;
-    add_grid(mesh, cells_on_sphere(lowest, highest, degrees), [&](glm::dvec2 uv) -> GridVertex {
-        const double phi = glm::radians(std::fmod(uv.x * degrees, 360)), theta = std::lerp(first, last, uv.y);
+    add_patch(mesh, cells_on_sphere(lowest, highest, degrees), [&](double u, double v) -> PatchVertex {
+        const double phi = glm::radians(std::fmod(u * degrees, 360)), theta = std::lerp(first, last, v);
         const double radius = std::sin(std::min(theta, pi - theta));  // exactly zero at both poles
         const glm::vec3 position(radius * std::cos(phi), radius * std::sin(phi), std::cos(theta));
-        return {position, position, uv};
+        return {position, position, {u, v}};
     });
     return mesh;
 }
@@ -107,7 +85,8 @@ Mesh tessellate_patches(const Mesh& corners, std::span<const uint32_t> indices) 
                 glm::cross(position({1, at.y}) - position({0, at.y}), position({at.x, 1}) - position({at.x, 0}));
             return glm::length(scaled) > 0 ? glm::normalize(scaled) : scaled;
         };
-        add_grid(mesh, glm::ivec2(cells), [&](glm::dvec2 at) -> GridVertex {
+        add_patch(mesh, glm::ivec2(cells), [&](double u, double v) -> PatchVertex {
+            const glm::dvec2 at(u, v);
             return {position(at), normal(at), corners.uvs[0].empty() ? at : bilinear(corners.uvs[0], patch, at)};
         });
     }
@@ -124,16 +103,16 @@ Mesh tessellate_curve(std::span<const CubicBezier> segments, float first_width, 
     };
     Mesh mesh;
     glm::vec3 axis(0, 0, 1), side(1, 0, 0);  // carried from ring to ring, so that the tube does not twist
-    add_grid(mesh, {sides, steps * count}, [&](glm::dvec2 at) -> GridVertex {
-        if (at.x == 0) {
-            const glm::dvec3 ahead = center(at.y + 0.05 / count) - center(at.y - 0.05 / count);
+    add_patch(mesh, {sides, steps * count}, [&](double around, double along) -> PatchVertex {
+        if (around == 0) {
+            const glm::dvec3 ahead = center(along + 0.05 / count) - center(along - 0.05 / count);
             if (glm::length(ahead) > 0) axis = glm::normalize(ahead);
             side = across(axis, side);
         }
-        const auto angle = static_cast<float>(2 * pi * glm::fract(at.x));
+        const auto angle = static_cast<float>(2 * pi * glm::fract(around));
         const glm::vec3 normal = side * std::cos(angle) + glm::cross(axis, side) * std::sin(angle);
-        const float radius = radius_per_width * glm::mix(first_width, last_width, at.y);
-        return {center(at.y) + radius * normal, normal, {at.y, at.x}};
+        const float radius = radius_per_width * glm::mix(first_width, last_width, along);
+        return {center(along) + radius * normal, normal, {along, around}};
     });
     return mesh;
 }

@@ -8,7 +8,8 @@
 
 #include "core/files.h"
 #include "import/pbrt/colors.h"
-#include "scene/mesh_ops.h"
+#include "import/pbrt/reflectances.h"
+#include "scene/geometry/mesh_ops.h"
 
 namespace tintype::pbrt {
 namespace {
@@ -28,20 +29,32 @@ struct Encoding {
     float gamma = 1;
 };
 
-/// By its content, since the extension may be wrong.
-bool is_png(const std::string& name, const Context& context) {
-    const std::optional<FoundFile> file = find_file(context.folder, name);
+/// What an image file says of itself. Its extension may be wrong.
+struct Header {
+    bool png = false, grey = false;
+};
+
+Header read_header(const Entity& texture, const Context& context) {
+    constexpr size_t png_color_type = 25, tga_image_type = 2;
+    const std::optional<FoundFile> file = find_file(context.folder, texture.text("filename"));
     try {
-        return file && read_start_of_file(file->path, 4) == "\x89PNG";
+        const std::string start = file ? read_start_of_file(file->path, png_color_type + 1) : "";
+        if (start.size() <= tga_image_type) return {};
+        if (start.starts_with("\x89PNG") && start.size() > png_color_type)
+            return {.png = true, .grey = (start[png_color_type] & 2) == 0};
+        return {.grey = lower_extension(file->path) == ".tga" && (start[tga_image_type] & 7) == 3};
     } catch (const Error&) {
-        return false;  // decoding will say why it cannot be read
+        return {};  // decoding will say why it cannot be read
     }
 }
 
 /// pbrt heeds "encoding" for PNG alone: other integer formats are always sRGB.
-Encoding read_encoding(const Entity& texture, const Context& context) {
+Encoding read_encoding(const Entity& texture, Header header, Warnings& warnings) {
     const std::string name = lower_case(texture.text("encoding", "srgb"));
-    if (name == "srgb" || !is_png(texture.text("filename"), context)) return {};
+    if (name == "srgb") return {};
+    if (header.png != (lower_extension(texture.text("filename")) == ".png"))
+        warnings.note(Correction::pbrt_png_encoding);
+    if (!header.png) return {};
     if (name == "linear") return {.srgb = false};
     const std::optional<double> gamma = name.starts_with("gamma") ? parse_double(trim(name.substr(5))) : std::nullopt;
     if (gamma && *gamma > 0 && *gamma < 100) return {.srgb = false, .gamma = static_cast<float>(*gamma)};
@@ -91,21 +104,20 @@ Input Textures::reflectance(const Entity& entity, std::string_view name, float f
     if (glm::all(glm::lessThanEqual(input.factor, glm::vec3(1)))) return input;
     if (input.texture == none) return glm::min(input.factor, 1.0f);
     std::vector<Texture>& textures = context_.scene.textures;
-    if (!std::holds_alternative<ImageTexture>(textures[input.texture])) {
-        context_.warnings.add(entity.problem("has a scaled texture that may reflect more than 1, and is not clamped"));
-        return input;
-    }
+    if (!std::holds_alternative<ImageTexture>(textures[input.texture])) return input;  // see clamp_reflectances
     const TextureId copy = add(textures, textures[input.texture]);
     if (projections_.contains(input.texture)) projections_[copy] = projections_.at(input.texture);
-    retouches_.push_back(
+    adjustments_.push_back(
         {.source = input.texture, .target = copy, .where = entity.where.text(), .scale = input.factor, .ceiling = 1});
     return {1, copy};
 }
 
-TextureId Textures::image_file(const Entity& entity, std::string_view name, bool srgb, Wrap wrap) {
+TextureId Textures::image_file(const Entity& entity, std::string_view name, Texels texels, Wrap wrap) {
     const std::string file = entity.text(name);
-    const ImageId image = file.empty() ? none : images_.request_file(context_.folder, file, entity.where.text());
+    const ImageId image =
+        file.empty() ? none : images_.request_file(context_.folder, file, entity.where.text(), texels);
     if (image == none) return none;
+    const bool srgb = texels != Texels::data;
     return add(
         context_.scene.textures,
         ImageTexture{.image = image, .mapping = {.transform = flip_v}, .srgb = srgb, .wrap_u = wrap, .wrap_v = wrap});
@@ -164,10 +176,12 @@ Input Textures::make_image(const Entity& texture, Values values) {
     texture.ignore({"maxanisotropy"});
     const auto scale = static_cast<float>(texture.number("scale", 1, {-1e30, 1e30}));
     const bool invert = texture.flag("invert", false);
-    const Encoding encoding = read_encoding(texture, context_);
+    const Header header = read_header(texture, context_);
+    const Encoding encoding = read_encoding(texture, header, context_.warnings);
     const Wrap wrap = read_wrap(texture);
     const ImageTexture image{
-        .image = images_.request_file(context_.folder, texture.text("filename"), texture.where.text()),
+        .image = images_.request_file(context_.folder, texture.text("filename"), texture.where.text(),
+                                      values == Values::scalar ? Texels::data : Texels::reflectance),
         .mapping = {.transform = flip_v},
         .channel = values == Values::scalar ? Channel::average : Channel::rgb,
         .srgb = encoding.srgb,
@@ -178,9 +192,10 @@ Input Textures::make_image(const Entity& texture, Values values) {
         texture.ignore_rest();
         return scale * (values == Values::scalar ? 1 : 0.5f);  // no holes, if it is an alpha
     }
+    if (header.grey) grey_images_.insert(image.image);
     const TextureId id = add_mapped(image, texture);
     if (!invert && encoding.gamma == 1) return {scale, id};
-    retouches_.push_back({id, id, texture.where.text(), encoding.gamma, glm::vec3(scale), invert});
+    adjustments_.push_back({id, id, texture.where.text(), encoding.gamma, glm::vec3(scale), invert});
     return {1, id};
 }
 
@@ -255,15 +270,21 @@ void Textures::finish() {
     Scene& scene = context_.scene;
     std::vector<std::optional<bool>> transparent(scene.images.size());
     for (Texture& texture : scene.textures) {
-        // A float texture is its image's alpha, if it has any.
+        // A float texture is its image's alpha, if it has any and is in colour.
         auto* image = std::get_if<ImageTexture>(&texture);
         if (image == nullptr || image->channel != Channel::average) continue;
         std::optional<bool>& known = transparent[image->image];
         if (!known) known = has_transparency(scene.images[image->image]);
-        if (*known) image->channel = Channel::alpha;
+        if (!*known) continue;
+        if (grey_images_.contains(image->image)) {
+            context_.warnings.note(Correction::pbrt_grey_alpha);
+        } else {
+            image->channel = Channel::alpha;
+        }
     }
-    apply_retouches(retouches_, scene);
+    apply_adjustments(adjustments_, scene);
     bake_projections(projections_, context_);
+    if (clamp_reflectances(scene)) context_.warnings.note(Correction::pbrt_bright_reflectance);
 }
 
 }  // namespace tintype::pbrt

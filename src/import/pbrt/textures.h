@@ -4,8 +4,8 @@
 #include <set>
 
 #include "import/pbrt/context.h"
+#include "import/pbrt/image_adjustment.h"
 #include "import/pbrt/projections.h"
-#include "import/pbrt/retouch.h"
 
 namespace tintype::pbrt {
 
@@ -25,7 +25,7 @@ public:
     Input reflectance(const Entity& entity, std::string_view name, float fallback, float scale = 1);
 
     /// The image that a string parameter names, over the plain UVs; `none` if there is none.
-    TextureId image_file(const Entity& entity, std::string_view name, bool srgb, Wrap wrap);
+    TextureId image_file(const Entity& entity, std::string_view name, Texels texels, Wrap wrap);
 
     /// Decodes the images. Call it once the materials and objects are in the scene.
     void finish();
@@ -53,7 +53,8 @@ private:
     ImageLoader images_;
     std::map<const Entity*, Input> made_;
     std::set<const Entity*> being_made_;
-    std::vector<Retouch> retouches_;
+    std::set<ImageId> grey_images_;
+    std::vector<ImageAdjustment> adjustments_;
     std::map<TextureId, TextureProjection> projections_;
     std::map<TextureProjection, size_t> distinct_projections_;  // numbered as they are met
 };

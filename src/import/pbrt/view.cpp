@@ -1,7 +1,5 @@
 #include "import/pbrt/view.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -9,8 +7,8 @@
 #include <glm/trigonometric.hpp>
 
 #include "import/spectra.h"
-#include "scene/measure.h"
-#include "scene/mesh_ops.h"
+#include "scene/geometry/measure.h"
+#include "scene/geometry/mesh_ops.h"
 
 namespace tintype::pbrt {
 namespace {
@@ -130,11 +128,14 @@ void check_view(const Camera& camera, const Entity& entity) {
 
 }  // namespace
 
-RenderHints read_hints(const Description& description, Warnings& warnings) {
-    return {.resolution = read_resolution(description.film),
-            .samples = description.sampler ? std::optional(read_samples(*description.sampler)) : std::nullopt,
-            .max_bounces = read_bounces(description.integrator, warnings),
-            .filter = read_filter(description.filter, warnings)};
+SettingChoices read_hints(const Description& description, Warnings& warnings) {
+    SettingChoices hints;
+    hints.set(&Settings::resolution, read_resolution(description.film));
+    if (description.sampler) hints.set(&Settings::samples, read_samples(*description.sampler));
+    hints.set(&Settings::max_bounces, read_bounces(description.integrator, warnings));
+    hints.set(&Settings::filter, read_filter(description.filter, warnings));
+    hints.set(&Settings::repair_normals, false);
+    return hints;
 }
 
 glm::dvec3 film_gain(const Description& description, Warnings& warnings) {
@@ -174,7 +175,7 @@ Camera read_camera(const Entity& entity, const Context& context) {
         return camera;
     }
 
-    const glm::dvec2 size = *context.scene.hints.resolution;
+    const glm::dvec2 size = context.scene.hints->resolution;
     const double half_height = screen_half_height(entity, size.x / size.y, context.warnings) * scale.y;
     const double half_shorter = half_height * std::min(size.x / size.y, 1.0);
     camera.fov_axis = FovAxis::shorter;

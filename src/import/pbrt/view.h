@@ -5,7 +5,7 @@
 namespace tintype::pbrt {
 
 /// Resolution, samples, bounces and filter.
-RenderHints read_hints(const Description& description, Warnings& warnings);
+SettingChoices read_hints(const Description& description, Warnings& warnings);
 
 /// What the film's sensitivity, the shutter's time and white balance multiply the picture by. Lights take it on, so
 /// that a linear image has pbrt's values.

@@ -1,5 +1,3 @@
-#include "import/ply/ply.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -10,11 +8,11 @@
 
 #include "core/decode_text.h"
 #include "core/text.h"
+#include "import/formats.h"
 #include "import/gzip.h"
 #include "import/image_loader.h"
 #include "import/ply/reader.h"
-#include "import/single_mesh.h"
-#include "scene/mesh_ops.h"
+#include "scene/geometry/mesh_ops.h"
 
 namespace tintype {
 namespace {
@@ -215,7 +213,7 @@ private:
     bool repaired_ = false;
 };
 
-Polygons read_polygons(const std::filesystem::path& file, Warnings& warnings) {
+Polygons read_polygons(const fs::path& file, Warnings& warnings) {
     const std::string bytes = decode_text(read_maybe_gzipped(file));  // a binary file starts as text too
     return PolygonReader(bytes, file.string(), warnings).read();
 }
@@ -266,11 +264,11 @@ Mesh to_mesh(Polygons polygons, std::vector<glm::vec3> positions, const std::str
 
 /// MeshLab names a texture in a comment, and puts v = 0 at its bottom.
 void apply_texture(Scene& scene, std::span<const std::string> names, Warnings& warnings) {
-    const std::filesystem::path file = scene.sources.front();
+    const fs::path file = scene.sources.front();
     if (names.empty() || scene.meshes.front().uvs[0].empty()) return;
     if (names.size() > 1) warnings.add({file.string(), "the first of several textures covers every face", ""});
     ImageLoader images(scene, warnings);
-    const ImageId image = images.request_file(file.parent_path(), names.front(), file.string());
+    const ImageId image = images.request_file(file.parent_path(), names.front(), file.string(), Texels::reflectance);
     if (image == none) return;
     const ImageTexture texture{.image = image, .mapping = {.transform = {1, 0, 0, -1, 0, 1}}, .srgb = true};
     scene.materials.front().lobes.front().color = {1, add(scene.textures, texture)};
@@ -279,13 +277,13 @@ void apply_texture(Scene& scene, std::span<const std::string> names, Warnings& w
 
 }  // namespace
 
-Mesh read_ply_mesh(const std::filesystem::path& file, Warnings& warnings) {
+Mesh read_ply_mesh(const fs::path& file, Warnings& warnings) {
     Polygons polygons = read_polygons(file, warnings);
     std::vector<glm::vec3> positions(polygons.positions.begin(), polygons.positions.end());
     return to_mesh(std::move(polygons), std::move(positions), file.string(), warnings);
 }
 
-Scene import_ply(const std::filesystem::path& file, const ImportOptions& /*options*/, Warnings& warnings) {
+Scene import_ply(const fs::path& file, const ImportOptions& /*options*/, Warnings& warnings) {
     Polygons polygons = read_polygons(file, warnings);
     move_face_attributes_to_vertices(polygons);
     const std::vector<std::string> textures = polygons.texture_files;

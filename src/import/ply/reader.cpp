@@ -59,13 +59,32 @@ std::optional<size_t> Element::find_list(std::initializer_list<std::string_view>
 
 Reader::Reader(std::string_view bytes, std::string file) : file_(std::move(file)), text_(bytes) {
     read_header();
-    if (format_ != Format::ascii) {
-        // The body may itself begin with a line feed, so CR LF ends the header only if it ends the first line too.
-        const size_t first_ending = bytes.find_first_of("\r\n");
-        const bool crlf = bytes.substr(first_ending).starts_with("\r\n") && text_.rest().starts_with("\r\n");
-        binary_ = text_.rest().substr(std::min<size_t>(crlf ? 2 : 1, text_.rest().size()));
-    }
+    if (format_ != Format::ascii) binary_ = find_binary_body(bytes.substr(bytes.find_first_of("\r\n")));
     check_row_counts();
+}
+
+/// The body may itself begin with a line feed. If the header's last line could end otherwise than its first, the rows
+/// decide, by filling the file.
+std::string_view Reader::find_binary_body(std::string_view after_first_line) const {
+    const std::string_view rest = text_.rest();
+    const auto after = [&](size_t ending) { return rest.substr(std::min(ending, rest.size())); };
+    for (const std::string_view ending : {"\r\r\n", "\r\n"}) {
+        if (!rest.starts_with(ending)) continue;
+        const bool is_usual = after_first_line.starts_with(ending);
+        return after(!is_usual && rows_fill(after(1)) ? 1 : ending.size());
+    }
+    return after(1);
+}
+
+bool Reader::rows_fill(std::string_view body) const {
+    Reader trial = *this;
+    trial.binary_ = body;
+    try {
+        for (const Element& element : trial.elements_) trial.read(element, [](const Row&) {});
+    } catch (const Error&) {
+        return false;
+    }
+    return trial.binary_.empty();
 }
 
 void Reader::read_header() {

@@ -74,6 +74,8 @@ private:
     void read_element(WordReader words);
     void read_property(WordReader words);
     Type parse_type(std::string_view word) const;
+    std::string_view find_binary_body(std::string_view after_first_line) const;
+    bool rows_fill(std::string_view body) const;
     void check_row_counts() const;
 
     void read_row(Row& row);

@@ -1,18 +1,15 @@
-#include "import/stl/stl.h"
-
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <numeric>
 
 #include "core/decode_text.h"
 #include "core/text.h"
+#include "import/formats.h"
 #include "import/gzip.h"
-#include "import/single_mesh.h"
 #include "import/word_reader.h"
-#include "scene/mesh_ops.h"
+#include "scene/geometry/mesh_ops.h"
 
 namespace tintype {
 namespace {
@@ -201,7 +198,7 @@ Facets read_facets(std::string bytes, const std::string& file, Warnings& warning
 
 }  // namespace
 
-Scene import_stl(const std::filesystem::path& file, const ImportOptions& /*options*/, Warnings& warnings) {
+Scene import_stl(const fs::path& file, const ImportOptions& /*options*/, Warnings& warnings) {
     const std::string name = file.string();
     Facets facets = read_facets(read_maybe_gzipped(file), name, warnings);
     if (facets.corners.empty()) throw Error({name, "the file has no triangles", "export it again"});

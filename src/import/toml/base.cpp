@@ -4,15 +4,14 @@
 
 #include <algorithm>
 
+#include "core/files.h"
 #include "import/edit_files.h"
 #include "import/toml/edits.h"
 #include "import/toml/view.h"
-#include "scene/apply_edits.h"
+#include "scene/edit/apply_edits.h"
 
 namespace tintype::native {
 namespace {
-
-namespace fs = std::filesystem;
 
 void refuse_content(const Value& root) {
     constexpr auto content = std::to_array<std::string_view>(
@@ -24,15 +23,29 @@ void refuse_content(const Value& root) {
     }
 }
 
+std::string read_define(const Value& value) {
+    if (value.kind == Value::Kind::boolean) return value.boolean() ? "true" : "false";
+    return value.kind == Value::Kind::number ? fmt::format("{}", value.number()) : value.text();
+}
+
+glm::dvec3 read_direction(const Value& value) {
+    if (glm::length(value.vector()) > 0) return value.vector();
+    throw value.error(fmt::format("{} has no length", value.key), "use a direction, such as [0, 0, 1]");
+}
+
 Scene load_base(const Value& base, const fs::path& folder, ImportOptions options, const BaseLoader& load,
                 Warnings& warnings) {
-    const Value *name = &base, *environment = nullptr;
+    const Value *name = &base, *environment = nullptr, *up_axis = nullptr;
     if (base.kind == Value::Kind::table) {
         Table table(base, "the base");
         name = &table.require("file");
         environment = table.find("environment");
         const std::string variant = table.text("variant", "");
         const Value* time = table.find("frame_time");
+        up_axis = table.find("up_axis");
+        if (const Value* defines = table.find("defines")) {
+            for (const Value& entry : defines->entries()) options.defines.try_emplace(entry.key, read_define(entry));
+        }
         table.finish();
         if (options.variant.empty()) options.variant = variant;
         if (time != nullptr) options.frame_time = options.frame_time.value_or(time->number(not_negative));
@@ -41,6 +54,7 @@ Scene load_base(const Value& base, const fs::path& folder, ImportOptions options
     if (environment != nullptr) {
         replace_environment(scene, read_environment_choice(*environment, folder, warnings), warnings);
     }
+    if (up_axis != nullptr) set_up_axis(scene, read_direction(*up_axis));
     return scene;
 }
 

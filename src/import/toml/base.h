@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 
 #include "import/import.h"
@@ -13,7 +12,7 @@ using BaseLoader = std::function<Scene(const Value& name, const ImportOptions& o
 
 /// A scene that has a `base`: another scene, with edits, cameras and render settings laid over it. `options` override
 /// those that it gives its base. Throws Error.
-Scene read_edited_scene(Table& root, const std::filesystem::path& file, const ImportOptions& options,
-                        const BaseLoader& load, Warnings& warnings);
+Scene read_edited_scene(Table& root, const fs::path& file, const ImportOptions& options, const BaseLoader& load,
+                        Warnings& warnings);
 
 }  // namespace tintype::native

@@ -2,14 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "core/files.h"
 #include "import/environment_file.h"
 #include "import/image_loader.h"
-#include "scene/apply_edits.h"
+#include "scene/edit/apply_edits.h"
 
 namespace tintype::native {
 namespace {
-
-namespace fs = std::filesystem;
 
 std::optional<float> number_in(Table& table, std::string_view key, const Range& range) {
     const Value* value = table.find(key);
@@ -69,8 +68,8 @@ EnvironmentEdit read_environment_edit(const Value& value, const fs::path& folder
     const Value* choice = table.find("use");
     table.finish();
     if (choice != nullptr) {
-        edit.replacement = std::make_shared<Surroundings>(
-            load_surroundings(read_environment_choice(*choice, folder, warnings), warnings));
+        edit.replacement = std::make_shared<LoadedEnvironment>(
+            load_environment_choice(read_environment_choice(*choice, folder, warnings), warnings));
     }
     return edit;
 }

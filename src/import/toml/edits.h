@@ -1,19 +1,16 @@
 #pragma once
 
-#include <filesystem>
-
 #include "core/warnings.h"
 #include "import/toml/value.h"
-#include "scene/edits.h"
+#include "scene/edit/edits.h"
 
 namespace tintype::native {
 
 /// Lays the tables under [edit] over `edits`. An entry replaces an earlier one for the same part, and one for a part
 /// that `scene` lacks gets a warning. Throws Error.
-SceneEdits read_edits(const Value& value, const std::filesystem::path& folder, SceneEdits edits, Scene& scene,
-                      Warnings& warnings);
+SceneEdits read_edits(const Value& value, const fs::path& folder, SceneEdits edits, Scene& scene, Warnings& warnings);
 
 /// A choice as `--env` takes it, with a file's path made absolute from `folder`.
-std::string read_environment_choice(const Value& value, const std::filesystem::path& folder, Warnings& warnings);
+std::string read_environment_choice(const Value& value, const fs::path& folder, Warnings& warnings);
 
 }  // namespace tintype::native

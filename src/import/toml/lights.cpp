@@ -14,7 +14,7 @@ namespace {
 enum class LightType { point, spot, sun };
 constexpr auto light_names = std::to_array<std::string_view>({"point", "spot", "sun"});
 
-enum class Surroundings { studio, sky, nothing };
+enum class LoadedEnvironment { studio, sky, nothing };
 constexpr auto surroundings_names = std::to_array<std::string_view>({"studio", "sky", "none"});
 
 constexpr Range sun_size_range{0, 90, "use the sun's diameter in degrees, from 0 to 90"};
@@ -77,7 +77,7 @@ void add_light(const Value& value, const std::string& default_name, Scene& scene
     table.finish();
 }
 
-void add_environment(const Value& value, const std::filesystem::path& folder, Scene& scene, Warnings& warnings) {
+void add_environment(const Value& value, const fs::path& folder, Scene& scene, Warnings& warnings) {
     const Value entries = value.kind == Value::Kind::table ? value : expand_environment(value);
     Table table(entries, "the environment");
     table.exclude("type", "file");
@@ -86,10 +86,10 @@ void add_environment(const Value& value, const std::filesystem::path& folder, Sc
 
     Environment environment;
     if (const Value* type = table.find("type")) {
-        switch (type->as<Surroundings>(surroundings_names)) {
-            case Surroundings::nothing: environment.radiance = glm::vec3(0); break;
-            case Surroundings::studio: environment = make_studio(); break;
-            case Surroundings::sky: {
+        switch (type->as<LoadedEnvironment>(surroundings_names)) {
+            case LoadedEnvironment::nothing: environment.radiance = glm::vec3(0); break;
+            case LoadedEnvironment::studio: environment = make_studio(); break;
+            case LoadedEnvironment::sky: {
                 Sky sky = make_sky(read_sky(table));
                 sky.sun.to_sun = turn * sky.sun.to_sun;
                 sky.sun.irradiance *= brightness;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <filesystem>
-
 #include "core/warnings.h"
 #include "import/toml/value.h"
 #include "scene/scene.h"
@@ -11,6 +9,6 @@ namespace tintype::native {
 void add_light(const Value& value, const std::string& default_name, Scene& scene);
 
 /// `value` is a table, or in short a built-in name, a colour or a file in `folder`.
-void add_environment(const Value& value, const std::filesystem::path& folder, Scene& scene, Warnings& warnings);
+void add_environment(const Value& value, const fs::path& folder, Scene& scene, Warnings& warnings);
 
 }  // namespace tintype::native

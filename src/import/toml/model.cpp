@@ -6,7 +6,7 @@
 #include <glm/vector_relational.hpp>
 
 #include "core/error.h"
-#include "scene/mesh_ops.h"
+#include "scene/geometry/mesh_ops.h"
 
 namespace tintype::native {
 namespace {
@@ -43,8 +43,10 @@ void shift_textures(Material& material, size_t by) {
     });
 }
 
-void shift_references(Texture& texture, size_t images, size_t textures) {
-    if (auto* image = std::get_if<ImageTexture>(&texture)) shift(image->image, images);
+void shift_references(Texture& texture, std::span<const ImageId> images, size_t textures) {
+    if (auto* image = std::get_if<ImageTexture>(&texture); image != nullptr && image->image != none) {
+        image->image = images[image->image];
+    }
     if (auto* product = std::get_if<ProductTexture>(&texture)) shift_textures({&product->a, &product->b}, textures);
     if (auto* mix = std::get_if<MixTexture>(&texture)) shift_textures({&mix->a, &mix->b, &mix->amount}, textures);
 }
@@ -84,16 +86,15 @@ uint64_t stored_bytes(const Scene& scene) {
     return bytes;
 }
 
-Model::Model(Scene source, Scene& scene)
+Model::Model(Scene source, std::span<const ImageId> images, Scene& scene)
     : scene_(scene),
       source_(std::move(source)),
       depends_on_scale_(!source_.media.empty() || std::ranges::any_of(source_.materials, has_bumps)) {
-    for (Texture& texture : source_.textures) shift_references(texture, scene.images.size(), scene.textures.size());
+    for (Texture& texture : source_.textures) shift_references(texture, images, scene.textures.size());
     for (Material& material : source_.materials) shift_textures(material, scene.textures.size());
     for (Object& object : source_.objects) {
         if (object.mesh != unit_sphere) shift(object.mesh, scene.meshes.size());
     }
-    move_to_end(source_.images, scene.images);
     move_to_end(source_.textures, scene.textures);
     move_to_end(source_.meshes, scene.meshes);
     move_to_end(source_.sources, scene.sources);
@@ -185,7 +186,7 @@ void Model::place_lights(const Placement& placement, double scale) {
         }
         light.intensity = glm::min(glm::dvec3(light.intensity) * scale * scale, max_coordinate * max_coordinate);
         if (light.range) *light.range *= scale;
-        if (light.cone) light.cone->direction = turn(light.cone->direction);
+        if (light.cone) light.cone->turn(placement.to_world);
         scene_.point_lights.push_back(std::move(light));
     }
     for (SunLight sun : source_.suns) {

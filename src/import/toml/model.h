@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "scene/scene.h"
@@ -23,13 +24,13 @@ uint64_t stored_bytes(const Scene& scene);
 /// The objects and lights of another scene, which can be placed many times over one copy of its meshes and images.
 class Model {
 public:
-    /// Moves the meshes, images and textures of `source` into `scene`.
-    Model(Scene source, Scene& scene);
+    /// Moves the meshes and textures of `source` into `scene`, which has its images already, in the places `images`.
+    Model(Scene source, std::span<const ImageId> images, Scene& scene);
 
     /// The most objects, lights, materials and media that a placement adds. Long names count as further items.
     size_t items_in(const Placement& placement) const;
 
-    std::optional<double> animation_seconds() const { return source_.hints.animation_seconds; }
+    std::optional<double> animation_seconds() const { return source_.animation_seconds; }
 
     /// Throws Error if an object or a light leaves the range that can be rendered.
     void place(const Placement& placement);

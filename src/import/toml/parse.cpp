@@ -1,13 +1,11 @@
 #include "import/toml/parse.h"
 
 #include <fmt/core.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
 
 #include "core/text.h"
-
-// The only file that sees toml++, whose header is slow to compile.
+#include "import/toml/library.h"
 
 namespace tintype::native {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <glm/ext/matrix_transform.hpp>
 
-#include "scene/shapes.h"
+#include "scene/geometry/shapes.h"
 
 namespace tintype::native {
 namespace {

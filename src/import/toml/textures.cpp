@@ -66,7 +66,11 @@ Input TextureReader::read_checker(Table& table, const Parameter& parameter) {
 }
 
 Input TextureReader::read_image(const Value& file, Table& options, const Parameter& parameter) {
-    ImageTexture texture{.image = images_.request_file(folder_, file.text(), file.where),
+    const bool is_fraction = parameter.range.most <= 1;
+    const Texels texels = parameter.kind != Kind::color ? Texels::data
+                          : is_fraction                 ? Texels::reflectance
+                                                        : Texels::light;
+    ImageTexture texture{.image = images_.request_file(folder_, file.text(), file.where, texels),
                          .mapping = read_mapping(options, 1),
                          .channel = parameter.kind == Kind::scalar ? Channel::luminance : Channel::rgb,
                          .srgb = options.boolean("srgb", parameter.kind == Kind::color),

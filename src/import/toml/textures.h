@@ -1,7 +1,5 @@
 #pragma once
 
-#include <filesystem>
-
 #include "import/image_loader.h"
 #include "import/toml/value.h"
 
@@ -10,7 +8,7 @@ namespace tintype::native {
 /// Reads the material parameters that may vary over a surface: a constant, an image or a checker.
 class TextureReader {
 public:
-    TextureReader(Scene& scene, ImageLoader& images, std::filesystem::path folder)
+    TextureReader(Scene& scene, ImageLoader& images, fs::path folder)
         : scene_(scene), images_(images), folder_(std::move(folder)) {}
 
     // Each gives `fallback` if the key is absent or its image is missing.
@@ -35,7 +33,7 @@ private:
 
     Scene& scene_;
     ImageLoader& images_;
-    std::filesystem::path folder_;
+    fs::path folder_;
 };
 
 }  // namespace tintype::native

@@ -1,5 +1,3 @@
-#include "import/toml/toml.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,8 +6,10 @@
 #include <utility>
 
 #include "core/files.h"
-#include "core/memory_limit.h"
+#include "core/platform/memory.h"
 #include "core/text.h"
+#include "import/formats.h"
+#include "import/image_pool.h"
 #include "import/toml/base.h"
 #include "import/toml/lights.h"
 #include "import/toml/model.h"
@@ -22,14 +22,13 @@ namespace tintype {
 namespace native {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr size_t max_depth = 16, max_scene_files = 1000, max_placed_items = 4'000'000;
 
 /// What a scene shares with the scenes that it places.
 struct Nesting {
     std::vector<fs::path> open_files;
     size_t files_read = 0, items_placed = 0;
+    ImagePool images;
 };
 
 fs::path identity_of(const fs::path& file) {
@@ -76,6 +75,7 @@ public:
           warnings_(warnings),
           scene_{.sources = {file}},
           images_(scene_, warnings),
+          shared_images_(scene_),
           materials_(scene_, TextureReader(scene_, images_, folder_)) {}
 
     Scene read(std::string_view text) && {
@@ -110,9 +110,11 @@ public:
         }
         std::vector<ModelUse> uses;
         for_each_table(models, [&](auto& value, const auto& /*name*/) { uses.push_back(read_use(value)); });
-        place_models(uses);
-        if (environment != nullptr) add_environment(*environment, folder_, scene_, warnings_);
         images_.finish();
+        shared_images_.give_up_own();
+        place_models(uses);
+        shared_images_.borrow_all();
+        if (environment != nullptr) add_environment(*environment, folder_, scene_, warnings_);
         drop_repeated_sources(scene_);
         return std::move(scene_);
     }
@@ -138,6 +140,7 @@ private:
 
         const fs::path file = locate(name, "model");
         if (!takes_options(file)) options = {};
+        options.defines = options_.defines;
         ModelKey key{identity_of(file), options.variant, options.frame_time};
         return {&name, file, std::move(options), own_time == nullptr, std::move(key), std::move(placement)};
     }
@@ -151,7 +154,7 @@ private:
         for (const ModelUse& use : uses) {
             const Model& model = model_of(use);
             if (use.follows_time) {
-                scene_.hints.animation_seconds = std::max(scene_.hints.animation_seconds, model.animation_seconds());
+                scene_.animation_seconds = std::max(scene_.animation_seconds, model.animation_seconds());
             }
             const size_t added = model.items_in(use.placement);
             items += added;
@@ -167,9 +170,10 @@ private:
     /// Expects each of a file's poses and variants to be as large as the first.
     void reserve_memory(const ModelUse& use, const Scene& source) {
         model_bytes_ += stored_bytes(source) * std::exchange(readings_[std::get<fs::path>(use.key)], 0);
-        if (fits_in_memory(model_bytes_)) return;
+        const uint64_t bytes = model_bytes_ + ImagePool::current()->bytes();
+        if (fits_in_memory(bytes)) return;
         throw use.name->error(fmt::format("the scene's models would take {}, and there is {} of memory",
-                                          format_bytes(model_bytes_), format_bytes(memory_limit_bytes())),
+                                          format_bytes(bytes), format_bytes(memory_limit_bytes())),
                               "place fewer files, poses or variants");
     }
 
@@ -178,12 +182,13 @@ private:
 
         const Value& name = *use.name;
         Scene source = read_any(use.file, name, use.options, copies_ * placements_[use.key]);
+        const std::vector<ImageId> images = shared_images_.adopt(source);
         reserve_memory(use, source);
         if (source.environment) {
             warnings_.add({name.where, fmt::format("the environment of \"{}\" is left out", name.string), ""});
             remove_environment(source);
         }
-        return models_.try_emplace(use.key, std::move(source), scene_).first->second;
+        return models_.try_emplace(use.key, std::move(source), images, scene_).first->second;
     }
 
     Scene base_of(const Value& name, const ImportOptions& options) {
@@ -223,6 +228,7 @@ private:
     Warnings& warnings_;
     Scene scene_;
     ImageLoader images_;
+    SharedImages shared_images_;
     Materials materials_;
     std::map<ModelKey, Model> models_;
     std::map<ModelKey, size_t> placements_;
@@ -233,12 +239,12 @@ private:
 }  // namespace
 }  // namespace native
 
-Scene import_toml(const std::filesystem::path& file, const ImportOptions& options, Warnings& warnings) {
+Scene import_toml(const fs::path& file, const ImportOptions& options, Warnings& warnings) {
     native::Nesting nesting{.open_files = {native::identity_of(file)}};
     return native::SceneReader(file, options, 1, nesting, warnings).read(read_text_file(file));
 }
 
-Scene import_toml_text(std::string_view text, const std::filesystem::path& name, Warnings& warnings) {
+Scene import_toml_text(std::string_view text, const fs::path& name, Warnings& warnings) {
     native::Nesting nesting;
     Scene scene = native::SceneReader(name, {}, 1, nesting, warnings).read(text);
     scene.sources.erase(scene.sources.begin());

@@ -3,14 +3,13 @@
 #include <array>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/error.h"
-#include "scene/mesh_ops.h"
+#include "scene/geometry/mesh_ops.h"
 
 namespace tintype::native {
 

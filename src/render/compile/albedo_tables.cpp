@@ -3,8 +3,9 @@
 #include <fmt/core.h>
 
 #include "core/error.h"
-#include "kernel/scattering/fresnel.h"
-#include "render/parallel.h"
+#include "core/parallel.h"
+#include "kernel/lobes/fresnel.h"
+#include "kernel/lobes/lobes.h"
 
 namespace tintype {
 namespace {
@@ -33,7 +34,7 @@ Microfacets facets_of_row(const Interface& interface, int row) {
 
 /// One sample of the four fields of Albedos.
 vec4 scatter_once(const Interface& interface, const Microfacets& facets, bool inside, vec3 to_viewer, vec2 u) {
-    const vec3 facet = facets.polished() ? vec3(0, 0, 1) : sample_visible_normal(facets, to_viewer, u);
+    const vec3 facet = facets.specular() ? vec3(0, 0, 1) : sample_visible_normal(facets, to_viewer, u);
     const float cosine = saturate(glm::dot(to_viewer, facet)), eta = inside ? 1 / interface.ior : interface.ior;
     const float reflectance = fresnel_dielectric(eta, cosine);
     vec4 albedos(0);
@@ -49,7 +50,7 @@ vec4 scatter_once(const Interface& interface, const Microfacets& facets, bool in
 
 vec4 integrate_direction(const Interface& interface, const Microfacets& facets, bool inside, float cosine) {
     const vec3 to_viewer = direction_at(cosine);
-    const uint32_t count = interface.sheen ? 4096 : facets.polished() ? 1 : 1024;
+    const uint32_t count = interface.sheen ? 4096 : facets.specular() ? 1 : 1024;
     vec4 sum(0);
     for (uint32_t i = 0; i < count; ++i) {
         const vec2 u = stratified_point(i, count);
@@ -103,14 +104,13 @@ void integrate_anisotropic(const Interface& interface, AlbedoTable::Total total,
 }  // namespace
 
 uint32_t AlbedoTables::require(const LobeModel& model, const std::optional<Microfacets>& facets, bool anisotropic) {
-    const bool coated = model.kind == LobeKind::coated_diffuse, sheen = model.kind == LobeKind::sheen;
-    if (model.kind == LobeKind::diffuse || model.kind == LobeKind::diffuse_transmission) return none;
-    if (!coated && !sheen && facets && facets->polished()) return none;
-
-    const bool index_matters = coated || model.kind == LobeKind::refraction ||
-                               (model.kind == LobeKind::reflection && model.fresnel == Fresnel::dielectric);
-    const Interface interface{sheen, model.distribution, model.masking, index_matters ? model.ior : 1.5f,
-                              coated ? model.coat_thickness : 0};
+    const LobeDefaults::TableUse use = ask_lobe(model.kind, [&]<class Kind>(std::type_identity<Kind>) {
+        return Kind::can_be_specular && facets && facets->specular() ? LobeDefaults::TableUse{}
+                                                                     : Kind::table_use(model);
+    });
+    if (!use.any) return none;
+    const Interface interface{use.sheen, model.distribution, model.masking, use.depends_on_ior ? model.ior : 1.5f,
+                              use.coat ? model.coat_thickness : 0};
     Needs& needs = needs_.try_emplace(interface, Needs{static_cast<uint32_t>(needs_.size())}).first->second;
     if (needs_.size() > max_tables) {
         throw Error({"", fmt::format("the scene comes to over {} indices of refraction for rough surfaces", max_tables),
@@ -125,10 +125,10 @@ uint32_t AlbedoTables::require(const LobeModel& model, const std::optional<Micro
                Rows(3) << table_position(alpha * 1.0001f, AlbedoTable::rows).index;
     }
     needs.outside |= rows;
-    if (model.kind == LobeKind::refraction) needs.inside |= rows;
-    if (coated) needs.returned |= rows;
-    if (anisotropic && model.keep_energy && !sheen) {
-        (model.kind == LobeKind::refraction ? needs.anisotropic_glass : needs.anisotropic_mirror) = true;
+    if (use.inside) needs.inside |= rows;
+    if (use.coat) needs.returned |= rows;
+    if (anisotropic && model.keep_energy && !use.sheen) {
+        (use.inside ? needs.anisotropic_glass : needs.anisotropic_mirror) = true;
     }
     return needs.index;
 }

@@ -6,8 +6,8 @@
 #include <optional>
 #include <vector>
 
-#include "kernel/scattering/albedo_table.h"
-#include "kernel/scattering/microfacet.h"
+#include "kernel/lobes/albedo_table.h"
+#include "kernel/lobes/microfacet.h"
 
 namespace tintype {
 

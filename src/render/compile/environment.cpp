@@ -2,8 +2,8 @@
 
 #include <numbers>
 
+#include "core/parallel.h"
 #include "render/compile/cumulative.h"
-#include "render/parallel.h"
 
 namespace tintype {
 namespace {

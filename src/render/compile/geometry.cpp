@@ -6,16 +6,14 @@
 #include <numeric>
 
 #include "core/error.h"
+#include "core/parallel.h"
 #include "render/compile/objects.h"
-#include "render/parallel.h"
-#include "render/precision.h"
-#include "scene/measure.h"
-#include "scene/shapes.h"
+#include "render/compile/precision.h"
+#include "scene/geometry/measure.h"
+#include "scene/geometry/shapes.h"
 
 namespace tintype {
 namespace {
-
-using kernel::Primitive;
 
 /// Leaves room in 32 bits for the copies that spatial splits make.
 constexpr size_t max_stored_triangles = size_t{1} << 30;
@@ -53,23 +51,31 @@ public:
 
     GeometryData compile() {
         data_.objects.resize(scene_.objects.size(), {.first_light = none});
-        data_.object_flags.resize(scene_.objects.size());
+
         for (const uint32_t i : wanted_) {
             if (const StoredMesh* mesh = objects_.mesh_of(i)) {
                 store(mesh - data_.meshes.data());
                 if (mesh->instanced) check_instanceable(mesh->bounds, scene_.objects[i]);
             }
             data_.objects[i] = objects_.record_of(i);
-            data_.object_flags[i] = objects_.flags_of(i);
-            if (scene_.objects[i].visible) data_.primitive_flags |= data_.object_flags[i];
+            if (scene_.objects[i].visible) data_.object_flags |= data_.objects[i].flags;
+            if (const size_t count = objects_.own_position_count(i); count > 0) {
+                data_.objects[i].first_position = reserve(count, objects_.mesh_of(i)->triangle_count);
+            }
         }
-        lay_out_primitives();
-        for_each_index(data_.meshes.size(), [&](size_t i) {
-            const uint32_t tree = data_.meshes[i].tree;
-            if (tree != none) fill_mesh(mesh_at(i), primitives_in(data_.set.instanced_meshes[tree]));
+
+        data_.positions.resize(position_count_);
+        for (size_t i = 0; i < data_.meshes.size(); ++i) {
+            if (data_.meshes[i].shared == none) continue;
+            std::ranges::transform(mesh_at(i).positions, data_.positions.begin() + data_.meshes[i].first_position,
+                                   [](glm::vec3 position) { return kernel::Aligned4{{position, 0}}; });
+        }
+        for_each_index(wanted_.size(), [&](size_t i) {
+            const uint32_t object = wanted_[i];
+            objects_.place(object,
+                           std::span(data_.positions)
+                               .subspan(data_.objects[object].first_position, objects_.own_position_count(object)));
         });
-        for_each_index(wanted_.size(),
-                       [&](size_t i) { objects_.fill(wanted_[i], primitives_in(data_.object_places[wanted_[i]])); });
         return std::move(data_);
     }
 
@@ -83,10 +89,6 @@ private:
 
     const Mesh& mesh_at(size_t index) const { return index < scene_.meshes.size() ? scene_.meshes[index] : ellipsoid_; }
 
-    std::span<Primitive> primitives_in(Range range) {
-        return std::span(data_.set.primitives).subspan(range.first, range.count);
-    }
-
     void store(size_t index) {
         if (stored_[index]) return;
         stored_[index] = true;
@@ -96,6 +98,12 @@ private:
             for (const glm::vec3 position : ellipsoid_.positions) stored.bounds.include(position);
         }
         const Mesh& mesh = mesh_at(index);
+        stored.triangle_count = static_cast<uint32_t>(mesh.triangles.size());
+        stored.vertex_count = static_cast<uint32_t>(mesh.positions.size());
+        if (stored.instanced) {
+            stored.first_position = reserve(stored.vertex_count, stored.triangle_count);
+            stored.shared = shared_count_++;
+        }
         stored.first_triangle = append(data_.triangles, mesh.triangles);
         stored.first_color = append(data_.colors, mesh.colors);
         for (uint32_t set = 1; set < max_uv_sets; ++set) {
@@ -119,45 +127,14 @@ private:
             4096);
     }
 
-    Range reserve(size_t count) {
-        if (reserved_ + count > max_stored_triangles) {
-            throw Error({"", fmt::format("the scene has more than {} distinct triangles", max_stored_triangles),
-                         "use instances for what repeats"});
-        }
-        reserved_ += count;
-        return {static_cast<uint32_t>(reserved_ - count), static_cast<uint32_t>(count)};
-    }
-
-    /// Reserves the places of the objects whose primitives have that shape, or of the hidden ones if it is `none`.
-    Range reserve_section(uint32_t shape) {
-        const auto first = static_cast<uint32_t>(reserved_);
-        for (const uint32_t i : wanted_) {
-            const uint32_t own = data_.object_flags[i] & (Primitive::sphere | Primitive::instance);
-            if ((scene_.objects[i].visible ? own : none) == shape) {
-                data_.object_places[i] = reserve(objects_.primitive_count(i));
-            }
-        }
-        return {first, static_cast<uint32_t>(reserved_ - first)};
-    }
-
-    void lay_out_primitives() {
-        PrimitiveSet& set = data_.set;
-        data_.object_places.resize(scene_.objects.size());
-        set.triangles = reserve_section(0);
-        set.spheres = reserve_section(Primitive::sphere);
-        set.instances = reserve_section(Primitive::instance);
-        for (size_t i = 0; i < data_.meshes.size(); ++i) {
-            if (!stored_[i] || !data_.meshes[i].instanced) continue;
-            data_.meshes[i].tree = add(set.instanced_meshes, reserve(mesh_at(i).triangles.size()));
-        }
-        reserve_section(none);
-        set.primitives.resize(reserved_);
-
-        data_.object_primitives = data_.object_places;
-        for (const uint32_t i : wanted_) {
-            if (data_.objects[i].instanced)
-                data_.object_primitives[i] = set.instanced_meshes[objects_.mesh_of(i)->tree];
-        }
+    /// Returns the index of the first position.
+    uint32_t reserve(size_t positions, size_t triangles) {
+        position_count_ += positions;
+        triangle_count_ += triangles;
+        if (std::max(triangle_count_, position_count_ / 3) <= max_stored_triangles)
+            return static_cast<uint32_t>(position_count_ - positions);
+        throw Error({"", fmt::format("the scene has more than {} distinct triangles", max_stored_triangles),
+                     "use instances for what repeats"});
     }
 
     const Scene& scene_;
@@ -166,7 +143,8 @@ private:
     std::vector<bool> stored_;  // by mesh
     const ObjectCompiler objects_;
     Mesh ellipsoid_;
-    size_t reserved_ = 0;
+    size_t position_count_ = 0, triangle_count_ = 0;
+    uint32_t shared_count_ = 0;
 };
 
 }  // namespace
@@ -176,7 +154,10 @@ std::vector<bool> choose_instanced_meshes(const Scene& scene) {
     for (const Object& object : scene.objects) {
         if (object.mesh != unit_sphere) ++uses[object.mesh];
     }
-    const auto copies = [&](size_t i) { return uses[i] > 1 ? (uses[i] - 1) * scene.meshes[i].triangles.size() : 0; };
+    const auto copies = [&](size_t i) {
+        const Mesh& mesh = scene.meshes[i];  // which may have many vertices that it does not use
+        return uses[i] > 1 ? (uses[i] - 1) * std::max(mesh.triangles.size(), mesh.positions.size() / 3) : 0;
+    };
     std::vector<size_t> cheapest_first(uses.size());
     std::iota(cheapest_first.begin(), cheapest_first.end(), 0);
     std::ranges::sort(cheapest_first, {}, [&](size_t i) { return std::pair(copies(i), i); });
@@ -195,6 +176,19 @@ GeometryData compile_geometry(const Scene& scene, glm::dvec3 origin, const std::
     std::vector<uint32_t> all(scene.objects.size());
     std::iota(all.begin(), all.end(), 0);
     return GeometryCompiler(scene, origin, mesh_bounds, std::move(all)).compile();
+}
+
+std::vector<TriangleMesh> shared_meshes(const GeometryData& geometry) {
+    std::vector<TriangleMesh> all;
+    for (const StoredMesh& mesh : geometry.meshes) {
+        if (mesh.shared == none) continue;
+        all.resize(std::max<size_t>(all.size(), mesh.shared + 1));
+        if (mesh.triangle_count == 0) continue;
+        all[mesh.shared] = {std::span(geometry.positions).subspan(mesh.first_position, mesh.vertex_count),
+                            std::span(geometry.triangles).subspan(mesh.first_triangle, mesh.triangle_count),
+                            mesh.first_position, mesh.first_triangle};
+    }
+    return all;
 }
 
 GeometryData compile_emitters(const Scene& scene, glm::dvec3 origin, const std::vector<Bounds>& mesh_bounds) {

@@ -7,9 +7,8 @@
 #include <array>
 #include <bit>
 
-#include "kernel/lights/area.h"
-#include "render/bvh/box.h"
-#include "render/parallel.h"
+#include "core/parallel.h"
+#include "trace/box.h"
 
 namespace tintype {
 namespace {
@@ -24,24 +23,6 @@ struct Emitter {
     bool both_sides;
     uint32_t light;
 };
-
-Emitter emitter_of(const LightRecord& light) {
-    switch (light.kind) {
-        case LightRecord::Kind::triangle:
-            return {.box = box_of({.a = light.a, .b = light.b, .c = light.c}),
-                    .axis = light.normal,
-                    .both_sides = light.both_sides};
-        case LightRecord::Kind::sphere: {
-            const float half_side = light.b.x / std::sqrt(3.0f);  // the sphere through this box's corners is the light
-            return {.box = {light.a - half_side, light.a + half_side}, .axis = {0, 0, 1}, .spread = pi};
-        }
-        // A spot's cone is narrower than the right angle that every emitter is allowed.
-        default:
-            return {.box = {light.a, light.a},
-                    .axis = light.b,
-                    .spread = light.kind == LightRecord::Kind::spot ? std::max(0.0f, light.c.y - 1) : pi};
-    }
-}
 
 /// Running sums over emitters, from which a split's cost is judged.
 struct Cluster {
@@ -184,24 +165,24 @@ uint16_t fixed_odds_between(const LightNode& first, const LightNode& second, con
 }
 
 struct TreeBuilder {
-    static constexpr int max_depth = 31;  // a trail has a bit for each level
+    static constexpr int max_depth = 31;  // a bit_trail has a bit for each level
 
-    std::span<LightRecord> lights;
+    std::vector<uint32_t> bit_trails;
     std::vector<LightNode> nodes;
 
     /// The last levels of a fine mesh are most of a large tree's nodes, and how they are split hardly matters.
     bool is_small_patch(const LightNode& node, size_t count) const {
-        return lights.size() > 16384 && count <= 256 && node.radius < nodes[0].radius / 16;
+        return bit_trails.size() > 16384 && count <= 256 && node.radius < nodes[0].radius / 16;
     }
 
     /// The descendants of n emitters take the 2 n - 2 places from `first_free` on.
-    void build(std::span<Emitter> emitters, size_t index, size_t first_free, uint32_t trail, int depth) {
+    void build(std::span<Emitter> emitters, size_t index, size_t first_free, uint32_t bit_trail, int depth) {
         const Survey found = survey(emitters);
         LightNode& node = nodes[index] = bound(emitters, found);
         node.is_leaf = emitters.size() == 1;
         node.index = node.is_leaf ? emitters[0].light : static_cast<uint32_t>(first_free);
         if (node.is_leaf) {
-            lights[node.index].trail = trail;
+            bit_trails[node.index] = bit_trail;
             return;
         }
         const bool must_halve = depth + static_cast<int>(std::bit_width(emitters.size())) >= max_depth;
@@ -209,9 +190,9 @@ struct TreeBuilder {
                                  ? split_in_half(emitters, found.centers)
                                  : split_by_cost(emitters, found.centers);
 
-        const auto first = [&] { build(emitters.first(split), first_free, first_free + 2, trail, depth + 1); };
+        const auto first = [&] { build(emitters.first(split), first_free, first_free + 2, bit_trail, depth + 1); };
         const auto second = [&] {
-            build(emitters.subspan(split), first_free + 1, first_free + 2 * split, trail | 1U << depth, depth + 1);
+            build(emitters.subspan(split), first_free + 1, first_free + 2 * split, bit_trail | 1U << depth, depth + 1);
         };
         if (emitters.size() > 256) {
             tbb::parallel_invoke(first, second);
@@ -225,25 +206,22 @@ struct TreeBuilder {
 
 }  // namespace
 
-std::vector<LightNode> build_light_tree(std::span<LightRecord> lights, std::span<const double> powers, uint32_t first,
-                                        std::span<const ObjectRecord> objects) {
-    std::vector<Emitter> emitters(lights.size() - first);
+LightTree build_light_tree(std::span<const double> powers, uint32_t first,
+                           const std::function<LightBounds(uint32_t)>& bounds_of) {
+    std::vector<Emitter> emitters(powers.size() - first);
     const auto describe = [&](size_t place) {
         const auto i = static_cast<uint32_t>(first + place);
-        lights[i].trail = none;
         const auto power = static_cast<float>(std::fmin(powers[i], 1e25));
         if (!(power > 1e-30f)) return;
-        if (lights[i].kind == LightRecord::Kind::triangle) measure_triangle_light(lights[i], objects[lights[i].object]);
-        Emitter& emitter = emitters[place] = emitter_of(lights[i]);
-        emitter.power = power;
-        emitter.light = i;
+        const LightBounds bounds = bounds_of(i);
+        emitters[place] = {{bounds.lower, bounds.upper}, bounds.axis, bounds.spread, power, bounds.both_sides, i};
     };
     for_each_index(emitters.size(), describe, 1024);
     std::erase_if(emitters, [](const Emitter& emitter) { return emitter.power == 0; });
-    if (emitters.empty()) return {};
-    TreeBuilder builder{lights, std::vector<LightNode>(2 * emitters.size() - 1)};
+    if (emitters.empty()) return {{}, std::vector(powers.size(), none)};
+    TreeBuilder builder{std::vector(powers.size(), none), std::vector<LightNode>(2 * emitters.size() - 1)};
     builder.build(emitters, 0, 1, 0, 0);
-    return std::move(builder.nodes);
+    return {std::move(builder.nodes), std::move(builder.bit_trails)};
 }
 
 }  // namespace tintype

@@ -1,15 +1,20 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
-#include "kernel/records.h"
+#include "kernel/lights/light.h"
 
 namespace tintype {
 
-/// Builds the tree over the lights from `first` on that have any power, measures those that are triangles, and sets
-/// each light's trail: `none` for those left out. Empty if there are none.
-std::vector<kernel::LightNode> build_light_tree(std::span<kernel::LightRecord> lights, std::span<const double> powers,
-                                                uint32_t first, std::span<const kernel::ObjectRecord> objects);
+struct LightTree {
+    std::vector<kernel::LightNode> nodes;  // the root first; empty if no light is in it
+    std::vector<uint32_t> bit_trails;      // by light: `none` for one that is left out
+};
+
+/// Over the lights from `first` on that have any power.
+LightTree build_light_tree(std::span<const double> powers, uint32_t first,
+                           const std::function<kernel::LightBounds(uint32_t)>& bounds_of);
 
 }  // namespace tintype

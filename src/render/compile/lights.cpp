@@ -1,99 +1,71 @@
 #include "render/compile/lights.h"
 
 #include <algorithm>
+#include <numeric>
 
-#include "kernel/lights/area.h"
 #include "render/compile/cumulative.h"
+#include "render/compile/emitters.h"
 #include "render/compile/light_tree.h"
-#include "render/parallel.h"
-#include "scene/measure.h"
+#include "scene/geometry/measure.h"
 
 namespace tintype {
 namespace {
 
 using namespace kernel;
-using Kind = LightRecord::Kind;
 
 float cone_height(float half_angle) { return 2 * square(std::sin(half_angle / 2)); }
-
-/// The lights so far, each with the luminous power that decides its chance.
-struct LightList {
-    std::vector<LightRecord> records;
-    std::vector<double> powers;
-
-    void add(const LightRecord& record, double power) {
-        records.push_back(record);
-        powers.push_back(power);
-    }
-};
 
 void add_sun(LightList& list, const SunLight& sun) {
     // A disk too small for a float direction to resolve has no size.
     const float angle = sun.angular_radius < 1e-4f ? 0 : std::min(sun.angular_radius, pi / 2);
-    list.add({.kind = Kind::sun,
-              .a = glm::normalize(sun.to_sun),
-              .b = {cone_height(angle), 0, 0},
-              .power = angle == 0 ? sun.irradiance : sun.irradiance / (pi * square(std::sin(angle)))},
-             luminance(sun.irradiance));
+    // The irradiance is less than that total by the mean cosine over the disk.
+    const float height = cone_height(angle);
+    list.add(Sun{glm::normalize(sun.to_sun), height, sun.irradiance / (1 - height / 2)}, luminance(sun.irradiance));
 }
 
-void add_point_light(LightList& list, const PointLight& light, glm::dvec3 origin) {
+void add_point_light(LightList& list, std::vector<glm::mat3>& warps, const PointLight& light, glm::dvec3 origin) {
     const SpotCone cone = light.cone.value_or(SpotCone{.inner_angle = pi, .outer_angle = pi});
-    list.add({.kind = light.cone ? Kind::spot : Kind::point,
-              .falloff = cone.falloff,
-              .a = light.position - origin,
-              .b = glm::normalize(cone.direction),
-              .c = {cone.inner_angle, cone.outer_angle, light.range ? 1 / *light.range : 0},
-              .power = light.intensity},
+    list.add(PointSource{.position = light.position - origin,
+                         .intensity = light.intensity,
+                         .inverse_range = light.range ? 1 / *light.range : 0,
+                         .is_spot = light.cone.has_value(),
+                         .falloff = cone.falloff,
+                         .axis = glm::normalize(cone.direction),
+                         .inner_angle = cone.inner_angle,
+                         .outer_angle = cone.outer_angle,
+                         .warp = cone.warp ? add(warps, *cone.warp) : none},
              luminance(light.intensity) * pi * (cone_height(cone.inner_angle) + cone_height(cone.outer_angle)));
 }
 
-LightRecord make_area_light(const SceneView& scene, uint32_t object_index, const Primitive& primitive) {
-    const ObjectRecord& object = scene.objects[object_index];
-    const MaterialRecord& material = scene.materials[object.material];
-    const auto place = [&](vec3 p) { return object.instanced ? object.to_world * p + object.translation : p; };
-    LightRecord light{.kind = (primitive.flags & Primitive::sphere) != 0 ? Kind::sphere : Kind::triangle,
-                      .both_sides = material.emits_both_sides,
-                      .varies = material.emission.texture != none || material.opacity.texture != none,
-                      .object = object_index,
-                      .triangle = primitive.index,
-                      .a = place(primitive.a),
-                      .b = place(primitive.b),
-                      .c = place(primitive.c),
-                      .power = vec3(0)};
-    const uint32_t probes = light.varies ? 32 : 1;
-    for (uint32_t i = 0; i < probes; ++i) {
-        const vec2 u = vec2(static_cast<float>(i) / probes, unit_float(reverse_bits(i))) + 0.5f / probes;
-        light.power +=
-            eval_emitter(scene, light.kind == Kind::sphere
-                                    ? texture_point_on_sphere(object, sample_cone(2, u))
-                                    : texture_point_on_triangle(scene, object, light.triangle, sample_triangle(u)));
-    }
-    light.power /= probes;
-    return light;
-}
-
-double area_of(const LightRecord& light) {
-    if (light.kind == Kind::sphere) return 4 * pi * square(light.b.x);
-    return glm::length(glm::dvec3(accurate_cross(light.b - light.a, light.c - light.a))) / 2;
-}
-
-void add_emissive_object(LightList& list, const SceneView& scene, uint32_t object, Range primitives) {
-    const size_t first = list.records.size();
-    list.records.resize(first + primitives.count);
-    list.powers.resize(first + primitives.count);
-    const std::span<LightRecord> lights = std::span(list.records).subspan(first);
-    for_each_index(
-        lights.size(),
-        [&](size_t i) { lights[i] = make_area_light(scene, object, scene.primitives[primitives.first + i]); }, 256);
-    // A few probes can miss a small bright patch, so no part of a textured emitter is ruled out.
-    double mean = 0;
-    for (const LightRecord& light : lights) mean += luminance(light.power) / static_cast<double>(lights.size());
-    const auto weigh = [&](size_t i) {
-        const double radiance = std::fmax(luminance(lights[i].power), 0.02 * mean);
-        list.powers[first + i] = radiance * pi * area_of(lights[i]) * (lights[i].both_sides ? 2 : 1);
+/// Tells each emissive object where its lights are.
+void add_emitters(LightList& list, SharedEmitters& shared, const Scene& scene, const SceneView& view,
+                  GeometryData& geometry) {
+    const auto is_instance = [&](uint32_t i) { return geometry.objects[i].is(ObjectFlags::instance); };
+    const auto count_of = [&](uint32_t i) -> uint32_t {
+        if (geometry.objects[i].is(ObjectFlags::sphere)) return 1;
+        const MeshId mesh = scene.objects[i].mesh;
+        return (mesh == unit_sphere ? geometry.meshes.back() : geometry.meshes[mesh]).triangle_count;
     };
-    for_each_index(lights.size(), weigh, 1024);
+    std::vector<uint32_t> emitters;
+    size_t of_instances = 0, of_others = 0;
+    for (uint32_t i = 0; i < scene.objects.size(); ++i) {
+        if (!scene.objects[i].visible || !emits(scene.materials[scene.objects[i].material])) continue;
+        emitters.push_back(i);
+        (is_instance(i) ? of_instances : of_others) += count_of(i);
+    }
+    const bool shares = of_instances > max_unshared_lights;
+    size_t count = list.records.size();
+    list.records.reserve(std::min(count + of_others + (shares ? emitters.size() : of_instances), max_sampled_lights));
+
+    for (const uint32_t i : emitters) {
+        const uint32_t triangles = count_of(i);
+        const bool as_one = shares && is_instance(i);
+        const size_t cost = as_one ? 1 + shared.cost_of(i, triangles) : triangles;
+        if (count + cost > max_sampled_lights) continue;
+        count += cost;
+        geometry.objects[i].first_light = static_cast<uint32_t>(list.records.size());
+        as_one ? shared.add_instance(list, i, triangles) : add_emissive_object(list, view, i, triangles);
+    }
 }
 
 /// The weights of the distant lights and, last, of the tree. How much distant light enters a scene is only a guess,
@@ -114,34 +86,30 @@ std::vector<double> group_weights(std::span<const double> irradiances, double lo
 }  // namespace
 
 LightData compile_lights(const Scene& scene, SceneData& data, EnvironmentData environment) {
-    LightData lights{.sun_count = static_cast<uint32_t>(scene.suns.size()), .environment = std::move(environment)};
+    LightData lights{.environment = std::move(environment)};
     LightList list;
     for (const SunLight& sun : scene.suns) add_sun(list, sun);
     if (scene.environment) {
         lights.environment_to_world = scene.environment->to_world;
         lights.environment_strength = scene.environment->strength;
-        lights.environment_light = static_cast<uint32_t>(list.records.size());
-        list.add({.kind = Kind::environment}, lights.environment.sampled_power * scene.environment->strength);
+        list.add(EnvironmentLight{}, lights.environment.sampled_power * scene.environment->strength);
     }
     lights.distant_count = static_cast<uint32_t>(list.records.size());
 
-    for (const PointLight& light : scene.point_lights) add_point_light(list, light, data.origin);
-    size_t count = list.records.size();
-    for (uint32_t i = 0; i < scene.objects.size(); ++i) {
-        const uint32_t own = data.geometry.object_primitives[i].count;
-        if (!scene.objects[i].visible || !emits(scene.materials[scene.objects[i].material])) continue;
-        if (count + own > max_sampled_lights) continue;
-        data.geometry.objects[i].first_light = static_cast<uint32_t>(count);
-        count += own;
-    }
-    list.records.reserve(count);
+    for (const PointLight& light : scene.point_lights) add_point_light(list, lights.spot_warps, light, data.origin);
     const BorrowedView view(data);
-    for (uint32_t i = 0; i < scene.objects.size(); ++i) {
-        if (data.geometry.objects[i].first_light != none)
-            add_emissive_object(list, *view, i, data.geometry.object_primitives[i]);
-    }
+    SharedEmitters shared(*view, lights);
+    add_emitters(list, shared, scene, *view, data.geometry);
 
-    lights.tree = build_light_tree(list.records, list.powers, lights.distant_count, data.geometry.objects);
+    LightTree tree = build_light_tree(list.powers, lights.distant_count, [&](uint32_t i) {
+        LightBounds bounds{};
+        list.records[i].visit([&](const auto& light) {
+            if constexpr (requires { light.bounds(); }) bounds = light.bounds();
+        });
+        return bounds;
+    });
+    for (size_t i = 0; i < list.records.size(); ++i) list.records[i].bit_trail = tree.bit_trails[i];
+    lights.tree = std::move(tree.nodes);
     const std::vector<double> weights = group_weights(std::span(list.powers).first(lights.distant_count),
                                                       lights.tree.empty() ? 0 : lights.tree[0].power, data.radius);
     std::vector<float> chances(weights.size() + 1);
@@ -151,6 +119,7 @@ LightData compile_lights(const Scene& scene, SceneData& data, EnvironmentData en
         lights.distant_chances = std::move(chances);
     }
     lights.lights = std::move(list.records);
+
     return lights;
 }
 

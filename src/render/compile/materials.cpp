@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "core/error.h"
-#include "kernel/scattering/material.h"
-#include "kernel/scattering/medium.h"
+#include "kernel/materials/features.h"
+#include "kernel/media/medium.h"
 #include "render/compile/albedo_tables.h"
 #include "render/compile/textures.h"
 
@@ -26,18 +26,17 @@ std::optional<kernel::Microfacets> constant_facets(const Lobe& lobe) {
 bool may_be_pane(const Lobe& lobe) {
     if (lobe.model.kind != LobeKind::thin_transmission) return false;
     const auto facets = constant_facets(lobe);
-    return !facets || facets->polished();
+    return !facets || facets->specular();
 }
 
 bool may_spread(const Lobe& lobe) {
     const auto facets = constant_facets(lobe);
-    return !kernel::has_facets(lobe.model.kind) || !facets || !facets->polished();
+    const auto can_be_specular = []<class Kind>(std::type_identity<Kind>) { return Kind::can_be_specular; };
+    return !kernel::ask_lobe(lobe.model.kind, can_be_specular) || !facets || !facets->specular();
 }
 
 bool transmits(const Lobe& lobe) {
-    const LobeKind kind = lobe.model.kind;
-    return kind == LobeKind::diffuse_transmission || kind == LobeKind::thin_transmission ||
-           kind == LobeKind::refraction;
+    return kernel::ask_lobe(lobe.model.kind, []<class Kind>(std::type_identity<Kind>) { return Kind::transmits; });
 }
 
 bool is_anisotropic(const Lobe& lobe) { return lobe.roughness_v || !lobe.anisotropy.is_zero(); }
@@ -47,18 +46,10 @@ bool tilts(const Relief& relief) { return relief.normal_map != none || !is_const
 /// A texture is taken to be mid-grey.
 float typical(const Input& input) { return kernel::mean_of(input.factor) * (is_constant(input) ? 1 : 0.4f); }
 
-/// Only the choice of which lobe to sample depends on this.
 float typical_albedo(const Lobe& lobe) {
-    const float color = typical(lobe.color);
-    switch (lobe.model.kind) {
-        case LobeKind::coated_diffuse: return color * (0.4f + 0.5f * std::min(color, 1.0f));
-        case LobeKind::sheen: return 0.2f * color;
-        case LobeKind::refraction: return std::max(color, typical(lobe.transmission));
-        case LobeKind::reflection: break;
-        default: return color;
-    }
-    if (lobe.model.fresnel == Fresnel::dielectric || lobe.model.fresnel == Fresnel::thin_slab) return 0.07f * color;
-    return color * (lobe.model.fresnel == Fresnel::conductor ? 0.8f : std::min(1.0f, typical(lobe.f0) + 0.03f));
+    return kernel::ask_lobe(lobe.model.kind, [&]<class Kind>(std::type_identity<Kind>) {
+        return Kind::typical_albedo(lobe.model, {typical(lobe.color), typical(lobe.transmission), typical(lobe.f0)});
+    });
 }
 
 /// The same for a stack of lobes.
@@ -75,37 +66,44 @@ float typical_albedo(std::span<const Lobe> lobes) {
 
 kernel::LobeRecord compile_lobe(const Lobe& lobe, std::span<const Lobe> below, TextureCompiler& textures,
                                 AlbedoTables& tables) {
-    kernel::LobeRecord record{
-        .header = {.model = lobe.model,
-                   .table = tables.require(lobe.model, constant_facets(lobe), is_anisotropic(lobe)),
-                   .albedo_below = typical_albedo(below),
-                   .tangent_rotation = lobe.tangent_rotation,
-                   .has_roughness_v = lobe.roughness_v.has_value(),
-                   .has_relief = lobe.relief.has_value(),
-                   .is_anisotropic = is_anisotropic(lobe),
-                   .has_film = !lobe.film_weight.is_zero()},
-        .weight = textures.input(lobe.weight),
-        .color = textures.input(lobe.color),
-        .roughness = textures.input(lobe.roughness),
-        .roughness_v = textures.input(lobe.roughness_v.value_or(0)),
-        .anisotropy = textures.input(lobe.anisotropy),
-        .tangent_map = textures.input({1, lobe.tangent_map}),
-        .film_weight = textures.input(lobe.film_weight),
-        .film_thickness = textures.input(lobe.film_thickness),
-        .relief = textures.relief(lobe.relief.value_or(Relief{}))};
-    if (lobe.model.kind != LobeKind::reflection) {
-        record.header.model.fresnel = Fresnel::dielectric;
-        if (lobe.model.kind == LobeKind::refraction) record.first = textures.input(lobe.transmission);
-    } else if (lobe.model.fresnel == Fresnel::conductor) {
-        record.first = textures.input(lobe.eta);
-        record.second = textures.input(lobe.k);
-    } else {
-        record.first = textures.input(lobe.f0);
-    }
-    return record;
+    return {.header = {.model = lobe.model,
+                       .table = tables.require(lobe.model, constant_facets(lobe), is_anisotropic(lobe)),
+                       .albedo_below = typical_albedo(below),
+                       .tangent_rotation = lobe.tangent_rotation,
+                       .has_roughness_v = lobe.roughness_v.has_value(),
+                       .has_relief = lobe.relief.has_value(),
+                       .is_anisotropic = is_anisotropic(lobe),
+                       .has_film = !lobe.film_weight.is_zero()},
+            .weight = textures.input(lobe.weight),
+            .color = textures.input(lobe.color),
+            .transmission = textures.input(lobe.transmission),
+            .f0 = textures.input(lobe.f0),
+            .eta = textures.input(lobe.eta),
+            .k = textures.input(lobe.k),
+            .roughness = textures.input(lobe.roughness),
+            .roughness_v = textures.input(lobe.roughness_v.value_or(0)),
+            .anisotropy = textures.input(lobe.anisotropy),
+            .tangent_map = textures.input({1, lobe.tangent_map}),
+            .film_weight = textures.input(lobe.film_weight),
+            .film_thickness = textures.input(lobe.film_thickness),
+            .relief = textures.relief(lobe.relief.value_or(Relief{}))};
 }
 
 bool disperses(const Lobe& lobe) { return lobe.model.kind == LobeKind::refraction && lobe.model.dispersion > 0; }
+
+/// Without those of the materials that it chooses between, since only the kernel that has everything chooses.
+uint32_t features_of(const Material& material, bool needs_tangents) {
+    using Features = kernel::SurfaceFeatures;
+    uint32_t features = (needs_tangents ? Features::tangents : 0) | (material.choice ? Features::choice : 0);
+    for (const Lobe& lobe : material.lobes) {
+        features |= 1U << static_cast<int>(lobe.model.kind);
+        if (is_anisotropic(lobe)) features |= Features::anisotropy;
+        if (lobe.model.distribution == Distribution::beckmann) features |= Features::beckmann;
+        if (!lobe.film_weight.is_zero()) features |= Features::thin_film;
+        if (disperses(lobe)) features |= Features::dispersion;
+    }
+    return features;
+}
 
 std::vector<kernel::MediumRecord> compile_media(const Scene& scene) {
     if (scene.media.size() > kernel::MediumStack::max_media) {
@@ -138,6 +136,7 @@ void add_material(MaterialData& data, const Material& material, uint32_t flags, 
     for (size_t i = 0; i < lobes.size(); ++i)
         data.lobes.push_back(compile_lobe(lobes[i], lobes.subspan(i + 1), textures, data.albedos));
     const kernel::ReliefRecord relief = textures.relief(material.relief);
+    const bool transparent = (flags & kernel::ObjectFlags::transparent) != 0;
 
     data.materials.push_back({.first_lobe = first_lobe,
                               .lobe_count = static_cast<uint32_t>(lobes.size()),
@@ -152,8 +151,8 @@ void add_material(MaterialData& data, const Material& material, uint32_t flags, 
                               .unlit = material.unlit,
                               .boundary_only = material.boundary_only,
                               .disperses = std::ranges::any_of(lobes, disperses),
-                              .stops_point_lights = material.stops_point_lights,
-                              .veil = (flags & kernel::Primitive::veil) != 0,
+                              .transparent = transparent,
+                              .free_panes = transparent && material.free_panes,
                               .spreads = std::ranges::any_of(lobes, may_spread),
                               .transmits = std::ranges::any_of(lobes, transmits),
                               .choice_amount = textures.value(choice.amount),
@@ -164,18 +163,18 @@ void add_material(MaterialData& data, const Material& material, uint32_t flags, 
 
 }  // namespace
 
-std::vector<uint32_t> primitive_flags_of_materials(const Scene& scene) {
+std::vector<uint32_t> object_flags_of_materials(const Scene& scene) {
     std::vector<uint32_t> all;
     for (const Material& material : scene.materials) {
         uint32_t flags = 0;
         if (material.opacity.texture != none || material.opacity.factor.x < material.opacity_cutoff.value_or(1)) {
-            flags |= kernel::Primitive::cut_out;
+            flags |= kernel::ObjectFlags::cut_out;
         }
-        if (material.sides == Sides::culled) flags |= kernel::Primitive::culled;
+        if (material.sides == Sides::culled) flags |= kernel::ObjectFlags::culled;
         if (material.boundary_only || std::ranges::any_of(material.lobes, may_be_pane))
-            flags |= kernel::Primitive::veil;
+            flags |= kernel::ObjectFlags::transparent;
         if (material.choice)
-            flags |= (all[material.choice->first] | all[material.choice->second]) & kernel::Primitive::veil;
+            flags |= (all[material.choice->first] | all[material.choice->second]) & kernel::ObjectFlags::transparent;
         all.push_back(flags);
     }
     return all;
@@ -194,9 +193,11 @@ std::vector<bool> materials_needing_tangents(const Scene& scene) {
 MaterialData compile_materials(const Scene& scene, const AlbedoTables& earlier) {
     MaterialData data{.media = compile_media(scene)};
     TextureCompiler textures(scene, data);
-    const std::vector<uint32_t> flags = primitive_flags_of_materials(scene);
+    const std::vector<uint32_t> flags = object_flags_of_materials(scene);
 
+    const std::vector<bool> needs_tangents = materials_needing_tangents(scene);
     for (const Material& material : scene.materials) {
+        data.features.push_back(features_of(material, needs_tangents[data.materials.size()]));
         try {
             add_material(data, material, flags[data.materials.size()], textures);
         } catch (const Error& error) {

@@ -9,8 +9,8 @@ namespace tintype {
 /// Materials and media keep their indices. Throws Error beyond the renderer's limits.
 MaterialData compile_materials(const Scene& scene, const AlbedoTables& earlier = {});
 
-/// For each material, the Primitive flags that tell a tracer how to treat it.
-std::vector<uint32_t> primitive_flags_of_materials(const Scene& scene);
+/// For each material, the ObjectFlags that tell a tracer how to treat it.
+std::vector<uint32_t> object_flags_of_materials(const Scene& scene);
 
 std::vector<bool> materials_needing_tangents(const Scene& scene);
 

@@ -2,16 +2,14 @@
 
 #include <glm/matrix.hpp>
 
-#include "kernel/scattering/medium.h"
+#include "core/parallel.h"
+#include "kernel/media/medium.h"
 #include "render/compile/materials.h"
-#include "render/parallel.h"
 
 namespace tintype {
-namespace {
 
-using kernel::Primitive;
+using kernel::ObjectFlags;
 
-/// Whether a sphere stays one, to within what a float could show.
 bool is_similarity(const glm::dmat3& linear) {
     const glm::dmat3 gram = glm::transpose(linear) * linear;
     for (int i = 0; i < 3; ++i) {
@@ -22,22 +20,6 @@ bool is_similarity(const glm::dmat3& linear) {
     return true;
 }
 
-template <class Place>
-void fill_triangles(const Mesh& mesh, std::span<Primitive> primitives, uint32_t object, uint32_t flags,
-                    const Place& place) {
-    for_each_index(
-        mesh.triangles.size(),
-        [&](size_t i) {
-            const glm::uvec3 corners = mesh.triangles[i];
-            primitives[i] = {place(mesh.positions[corners.x]), object,
-                             place(mesh.positions[corners.y]), static_cast<uint32_t>(i),
-                             place(mesh.positions[corners.z]), flags};
-        },
-        4096);
-}
-
-}  // namespace
-
 bool is_exact_sphere(const Object& object) {
     return object.mesh == unit_sphere && is_similarity(glm::dmat3(object.to_world));
 }
@@ -46,7 +28,7 @@ ObjectCompiler::ObjectCompiler(const Scene& scene, std::span<const StoredMesh> m
     : scene_(scene),
       meshes_(meshes),
       origin_(origin),
-      material_flags_(primitive_flags_of_materials(scene)),
+      material_flags_(object_flags_of_materials(scene)),
       oriented_(materials_needing_tangents(scene)) {}
 
 const StoredMesh* ObjectCompiler::mesh_of(uint32_t object) const {
@@ -77,9 +59,10 @@ kernel::ObjectRecord ObjectCompiler::record_of(uint32_t object) const {
         .material = placed.material,
         .first_triangle = stored.first_triangle,
         .first_vertex = stored.first_vertex,
+        .first_position = stored.first_position,
+        .flags = flags_of(object),
         .first_light = none,
         .facing = mirrored != placed.inside_out ? -1.0f : 1.0f,
-        .instanced = stored.instanced,
         .has_uvs = stored.has_uvs,
         .has_tangents = stored.has_tangents,
         .inside_out = placed.inside_out,
@@ -87,6 +70,7 @@ kernel::ObjectRecord ObjectCompiler::record_of(uint32_t object) const {
         .to_world = linear,
         .to_local = glm::inverse(linear),
         .translation = glm::dvec3(to_world[3]) - origin_,
+        .radius = static_cast<float>(glm::length(linear[0])),
         .first_color = stored.first_color,
         .first_extra_uv = {stored.first_extra_uv[0], stored.first_extra_uv[1], stored.first_extra_uv[2]}};
     if (placed.media) {
@@ -100,39 +84,45 @@ kernel::ObjectRecord ObjectCompiler::record_of(uint32_t object) const {
 
 uint32_t ObjectCompiler::flags_of(uint32_t object) const {
     const StoredMesh* mesh = mesh_of(object);
-    const uint32_t shape = mesh == nullptr ? Primitive::sphere : mesh->instanced ? Primitive::instance : 0;
+    const uint32_t shape = mesh == nullptr ? ObjectFlags::sphere : mesh->instanced ? ObjectFlags::instance : 0;
     return shape | material_flags_[scene_.objects[object].material];
 }
 
-size_t ObjectCompiler::primitive_count(uint32_t object) const {
+size_t ObjectCompiler::own_position_count(uint32_t object) const {
     const StoredMesh* mesh = mesh_of(object);
-    return mesh == nullptr || mesh->instanced ? 1 : scene_.meshes[scene_.objects[object].mesh].triangles.size();
+    return mesh == nullptr || mesh->instanced ? 0 : mesh->vertex_count;
 }
 
-void ObjectCompiler::fill(uint32_t object, std::span<Primitive> primitives) const {
+void ObjectCompiler::place(uint32_t object, std::span<kernel::Aligned4> positions) const {
+    const Object& placed = scene_.objects[object];
+    const glm::dmat4 to_world = placement_of(placed);
+    const auto place_one = [&](size_t i) {
+        const glm::dvec3 position(to_world * glm::dvec4(scene_.meshes[placed.mesh].positions[i], 1));
+        positions[i] = {glm::vec4(position - origin_, 0)};
+    };
+    for_each_index(positions.size(), place_one, 4096);
+}
+
+Shape ObjectCompiler::shape_of(uint32_t object, uint32_t first_position, const kernel::Aligned4* positions) const {
     const Object& placed = scene_.objects[object];
     const StoredMesh* mesh = mesh_of(object);
     const uint32_t flags = flags_of(object);
-    const glm::dmat4 to_world = placement_of(placed);
-    const auto place = [&](glm::dvec3 p) { return glm::dvec3(to_world * glm::dvec4(p, 1)) - origin_; };
-    const glm::vec3 translation = glm::dvec3(to_world[3]) - origin_;
-
-    if (mesh == nullptr) {
-        const glm::vec3 radius(glm::length(glm::dvec3(to_world[0])), 0, 0);
-        primitives[0] = {translation, object, radius, 0, glm::vec3(0), flags};
-    } else if (mesh->instanced) {
-        Bounds bounds;
-        for (int i = 0; i < 8; ++i) bounds.include(place(mesh->bounds.corner(i)));
-        // Rays enter the mesh's space by a rounded matrix.
-        const double slack = 1e-6 * (glm::length(bounds.center()) + glm::length(translation) + bounds.radius());
-        primitives[0] = {bounds.lower - slack, object, bounds.upper + slack, mesh->tree, glm::vec3(0), flags};
-    } else {
-        fill_triangles(scene_.meshes[placed.mesh], primitives, object, flags, place);
+    if (!placed.visible) return {object, flags};
+    if (mesh == nullptr) return {object, flags, record_of(object).sphere()};
+    if (!mesh->instanced) {
+        return {object, flags,
+                TriangleMesh{{positions, mesh->vertex_count},
+                             scene_.meshes[placed.mesh].triangles,
+                             first_position,
+                             mesh->first_triangle}};
     }
-}
-
-void fill_mesh(const Mesh& mesh, std::span<Primitive> primitives) {
-    fill_triangles(mesh, primitives, none, 0, [](glm::vec3 p) { return p; });
+    const glm::dmat4 to_world = placement_of(placed);
+    Bounds bounds;
+    for (int i = 0; i < 8; ++i) bounds.include(glm::dvec3(to_world * glm::dvec4(mesh->bounds.corner(i), 1)) - origin_);
+    // Rays enter the mesh's space by a rounded matrix.
+    const double slack =
+        1e-6 * (glm::length(bounds.center()) + glm::distance(glm::dvec3(to_world[3]), origin_) + bounds.radius());
+    return {object, flags, MeshInstance{mesh->shared, {bounds.lower - slack, bounds.upper + slack}}};
 }
 
 }  // namespace tintype

@@ -4,8 +4,12 @@
 #include <vector>
 
 #include "render/compile/scene_data.h"
+#include "trace/tracer.h"
 
 namespace tintype {
+
+/// Whether a sphere stays one, to within what a float could show.
+bool is_similarity(const glm::dmat3& linear);
 
 /// False for a sphere that is squashed, which becomes a fine mesh.
 bool is_exact_sphere(const Object& object);
@@ -22,9 +26,12 @@ public:
     kernel::ObjectRecord record_of(uint32_t object) const;
     uint32_t flags_of(uint32_t object) const;
 
-    /// On the top level: its triangles in world space, or one sphere or instance.
-    size_t primitive_count(uint32_t object) const;
-    void fill(uint32_t object, std::span<kernel::Primitive> primitives) const;
+    /// Zero unless its triangles are copied into world space. `place` writes those positions.
+    size_t own_position_count(uint32_t object) const;
+    void place(uint32_t object, std::span<kernel::Aligned4> positions) const;
+
+    /// Its own positions, if it has any, are `positions` on the host and from `first_position` on in the SceneView.
+    Shape shape_of(uint32_t object, uint32_t first_position, const kernel::Aligned4* positions) const;
 
 private:
     glm::dmat4 placement_of(const Object& object) const;
@@ -35,8 +42,5 @@ private:
     std::vector<uint32_t> material_flags_;
     std::vector<bool> oriented_;
 };
-
-/// The triangles of a mesh in its own space, for instances to share.
-void fill_mesh(const Mesh& mesh, std::span<kernel::Primitive> primitives);
 
 }  // namespace tintype

@@ -5,11 +5,12 @@
 #include <array>
 #include <map>
 
+#include "kernel/materials/features.h"
 #include "render/compile/environment.h"
 #include "render/compile/geometry.h"
 #include "render/compile/lights.h"
 #include "render/compile/materials.h"
-#include "render/precision.h"
+#include "render/compile/precision.h"
 
 namespace tintype {
 namespace {
@@ -36,8 +37,10 @@ SceneData compile_scene(const Scene& scene) {
     SceneData data{.origin = choose_origin(extent), .radius = extent.radius()};
     tbb::parallel_invoke([&] { data.materials = compile_materials(scene); },
                          [&] { data.geometry = compile_geometry(scene, data.origin, mesh_bounds); });
-    classify_objects(data.geometry.objects, data.materials);
+
     data.lights = compile_lights(scene, data, compile_environment(scene.environment));
+    data.surface_kernels =
+        classify_objects(data.geometry.objects, data.materials, !data.lights.shared_triangles.empty());
     return data;
 }
 
@@ -53,7 +56,8 @@ bool origin_serves(glm::dvec3 origin, const Bounds& extent) {
 }
 
 /// Materials of the same build share a class, and classes are numbered so that similar builds are neighbours.
-void classify_objects(std::span<kernel::ObjectRecord> objects, const MaterialData& materials) {
+uint32_t classify_objects(std::span<kernel::ObjectRecord> objects, const MaterialData& materials,
+                          bool has_instanced_lights) {
     const auto build_of = [&](const kernel::MaterialRecord& material) {
         std::vector<uint32_t> build{material.lobe_count};
         for (const kernel::LobeRecord& lobe :
@@ -67,12 +71,21 @@ void classify_objects(std::span<kernel::ObjectRecord> objects, const MaterialDat
     std::map<std::vector<uint32_t>, uint8_t> classes;
     for (const kernel::MaterialRecord& material : materials.materials) classes[build_of(material)];
     size_t rank = 0;
-    for (auto& entry : classes)
-        entry.second = static_cast<uint8_t>(1 + rank++ * (kernel::shading_classes - 1) / classes.size());
+    for (auto& entry : classes) entry.second = static_cast<uint8_t>(rank++ * kernel::shading_classes / classes.size());
     std::vector<uint8_t> class_of;
     class_of.reserve(materials.materials.size());
     for (const kernel::MaterialRecord& material : materials.materials) class_of.push_back(classes[build_of(material)]);
-    for (kernel::ObjectRecord& object : objects) object.shading_class = class_of[object.material];
+
+    uint32_t in_use = 0;
+    for (kernel::ObjectRecord& object : objects) {
+        const uint32_t needed = materials.features[object.material] |
+                                (has_instanced_lights ? kernel::SurfaceFeatures::instanced_lights : 0);
+        const auto serves = [&](uint32_t features) { return (needed & ~features) == 0; };
+        object.surface_kernel = std::ranges::find_if(kernel::surface_kernels, serves) - kernel::surface_kernels;
+        object.shading_class = class_of[object.material];
+        in_use |= 1U << object.surface_kernel;
+    }
+    return in_use;
 }
 
 void upload_meshes(kernel::SceneView& view, const GeometryData& geometry, const Upload& upload) {
@@ -104,14 +117,15 @@ void upload_environment(kernel::SceneView& view, const EnvironmentData& environm
 void upload_lights(kernel::SceneView& view, const LightData& lights, const Upload& upload) {
     view.lights = put(lights.lights, upload);
     view.light_tree = put(lights.tree, upload);
+    view.shared_triangles = put(lights.shared_triangles, upload);
+    view.shared_trees = put(lights.shared_trees, upload);
+    view.spot_warps = put(lights.spot_warps, upload);
     view.distant_chances = put(lights.distant_chances, upload);
     view.distant_count = lights.distant_count;
-    view.sun_count = lights.sun_count;
     view.tree_chance = lights.tree_chance;
     view.samples_lights = !lights.distant_chances.empty();
     view.environment.to_world = lights.environment_to_world;
     view.environment.strength = lights.environment_strength;
-    view.environment.light = lights.environment_light;
 }
 
 std::span<const std::byte> texel_bytes(const Image& image) {
@@ -125,10 +139,9 @@ std::vector<kernel::TextureStep> steps_reading(const MaterialData& materials, st
 }
 
 BorrowedView::BorrowedView(const SceneData& data)
-    : view_{.nodes = data.geometry.nodes.data(),
-            .primitives = data.geometry.set.primitives.data(),
-            .objects = data.geometry.objects.data(),
-            .primitive_flags = data.geometry.primitive_flags} {
+    : view_{.objects = data.geometry.objects.data(),
+            .positions = data.geometry.positions.data(),
+            .object_flags = data.geometry.object_flags} {
     const Upload borrow = [](std::span<const std::byte> bytes) { return bytes.data(); };
     std::vector<const void*> texels;
     texels.reserve(data.materials.images.size());

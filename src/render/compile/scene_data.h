@@ -6,11 +6,10 @@
 #include <span>
 #include <vector>
 
-#include "kernel/records.h"
-#include "kernel/scattering/albedo_table.h"
-#include "render/bvh/box.h"
+#include "kernel/lights/lights.h"
+#include "kernel/lobes/albedo_table.h"
 #include "render/compile/albedo_tables.h"
-#include "scene/measure.h"
+#include "scene/geometry/measure.h"
 
 namespace tintype {
 
@@ -18,50 +17,31 @@ struct Range {
     uint32_t first = 0, count = 0;
 };
 
-/// Primitives before any tracer has arranged them. An instance's `index` is into `instanced_meshes`.
-struct PrimitiveSet {
-    std::vector<kernel::Primitive> primitives;
-    Range triangles, spheres, instances;  // the top level, in this order from the start
-    std::vector<Range> instanced_meshes;
-
-    Range top_level() const { return {0, instances.first + instances.count}; }
-};
-
 /// Where a mesh's attributes lie among all the scene's.
 struct StoredMesh {
+    uint32_t triangle_count = 0, vertex_count = 0;
     uint32_t first_triangle = 0, first_vertex = 0, first_color = none;
     std::array<uint32_t, max_uv_sets - 1> first_extra_uv{none, none, none};
     bool has_uvs = false, has_tangents = false;
     bool instanced = false;
-    uint32_t tree = none;  // index into PrimitiveSet::instanced_meshes
+    uint32_t first_position = 0, shared = none;  // if it is instanced; the second counts such meshes
     Bounds bounds;
 };
 
-/// What it takes to add to a wide BVH.
-struct WideLayout {
-    Box box;
-    int depth = 0, mesh_depth = 0;     // of the top level, and of the deepest instanced mesh
-    std::vector<uint32_t> mesh_roots;  // in the order of PrimitiveSet::instanced_meshes
-};
-
 struct GeometryData {
-    PrimitiveSet set;
-    std::vector<kernel::WideNode> nodes;  // empty until the wide BVH is built, which also rearranges the primitives
-    WideLayout wide;
     std::vector<StoredMesh> meshes;  // the Scene's, then the one that stands for squashed spheres
     std::vector<kernel::ObjectRecord> objects;
-    std::vector<uint32_t> object_flags;    // of its primitives
-    std::vector<Range> object_places;      // in `set` as first compiled: on the top level or, if hidden, at the end
-    std::vector<Range> object_primitives;  // the same, but for an instance its mesh's triangles
     std::vector<glm::uvec3> triangles;
+    std::vector<kernel::Aligned4> positions;
     std::vector<kernel::Vertex> vertices;
     std::vector<glm::vec4> colors;
     std::vector<glm::vec2> extra_uvs;
-    uint32_t primitive_flags = 0;
+    uint32_t object_flags = 0;  // of all the visible objects together
 };
 
 struct MaterialData {
     std::vector<kernel::MaterialRecord> materials;
+    std::vector<uint32_t> features;  // the SurfaceFeatures that each needs
     std::vector<kernel::LobeRecord> lobes;
     std::vector<kernel::AlbedoTable> albedo_tables;
     AlbedoTables albedos;  // the same, as the next compilation can draw on them
@@ -82,8 +62,11 @@ struct EnvironmentData {
 struct LightData {
     std::vector<kernel::LightRecord> lights;
     std::vector<kernel::LightNode> tree;
+    std::vector<kernel::SharedTriangle> shared_triangles;
+    std::vector<kernel::LightNode> shared_trees;
+    std::vector<glm::mat3> spot_warps;
     std::vector<float> distant_chances;  // empty if no light is worth sampling
-    uint32_t sun_count = 0, distant_count = 0, environment_light = none;
+    uint32_t distant_count = 0;
     float tree_chance = 0;
     EnvironmentData environment;
     glm::mat3 environment_to_world{1};
@@ -97,6 +80,7 @@ struct SceneData {
     MaterialData materials;
     GeometryData geometry;
     LightData lights;
+    uint32_t surface_kernels = 0;  // as in the SceneView
 };
 
 /// Throws Error for a scene beyond the renderer's limits.
@@ -108,13 +92,14 @@ Bounds extent_of(const Scene& scene, const std::vector<Bounds>& mesh_bounds);
 /// Whether a scene that has been edited to `extent` may keep the origin that it had.
 bool origin_serves(glm::dvec3 origin, const Bounds& extent);
 
-/// Gives each object its `shading_class`.
-void classify_objects(std::span<kernel::ObjectRecord> objects, const MaterialData& materials);
+/// Gives each object its `surface_kernel` and `shading_class`, and returns a bit for each kernel in use.
+uint32_t classify_objects(std::span<kernel::ObjectRecord> objects, const MaterialData& materials,
+                          bool has_instanced_lights);
 
 /// Copies bytes to where kernels can read them, aligned to 16, and returns the copy's address.
 using Upload = std::function<const void*(std::span<const std::byte>)>;
 
-// Each fills in its part of `view`. The nodes, primitives and objects, which edits change in place, are in none.
+// Each fills in its part of `view`. The positions and the objects, which edits change in place, are in none.
 
 void upload_meshes(kernel::SceneView& view, const GeometryData& geometry, const Upload& upload);
 void upload_materials(kernel::SceneView& view, const MaterialData& materials,

@@ -30,9 +30,22 @@ uint32_t TextureCompiler::program(TextureId texture) {
         program_start_ = data_.texture_steps.size();
         emit({1, texture}, 0, 0);
         data_.texture_steps.back().last = true;
-        programs_[texture] = static_cast<uint32_t>(program_start_);
+        programs_[texture] = share_last_program();
     }
     return programs_[texture];
+}
+
+/// Returns where it starts, having dropped it if an earlier program is the same.
+uint32_t TextureCompiler::share_last_program() {
+    std::vector<TextureStep>& steps = data_.texture_steps;
+    const auto program = steps.begin() + static_cast<ptrdiff_t>(program_start_);
+    const std::tuple key(program->image, program->uv_transform[2].x, program->uv_transform[2].y);
+    for (auto [entry, end] = by_first_lookup_.equal_range(key); entry != end; ++entry) {
+        if (!std::equal(program, steps.end(), steps.begin() + entry->second)) continue;
+        steps.resize(program_start_);
+        return entry->second;
+    }
+    return by_first_lookup_.emplace(key, program_start_)->second;
 }
 
 kernel::TexturedValue TextureCompiler::value(const Input& input) {
@@ -104,6 +117,7 @@ void TextureCompiler::emit(const Input& input, int depth, int nesting) {
             emit(product->a, depth, nesting + 1);
             emit(product->b, depth + 1, nesting + 1);
             step.kind = TextureStep::Kind::multiply;
+            step.clamps = product->clamped;
         } else {
             const auto& mix = std::get<MixTexture>(texture);
             emit(mix.a, depth, nesting + 1);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <tuple>
 #include <vector>
 
 #include "render/compile/scene_data.h"
@@ -8,8 +10,8 @@ namespace tintype {
 
 inline bool is_constant(const Input& input) { return input.texture == none || input.is_zero(); }
 
-/// Turns the Scene's graphs of textures into the programs that kernel/texture.h runs, each once. Throws Error for a
-/// graph or a material that is too large.
+/// Turns the Scene's graphs of textures into the programs that kernel/materials/texture.h runs, equal ones once. Throws
+/// Error for a graph or a material that is too large.
 class TextureCompiler {
 public:
     TextureCompiler(const Scene& scene, MaterialData& data);
@@ -25,6 +27,7 @@ public:
 
 private:
     uint32_t program(TextureId texture);
+    uint32_t share_last_program();
     void emit(const Input& input, int depth, int nesting);
     kernel::TextureStep image_step(const ImageTexture& texture);
     int16_t add_slot(kernel::TextureSlot slot);
@@ -33,6 +36,7 @@ private:
     const Scene& scene_;
     MaterialData& data_;
     std::vector<uint32_t> programs_, images_;  // by the Scene's indices; `none` until needed
+    std::multimap<std::tuple<uint32_t, float, float>, uint32_t> by_first_lookup_;  // its image, and its offset in uv
     size_t program_start_ = 0, first_slot_ = 0;
 };
 

@@ -1,7 +1,7 @@
 #include "viewer/display/display.h"
 
 #include "viewer/inspection/zoom.h"
-#include "viewer/state/wording.h"
+#include "viewer/workspace/wording.h"
 
 namespace tintype::viewer {
 namespace {
@@ -9,7 +9,7 @@ namespace {
 constexpr int grid_side = 192;
 
 /// While the camera moves, a GPU that also renders has little of each frame to spare.
-PreviewFilter::Reach reach_for(const Film& film, DisplayPath path) {
+PreviewFilter::Reach reach_for(const FilmStatus& film, DisplayPath path) {
     if (film.quick && film.progress.samples < 4 && path != DisplayPath::cpu) return PreviewFilter::Reach::sparse;
     return film.progress.samples < 8 && film.divisor < 4 ? PreviewFilter::Reach::far : PreviewFilter::Reach::near;
 }
@@ -17,17 +17,17 @@ PreviewFilter::Reach reach_for(const Film& film, DisplayPath path) {
 }  // namespace
 
 Display::Display(Inspector& inspector)
-    : inspector_(inspector), shown_(inspector.shown), transfer_(inspector.session.device()) {}
+    : inspector_(inspector), shown_(inspector.shown), transfer_(inspector.workspace.device()) {}
 
 bool Display::wants_fetch() const {
-    const Film& film = inspector_.session.status().film;
+    const FilmStatus& film = inspector_.workspace.status().film;
     if (!film.has_picture()) return false;
     const Attempt wanted = attempt_for(film);
     return wanted.view != attempted_.view || wanted.catching_up != attempted_.catching_up ||
            (wanted.guides && !attempted_.guides);
 }
 
-std::optional<Progress> Display::fetch(const Renderer& renderer, const Film& film) {
+std::optional<Progress> Display::fetch(const Renderer& renderer, const FilmStatus& film) {
     attempted_ = attempt_for(film);
     std::vector<LayerTarget> targets{{facts_of(attempted_.view).layer, &layer_}};
     // The guides have no noise to speak of: more samples only smooth their edges.
@@ -71,13 +71,13 @@ void Display::prepare() {
         inspector_.state.preview_filter = inspector_.state.denoise = false;
         inspector_.comparison.clear();
         shown_ = {.film = shown_.film, .view = shown_.view};
-        inspector_.session.report_error(message_of(error));
+        inspector_.workspace.report_error(message_of(error));
     }
 }
 
 void Display::draw() {
     if (layer_.empty()) return;
-    const ViewerState& viewer = inspector_.session.state;
+    const ViewerState& viewer = inspector_.workspace.state;
     const Rect area = image_area(viewer);
     Placement render{.place = magnify(letterbox(shown_.film.full_size, area), viewer.zoom),
                      .within = area,
@@ -95,20 +95,20 @@ void Display::draw() {
     quad_.draw(picture_on_show(), coloring, render, viewer.window);
 }
 
-Display::Attempt Display::attempt_for(const Film& film) const {
+Display::Attempt Display::attempt_for(const FilmStatus& film) const {
     return {.view = inspector_.state.view,
             .guides = filter_strength_for(film) > 0,
             .catching_up = film.progress.catching_up};
 }
 
 /// Whoever looks closely, compares, or has let the render stop gets the samples as they are.
-float Display::filter_strength_for(const Film& film) const {
+float Display::filter_strength_for(const FilmStatus& film) const {
     const InspectionState& state = inspector_.state;
-    const Session& session = inspector_.session;
+    const Workspace& workspace = inspector_.workspace;
     if (!state.preview_filter || state.view != View::picture || !can_filter(film.full_size)) return 0;
     if (film.is_preview()) return filter_strength(film.progress.samples, std::nullopt);
-    if (is_zoomed(session.state) || state.compare != CompareMode::off) return 0;
-    if (session.status().activity != Activity::rendering) return 0;
+    if (is_zoomed(workspace.state) || state.compare != CompareMode::off) return 0;
+    if (workspace.status().activity != Activity::rendering) return 0;
     return filter_strength(film.progress.region_samples, film.noise);
 }
 
@@ -133,19 +133,19 @@ void Display::prepare_denoised() {
 }
 
 void Display::prepare_filter() {
-    const Film& film = shown_.film;
+    const FilmStatus& film = shown_.film;
     const bool possible = filter_ && guided_film_ == film.serial && shown_.view == View::picture && !shown_.denoised &&
                           shown_.compare != CompareMode::error;
     shown_.filter_strength = possible ? filter_strength_for(film) : 0;
     if (shown_.filter_strength == 0 || shown_.filter_strength == filtered_by_) return;
     filter_->run(layer_, {.strength = shown_.filter_strength,
-                          .exposure = inspector_.session.state.look.exposure,
+                          .exposure = inspector_.workspace.state.look.exposure,
                           .reach = reach_for(film, path())});
     filtered_by_ = shown_.filter_strength;
 }
 
 void Display::prepare_coloring() {
-    const ViewerState& viewer = inspector_.session.state;
+    const ViewerState& viewer = inspector_.workspace.state;
     const bool wants_histogram = viewer.panel_visible && viewer.tab == Tab::inspect;
     if (grid_.pixels.empty() && (wants_histogram || fits_its_range(shown_.view))) grid_ = layer_.read_grid(grid_side);
 
@@ -157,7 +157,7 @@ void Display::prepare_coloring() {
 }
 
 void Display::prepare_close_up() {
-    const ViewerState& viewer = inspector_.session.state;
+    const ViewerState& viewer = inspector_.workspace.state;
     const bool has_room = magnification(viewer) >= 0.9 * values_magnification * viewer.window.content_scale;
     shown_.close_up_place = has_room && layer_.size() == viewer.resolution ? visible_pixels(viewer) : Rect{};
     if (shown_.close_up_place.size.x == 0) return;
@@ -171,7 +171,7 @@ const FloatTexture& Display::picture_on_show() const {
 
 /// One of another shape keeps it, in the middle of the render's place.
 void Display::draw_reference(const Placement& render, const Rect& within) {
-    const ViewerState& viewer = inspector_.session.state;
+    const ViewerState& viewer = inspector_.workspace.state;
     const bool same_size = reference_.size() == shown_.film.full_size;
     quad_.draw(reference_, {.look = uploaded_reference_->picture.linear ? viewer.look : plain_look},
                {.place = same_size ? render.place : letterbox(reference_.size(), render.place), .within = within},

@@ -18,9 +18,9 @@ public:
 
     /// Returns the progress that is now on show, or nothing, leaving the last picture in place, unless the renderer has
     /// a whole pass of the film. Throws Error.
-    std::optional<Progress> fetch(const Renderer& renderer, const Film& film);
+    std::optional<Progress> fetch(const Renderer& renderer, const FilmStatus& film);
 
-    /// Filters, uploads and reads back whatever has changed. Reports failures to the session.
+    /// Filters, uploads and reads back whatever has changed. Reports failures to the workspace.
     void prepare();
 
     void draw();
@@ -36,8 +36,8 @@ private:
         bool catching_up = false;
     };
 
-    Attempt attempt_for(const Film& film) const;
-    float filter_strength_for(const Film& film) const;
+    Attempt attempt_for(const FilmStatus& film) const;
+    float filter_strength_for(const FilmStatus& film) const;
 
     void prepare_reference();
     void prepare_denoised();

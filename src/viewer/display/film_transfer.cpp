@@ -1,6 +1,6 @@
 #include "viewer/display/film_transfer.h"
 
-#include "core/platform.h"
+#include "core/platform/process.h"
 #include "core/scope_exit.h"
 
 namespace tintype::viewer {
@@ -21,7 +21,7 @@ std::string_view name_of(DisplayPath path) {
     return "cpu";
 }
 
-FilmTransfer::FilmTransfer(const Device& device) {
+FilmTransfer::FilmTransfer(const DeviceInfo& device) {
     if (!device.cuda_index) return;
     try {
         if (copy_is_forced()) throw Error({.cause = "TINTYPE_DISPLAY=copy is set", .fix = "unset it to use interop"});

@@ -27,7 +27,7 @@ struct LayerTarget {
 class FilmTransfer {
 public:
     /// Takes the best path that works. TINTYPE_DISPLAY=copy in the environment rules out interop.
-    explicit FilmTransfer(const Device& device);
+    explicit FilmTransfer(const DeviceInfo& device);
 
     /// Fills the targets in order, up to the first whose layer the renderer lacks at that size; that one and the rest
     /// keep what they had. Returns the progress that each filled one shows. If interop fails, the copy takes over for

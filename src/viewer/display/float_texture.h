@@ -3,7 +3,7 @@
 #include "image/image.h"
 #include "viewer/display/gl_object.h"
 #include "viewer/display/shader.h"
-#include "viewer/state/layout.h"
+#include "viewer/navigation/layout.h"
 
 namespace tintype::viewer {
 

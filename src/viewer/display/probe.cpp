@@ -12,7 +12,7 @@ std::string gl_string(GLenum name) {
 
 }  // namespace
 
-DisplaySupport probe_display(const Device& device) {
+DisplaySupport probe_display(const DeviceInfo& device) {
     try {
         const viewer::Window window;
         const viewer::FilmTransfer transfer(device);

@@ -6,12 +6,15 @@
 #include <glm/common.hpp>
 
 #include "core/error.h"
-#include "core/platform.h"
+#include "core/platform/process.h"
 
 namespace tintype::viewer {
 namespace {
 
 constexpr const char* render_instead = "use `tintype render -o image.png`, which needs no display";
+
+/// Wayland does not say that a window is out of sight, but stops asking for its frames.
+constexpr double seconds_until_hidden = 1;
 
 std::string with_glfw_reason(const std::string& cause) {
     const char* reason = nullptr;
@@ -29,6 +32,9 @@ GLFWwindow* create_hidden_window() {
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "Tintype");
     glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "tintype");
+#ifdef GLFW_WAYLAND_APP_ID
+    glfwWindowHintString(GLFW_WAYLAND_APP_ID, "tintype");  // the name of the .desktop file
+#endif
     GLFWwindow* window = glfwCreateWindow(640, 480, "Tintype", nullptr, nullptr);
     if (window != nullptr) return window;
     throw Error({.cause = with_glfw_reason("cannot open an OpenGL 3.3 window"),
@@ -48,6 +54,10 @@ glm::ivec2 work_area() {
 
 Window::Library::Library() {
     if (!has_display()) throw Error({.cause = "there is no display to open a window on", .fix = render_instead});
+#ifdef GLFW_PLATFORM_X11
+    // Left to itself, GLFW would try Wayland's default socket before the display that the user named.
+    if (!environment_variable("WAYLAND_DISPLAY")) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
     if (glfwInit() == GLFW_FALSE) {
         throw Error({.cause = with_glfw_reason("cannot connect to the display"), .fix = render_instead});
     }
@@ -55,10 +65,11 @@ Window::Library::Library() {
 
 Window::Library::~Library() { glfwTerminate(); }
 
-Window::Window() : handle_(create_hidden_window(), glfwDestroyWindow) {
+Window::Window() : handle_(create_hidden_window(), glfwDestroyWindow), frame_callback_(make_frame_callback(handle())) {
     glfwMakeContextCurrent(handle());
     if (gladLoadGL(glfwGetProcAddress) == 0) throw Error({.cause = "cannot load OpenGL", .fix = render_instead});
-    glfwSwapInterval(1);
+    // On Wayland a swap that waits for the display waits for as long as the window is hidden.
+    glfwSwapInterval(frame_callback_ ? 0 : 1);
 }
 
 void Window::show(glm::ivec2 resolution, bool fixed) {
@@ -72,6 +83,11 @@ void Window::show(glm::ivec2 resolution, bool fixed) {
 
 void Window::hide() { glfwHideWindow(handle()); }
 
+void Window::present() {
+    if (frame_callback_) frame_callback_->request();
+    glfwSwapBuffers(handle());
+}
+
 void Window::set_title(const std::string& title) {
     if (title == title_) return;
     title_ = title;
@@ -83,6 +99,7 @@ WindowMetrics Window::metrics() const {
     glfwGetWindowContentScale(handle(), &metrics.content_scale, nullptr);
     metrics.content_scale = glm::clamp(metrics.content_scale, 0.5f, 8.0f);
     if (glfwGetWindowAttrib(handle(), GLFW_ICONIFIED) == GLFW_TRUE) return metrics;
+    if (frame_callback_ && frame_callback_->seconds_waited() > seconds_until_hidden) return metrics;
     // A resize between the two questions would look like a change of density.
     for (glm::ivec2 size_before(-1); size_before != metrics.size;) {
         glfwGetWindowSize(handle(), &size_before.x, &size_before.y);

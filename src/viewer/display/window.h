@@ -3,7 +3,8 @@
 #include <memory>
 #include <string>
 
-#include "viewer/state/layout.h"
+#include "viewer/display/frame_callback.h"
+#include "viewer/navigation/layout.h"
 
 struct GLFWwindow;
 
@@ -20,6 +21,13 @@ public:
     void hide();
     void set_title(const std::string& title);
 
+    /// False while a Wayland compositor has yet to ask for the next frame. An event follows when it does.
+    bool wants_frame() const { return !frame_callback_ || !frame_callback_->seconds_waited(); }
+
+    /// Shows what has been drawn.
+    void present();
+
+    /// A window that the compositor does not show counts as minimised.
     WindowMetrics metrics() const;
     GLFWwindow* handle() const { return handle_.get(); }
 
@@ -33,6 +41,7 @@ private:
 
     Library library_;
     std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> handle_;
+    std::unique_ptr<FrameCallback> frame_callback_;  // null except on Wayland
     std::string title_;
 };
 

@@ -8,19 +8,14 @@
 #include "viewer/editing/editor.h"
 #include "viewer/editing/panels.h"
 #include "viewer/panels/fields.h"
-#include "viewer/state/readouts.h"
-#include "viewer/state/session.h"
+#include "viewer/workspace/workspace.h"
 
 // What a button and a shortcut both do: saving the scene, copying its command, undoing.
 
 namespace tintype::viewer {
 namespace {
 
-namespace fs = std::filesystem;
-
-SavedView view_of(const ViewerState& state) {
-    return {settings_to_save(state), state.look, state.limits, state.bookmarks, state.saving.denoise};
-}
+SavedView view_of(const ViewerState& state) { return {all_settings_to_save(state), state.bookmarks}; }
 
 /// In the Save tab's folder, unless it is the scene's own file of edits or a whole path has been typed.
 fs::path chosen_file(const Editor& editor, const ViewerState& state) {
@@ -33,36 +28,35 @@ fs::path chosen_file(const Editor& editor, const ViewerState& state) {
 /// The options that a scene file has no keys for.
 std::string options_left_out(const SavedView& view) {
     std::string options;
-    if (view.settings.adaptive) options += " --adaptive";
-    if (view.limits.seconds) options += " --time";
-    if (view.limits.noise_percent) options += " --noise";
-    if (view.denoise) options += " --denoise";
+    for (const Setting& setting : all_settings()) {
+        if (setting.key.empty() && setting.get(view.settings) != setting.get({}))
+            options += fmt::format(" {}", setting.option);
+    }
     return options.empty() ? "" : fmt::format(". It cannot hold{}, which Copy command adds", options);
 }
 
 /// Asks before it replaces a file of edits that is not this scene's. The Editor replaces no other kind.
-void save_scene(Session& session, Editor& editor) {
-    const fs::path file = chosen_file(editor, session.state);
-    std::error_code ignored;
-    const bool is_anothers = fs::exists(file, ignored) && !same_file(file, editor.saved_file());
+void save_scene(Workspace& workspace, Editor& editor) {
+    const fs::path file = chosen_file(editor, workspace.state);
+    const bool is_anothers = is_present(file) && !same_file(file, editor.saved_file());
     if (is_anothers && is_edit_file(file) && editor.save_form.to_replace != file) {
         editor.save_form.to_replace = file;
-        return session.tell(fmt::format("{} is there already. Save again to replace it", printable(file.string())));
+        return workspace.tell(fmt::format("{} is there already. Save again to replace it", printable(file.string())));
     }
     editor.save_form.to_replace.clear();
     try {
-        editor.save(file, view_of(session.state));
-        session.tell(fmt::format("Saved {}{}", printable(file.string()), options_left_out(view_of(session.state))));
+        editor.save(file, view_of(workspace.state));
+        workspace.tell(fmt::format("Saved {}{}", printable(file.string()), options_left_out(view_of(workspace.state))));
         print_line(fmt::format("Saved {}", printable(file.string())));
     } catch (const Error& error) {
-        session.report_error(error.what());
+        workspace.report_error(error.what());
     }
 }
 
-void copy_command(Session& session, const Editor& editor) {
-    const RenderCommand command = editor.command(view_of(session.state));
+void copy_command(Workspace& workspace, const Editor& editor) {
+    const RenderCommand command = editor.command(view_of(workspace.state));
     ImGui::SetClipboardText(command.text.c_str());
-    session.tell(command.caveat.empty() ? "Copied the render command" : "Copied the command. " + command.caveat);
+    workspace.tell(command.caveat.empty() ? "Copied the render command" : "Copied the command. " + command.caveat);
 }
 
 void toggle_selected(Editor& editor) {
@@ -71,35 +65,35 @@ void toggle_selected(Editor& editor) {
 
 }  // namespace
 
-void draw_scene_export_section(Session& session) {
-    Editor* editor = session.editor();
+void draw_scene_export_section(Workspace& workspace) {
+    Editor* editor = workspace.editor();
     if (editor == nullptr) return;
     heading("SCENE");
     const size_t count = editor->edits().count();
     const std::string parts = count == 0 ? "None" : counted(count, "part");
     readout("Edited", editor->has_unsaved_edits() ? parts + ", not saved" : parts,
             "The objects, materials and lights that differ from the original file");
-    const std::string suggested = printable(chosen_file(*editor, session.state).filename().string());
+    const std::string suggested = printable(chosen_file(*editor, workspace.state).filename().string());
     text_field("Name", editor->save_form.name, suggested.c_str(), "A name in the folder above, or a whole path");
 
     const float width = share_of_row(2);
-    const bool replaces = editor->save_form.to_replace == chosen_file(*editor, session.state);
+    const bool replaces = editor->save_form.to_replace == chosen_file(*editor, workspace.state);
     if (button(replaces ? "Replace it###save" : "Save scene###save",
                "A small TOML file with your edits and this view. It refers to the original, which is never changed "
                "(Ctrl+E)",
                width)) {
-        save_scene(session, *editor);
+        save_scene(workspace, *editor);
     }
     ImGui::SameLine();
     if (button("Copy command", "The tintype render command that gives this picture (Ctrl+C)", width)) {
-        copy_command(session, *editor);
+        copy_command(workspace, *editor);
     }
 }
 
-std::vector<Shortcut> editing_shortcuts(Session& session) {
-    const auto with_editor = [&session](auto act) {
-        return [&session, act] {
-            if (session.editor() != nullptr) std::invoke(act, *session.editor());
+std::vector<Shortcut> editing_shortcuts(Workspace& workspace) {
+    const auto with_editor = [&workspace](auto act) {
+        return [&workspace, act] {
+            if (workspace.editor() != nullptr) std::invoke(act, *workspace.editor());
         };
     };
     constexpr int control = GLFW_MOD_CONTROL;
@@ -109,9 +103,9 @@ std::vector<Shortcut> editing_shortcuts(Session& session) {
         {GLFW_KEY_Z, control | GLFW_MOD_SHIFT, nullptr, "Redo it", with_editor(&Editor::redo), true},
         {GLFW_KEY_DELETE, 0, "Delete", "Hide or show what is selected", with_editor(toggle_selected)},
         {GLFW_KEY_E, control, "Ctrl+E", "Save the edits and the view as a scene",
-         with_editor([&session](Editor& editor) { save_scene(session, editor); })},
+         with_editor([&workspace](Editor& editor) { save_scene(workspace, editor); })},
         {GLFW_KEY_C, control, "Ctrl+C", "Copy the render command",
-         with_editor([&session](Editor& editor) { copy_command(session, editor); })},
+         with_editor([&workspace](Editor& editor) { copy_command(workspace, editor); })},
     };
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "scene/edits.h"
+#include "scene/edit/edits.h"
 
 namespace tintype::viewer {
 

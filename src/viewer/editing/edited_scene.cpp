@@ -7,11 +7,10 @@
 #include "core/files.h"
 #include "import/edit_files.h"
 #include "render/renderer.h"
+#include "scene/scene_digest.h"
 
 namespace tintype::viewer {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// Files of edits come first among the sources, before the base's own.
 void drop_edit_files(std::vector<fs::path>& sources, const fs::path& base) {
@@ -52,11 +51,25 @@ void SharedScene::show(Renderer& renderer, const SceneEdits& edits) {
     renderer.update(scene_, changes_between(*loaded_->parts, before, edits));
 }
 
+void SharedScene::replace_renderer(const SceneEdits& edits) {
+    const std::scoped_lock lock(mutex_);
+    shown_ = edits;
+}
+
+std::string EditedScene::digest() const {
+    std::string digest;
+    use([&](const Scene& scene) { digest = digest_of(scene); });
+    return digest;
+}
+
 Recipe EditedScene::recipe(Recipe loaded) const {
     const EditRecord& record = scene_->loaded();
-    const std::shared_ptr<const Surroundings>& replacement = edits_.environment.replacement;
+    const std::shared_ptr<const LoadedEnvironment>& replacement = edits_.environment.replacement;
     Recipe recipe = loaded;
-    if (edits_ != record.edits) recipe.source.edits = edits_text(edits_);
+    if (edits_ != record.edits) {
+        recipe.source.edits = edits_text(edits_);
+        use([&](const Scene& scene) { recipe.fingerprint.loaded = digest_loaded(scene); });
+    }
     if (record.file.empty() && replacement == record.edits.environment.replacement) return recipe;
 
     std::vector<fs::path> sources = record.sources;
@@ -64,16 +77,23 @@ Recipe EditedScene::recipe(Recipe loaded) const {
     if (!record.file.empty()) {
         const SceneOrigin& base = scene_->origin();
         recipe.source = {.file = base.file.empty() ? std::nullopt : std::optional(base.file),
-                         .import = {base.frame_time, base.variant},
+                         .import = {base.frame_time, base.variant, base.defines},
                          .environment = base.environment,
-                         .edits = edits_.count() > 0 ? edits_text(edits_) : ""};
+                         .edits = edits_.count() > 0 ? edits_text(edits_) : "",
+                         .up_axis = base.up_axis};
         drop_edit_files(sources, base.file);
+        recipe.fingerprint.loaded.views.clear();  // they were those of the file of edits
     }
-    recipe.fingerprint = fingerprint_of(recipe.source, sources, ReadLog());
+    Fingerprint of_files = fingerprint_of_files(recipe.source, sources, ReadLog());
+    of_files.loaded = recipe.fingerprint.loaded;
+    of_files.drawing = recipe.fingerprint.drawing;
+    recipe.fingerprint = std::move(of_files);
 
     // What was loaded stands, since the files may have changed since.
     std::map<fs::path, std::string> known;
     for_each_digest(loaded, [&](const fs::path& file, const std::string& digest) { known[file] = digest; });
+    if (replacement && !replacement->file.empty())
+        known[fs::absolute(replacement->file).lexically_normal()] = replacement->digest;
     for_each_digest(recipe, [&](const fs::path& file, std::string& digest) {
         if (const auto found = known.find(file); found != known.end()) digest = found->second;
     });

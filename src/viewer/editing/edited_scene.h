@@ -5,7 +5,7 @@
 #include <mutex>
 
 #include "checkpoint/recipe.h"
-#include "scene/apply_edits.h"
+#include "scene/edit/apply_edits.h"
 
 namespace tintype {
 class Renderer;
@@ -29,6 +29,9 @@ public:
     /// Brings the one Renderer that was made from the loaded scene up to `edits`, whichever it had before.
     void show(Renderer& renderer, const SceneEdits& edits);
 
+    /// From now on that Renderer is one that was made with `edits`.
+    void replace_renderer(const SceneEdits& edits);
+
 private:
     const SceneOrigin origin_;
     std::shared_ptr<const EditRecord> loaded_;
@@ -46,6 +49,9 @@ public:
 
     /// Later edits reach the picture only once `work` has returned, so it should do no more than make a Renderer.
     void use(const std::function<void(const Scene&)>& work) const { scene_->use(edits_, work); }
+
+    /// Of all that bears on the picture.
+    std::string digest() const;
 
     /// `loaded`, the recipe that the scene was opened with, amended to give this scene. For a file of edits it names
     /// the base, so that saving that file again spoils no render. It may read the scene's files.

@@ -9,26 +9,11 @@
 #include "core/files.h"
 #include "import/edit_files.h"
 #include "import/environment_file.h"
-#include "scene/mesh_ops.h"
-#include "viewer/state/wording.h"
+#include "scene/geometry/mesh_ops.h"
+#include "viewer/workspace/wording.h"
 
 namespace tintype::viewer {
 namespace {
-
-namespace fs = std::filesystem;
-
-RenderHints hints_of(const SavedView& view) {
-    const RenderSettings& settings = view.settings;
-    return {.resolution = settings.resolution,
-            .samples = view.limits.samples,
-            .max_bounces = settings.max_bounces,
-            .filter = settings.filter,
-            .exposure = view.look.exposure,
-            .tone_map = view.look.tone_map,
-            .seed = settings.seed,
-            .sampler = settings.sampler,
-            .transparent = settings.transparent};
-}
 
 /// Names a part whose edit no longer means what it did, if there is one.
 std::string warning_for_reload(const SceneParts& before, const SceneParts& after, const SceneEdits& edits) {
@@ -62,7 +47,7 @@ std::string warning_for_reload(const SceneParts& before, const SceneParts& after
 
 Editor::Editor(Scene scene, std::function<void()> wake)
     : wake_(std::move(wake)),
-      transparent_(scene.hints.transparent.value_or(false)),
+      transparent_(scene.hints->transparent),
       cameras_(scene.cameras),
       watch_(scene, wake_),
       scene_(std::make_shared<SharedScene>(std::move(scene))),
@@ -97,6 +82,11 @@ std::function<void(Renderer&)> Editor::take_update() {
     return [scene = scene_, edits = posted_](Renderer& renderer) { scene->show(renderer, edits); };
 }
 
+std::function<void(Renderer&)> Editor::take_new_renderer() {
+    posted_ = edits();
+    return [scene = scene_, edits = posted_](Renderer&) { scene->replace_renderer(edits); };
+}
+
 void Editor::edit_object(uint32_t object, const ObjectEdit& edit) {
     if (transform_fault(placement_after(parts(), object, edit))) return;
     SceneEdits next = edits();
@@ -128,7 +118,7 @@ void Editor::set_environment(const std::string& choice) {
 }
 
 void Editor::follow_environment_file() {
-    const std::shared_ptr<const Surroundings>& chosen = edits().environment.replacement;
+    const std::shared_ptr<const LoadedEnvironment>& chosen = edits().environment.replacement;
     const fs::path file = chosen && chosen != file_edits_.environment.replacement ? chosen->file : fs::path();
     if (file != environment_file_) {
         environment_file_ = file;
@@ -146,7 +136,8 @@ void Editor::start_reading() {
     reading_.emplace(
         [choice = request_.choice] {
             Warnings warnings;
-            const auto surroundings = std::make_shared<const Surroundings>(load_surroundings(choice, warnings));
+            const auto surroundings =
+                std::make_shared<const LoadedEnvironment>(load_environment_choice(choice, warnings));
             return Reading{surroundings, warnings.empty() ? "" : warnings.lines().front()};
         },
         wake_);
@@ -154,6 +145,7 @@ void Editor::start_reading() {
 
 void Editor::adopt_reading(const Reading& reading) {
     if (request_.stale) {
+        if (request_.stale->digest == reading.surroundings->digest) return;  // it was only touched
         const auto refresh = [&](SceneEdits& state) {
             if (state.environment.replacement == request_.stale) state.environment.replacement = reading.surroundings;
         };
@@ -175,8 +167,8 @@ void Editor::set_environment_up(glm::dvec3 up) {
     history_.rewrite([&](SceneEdits& state) { state.environment.up = tilt; });
 }
 
-const Surroundings& Editor::surroundings() const {
-    const std::shared_ptr<const Surroundings>& replacement = edits().environment.replacement;
+const LoadedEnvironment& Editor::surroundings() const {
+    const std::shared_ptr<const LoadedEnvironment>& replacement = edits().environment.replacement;
     return replacement ? *replacement : *scene_->loaded().own;
 }
 
@@ -199,6 +191,12 @@ void Editor::reset_all() {
     finish_step();
 }
 
+void Editor::restore(SceneEdits edits) {
+    finish_step();
+    change(std::move(edits), "the return to a kept render");
+    finish_step();
+}
+
 void Editor::select_object(std::optional<uint32_t> object) {
     const bool exists = object && *object < parts().objects.size();
     outline.reveal(exists ? std::optional(Part{PartKind::object, *object}) : std::nullopt);
@@ -217,14 +215,13 @@ fs::path Editor::suggested_file(const fs::path& folder) const {
     if (!saved_.file.empty()) return saved_.file;
     const std::string stem = scene_->origin().file.empty() ? "scene" : scene_->origin().file.stem().string();
     std::string name = stem + "-edited.toml";
-    std::error_code ignored;
-    for (int i = 2; fs::exists(folder / name, ignored); ++i) name = fmt::format("{}-edited-{}.toml", stem, i);
+    for (int i = 2; is_present(folder / name); ++i) name = fmt::format("{}-edited-{}.toml", stem, i);
     return folder / name;
 }
 
 void Editor::save(const fs::path& file, const SavedView& view) {
     const EditRecord& loaded = scene_->loaded();
-    EditFile content{scene_->origin(), edits(), {view.settings.camera}, hints_of(view), view.settings.repair_normals};
+    EditFile content{scene_->origin(), edits(), {view.settings.camera}, view.settings};
     content.cameras.front().name = "Saved view";
     content.cameras.insert(content.cameras.end(), view.bookmarks.begin(), view.bookmarks.end());
     for (const Camera& camera : loaded.cameras) {
@@ -248,6 +245,13 @@ RenderCommand Editor::command(const SavedView& view) const {
         if (saved_.edits.environment != EnvironmentEdit{}) scene.origin.environment.reset();
     }
     return render_command(scene, view, unsaved && !original_will_do);
+}
+
+Editor::Comparison Editor::comparison() const {
+    return [shown = snapshot(), edits = edits(), file_edits = file_edits_](const Editor& reloaded) {
+        const SameScene same{edits, carry_over(file_edits, edits, reloaded.file_edits_)};
+        return reloaded.snapshot(same.edits).digest() == shown.digest() ? std::optional(same) : std::nullopt;
+    };
 }
 
 void Editor::take_over(Editor& earlier) {

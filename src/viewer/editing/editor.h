@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -11,14 +10,21 @@
 #include "viewer/editing/outline.h"
 #include "viewer/editing/render_command.h"
 #include "viewer/editing/scene_watch.h"
-#include "viewer/state/background.h"
+#include "viewer/workspace/background.h"
 
 namespace tintype::viewer {
 
 /// What has been typed into the Save tab.
 struct SaveForm {
     std::string name;
-    std::filesystem::path to_replace;  // a file that is there, until the user has confirmed
+    fs::path to_replace;  // a file that is there, until the user has confirmed
+};
+
+/// A scene and its reload give the same picture when they have these edits.
+struct SameScene {
+    SceneEdits earlier_edits, edits;
+
+    bool operator==(const SameScene&) const = default;
 };
 
 /// One loaded scene and the user's edits of it, without any drawing. Make it on any thread, make the Renderer from its
@@ -40,7 +46,11 @@ public:
     /// are queued, only the last need run.
     std::function<void(Renderer&)> take_update();
 
-    EditedScene snapshot() const { return {scene_, edits()}; }
+    /// In place of `take_update`, when the Renderer is replaced by one that was made from the present edits.
+    std::function<void(Renderer&)> take_new_renderer();
+
+    EditedScene snapshot() const { return snapshot(edits()); }
+    EditedScene snapshot(SceneEdits edits) const { return {scene_, std::move(edits)}; }
 
     // Editing. Changes to one part join into one step of the history until `finish_step`.
 
@@ -68,11 +78,14 @@ public:
     void set_environment_up(glm::dvec3 up);
 
     /// What lights the scene from afar, before it is turned or dimmed. It may lack its image.
-    const Surroundings& surroundings() const;
+    const LoadedEnvironment& surroundings() const;
 
     /// Hides or shows an object or a light, as one step.
     void toggle_visible(Part part);
     void reset_all();
+
+    /// Goes back to the edits of a kept render, as one step.
+    void restore(SceneEdits edits);
 
     void finish_step() { history_.finish_step(); }
     void undo() { history_.undo(); }
@@ -87,17 +100,21 @@ public:
     bool has_unsaved_edits() const;
 
     /// The file of edits that was last saved or opened, or else a name that is free in `folder`.
-    std::filesystem::path suggested_file(const std::filesystem::path& folder = {}) const;
-    const std::filesystem::path& saved_file() const { return saved_.file; }
+    fs::path suggested_file(const fs::path& folder = {}) const;
+    const fs::path& saved_file() const { return saved_.file; }
 
     /// Writes the edits and the view as a scene that refers to the original. Throws Error.
-    void save(const std::filesystem::path& file, const SavedView& view);
+    void save(const fs::path& file, const SavedView& view);
 
     RenderCommand command(const SavedView& view) const;
 
     // Live reload: when this wants one, load the scene again, make a new Editor and have that take over.
 
     bool wants_reload() { return watch_.take_change(); }
+
+    /// Finds, on any thread, whether a new Editor would show the present picture once it has taken over.
+    using Comparison = std::function<std::optional<SameScene>(const Editor& reloaded)>;
+    Comparison comparison() const;
 
     /// Carries on the edits, history and selection of `earlier`, laid over any that the scene's file now has. Throws
     /// Error, and leaves `earlier` as it was, if a file that was sound has been found broken. If an edited part has
@@ -113,18 +130,18 @@ public:
 private:
     /// The last state that a file holds.
     struct Saved {
-        std::filesystem::path file;  // empty while that is the original, with no edits
+        fs::path file;  // empty while that is the original, with no edits
         SceneEdits edits;
         std::vector<Camera> cameras;
         bool transparent = false;
     };
     struct Reading {
-        std::shared_ptr<const Surroundings> surroundings;
+        std::shared_ptr<const LoadedEnvironment> surroundings;
         std::string warning;
     };
     struct Request {
         std::string choice;
-        std::shared_ptr<const Surroundings> stale;  // if set, an earlier reading that this is to take the place of
+        std::shared_ptr<const LoadedEnvironment> stale;  // if set, an earlier reading that this is to take the place of
     };
 
     void change(SceneEdits edits, const std::string& description) { history_.change(std::move(edits), description); }
@@ -147,7 +164,7 @@ private:
     Request request_;
     std::optional<Request> next_request_;
     std::optional<Background<Reading>> reading_;
-    std::filesystem::path environment_file_;  // chosen here, so not among those that `watch_` knows
+    fs::path environment_file_;  // chosen here, so not among those that `watch_` knows
     std::optional<FileWatcher> environment_watcher_;
 };
 

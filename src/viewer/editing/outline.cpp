@@ -4,8 +4,8 @@
 #include <sstream>
 
 #include "core/text.h"
-#include "scene/material_edits.h"
-#include "viewer/state/wording.h"
+#include "scene/edit/material_edits.h"
+#include "viewer/workspace/wording.h"
 
 namespace tintype::viewer {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "scene/scene_parts.h"
+#include "scene/edit/scene_parts.h"
 
 namespace tintype::viewer {
 

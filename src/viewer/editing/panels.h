@@ -2,23 +2,23 @@
 
 #include <vector>
 
-#include "viewer/state/input.h"
+#include "viewer/navigation/input.h"
 
-// The editor in the window. These do nothing while the session has no Editor.
+// The editor in the window. These do nothing while the workspace has no Editor.
 
 namespace tintype::viewer {
 
-class Session;
+class Workspace;
 
 /// The outliner, and the properties of what is selected.
-void draw_scene_tab(Session& session);
+void draw_scene_tab(Workspace& workspace);
 
 /// For the Save tab: the edits as a scene file, and the `render` command.
-void draw_scene_export_section(Session& session);
+void draw_scene_export_section(Workspace& workspace);
 
 /// Over the image, while the Scene tab is open.
-void draw_selection(Session& session);
+void draw_selection(Workspace& workspace);
 
-std::vector<Shortcut> editing_shortcuts(Session& session);
+std::vector<Shortcut> editing_shortcuts(Workspace& workspace);
 
 }  // namespace tintype::viewer

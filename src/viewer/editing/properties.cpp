@@ -7,10 +7,9 @@
 #include <cmath>
 
 #include "core/text.h"
-#include "scene/material_edits.h"
+#include "scene/edit/material_edits.h"
 #include "viewer/panels/fields.h"
-#include "viewer/state/readouts.h"
-#include "viewer/state/viewer_state.h"
+#include "viewer/workspace/viewer_state.h"
 
 namespace tintype::viewer {
 namespace {
@@ -73,7 +72,7 @@ void strength_row(const char* label, std::optional<float>& edited, std::optional
 void draw_surface(MaterialEdit& edit, const MaterialEdit& shown, bool textured) {
     color_row(textured ? "Texture tint" : "Colour", edit.color, shown.color,
               textured ? "Multiplies its colour texture" : "Of the paint, the metal or the glass");
-    fraction_row("Roughness", edit.roughness, shown.roughness, "From polished (0) to dull (1)");
+    fraction_row("Roughness", edit.roughness, shown.roughness, "From smooth (0) to rough (1)");
     fraction_row("Metallic", edit.metallic, shown.metallic, "1 is bare metal, which reflects in its own colour");
     fraction_row("Shine", edit.specular, shown.specular, "The gloss of paint or plastic. 0 is chalk");
     fraction_row("Clear coat", edit.clearcoat, shown.clearcoat, "A layer of varnish on top");
@@ -127,7 +126,7 @@ void draw_placement(Editor& editor, uint32_t object, double reach) {
     if (edit != editor.object_edit(object)) editor.edit_object(object, edit);
 }
 
-std::string name_of(const Surroundings& surroundings, bool replaced) {
+std::string name_of(const LoadedEnvironment& surroundings, bool replaced) {
     if (!replaced) return surroundings.environment ? "The scene's own" : "None";
     if (!surroundings.file.empty()) return printable(surroundings.file.filename().string());
     const std::string& choice = surroundings.choice;
@@ -202,7 +201,7 @@ void draw_light_properties(Editor& editor, uint32_t light, double reach) {
         edit.position = glm::clamp(position, -most_strength, most_strength);
     }
     slider_row(own.size ? "Bearing" : "Aim", edit.azimuth, own.azimuth, {-180, 180}, "%.0f\u00b0",
-               "Round the y axis: 0 is +z and 90 is +x");
+               "About the y axis: 0 is +z and 90 is +x");
     slider_row(own.size ? "Height" : "Tilt", edit.elevation, own.elevation, {-90, 90}, "%.0f\u00b0",
                "90 is straight up, along +y");
     slider_row("Beam width", edit.angle, own.angle, {1, 180}, "%.0f\u00b0", "The full width of its cone");
@@ -212,7 +211,7 @@ void draw_light_properties(Editor& editor, uint32_t light, double reach) {
 }
 
 void draw_environment_properties(Editor& editor, ViewerState& state,
-                                 const std::function<void(const std::filesystem::path&)>& use_file) {
+                                 const std::function<void(const fs::path&)>& use_file) {
     EnvironmentEdit edit = editor.edits().environment;
     if (title("ENVIRONMENT", "Light from all around", edit != EnvironmentEdit{})) edit = {};
     draw_environment_choice(editor, edit);
@@ -221,7 +220,7 @@ void draw_environment_properties(Editor& editor, ViewerState& state,
         ask_for_file(state, "Choose an environment", use_file);
     }
     ImGui::BeginDisabled(!editor.surroundings().environment);
-    slider_field("Rotation", edit.rotation, {-180, 180}, "%.0f\u00b0", "Turns it round the scene");
+    slider_field("Rotation", edit.rotation, {-180, 180}, "%.0f\u00b0", "Turns it around the scene");
     std::optional<float> strength = edit.strength;
     strength_row("Strength", strength, 1.0f, "1 is as it comes");
     edit.strength = *strength;

@@ -13,6 +13,6 @@ void draw_object_properties(Editor& editor, uint32_t object, double reach);
 void draw_material_properties(Editor& editor, uint32_t material);
 void draw_light_properties(Editor& editor, uint32_t light, double reach);
 void draw_environment_properties(Editor& editor, ViewerState& state,
-                                 const std::function<void(const std::filesystem::path&)>& use_file);
+                                 const std::function<void(const fs::path&)>& use_file);
 
 }  // namespace tintype::viewer

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <glm/trigonometric.hpp>
 
+#include "core/files.h"
 #include "core/text.h"
-#include "import/toml/view.h"
 
 namespace tintype::viewer {
 namespace {
@@ -43,13 +43,9 @@ bool same_picture(Camera a, const Camera& b) {
     return a == b;
 }
 
-double vertical_fov(const Camera& camera, glm::ivec2 resolution) {
-    if (camera.fov_axis == FovAxis::vertical) return camera.fov_degrees;
-    return glm::degrees(2 * std::atan(half_extent(camera, static_cast<double>(resolution.x) / resolution.y).y));
-}
-
 /// Returns whether the options give just that camera.
-bool add_camera(CommandLine& command, const std::vector<Camera>& own, const RenderSettings& settings) {
+bool add_camera(CommandLine& command, const NamedScene& scene, const RenderSettings& settings) {
+    const std::vector<Camera>& own = scene.cameras;
     const Camera& camera = settings.camera;
     const auto match = std::ranges::find_if(own, [&](const Camera& other) { return same_picture(other, camera); });
     const std::string index = std::to_string(match - own.begin());
@@ -59,9 +55,9 @@ bool add_camera(CommandLine& command, const std::vector<Camera>& own, const Rend
     }
     command.option("eye", camera.eye);
     command.option("target", camera.target);
-    if (camera.up != glm::dvec3(0, 1, 0)) command.option("up", camera.up);
+    if (camera.up != scene.origin.up_axis.value_or(glm::dvec3(0, 1, 0))) command.option("up", camera.up);
     const bool perspective = camera.projection == Projection::perspective;
-    if (perspective) command.option("fov", vertical_fov(camera, settings.resolution));
+    if (perspective) command.option("fov", vertical_fov_degrees(camera, settings.resolution));
     if (camera.aperture_radius > 0) {
         command.option("aperture", 2 * camera.aperture_radius);
         command.option("focus", camera.focus_distance);
@@ -69,29 +65,20 @@ bool add_camera(CommandLine& command, const std::vector<Camera>& own, const Rend
     return perspective && camera.near_clip == 0 && camera.mirrored == (!own.empty() && own.front().mirrored);
 }
 
-void add_settings(CommandLine& command, const SavedView& view) {
-    const RenderSettings& settings = view.settings;
-    command.option("resolution", fmt::format("{}x{}", settings.resolution.x, settings.resolution.y));
-    command.option("max-bounces", settings.max_bounces ? std::to_string(*settings.max_bounces) : "none");
-    command.option("filter", native::filter_names[static_cast<int>(settings.filter)]);
-    command.option("repair-normals", settings.repair_normals ? "on" : "off");
-    command.option("sampler", native::sampler_names[static_cast<int>(settings.sampler)]);
-    command.option("seed", settings.seed);
-    if (settings.transparent) command.word("--transparent");
-    if (settings.adaptive) command.word("--adaptive");
-    if (view.denoise) command.word("--denoise");
-    command.option("exposure", view.look.exposure);
-    command.option("tonemap", tone_map_names[static_cast<int>(view.look.tone_map)]);
-    command.option("spp", view.limits.samples);
-    command.option("time", view.limits.seconds);
-    command.option("noise", view.limits.noise_percent);
+void add_settings(CommandLine& command, const Settings& settings) {
+    for (const Setting& setting : all_settings()) {
+        if (setting.placeholder.empty()) {
+            if (std::get<bool>(setting.get(settings))) command.word(setting.option);
+        } else if (const std::string text = setting.text(settings); !text.empty()) {
+            command.option(setting.option.substr(2), text);
+        }
+    }
 }
 
 /// Never the scene's own name, which a texture beside it may well have.
 std::string free_output_name() {
     std::string name = "render.png";
-    std::error_code ignored;
-    for (int i = 2; std::filesystem::exists(name, ignored); ++i) name = fmt::format("render-{}.png", i);
+    for (int i = 2; is_present(name); ++i) name = fmt::format("render-{}.png", i);
     return name;
 }
 
@@ -103,9 +90,14 @@ RenderCommand render_command(const NamedScene& scene, const SavedView& view, boo
     if (!origin.file.empty()) command.word(origin.file.string());
     if (!origin.variant.empty()) command.option("variant", origin.variant);
     command.option("frame-time", origin.frame_time);
+    for (const auto& [name, value] : origin.defines) {
+        command.word("-D");
+        command.word(fmt::format("{}={}", name, value));
+    }
     command.option("env", origin.environment);
-    const bool true_camera = add_camera(command, scene.cameras, view.settings);
-    add_settings(command, view);
+    command.option("up-axis", origin.up_axis);
+    const bool true_camera = add_camera(command, scene, view.settings);
+    add_settings(command, view.settings);
     command.word("-o");
     command.word(free_output_name());
 

@@ -1,20 +1,16 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
-#include "viewer/viewer.h"
+#include "scene/scene.h"
 
 namespace tintype::viewer {
 
 /// How a scene is looked at.
 struct SavedView {
-    RenderSettings settings;
-    Look look;
-    StopLimits limits;
+    Settings settings;
     std::vector<Camera> bookmarks;
-    bool denoise = false;
 };
 
 /// A scene as the command line can name it.

@@ -9,8 +9,7 @@
 #include "viewer/editing/properties.h"
 #include "viewer/editing/selection_marks.h"
 #include "viewer/panels/fields.h"
-#include "viewer/state/readouts.h"
-#include "viewer/state/session.h"
+#include "viewer/workspace/workspace.h"
 
 namespace tintype::viewer {
 namespace {
@@ -57,12 +56,14 @@ void draw_eye(ImVec2 centre, bool open, ImU32 color) {
 void draw_row_text(const SceneParts& parts, Part part, ImVec2 at, float width, ImU32 color) {
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const std::string label = label_of(parts, part);
+    want_glyphs(label);
     const ImVec4 clip(at.x, at.y, at.x + width, at.y + ImGui::GetTextLineHeight());
     list.AddText(nullptr, 0, at, color, label.c_str(), nullptr, 0, &clip);
     const float room = width - ImGui::CalcTextSize(label.c_str()).x;
     if (room < 0) tooltip(label);
     if (part.kind != PartKind::object) return;
     const std::string material = label_of(parts, {PartKind::material, parts.objects[part.index].material});
+    want_glyphs(material);
     const float needed = ImGui::CalcTextSize(material.c_str()).x + scaled(4);
     if (material != label && needed + scaled(12) <= room) {
         list.AddText({at.x + width - needed, at.y}, palette::faint, material.c_str());
@@ -158,8 +159,8 @@ void draw_selected(Editor& editor, const ViewerState& state) {
 
 }  // namespace
 
-void draw_scene_tab(Session& session) {
-    Editor* editor = session.editor();
+void draw_scene_tab(Workspace& workspace) {
+    Editor* editor = workspace.editor();
     if (editor == nullptr) return;
     draw_history(*editor);
     if (segmented_field("##page", editor->outline.page, page_names, "What to list. World is the environment")) {
@@ -171,25 +172,24 @@ void draw_scene_tab(Session& session) {
     ImGui::Dummy({0, scaled(1)});
     ImGui::BeginChild("properties", {0, std::max(ImGui::GetContentRegionAvail().y, scaled(120))});
     if (editor->outline.page == PartKind::environment) {
-        draw_environment_properties(*editor, session.state, [&session](const std::filesystem::path& file) {
-            if (session.editor() != nullptr)
-                session.editor()->set_environment(std::filesystem::absolute(file).string());
+        draw_environment_properties(*editor, workspace.state, [&workspace](const fs::path& file) {
+            if (workspace.editor() != nullptr) workspace.editor()->set_environment(fs::absolute(file).string());
         });
     } else {
-        draw_selected(*editor, session.state);
+        draw_selected(*editor, workspace.state);
     }
     ImGui::EndChild();
     if (!ImGui::IsAnyItemActive()) editor->finish_step();
 }
 
-void draw_selection(Session& session) {
-    const Editor* editor = session.editor();
-    const Rect image = image_rect(session.state), area = image_area(session.state);
-    const bool editing = session.state.panel_visible && session.state.tab == Tab::scene;
+void draw_selection(Workspace& workspace) {
+    const Editor* editor = workspace.editor();
+    const Rect image = image_rect(workspace.state), area = image_area(workspace.state);
+    const bool editing = workspace.state.panel_visible && workspace.state.tab == Tab::scene;
     if (!editing || editor == nullptr || !editor->outline.selected || image.size.y <= 0) return;
-    const glm::dvec2 resolution = session.state.resolution;
+    const glm::dvec2 resolution = workspace.state.resolution;
     const SelectionMarks marks = selection_marks(editor->parts(), editor->edits(), *editor->outline.selected,
-                                                 session.state.rig.camera, resolution.x / resolution.y);
+                                                 workspace.state.rig.camera, resolution.x / resolution.y);
     const auto on_screen = [&](glm::dvec2 position) {
         return to_interface(glm::dvec2(image.origin) + position * glm::dvec2(image.size));
     };

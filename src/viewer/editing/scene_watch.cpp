@@ -31,7 +31,7 @@ void SceneWatch::check_against(const SceneWatch& earlier) const {
     for (const auto& [file, fault] : notes_.files) {
         const auto before = earlier.notes_.files.find(file);
         if (fault.empty() || before == earlier.notes_.files.end() || !before->second.empty()) continue;
-        throw LoadError({file.string(), fault, "mend it, or open the scene again to do without"}, notes_);
+        throw LoadError({file.string(), fault, "repair it, or open the scene again to do without"}, notes_);
     }
 }
 

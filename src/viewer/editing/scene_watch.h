@@ -22,7 +22,7 @@ public:
     void overlook_writing();
 
     /// An importer does without a texture that is missing or cannot be decoded. This throws LoadError if that has
-    /// befallen a file since the `earlier` load, because it is more likely half-written than meant to be so.
+    /// happened to a file since the `earlier` load, because it is more likely half-written than meant to be so.
     void check_against(const SceneWatch& earlier) const;
 
     /// Watches the files of the failed load too.
@@ -33,7 +33,7 @@ private:
 
     std::function<void()> wake_;
     LoadNotes notes_;
-    std::set<std::filesystem::path> files_;
+    std::set<fs::path> files_;
     std::optional<FileWatcher> watcher_;
     bool changed_ = false;  // as an earlier watcher found
 };

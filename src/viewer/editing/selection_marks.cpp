@@ -2,7 +2,7 @@
 
 #include <glm/geometric.hpp>
 
-#include "scene/apply_edits.h"
+#include "scene/edit/apply_edits.h"
 #include "scene/environments.h"
 
 namespace tintype::viewer {

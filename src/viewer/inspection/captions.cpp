@@ -24,7 +24,7 @@ std::string layer_in_words(View view, const PixelReading& reading) {
 }
 
 bool shows_reference_at(const Inspector& inspector, glm::ivec2 pixel) {
-    const ViewerState& viewer = inspector.session.state;
+    const ViewerState& viewer = inspector.workspace.state;
     if (inspector.shown.compare == CompareMode::flip) return inspector.state.flipped;
     return inspector.shown.compare == CompareMode::wipe &&
            to_framebuffer(viewer, glm::dvec2(pixel) + 0.5).x > wipe_column(viewer, inspector.state);
@@ -33,7 +33,7 @@ bool shows_reference_at(const Inspector& inspector, glm::ivec2 pixel) {
 }  // namespace
 
 std::vector<Badge> Inspector::badges() const {
-    const ViewerState& viewer = session.state;
+    const ViewerState& viewer = workspace.state;
     std::vector<Badge> all;
     if (shown.view != View::picture) all.push_back({facts_of(shown.view).name, "1 returns to the picture"});
     if (shown.filter_strength > 0) {
@@ -79,7 +79,7 @@ std::optional<glm::vec3> value_on_show(const Inspector& inspector, glm::ivec2 pi
 
     const bool is_reference = shows_reference_at(inspector, pixel);
     if (!is_reference && shown.compare != CompareMode::error) return own;
-    if (!inspector.comparison.sizes_match() || shown.film.full_size != inspector.session.state.resolution) {
+    if (!inspector.comparison.sizes_match() || shown.film.full_size != inspector.workspace.state.resolution) {
         return std::nullopt;
     }
     const Picture& reference = inspector.comparison.reference()->picture;

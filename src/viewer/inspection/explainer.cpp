@@ -3,8 +3,7 @@
 #include <utility>
 
 #include "kernel/math.h"
-#include "viewer/editing/editor.h"
-#include "viewer/state/wording.h"
+#include "viewer/workspace/wording.h"
 
 namespace tintype::viewer {
 namespace {
@@ -24,8 +23,8 @@ double Explanation::share_of_pixel() const {
 void Explainer::explain(glm::ivec2 pixel) {
     dismiss();
     pending_ = pixel;
-    scene_ = session_.state.scene.serial;
-    camera_ = session_.state.rig.camera;
+    scene_ = workspace_.state.scene.serial;
+    camera_ = workspace_.state.rig.camera;
 }
 
 void Explainer::dismiss() {
@@ -37,10 +36,10 @@ void Explainer::dismiss() {
 
 bool Explainer::update() {
     if (!pending_ && !explanation_) return false;
-    const RenderStatus& status = session_.status();
-    const bool overtaken = !same_view(camera_, session_.state.rig.camera) || status.activity == Activity::failed;
-    const bool edited = explanation_ && session_.editor()->edits() != edits_;
-    if (session_.state.scene.serial != scene_ || edited || (pending_ && overtaken)) {
+    const RenderStatus& status = workspace_.status();
+    const bool overtaken = !same_view(camera_, workspace_.state.rig.camera) || status.activity == Activity::failed;
+    const bool edited = explanation_ && workspace_.editor()->edits() != edits_;
+    if (workspace_.state.scene.serial != scene_ || edited || (pending_ && overtaken)) {
         dismiss();
         return true;
     }
@@ -52,17 +51,17 @@ bool Explainer::update() {
         dismiss();  // the scene was replaced, or rendering failed and has said so
     } catch (const std::exception& error) {
         dismiss();
-        session_.report_error(message_of(error));
+        workspace_.report_error(message_of(error));
     }
     return true;
 }
 
 void Explainer::start() {
-    const Film& film = session_.status().film;
+    const FilmStatus& film = workspace_.status().film;
     film_ = film.serial;
     cancelled_ = std::make_shared<std::atomic<bool>>(false);
     replay_ =
-        session_.render().run([pixel = *pending_, size = film.size(), cancelled = cancelled_](Renderer& renderer) {
+        workspace_.render().run([pixel = *pending_, size = film.size(), cancelled = cancelled_](Renderer& renderer) {
             return Replay{.reading = renderer.read_pixel(pixel),
                           .surface = renderer.pick((glm::vec2(pixel) + 0.5f) / glm::vec2(size)),
                           .path = renderer.brightest_path(pixel, [&] { return cancelled->load(); })};
@@ -70,12 +69,12 @@ void Explainer::start() {
 }
 
 void Explainer::finish(Replay replay) {
-    if (session_.render().status().film.serial != film_) return;  // it replayed a later film: ask again
+    if (workspace_.render().status().film.serial != film_) return;  // it replayed a later film: ask again
     const glm::ivec2 pixel = *std::exchange(pending_, std::nullopt);
     if (!replay.reading || !replay.path) return;
 
-    edits_ = session_.editor()->edits();
-    const SceneNames names = names_of(session_.editor()->parts());
+    edits_ = workspace_.editor()->edits();
+    const SceneNames names = names_of(workspace_.editor()->parts());
     explanation_ = {.pixel = pixel, .serial = film_, .reading = *replay.reading, .path = std::move(*replay.path)};
     explanation_->story = tell_story(explanation_->path, names);
     if (!replay.surface) return;

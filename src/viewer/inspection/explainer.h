@@ -3,9 +3,9 @@
 #include <atomic>
 #include <memory>
 
-#include "scene/edits.h"
+#include "scene/edit/edits.h"
 #include "viewer/inspection/path_story.h"
-#include "viewer/state/session.h"
+#include "viewer/workspace/workspace.h"
 
 namespace tintype::viewer {
 
@@ -25,7 +25,7 @@ struct Explanation {
 /// Has the renderer replay a pixel. The answer outlasts camera moves, but no change to the scene.
 class Explainer {
 public:
-    explicit Explainer(Session& session) : session_(session) {}
+    explicit Explainer(Workspace& workspace) : workspace_(workspace) {}
     Explainer(const Explainer&) = delete;
     Explainer& operator=(const Explainer&) = delete;
     ~Explainer() { dismiss(); }
@@ -50,7 +50,7 @@ private:
     void start();
     void finish(Replay replay);
 
-    Session& session_;
+    Workspace& workspace_;
     std::optional<glm::ivec2> pending_;
     uint64_t scene_ = 0, film_ = 0;  // serials
     Camera camera_;                  // that the click was made through

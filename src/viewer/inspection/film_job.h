@@ -3,7 +3,7 @@
 #include <atomic>
 
 #include "viewer/inspection/inspection_state.h"
-#include "viewer/state/session.h"
+#include "viewer/workspace/workspace.h"
 
 namespace tintype::viewer {
 
@@ -15,11 +15,11 @@ public:
     using Cancelled = std::function<bool()>;
     using Work = std::function<std::optional<Result>(const Copy&, const Cancelled&)>;
 
-    FilmJob(Session& session, std::function<Copy(Renderer&)> copy, Work work)
-        : revision_(revision_of(session.status().film)),
-          wake_(session.wake()),
+    FilmJob(Workspace& workspace, std::function<Copy(Renderer&)> copy, Work work)
+        : revision_(revision_of(workspace.status().film)),
+          wake_(workspace.wake()),
           work_(std::move(work)),
-          copy_(session.render().run(std::move(copy), When::after_batch)) {}
+          copy_(workspace.render().run(std::move(copy), When::after_batch)) {}
     FilmJob(const FilmJob&) = delete;
     FilmJob& operator=(const FilmJob&) = delete;
 
@@ -31,7 +31,7 @@ public:
     const Revision& revision() const { return revision_; }
 
     /// Cancels the job if its film has been restarted. Returns whether it has ended. Throws what the copying threw.
-    bool advance(const Film& film) {
+    bool advance(const FilmStatus& film) {
         if (film.serial != revision_.serial) cancel();
         if (working_) return working_->ready();
         if (cancelled_) return true;

@@ -44,24 +44,25 @@ bool can_filter(glm::ivec2 resolution) { return int64_t{resolution.x} * resoluti
 // Gathered before they are asked for, wherever memory allows, so that they are there at once.
 FilmLayers layers_for(const InspectionState& state, glm::ivec2 resolution) {
     const FilmLayer layer = facts_of(state.view).layer;
-    const bool needs_surface = state.denoise || layer == FilmLayer::albedo || layer == FilmLayer::normal ||
-                               layer == FilmLayer::depth || layer == FilmLayer::position;
-    return {.surface = needs_surface || can_filter(resolution),
-            .variance = layer == FilmLayer::variance || can_filter(resolution),
-            .surface_samples = needs_surface ? layer_samples : guide_samples};
+    FilmLayers layers;
+    layers.add(sum_of(layer));
+    if (state.denoise) layers.add(FilmSum::surface);
+    layers.surface_samples = layers.has(FilmSum::surface) ? layer_samples : guide_samples;
+    if (can_filter(resolution)) layers.sums.insert({FilmSum::surface, FilmSum::variance});
+    return layers;
 }
 
 float filter_strength(uint32_t samples, std::optional<double> noise_percent) {
     return static_cast<float>(std::min(fade(samples, 16, 256), noise_percent ? fade(*noise_percent, 20, 4) : 1));
 }
 
-Revision revision_of(const Film& film) {
+Revision revision_of(const FilmStatus& film) {
     const Progress& progress = film.progress;
     return {film.serial, progress.paths, std::max<double>(progress.mean_samples, progress.region_samples)};
 }
 
 bool is_outdated(const std::optional<Revision>& revision, const RenderStatus& status, double growth) {
-    const Film& film = status.film;
+    const FilmStatus& film = status.film;
     if (film.full_samples() == 0 || film.progress.catching_up) return false;
     if (status.activity == Activity::preparing || status.activity == Activity::failed) return false;
     if (!revision || revision->serial != film.serial) return true;

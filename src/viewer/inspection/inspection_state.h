@@ -3,7 +3,7 @@
 #include <array>
 #include <optional>
 
-#include "viewer/state/render_thread.h"
+#include "viewer/render/render_thread.h"
 
 // What the user has chosen to see of the render, as plain data, and what follows from it. None of it changes a sample.
 
@@ -72,7 +72,7 @@ struct Revision {
     double samples = 0;
 };
 
-Revision revision_of(const Film& film);
+Revision revision_of(const FilmStatus& film);
 
 /// Whether to work it out again: for a new film at full size, one with `growth` times the samples, or one that has
 /// stopped with more.

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "viewer/inspection/zoom.h"
-#include "viewer/state/wording.h"
+#include "viewer/workspace/wording.h"
 
 namespace tintype::viewer {
 namespace {
@@ -30,21 +30,21 @@ bool is_near_question(const ViewerState& viewer, const Explainer& explainer, glm
 
 }  // namespace
 
-Inspector::Inspector(Session& inspected) : session(inspected) {
-    session.state.layers = layers_for(state, session.state.resolution);
+Inspector::Inspector(Workspace& inspected) : workspace(inspected) {
+    workspace.state.layers = layers_for(state, workspace.state.resolution);
 }
 
 bool Inspector::update() {
-    ViewerState& viewer = session.state;
+    ViewerState& viewer = workspace.state;
     if (const FilmLayers layers = layers_for(state, viewer.resolution); layers != viewer.layers) {
         viewer.layers = layers;
-        session.wake()();
+        workspace.wake()();
     }
     if (is_zoomed(viewer)) pan_image(viewer, {0, 0});  // the area may have grown
 
     const bool watched = !viewer.window.minimised() &&
                          (state.compare == CompareMode::error || (viewer.panel_visible && viewer.tab == Tab::compare));
-    bool changed = denoiser.update(session, state.denoise);
+    bool changed = denoiser.update(workspace, state.denoise);
     changed |= comparison.update(watched);
     changed |= explainer.update();
     changed |= update_hovered();
@@ -52,13 +52,13 @@ bool Inspector::update() {
 }
 
 std::vector<Shortcut> Inspector::shortcuts() {
-    ViewerState& viewer = session.state;
+    ViewerState& viewer = workspace.state;
     const auto pan = [&viewer](double x, double y) {
         return [&viewer, x, y] { pan_image(viewer, glm::dvec2(x, y) * (image_area(viewer).size.y / 8.0)); };
     };
     const auto flip_or_explain = [this] {
         if (comparison.reference()) return flip(state);
-        session.tell("There is nothing to compare with yet. C pins the render");
+        workspace.tell("There is nothing to compare with yet. C pins the render");
     };
     std::vector<Shortcut> all{
         {0, 0, "Click", "Explain a pixel: its brightest path"},
@@ -90,16 +90,16 @@ void Inspector::dismiss() {
         drag_.reset();
     } else if (explainer.pending() || explainer.explanation()) {
         explainer.dismiss();
-    } else if (is_zoomed(session.state)) {
-        session.state.zoom = {};
+    } else if (is_zoomed(workspace.state)) {
+        workspace.state.zoom = {};
     } else {
         show_view(state, View::picture);
     }
 }
 
 void Inspector::toggle_region() {
-    state.choosing_region = !state.choosing_region && !session.state.region;
-    session.state.region.reset();
+    state.choosing_region = !state.choosing_region && !workspace.state.region;
+    workspace.state.region.reset();
 }
 
 bool Inspector::hover(std::optional<glm::dvec2> cursor) {
@@ -109,7 +109,7 @@ bool Inspector::hover(std::optional<glm::dvec2> cursor) {
 }
 
 bool Inspector::press(const Pointer& pointer) {
-    const ViewerState& viewer = session.state;
+    const ViewerState& viewer = workspace.state;
     const bool left = pointer.button == GLFW_MOUSE_BUTTON_LEFT;
     const glm::dvec2 point = viewer.window.to_pixels(pointer.cursor);
     cursor_ = pointer.cursor;
@@ -128,7 +128,7 @@ bool Inspector::press(const Pointer& pointer) {
 
 void Inspector::drag(const Pointer& pointer) {
     if (!drag_) return;
-    ViewerState& viewer = session.state;
+    ViewerState& viewer = workspace.state;
     const glm::dvec2 point = viewer.window.to_pixels(pointer.cursor);
     if (drag_->gesture == Gesture::pan) pan_image(viewer, point - drag_->last);
     if (const Rect visible = visible_rect(viewer); drag_->gesture == Gesture::wipe && visible.size.x > 0) {
@@ -141,12 +141,12 @@ void Inspector::drag(const Pointer& pointer) {
 
 void Inspector::release(const Pointer& /*pointer*/) {
     if (const std::optional<Rect> region = dragged_region()) {
-        session.state.region = region;
+        workspace.state.region = region;
         state.choosing_region = false;
-        if (session.state.paused) {
-            session.tell("The region takes all samples once you resume");
-        } else if (session.status().activity == Activity::finished) {
-            session.tell("The region takes all samples once you keep going or raise the limit");
+        if (workspace.state.paused) {
+            workspace.tell("The region takes all samples once you resume");
+        } else if (workspace.status().activity == Activity::finished) {
+            workspace.tell("The region takes all samples once you keep going or raise the limit");
         }
     }
     drag_.reset();
@@ -155,14 +155,14 @@ void Inspector::release(const Pointer& /*pointer*/) {
 void Inspector::click(const Pointer& pointer) {
     if (state.choosing_region || cursor_is_on_wipe()) return;
     last_click_ = clock_.seconds();
-    const std::optional<glm::ivec2> pixel = pixel_at(session.state, pointer.cursor);
+    const std::optional<glm::ivec2> pixel = pixel_at(workspace.state, pointer.cursor);
     // Beside the outliner, a click only selects.
-    const bool editing = session.state.panel_visible && session.state.tab == Tab::scene;
+    const bool editing = workspace.state.panel_visible && workspace.state.tab == Tab::scene;
     pixel && !editing ? explainer.explain(*pixel) : explainer.dismiss();
 }
 
 bool Inspector::scroll(const Pointer& pointer, double notches) {
-    ViewerState& viewer = session.state;
+    ViewerState& viewer = workspace.state;
     const bool running_on = clock_.seconds() - last_zoom_ < wheel_run_on_seconds;
     if ((pointer.modifiers & GLFW_MOD_CONTROL) == 0 && !is_zoomed(viewer) && !running_on) return false;
     last_zoom_ = clock_.seconds();
@@ -171,9 +171,9 @@ bool Inspector::scroll(const Pointer& pointer, double notches) {
     return true;
 }
 
-void Inspector::read_hovered(const Renderer& renderer, const Film& film) {
+void Inspector::read_hovered(const Renderer& renderer, const FilmStatus& film) {
     hovered_.reset();
-    if (!pixel_read_ || film.size() != session.state.resolution) return;
+    if (!pixel_read_ || film.size() != workspace.state.resolution) return;
     if (const std::optional<PixelReading> reading = renderer.read_pixel(*pixel_read_)) {
         hovered_ = {*pixel_read_, *reading};
     }
@@ -181,35 +181,36 @@ void Inspector::read_hovered(const Renderer& renderer, const Film& film) {
 
 std::optional<Rect> Inspector::dragged_region() const {
     if (!drag_ || drag_->gesture != Gesture::region || !drag_->moved) return std::nullopt;
-    const Rect pixels = pixels_between(session.state, drag_->start, to_render(session.state, drag_->last + 0.5));
+    const Rect pixels = pixels_between(workspace.state, drag_->start, to_render(workspace.state, drag_->last + 0.5));
     return pixels.size.x > 0 ? std::optional(pixels) : std::nullopt;
 }
 
 bool Inspector::cursor_is_on_wipe() const {
     if (state.compare != CompareMode::wipe || !cursor_) return false;
-    const WindowMetrics& window = session.state.window;
-    return std::abs(window.to_pixels(*cursor_).x - wipe_column(session.state, state)) <=
+    const WindowMetrics& window = workspace.state.window;
+    return std::abs(window.to_pixels(*cursor_).x - wipe_column(workspace.state, state)) <=
            wipe_grip * window.content_scale;
 }
 
 bool Inspector::update_hovered() {
-    const std::optional<glm::ivec2> pixel = cursor_ ? pixel_at(session.state, *cursor_) : std::nullopt;
+    const std::optional<glm::ivec2> pixel = cursor_ ? pixel_at(workspace.state, *cursor_) : std::nullopt;
     if (pixel == std::exchange(pixel_read_, pixel)) return false;
     const bool had_one = std::exchange(hovered_, std::nullopt).has_value();
     // A film that has yet to be shown is read when it is.
-    if (const Film& film = session.status().film;
+    if (const FilmStatus& film = workspace.status().film;
         pixel && film.full_samples() > 0 && film.serial == shown.film.serial) {
         try {
-            session.with_picture([this](const Renderer& renderer, const Film& now) { read_hovered(renderer, now); });
+            workspace.with_picture(
+                [this](const Renderer& renderer, const FilmStatus& now) { read_hovered(renderer, now); });
         } catch (const std::exception& error) {
-            session.report_error(message_of(error));
+            workspace.report_error(message_of(error));
         }
     }
-    return (had_one || hovered_) && session.state.panel_visible;
+    return (had_one || hovered_) && workspace.state.panel_visible;
 }
 
 glm::dvec2 Inspector::zoom_anchor() const {
-    return cursor_ ? session.state.window.to_pixels(*cursor_) + 0.5 : middle_of(image_area(session.state));
+    return cursor_ ? workspace.state.window.to_pixels(*cursor_) + 0.5 : middle_of(image_area(workspace.state));
 }
 
 int wipe_column(const ViewerState& viewer, const InspectionState& state) {

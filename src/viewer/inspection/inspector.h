@@ -4,14 +4,14 @@
 #include "viewer/inspection/explainer.h"
 #include "viewer/inspection/live_comparison.h"
 #include "viewer/inspection/live_denoiser.h"
-#include "viewer/state/input.h"
-#include "viewer/state/readouts.h"
+#include "viewer/navigation/input.h"
+#include "viewer/workspace/readouts.h"
 
 namespace tintype::viewer {
 
 /// What the Display has made of the state for this frame. It lags while the film lacks a layer that is wanted.
 struct OnShow {
-    Film film;
+    FilmStatus film;
     View view = View::picture;
     CompareMode compare = CompareMode::off;
     float filter_strength = 0;
@@ -29,12 +29,12 @@ struct HoveredPixel {
 };
 
 /// Inspection without its window: the state, the input that edits it, and the work that follows from it. For the
-/// Session's thread. Edit `state` freely; `update` makes the rest follow.
+/// Workspace's thread. Edit `state` freely; `update` makes the rest follow.
 class Inspector final : public PointerTool {
 public:
-    explicit Inspector(Session& inspected);
+    explicit Inspector(Workspace& inspected);
 
-    /// Call it after each Session::update. Returns whether to draw a frame.
+    /// Call it after each Workspace::update. Returns whether to draw a frame.
     bool update();
 
     std::vector<Shortcut> shortcuts();
@@ -52,7 +52,7 @@ public:
     bool scroll(const Pointer& pointer, double notches) override;
 
     /// Reads the hovered pixel again, for one who has the film's picture at hand.
-    void read_hovered(const Renderer& renderer, const Film& film);
+    void read_hovered(const Renderer& renderer, const FilmStatus& film);
     const std::optional<HoveredPixel>& hovered() const { return hovered_; }
 
     /// The render's pixels that a drag for a region spans so far.
@@ -67,12 +67,12 @@ public:
     /// The hovered pixel, in a line.
     std::string status_text() const;
 
-    Session& session;
+    Workspace& workspace;
     InspectionState state;
     OnShow shown;
     LiveDenoiser denoiser;
-    LiveComparison comparison{session, state};
-    Explainer explainer{session};
+    LiveComparison comparison{workspace, state};
+    Explainer explainer{workspace};
 
 private:
     enum class Gesture { pan, wipe, region };

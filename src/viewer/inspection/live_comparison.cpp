@@ -6,7 +6,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
-#include "viewer/state/wording.h"
+#include "viewer/workspace/wording.h"
 
 namespace tintype::viewer {
 namespace {
@@ -20,7 +20,7 @@ Picture developed(const Accumulation& accumulation, const Look& look) {
     return picture;
 }
 
-Reference read_reference(const std::filesystem::path& file) {
+Reference read_reference(const fs::path& file) {
     Picture picture = read_picture(file);
     const glm::ivec2 size = picture.image.size;
     if (std::max(size.x, size.y) > max_image_side || picture.image.pixels.size() > max_image_pixels) {
@@ -43,11 +43,10 @@ Reference pin_film(std::future<Capture>& film) {
 }  // namespace
 
 void LiveComparison::ask_for_file() {
-    viewer::ask_for_file(session_.state, "Load a reference image",
-                         [this](const std::filesystem::path& file) { load(file); });
+    viewer::ask_for_file(workspace_.state, "Load a reference image", [this](const fs::path& file) { load(file); });
 }
 
-void LiveComparison::pin() { pinned_ = session_.render().capture(); }
+void LiveComparison::pin() { pinned_ = workspace_.render().capture(); }
 
 void LiveComparison::clear() {
     reference_.reset();
@@ -56,7 +55,7 @@ void LiveComparison::clear() {
 }
 
 void LiveComparison::match_size() {
-    if (reference_) fix_resolution(session_.state, reference_->picture.image.size);
+    if (reference_) fix_resolution(workspace_.state, reference_->picture.image.size);
 }
 
 bool LiveComparison::update(bool watched) {
@@ -64,16 +63,16 @@ bool LiveComparison::update(bool watched) {
         const bool changed = update_reference();
         return update_figures(watched) || changed;
     } catch (const std::exception& error) {
-        session_.report_error(message_of(error));
+        workspace_.report_error(message_of(error));
         return true;
     }
 }
 
 bool LiveComparison::sizes_match() const {
-    return reference_ && reference_->picture.image.size == session_.state.resolution;
+    return reference_ && reference_->picture.image.size == workspace_.state.resolution;
 }
 
-const Figures* LiveComparison::figures_of(const Film& film) const {
+const Figures* LiveComparison::figures_of(const FilmStatus& film) const {
     return figures_ && figures_->serial == film.serial ? &*figures_ : nullptr;
 }
 
@@ -82,51 +81,51 @@ bool LiveComparison::update_reference() {
     if (arrived) {
         reference_ = std::make_shared<const Reference>(std::exchange(loading_, std::nullopt)->take());
         forget_figures();
-        if (loading_a_file_) session_.state.tab = Tab::compare;
+        if (loading_a_file_) workspace_.state.tab = Tab::compare;
         if (loading_a_file_ && state_.compare == CompareMode::off) compare_by(state_, CompareMode::wipe);
-        if (!loading_a_file_) session_.tell(reference_->name + ". X flips between it and the render");
+        if (!loading_a_file_) workspace_.tell(reference_->name + ". X flips between it and the render");
     }
     if (loading_) return false;
     loading_a_file_ = wanted_file_.has_value();
     if (wanted_file_) {
         loading_.emplace([file = *std::exchange(wanted_file_, std::nullopt)] { return read_reference(file); },
-                         session_.wake());
+                         workspace_.wake());
     } else if (is_ready(pinned_)) {
-        loading_.emplace([film = std::move(pinned_)]() mutable { return pin_film(film); }, session_.wake());
+        loading_.emplace([film = std::move(pinned_)]() mutable { return pin_film(film); }, workspace_.wake());
     }
     return arrived;
 }
 
 bool LiveComparison::update_figures(bool watched) {
-    const Look& look = session_.state.look;
+    const Look& look = workspace_.state.look;
     const bool look_changed = look.exposure != measured_look_.exposure || look.tone_map != measured_look_.tone_map;
     if (look_changed && reference_ && !reference_->picture.linear) forget_figures();
     measured_look_ = look;
 
     bool ended = false;
     try {
-        ended = measuring_ && measuring_->advance(session_.status().film);
+        ended = measuring_ && measuring_->advance(workspace_.status().film);
         if (ended) figures_ = measuring_->take();
     } catch (const std::exception&) {
         measuring_.reset();
         throw;
     }
     if (ended) measuring_.reset();
-    if (watched && sizes_match() && !measuring_ && is_outdated(attempted_, session_.status(), growth)) {
+    if (watched && sizes_match() && !measuring_ && is_outdated(attempted_, workspace_.status(), growth)) {
         start_measuring();
     }
     return ended;
 }
 
 void LiveComparison::start_measuring() {
-    attempted_ = revision_of(session_.status().film);
+    attempted_ = revision_of(workspace_.status().film);
     const auto measure = [reference = reference_, look = measured_look_, serial = attempted_->serial](
                              const Accumulation& film, const auto& cancelled) -> std::optional<Figures> {
         const Picture& other = reference->picture;
         if (cancelled() || film.film.size != other.image.size) return std::nullopt;
         return Figures{compare(other.linear ? picture_of(film) : developed(film, look), other), serial, film.samples};
     };
-    measuring_.emplace(session_, [](Renderer& renderer) { return renderer.accumulation(); }, measure);
+    measuring_.emplace(workspace_, [](Renderer& renderer) { return renderer.accumulation(); }, measure);
 }
 
 void LiveComparison::forget_figures() {

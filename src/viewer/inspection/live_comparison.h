@@ -1,9 +1,8 @@
 #pragma once
 
-#include <filesystem>
 #include <memory>
 
-#include "checkpoint/compare.h"
+#include "compare/compare.h"
 #include "viewer/inspection/film_job.h"
 
 namespace tintype::viewer {
@@ -22,10 +21,10 @@ struct Figures {
 /// The reference, and how far the render is from it. Loading, pinning and measuring happen in the background.
 class LiveComparison {
 public:
-    LiveComparison(Session& session, InspectionState& state) : session_(session), state_(state) {}
+    LiveComparison(Workspace& workspace, InspectionState& state) : workspace_(workspace), state_(state) {}
 
     /// The present reference stays until the file has been read, and if it cannot be.
-    void load(const std::filesystem::path& file) { wanted_file_ = file; }
+    void load(const fs::path& file) { wanted_file_ = file; }
     void ask_for_file();
 
     /// Makes the render as it is the reference, once it has a whole pass at full size.
@@ -45,7 +44,7 @@ public:
     bool sizes_match() const;
 
     /// Null unless they are of that very film and the present reference.
-    const Figures* figures_of(const Film& film) const;
+    const Figures* figures_of(const FilmStatus& film) const;
 
 private:
     bool update_reference();
@@ -53,11 +52,11 @@ private:
     void start_measuring();
     void forget_figures();
 
-    Session& session_;
+    Workspace& workspace_;
     InspectionState& state_;
 
     std::shared_ptr<const Reference> reference_;
-    std::optional<std::filesystem::path> wanted_file_;
+    std::optional<fs::path> wanted_file_;
     std::future<Capture> pinned_;
     std::optional<Background<Reference>> loading_;
     bool loading_a_file_ = false;

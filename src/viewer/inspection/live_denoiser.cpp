@@ -2,7 +2,7 @@
 
 #include "core/stopwatch.h"
 #include "denoise/denoiser.h"
-#include "viewer/state/wording.h"
+#include "viewer/workspace/wording.h"
 
 namespace tintype::viewer {
 namespace {
@@ -21,38 +21,38 @@ FloatImage copy_layer(const Renderer& renderer, glm::ivec2 size, FilmLayer layer
 LiveDenoiser::LiveDenoiser() = default;
 LiveDenoiser::~LiveDenoiser() = default;
 
-bool LiveDenoiser::update(Session& session, bool& wanted) {
+bool LiveDenoiser::update(Workspace& workspace, bool& wanted) {
     const bool was_busy = busy();
     bool ended = false;
     try {
         if (job_ && !wanted) job_->cancel();
-        ended = job_ && job_->advance(session.status().film);
+        ended = job_ && job_->advance(workspace.status().film);
         if (ended) finish();
-        if (wanted && !job_ && is_outdated(attempted_, session.status(), growth)) start(session);
+        if (wanted && !job_ && is_outdated(attempted_, workspace.status(), growth)) start(workspace);
     } catch (const std::exception& error) {
         job_.reset();
         attempted_.reset();
         wanted = false;
         failure_ = message_of(error);
-        session.report_error(failure_);
+        workspace.report_error(failure_);
         return true;
     }
     return ended || busy() != was_busy;
 }
 
-std::shared_ptr<const DenoisedPicture> LiveDenoiser::picture_of(const Film& film) const {
+std::shared_ptr<const DenoisedPicture> LiveDenoiser::picture_of(const FilmStatus& film) const {
     return picture_ && picture_->serial == film.serial ? picture_ : nullptr;
 }
 
-void LiveDenoiser::start(Session& session) {
+void LiveDenoiser::start(Workspace& workspace) {
     if (const std::optional<Problem> problem = why_no_denoiser()) throw Error(*problem);
     failure_.clear();
-    const Film film = session.status().film;
+    const FilmStatus film = workspace.status().film;
     const auto copy = [size = film.size()](Renderer& renderer) {
         return Layers{copy_layer(renderer, size, FilmLayer::color), copy_layer(renderer, size, FilmLayer::albedo),
                       copy_layer(renderer, size, FilmLayer::normal), renderer.progress().samples};
     };
-    const DenoiserOptions options{.interactive = true, .cuda_device = session.device().cuda_index.value_or(-1)};
+    const DenoiserOptions options{.interactive = true, .cuda_device = workspace.device().cuda_index.value_or(-1)};
     const auto denoise = [this, options, serial = film.serial](
                              const Layers& layers, const auto& cancelled) -> std::optional<DenoisedPicture> {
         if (layers.color.pixels.empty()) return std::nullopt;
@@ -63,7 +63,7 @@ void LiveDenoiser::start(Session& session) {
         return DenoisedPicture{std::move(*image), serial, layers.samples, stopwatch.seconds(),
                                denoiser_->description()};
     };
-    job_.emplace(session, copy, denoise);
+    job_.emplace(workspace, copy, denoise);
 }
 
 void LiveDenoiser::finish() {

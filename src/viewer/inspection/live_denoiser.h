@@ -26,10 +26,10 @@ public:
     ~LiveDenoiser();
 
     /// Returns whether there is anything new to show. If denoising fails, it says why and clears `wanted`.
-    bool update(Session& session, bool& wanted);
+    bool update(Workspace& workspace, bool& wanted);
 
     /// Null unless there is one of that very film.
-    std::shared_ptr<const DenoisedPicture> picture_of(const Film& film) const;
+    std::shared_ptr<const DenoisedPicture> picture_of(const FilmStatus& film) const;
 
     bool busy() const { return job_ && !job_->cancelled(); }
 
@@ -42,7 +42,7 @@ private:
         uint32_t samples = 0;
     };
 
-    void start(Session& session);
+    void start(Workspace& workspace);
     void finish();
 
     std::unique_ptr<Denoiser> denoiser_;  // only the job's thread touches it while there is one

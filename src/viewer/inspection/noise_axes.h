@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "render/noise_forecast.h"
+#include "session/noise_forecast.h"
 #include "viewer/inspection/color_scale.h"
 
 namespace tintype::viewer {

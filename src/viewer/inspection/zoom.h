@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "viewer/state/viewer_state.h"
+#include "viewer/workspace/viewer_state.h"
 
 // Zooming and panning the image, and going between its pixels and the framebuffer's. Neither restarts the render.
 

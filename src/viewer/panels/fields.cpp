@@ -1,7 +1,6 @@
 #include "viewer/panels/fields.h"
 
 #include <fmt/core.h>
-#include <imgui_stdlib.h>
 
 #include <algorithm>
 #include <array>
@@ -207,7 +206,7 @@ bool color_field(const char* label, glm::vec3& linear, const std::string& tip) {
 
 bool text_field(const char* label, std::string& value, const char* placeholder, const std::string& tip) {
     const Row row(label, tip);
-    return ImGui::InputTextWithHint("##text", placeholder, &value);
+    return text_box("##text", value, placeholder);
 }
 
 }  // namespace tintype::viewer

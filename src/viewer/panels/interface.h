@@ -1,8 +1,8 @@
 #pragma once
 
 #include "viewer/display/window.h"
+#include "viewer/navigation/controls.h"
 #include "viewer/panels/panels.h"
-#include "viewer/state/controls.h"
 
 namespace tintype::viewer {
 
@@ -14,11 +14,14 @@ public:
     Interface& operator=(const Interface&) = delete;
     ~Interface();
 
-    /// Lays out the panels, which may edit the session, and tells `controls` which events they want.
-    void build(const Workspace& workspace, Controls& controls);
+    /// Lays out the panels, which may edit the workspace, and tells `controls` which events they want.
+    void build(const PanelContext& context, Controls& controls);
 
     static void clear_backdrop();
     static void draw();
+
+    /// ImGui spreads a burst of input over several frames.
+    static bool has_unread_input();
 
     /// For a key callback that has replaced ImGui's own.
     static void forward_key(GLFWwindow* window, int key, int scancode, int action, int modifiers);

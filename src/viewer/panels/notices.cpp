@@ -37,14 +37,14 @@ void draw_work(const Rect& area, const Work& work) {
 
 }  // namespace
 
-void draw_notices(const Session& session) {
-    const ViewerState& state = session.state;
+void draw_notices(const Workspace& workspace) {
+    const ViewerState& state = workspace.state;
     const Rect area = image_area(state);
     const bool has_status_bar = area.size != state.window.framebuffer;
-    if (const std::optional<Work> work = session.work(); work && (work->prominent || !has_status_bar)) {
+    if (const std::optional<Work> work = workspace.work(); work && (work->prominent || !has_status_bar)) {
         draw_work(area, *work);
-    } else if (session.status().activity == Activity::failed) {
-        draw_message("failure", area, middle, session.status().failure, "RENDERING STOPPED");
+    } else if (workspace.status().activity == Activity::failed) {
+        draw_message("failure", area, middle, workspace.status().failure, "RENDERING STOPPED");
     }
     if (!state.reload_failure.empty()) {
         draw_message("reload", area, top, state.reload_failure, "NOT RELOADED: THIS IS THE LAST GOOD SCENE");

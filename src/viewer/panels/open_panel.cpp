@@ -1,5 +1,4 @@
 #include <imgui.h>
-#include <imgui_stdlib.h>
 
 #include <algorithm>
 #include <utility>
@@ -16,12 +15,12 @@ void draw_name_field(FileChooser& chooser) {
     ImGui::PushID(chooser.folder.c_str());
     if (!ImGui::IsAnyItemActive() && !ImGui::IsAnyMouseDown()) ImGui::SetKeyboardFocusHere();
     ImGui::SetNextItemWidth(-FLT_MIN);
-    ImGui::InputTextWithHint("##name", "Type part of a name, or a path", &chooser.typed);
+    text_box("##name", chooser.typed, "Type part of a name, or a path");
     ImGui::PopID();
 }
 
 /// Returns the path that was clicked.
-std::optional<std::string> draw_recent(const std::vector<std::filesystem::path>& recent) {
+std::optional<std::string> draw_recent(const std::vector<fs::path>& recent) {
     std::optional<std::string> clicked;
     text("RECENT", palette::faint, Font::caption);
     for (int i = 0; i < std::ssize(recent); ++i) {
@@ -37,7 +36,7 @@ std::optional<std::string> draw_recent(const std::vector<std::filesystem::path>&
 }
 
 /// Returns the name that was clicked.
-std::optional<std::string> draw_entries(const FileChooser& chooser, const std::vector<std::filesystem::path>& recent) {
+std::optional<std::string> draw_entries(const FileChooser& chooser, const std::vector<fs::path>& recent) {
     const float height = std::clamp(ImGui::GetIO().DisplaySize.y - scaled(210), scaled(60), scaled(380));
     std::optional<std::string> clicked;
     ImGui::PushStyleColor(ImGuiCol_FrameBg, palette::panel);
@@ -66,8 +65,8 @@ std::optional<std::string> draw_entries(const FileChooser& chooser, const std::v
 
 }  // namespace
 
-void draw_open_panel(Session& session) {
-    ViewerState& state = session.state;
+void draw_open_panel(Workspace& workspace) {
+    ViewerState& state = workspace.state;
     FileChooser& chooser = state.chooser;
     begin_card({.id = "open", .area = {.size = state.window.framebuffer}, .width = 560, .takes_input = true});
     text(state.question.title, palette::text, Font::strong);
@@ -75,7 +74,7 @@ void draw_open_panel(Session& session) {
     draw_name_field(chooser);
     const bool lists_recent = state.question.offers_recent && chooser.typed.empty() && !chooser.has_moved;
     const std::optional<std::string> clicked =
-        draw_entries(chooser, lists_recent ? session.recent() : std::vector<std::filesystem::path>());
+        draw_entries(chooser, lists_recent ? workspace.recent() : std::vector<fs::path>());
     if (button("Cancel", "Esc", share_of_row(2))) state.overlay = Overlay::none;
     ImGui::SameLine();
     const bool confirmed = button("Open", "Enter", 0, Emphasis::primary) || std::exchange(chooser.confirmed, false);

@@ -2,35 +2,35 @@
 
 #include "viewer/display/display.h"
 #include "viewer/inspection/inspector.h"
-#include "viewer/state/input.h"
-#include "viewer/state/session.h"
+#include "viewer/navigation/input.h"
+#include "viewer/workspace/workspace.h"
 
 // Each is in the file of its name. Panels draw the state and edit it, and keep none of their own.
 
 namespace tintype::viewer {
 
 /// What the panels show.
-struct Workspace {
-    Session& session;
+struct PanelContext {
+    Workspace& workspace;
     Inspector& inspector;
     const Display& display;
 };
 
 /// The column beside the image, which holds these tabs and those of editing/ and inspection/.
-void draw_side_panel(const Workspace& workspace);
+void draw_side_panel(const PanelContext& context);
 
-void draw_render_tab(const Workspace& workspace);
-void draw_view_tab(Session& session);
-void draw_save_tab(Session& session);
+void draw_render_tab(const PanelContext& context);
+void draw_view_tab(Workspace& workspace);
+void draw_save_tab(Workspace& workspace);
 
-void draw_status_bar(const Workspace& workspace);
+void draw_status_bar(const PanelContext& context);
 
 // These float over the image.
 
 void draw_help_panel(ViewerState& state, const std::vector<ShortcutGroup>& groups);
-void draw_open_panel(Session& session);
+void draw_open_panel(Workspace& workspace);
 void draw_warnings_panel(ViewerState& state);
-void draw_unsaved_panel(Session& session);
-void draw_notices(const Session& session);
+void draw_unsaved_panel(Workspace& workspace);
+void draw_notices(const Workspace& workspace);
 
 }  // namespace tintype::viewer

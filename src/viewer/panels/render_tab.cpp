@@ -7,7 +7,7 @@
 #include "viewer/inspection/panels/panels.h"
 #include "viewer/panels/fields.h"
 #include "viewer/panels/panels.h"
-#include "viewer/state/readouts.h"
+#include "viewer/workspace/readouts.h"
 
 namespace tintype::viewer {
 namespace {
@@ -23,7 +23,7 @@ void draw_figure(const std::string& figure, const std::string& caption, const st
     tooltip(tip);
 }
 
-std::string count_caption(const Film& film, const ViewerState& state) {
+std::string count_caption(const FilmStatus& film, const ViewerState& state) {
     if (film.is_preview()) return fmt::format("previewing at 1/{}", film.divisor);
     if (!film.has_picture() && film.progress.paths > 0) {
         return fmt::format("first pass {}%", 100 * film.progress.paths / film.size().x / film.size().y);
@@ -33,11 +33,13 @@ std::string count_caption(const Film& film, const ViewerState& state) {
     return film.progress.samples == 1 ? "sample a pixel" : "samples a pixel";
 }
 
-void draw_progress(Session& session) {
-    ViewerState& state = session.state;
-    const Film& film = session.status().film;
+void draw_progress(Workspace& workspace) {
+    ViewerState& state = workspace.state;
+    const FilmStatus& film = workspace.status().film;
     const float second_column = ImGui::GetCursorPosX() + share_of_row(2) + ImGui::GetStyle().ItemSpacing.x;
-    const uint32_t samples = film.is_preview() ? 0 : state.region ? film.samples_taken() : film.progress.samples;
+    const uint32_t samples = film.is_preview() ? 0
+                             : state.region    ? film.progress.samples_taken()
+                                               : film.progress.samples;
     draw_figure(format_count(samples), count_caption(film, state), "What each pixel has, since the view last changed");
     ImGui::SameLine(second_column);
     draw_figure(film.noise ? format_noise(*film.noise) : "-", state.region ? "noise, whole image" : "noise",
@@ -45,7 +47,11 @@ void draw_progress(Session& session) {
 
     ImGui::Dummy({0, 0});
     const float width = share_of_row(2);
-    if (session.status().activity == Activity::finished) {
+    if (film.closed && state.scene.closed) {
+        const std::string reason = describe(state.scene.closed->reason);
+        if (button("Why no more?", "The reason that this saved render takes no more samples", width))
+            workspace.report_error(reason);
+    } else if (workspace.status().activity == Activity::finished) {
         if (button("Keep going", "Lift the limits, and render on", width)) {
             state.limits = {};
             state.paused = false;
@@ -54,14 +60,39 @@ void draw_progress(Session& session) {
         state.paused = !state.paused;
     }
     ImGui::SameLine();
-    if (button("Save", "An EXR and a PNG, under a new name (Ctrl+S). The Save tab has more")) session.save();
+    if (button("Save", "An EXR and a PNG, under a new name (Ctrl+S). The Save tab has more")) workspace.save();
 }
 
-void draw_limits(const Session& session, StopLimits& limits) {
-    const Film& film = session.status().film;
+void draw_kept_renders(Workspace& workspace) {
+    if (workspace.kept().empty()) return;
+    heading(workspace.kept().size() == 1 ? "KEPT RENDER" : "KEPT RENDERS");
+    const float back_width = scaled(88), save_width = scaled(50), gap = scaled(6);
+    const float left = ImGui::GetCursorPosX(),
+                room = ImGui::GetContentRegionAvail().x - back_width - save_width - 2 * gap;
+    std::optional<uint64_t> to_bring_back, to_save;
+    for (const KeptRender& render : workspace.kept()) {
+        ImGui::PushID(static_cast<int>(render.id()));
+        ImGui::BeginGroup();
+        fitted_text(printable(render.scene.name), palette::text, Font::body, room);
+        ImGui::SetCursorPosY(ImGui::GetCursorPosY() - scaled(5));
+        fitted_text(kept_summary(render), palette::faint, Font::body, room);
+        ImGui::EndGroup();
+        ImGui::SameLine(left + room + gap);
+        const std::string key = &render == &workspace.kept().front() ? " (K)" : "";
+        if (button("Bring back", "Its view, edits and samples" + key, back_width)) to_bring_back = render.id();
+        ImGui::SameLine(0, gap);
+        if (button("Save", "An EXR and a PNG, under a new name", save_width)) to_save = render.id();
+        ImGui::PopID();
+    }
+    if (to_bring_back) workspace.bring_back(*to_bring_back);
+    if (to_save) workspace.save_kept(*to_save);
+}
+
+void draw_limits(const Workspace& workspace, StopLimits& limits) {
+    const FilmStatus& film = workspace.status().film;
     heading("STOP AT");
     // A limit that is switched on starts out ahead of the render.
-    const double samples = std::max(256.0, std::exp2(std::ceil(std::log2(film.samples_taken() + 1.0))));
+    const double samples = std::max(256.0, std::exp2(std::ceil(std::log2(film.progress.samples_taken() + 1.0))));
     optional_count_field("Samples", limits.samples, samples, {1, max_samples_per_pixel},
                          "Stop when every pixel has this many samples");
     optional_field("Seconds", limits.seconds, 60 * std::ceil(film.progress.seconds / 60 + 0.01), {0.1, 1e7}, "%g",
@@ -108,28 +139,29 @@ void draw_display_path(const Display& display) {
     }
 }
 
-void draw_details(const Workspace& workspace) {
+void draw_details(const PanelContext& context) {
     if (!folding_heading("DETAILS", false)) return;
-    const Film& film = workspace.session.status().film;
+    const FilmStatus& film = context.workspace.status().film;
     readout("Speed", format_speed(film.samples_per_second()), "Over all pixels");
     readout("Time", format_duration(film.progress.seconds), "Spent rendering this view");
-    readout("Device", workspace.session.device().name, "Choose another with --device");
-    draw_display_path(workspace.display);
+    readout("Device", context.workspace.device().name, "Choose another with --device");
+    draw_display_path(context.display);
     readout("Rejected", format_count(film.progress.rejected_samples),
             "Samples that were not finite numbers, and were left out");
 }
 
 }  // namespace
 
-void draw_render_tab(const Workspace& workspace) {
-    Session& session = workspace.session;
-    draw_progress(session);
-    draw_noise_plot(session);
-    draw_limits(session, session.state.limits);
+void draw_render_tab(const PanelContext& context) {
+    Workspace& workspace = context.workspace;
+    draw_progress(workspace);
+    draw_noise_plot(workspace);
+    draw_kept_renders(workspace);
+    draw_limits(workspace, workspace.state.limits);
     heading("WHILE IT CONVERGES");
-    draw_display_section(workspace.inspector);
-    draw_settings(session.state);
-    draw_details(workspace);
+    draw_display_section(context.inspector);
+    draw_settings(workspace.state);
+    draw_details(context);
 }
 
 }  // namespace tintype::viewer

@@ -7,32 +7,22 @@
 #include "viewer/editing/panels.h"
 #include "viewer/panels/fields.h"
 #include "viewer/panels/panels.h"
-#include "viewer/state/readouts.h"
 
 namespace tintype::viewer {
 namespace {
 
-struct LayerTitle {
-    FilmLayer layer;
-    const char *name, *tip;
-};
-
-constexpr std::array<LayerTitle, saved_layers.size()> layer_titles{
-    {{FilmLayer::albedo, "Albedo", "The colour of the first surface, without light"},
-     {FilmLayer::normal, "Normal", "The shading normal, in camera space"},
-     {FilmLayer::depth, "Depth", "The distance along the view"},
-     {FilmLayer::position, "Position", "Of the first surface, in camera space"},
-     {FilmLayer::variance, "Variance", "Of one sample, from those taken while this is on"},
-     {FilmLayer::samples, "Samples", "How many each pixel has"}}};
-
 void draw_layers(SaveChoices& choices) {
     ImGui::BeginDisabled(!has_exr(choices.format));
     const float left = ImGui::GetCursorPosX(), column = ImGui::GetContentRegionAvail().x / 3;
-    for (size_t i = 0; i < layer_titles.size(); ++i) {
-        const auto [layer, name, tip] = layer_titles[i];
+    for (size_t i = 0; i < saved_layers().size(); ++i) {
+        const LayerInfo& info = saved_layers()[i];
+        const FilmLayer layer = info.layer;
+        std::string name(info.name);
+        name.front() -= 'a' - 'A';
         if (i % 3 > 0) ImGui::SameLine(left + column * (i % 3));
         bool wanted = choices.layers.contains(layer);
-        if (!checkbox(name, wanted, fmt::format("A layer of the EXR. {}", tip))) continue;
+        if (!checkbox(name.c_str(), wanted, fmt::format("A layer of the EXR. {}", std::string(info.help).c_str())))
+            continue;
         if (choices.layers.erase(layer) == 0) choices.layers.insert(layer);
     }
     ImGui::EndDisabled();
@@ -81,28 +71,29 @@ std::string action_label(const ViewerState& state) {
     return "Render and save";
 }
 
-void draw_action(Session& session) {
+void draw_action(Workspace& workspace) {
     ImGui::Dummy({0, 0});
-    if (const std::optional<Work> work = session.exporting()) {
+    if (const std::optional<Work> work = workspace.exporting()) {
         fitted_text(work->title);
         progress_line(work->done);
         fitted_text(work->detail, palette::faint);
         if (button("Cancel", "Finished files stay, and the unfinished image is kept as an EXR"))
-            session.cancel_export();
+            workspace.cancel_export();
         return;
     }
-    const char* tip = saves_the_window(session.state)
+    const char* tip = saves_the_window(workspace.state)
                           ? "With the samples that it has now"
                           : "The window's own render waits meanwhile, and keeps its samples";
-    if (button((action_label(session.state) + "###start").c_str(), tip, 0, Emphasis::primary)) session.save_as_chosen();
+    if (button((action_label(workspace.state) + "###start").c_str(), tip, 0, Emphasis::primary))
+        workspace.save_as_chosen();
 }
 
 }  // namespace
 
-void draw_save_tab(Session& session) {
-    draw_choices(session.state);
-    draw_action(session);
-    if (session.editor() != nullptr) draw_scene_export_section(session);
+void draw_save_tab(Workspace& workspace) {
+    draw_choices(workspace.state);
+    draw_action(workspace);
+    if (workspace.editor() != nullptr) draw_scene_export_section(workspace);
 }
 
 }  // namespace tintype::viewer

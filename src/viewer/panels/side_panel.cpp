@@ -8,7 +8,6 @@
 #include "viewer/inspection/panels/panels.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
-#include "viewer/state/readouts.h"
 
 namespace tintype::viewer {
 namespace {
@@ -27,8 +26,8 @@ constexpr std::array<TabTitle, 6> tab_titles{{{"Render", "Progress, noise and wh
                                               {"Compare", "Against a reference image, or an earlier render"},
                                               {"Save", "Images, turntables, snapshots and edits"}}};
 
-void draw_header(Session& session) {
-    ViewerState& state = session.state;
+void draw_header(Workspace& workspace) {
+    ViewerState& state = workspace.state;
     const float open_width = scaled(62), help_width = ImGui::GetFrameHeight(), gap = scaled(6);
     const float room = ImGui::GetContentRegionAvail().x - open_width - help_width - 2 * gap;
     const ImVec2 corner = ImGui::GetCursorPos();
@@ -44,7 +43,7 @@ void draw_header(Session& session) {
 
     ImGui::SetCursorPos({corner.x + room + gap, corner.y});
     if (button("Open", "A scene, a saved render or an environment. Ctrl+O, or drop it on the window", open_width)) {
-        session.ask_to_open();
+        workspace.ask_to_open();
     }
     ImGui::SameLine(0, gap);
     if (button("?", "The mouse and the keys (H)", help_width)) toggle_overlay(state, Overlay::help);
@@ -76,34 +75,35 @@ void draw_tab_titles(Tab& chosen) {
 }
 
 /// Edits would be lost on a scene that is about to be replaced.
-bool can_edit(const Session& session) {
-    const std::optional<Work> work = session.work();
-    return session.editor() != nullptr && !(work && work->prominent);
+bool can_edit(const Workspace& workspace) {
+    const std::optional<Work> work = workspace.work();
+    return workspace.editor() != nullptr && !(work && work->prominent);
 }
 
-void draw_tab(const Workspace& workspace) {
-    Session& session = workspace.session;
-    switch (session.state.tab) {
-        case Tab::render: return draw_render_tab(workspace);
-        case Tab::view: return draw_view_tab(session);
-        case Tab::scene: return can_edit(session) ? draw_scene_tab(session) : hint("There is no scene to edit yet.");
-        case Tab::inspect: return draw_inspect_tab(workspace.inspector);
-        case Tab::compare: return draw_compare_tab(workspace.inspector);
-        case Tab::save: return draw_save_tab(session);
+void draw_tab(const PanelContext& context) {
+    Workspace& workspace = context.workspace;
+    switch (workspace.state.tab) {
+        case Tab::render: return draw_render_tab(context);
+        case Tab::view: return draw_view_tab(workspace);
+        case Tab::scene:
+            return can_edit(workspace) ? draw_scene_tab(workspace) : hint("There is no scene to edit yet.");
+        case Tab::inspect: return draw_inspect_tab(context.inspector);
+        case Tab::compare: return draw_compare_tab(context.inspector);
+        case Tab::save: return draw_save_tab(workspace);
     }
 }
 
 }  // namespace
 
-void draw_side_panel(const Workspace& workspace) {
-    ViewerState& state = workspace.session.state;
+void draw_side_panel(const PanelContext& context) {
+    ViewerState& state = context.workspace.state;
     const glm::ivec2 image = image_area(state).size;
     if (image == state.window.framebuffer) return;
 
     const int width = state.window.framebuffer.x - image.x;
     const int top = std::min(static_cast<int>(header_height * state.window.content_scale), image.y);
     begin_bar("header", {.origin = {image.x, 0}, .size = {width, top}}, {16, 12});
-    draw_header(workspace.session);
+    draw_header(context.workspace);
     draw_tab_titles(state.tab);
     ImGui::End();
     if (top >= image.y) return;
@@ -111,7 +111,7 @@ void draw_side_panel(const Workspace& workspace) {
     // A window for each tab, so that each keeps its place when scrolled.
     const Rect below{.origin = {image.x, top}, .size = {width, image.y - top}};
     begin_bar(tab_titles[static_cast<size_t>(state.tab)].name, below, {16, 14}, true);
-    draw_tab(workspace);
+    draw_tab(context);
     ImGui::End();
 }
 

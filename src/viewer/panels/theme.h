@@ -2,7 +2,8 @@
 
 #include <imgui.h>
 
-#include "viewer/state/layout.h"
+#include "viewer/navigation/layout.h"
+#include "viewer/panels/fonts.h"
 
 namespace tintype::viewer {
 
@@ -25,12 +26,8 @@ inline constexpr ImU32 bad = IM_COL32(240, 128, 116, 255);
 
 }  // namespace palette
 
-enum class Font { body, strong, caption, figure };
-
 /// Sets ImGui's style and rebuilds its font atlas for the window's scale. Call it between frames.
 void apply_theme(const WindowMetrics& window);
-
-ImFont* font(Font which);
 
 /// A length in units of the interface, in ImGui's coordinates.
 float scaled(float length);

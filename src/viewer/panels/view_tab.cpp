@@ -1,5 +1,4 @@
 #include <imgui.h>
-#include <imgui_stdlib.h>
 
 #include <algorithm>
 #include <array>
@@ -8,7 +7,7 @@
 
 #include "viewer/panels/fields.h"
 #include "viewer/panels/panels.h"
-#include "viewer/state/wording.h"
+#include "viewer/workspace/wording.h"
 
 namespace tintype::viewer {
 namespace {
@@ -24,18 +23,18 @@ SliderRange exposure_range(double first, double now) {
     return {std::min(first, reached) - 10, std::max(first, reached) + 10};
 }
 
-void draw_look(Session& session) {
-    Look& look = session.state.look;
+void draw_look(Workspace& workspace) {
+    Look& look = workspace.state.look;
     heading("LOOK");
     control_label("Exposure");
     ImGui::SetNextItemWidth(-beside_button());
-    const SliderRange range = exposure_range(session.state.scene.look.exposure, look.exposure);
+    const SliderRange range = exposure_range(workspace.state.scene.recipe.look.exposure, look.exposure);
     if (double stops = look.exposure; slider("##exposure", stops, range, "%+.1f stops")) {
         look.exposure = static_cast<float>(std::round(stops * 10) / 10) + 0.0f;  // the sum turns -0 into 0
     }
     tooltip("Keeps the samples. The - and + keys step it; Ctrl+click any slider to type");
     ImGui::SameLine();
-    if (button("Auto", "Expose for what is in view now")) session.meter();
+    if (button("Auto", "Expose for what is in view now")) workspace.meter();
 
     constexpr std::array<const char*, tone_map_names.size()> tone_maps{"AgX", "ACES", "PBR Neutral", "Plain sRGB"};
     choice_field("Tone map", look.tone_map, tone_maps, "How bright light is fitted to the screen (T). EXRs ignore it");
@@ -86,18 +85,18 @@ void draw_lens(ViewerState& state) {
     }
 }
 
-void draw_up_axis(Session& session) {
+void draw_up_axis(Workspace& workspace) {
     constexpr std::array names{"X", "Y", "Z"};
     int chosen = -1;
-    for (int i = 0; i < 3; ++i) chosen = session.state.rig.upward[i] > 0.999 ? i : chosen;
-    if (segmented_field("Up axis", chosen, names, "For a model that lies on its side (U)")) session.stand_on(chosen);
+    for (int i = 0; i < 3; ++i) chosen = workspace.state.rig.upward[i] > 0.999 ? i : chosen;
+    if (segmented_field("Up axis", chosen, names, "For a model that lies on its side (U)")) workspace.stand_on(chosen);
 }
 
 void draw_bookmarks(ViewerState& state) {
     heading("BOOKMARKS");
     ImGui::SetNextItemWidth(-beside_button());
-    const bool entered = ImGui::InputTextWithHint("##name", "Name this view", &state.bookmark_name,
-                                                  ImGuiInputTextFlags_EnterReturnsTrue);
+    const bool entered =
+        text_box("##name", state.bookmark_name, "Name this view", ImGuiInputTextFlags_EnterReturnsTrue);
     tooltip("Optional");
     ImGui::SameLine();
     if (button("Add", "Keep this view, for whenever the scene is opened again (B)") || entered) {
@@ -121,13 +120,13 @@ void draw_bookmarks(ViewerState& state) {
 
 }  // namespace
 
-void draw_view_tab(Session& session) {
-    ViewerState& state = session.state;
-    draw_look(session);
+void draw_view_tab(Workspace& workspace) {
+    ViewerState& state = workspace.state;
+    draw_look(workspace);
     heading("CAMERA");
     draw_camera_choice(state);
     draw_lens(state);
-    draw_up_axis(session);
+    draw_up_axis(workspace);
     if (button("Frame", "Bring the whole subject into view (F)", share_of_row(2))) frame_scene(state);
     ImGui::SameLine();
     if (button("Reset", "Go back to the chosen camera (Home)")) choose_camera(state, state.chosen_camera);

@@ -3,7 +3,6 @@
 #include "core/text.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
-#include "viewer/state/readouts.h"
 
 namespace tintype::viewer {
 

@@ -1,10 +1,12 @@
 #include "viewer/panels/widgets.h"
 
+#include <imgui_stdlib.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
-#include "viewer/state/wording.h"
+#include "viewer/workspace/wording.h"
 
 namespace tintype::viewer {
 namespace {
@@ -57,6 +59,7 @@ void skip_to_value(float left) {
 
 /// Drops whole UTF-8 characters from the end.
 std::string cut_to_width(std::string words, float width) {
+    want_glyphs(shortened(words, longest_text));
     if (ImGui::CalcTextSize(words.c_str()).x <= width) return words;
     constexpr size_t more_than_fits = 400;
     words.resize(std::min(words.size(), more_than_fits));
@@ -72,7 +75,9 @@ std::string cut_to_width(std::string words, float width) {
 void text(const std::string& words, ImU32 color, Font face) {
     ImGui::PushFont(font(face));
     ImGui::PushStyleColor(ImGuiCol_Text, color);
-    ImGui::TextUnformatted(shortened(words, longest_text).c_str());
+    const std::string shown = shortened(words, longest_text);
+    want_glyphs(shown);
+    ImGui::TextUnformatted(shown.c_str());
     ImGui::PopStyleColor();
     ImGui::PopFont();
 }
@@ -143,6 +148,13 @@ bool button(const char* label, const std::string& tip, float width, Emphasis emp
     ImGui::PopStyleColor(4);
     tooltip(tip);
     return clicked;
+}
+
+bool text_box(const char* id, std::string& value, const char* placeholder, ImGuiInputTextFlags flags) {
+    const bool changed = ImGui::InputTextWithHint(id, placeholder, &value, flags);
+    want_glyphs(placeholder);
+    want_glyphs(value);
+    return changed;
 }
 
 bool begin_dropdown(const char* id, const std::string& chosen) {

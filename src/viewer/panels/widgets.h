@@ -35,6 +35,9 @@ enum class Emphasis { plain, primary };
 /// A `width` of 0 fills the rest of the row. `label` is ImGui's, so not for names from files.
 bool button(const char* label, const std::string& tip, float width = 0, Emphasis emphasis = Emphasis::plain);
 
+/// Returns what ImGui::InputText does.
+bool text_box(const char* id, std::string& value, const char* placeholder, ImGuiInputTextFlags flags = 0);
+
 /// If it returns true, follow it with `list_item`s and ImGui::EndCombo.
 bool begin_dropdown(const char* id, const std::string& chosen);
 

@@ -56,6 +56,7 @@ void Canvas::label(glm::vec2 at, glm::vec2 anchor, const std::string& words, ImU
 }
 
 glm::vec2 text_size(const std::string& words, Font face) {
+    want_glyphs(words);
     return from_imgui(font(face)->CalcTextSizeA(size_of(face), FLT_MAX, 0, words.c_str()));
 }
 

@@ -27,7 +27,7 @@ void draw_sources(LiveComparison& comparison) {
 
 void draw_other_size(Inspector& inspector, glm::ivec2 size) {
     paragraph(fmt::format("The reference is {} and the render {}. The error needs them to be the same.",
-                          size_in_words(size), size_in_words(inspector.session.state.resolution)),
+                          size_in_words(size), size_in_words(inspector.workspace.state.resolution)),
               palette::accent);
     if (button(("Render at " + size_in_words(size)).c_str(), "Starts the render again at the reference's size")) {
         inspector.comparison.match_size();
@@ -90,7 +90,7 @@ void draw_compare_tab(Inspector& inspector) {
     draw_modes(inspector.state);
     heading("DIFFERENCE");
     if (!comparison.sizes_match()) return draw_other_size(inspector, comparison.reference()->picture.image.size);
-    const Film& film = inspector.session.status().film;
+    const FilmStatus& film = inspector.workspace.status().film;
     if (const Figures* figures = comparison.figures_of(film)) return draw_figures(*figures);
     hint(film.full_samples() > 0 ? "Measuring..." : "Measured once the render has a pass at full size.");
 }

@@ -17,7 +17,7 @@ void draw_denoising(Inspector& inspector) {
 }
 
 void draw_region(Inspector& inspector) {
-    const std::optional<Rect>& region = inspector.session.state.region;
+    const std::optional<Rect>& region = inspector.workspace.state.region;
     std::string label = inspector.state.choosing_region ? "Drag over the image" : "Choose...";
     if (region) label = fmt::format("Clear {}x{}", region->size.x, region->size.y);
     control_label("Region");

@@ -172,7 +172,7 @@ void draw_inspect_tab(Inspector& inspector) {
     inspector.state.marked_step.reset();
     heading("IMAGE");
     draw_view_choice(inspector.state);
-    draw_zoom(inspector.session.state);
+    draw_zoom(inspector.workspace.state);
     draw_histogram(inspector.shown);
 
     if (const std::optional<Explanation>& explanation = inspector.explainer.explanation()) {

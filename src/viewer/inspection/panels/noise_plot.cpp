@@ -67,13 +67,13 @@ void explain_hovered(const Plot& plot) {
 
 }  // namespace
 
-void draw_noise_plot(const Session& session) {
+void draw_noise_plot(const Workspace& workspace) {
     const Box chart = add_chart(112);
     const Canvas canvas(ImGui::GetWindowDrawList());
-    const std::optional<double> target = session.state.limits.noise_percent;
-    const std::optional<NoiseAxes> axes = noise_axes(session.forecast(), target);
+    const std::optional<double> target = workspace.state.limits.noise_percent;
+    const std::optional<NoiseAxes> axes = noise_axes(workspace.forecast(), target);
     if (!axes) {
-        const bool is_clean = session.status().film.noise == 0.0;
+        const bool is_clean = workspace.status().film.noise == 0.0;
         return canvas.text(chart.at({0.5f, 0.5f}), {0.5f, 0.5f},
                            is_clean ? "This picture has no noise" : "Noise is plotted from the second sample",
                            palette::faint, Font::body);

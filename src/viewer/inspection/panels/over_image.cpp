@@ -11,7 +11,7 @@
 #include "viewer/inspection/panels/canvas.h"
 #include "viewer/inspection/panels/panels.h"
 #include "viewer/inspection/zoom.h"
-#include "viewer/state/wording.h"
+#include "viewer/workspace/wording.h"
 
 namespace tintype::viewer {
 namespace {
@@ -66,7 +66,7 @@ void draw_values(const Canvas& canvas, const Inspector& inspector) {
     for (int i = 0; i < place.size.x * place.size.y; ++i) {
         const glm::ivec2 pixel = place.origin + glm::ivec2(i % place.size.x, i / place.size.x);
         if (const std::optional<glm::vec3> value = value_on_show(inspector, pixel)) {
-            const Box box = box_of_pixels(inspector.session.state, {pixel, {1, 1}});
+            const Box box = box_of_pixels(inspector.workspace.state, {pixel, {1, 1}});
             draw_value(canvas, box.at({0.5f, 0.5f}), *value, inspector.shown);
         }
     }
@@ -123,7 +123,7 @@ void draw_comparison(const Canvas& canvas, const Box& area, const Inspector& ins
         return canvas.label(head, {0.5f, 0}, "No error to show: the reference has another size", palette::accent);
     }
 
-    const float x = to_interface({wipe_column(inspector.session.state, inspector.state), 0}).x;
+    const float x = to_interface({wipe_column(inspector.workspace.state, inspector.state), 0}).x;
     const ImU32 color = inspector.cursor_is_on_wipe() ? palette::accent : palette::text;
     canvas.fill({x - scaled(2), area.low.y}, {x + scaled(2), area.high.y}, IM_COL32(0, 0, 0, 80));
     canvas.fill({x - scaled(1), area.low.y}, {x + scaled(1), area.high.y}, color);
@@ -136,7 +136,7 @@ void draw_comparison(const Canvas& canvas, const Box& area, const Inspector& ins
 }
 
 void draw_region(const Canvas& canvas, const Box& area, const Inspector& inspector) {
-    const ViewerState& viewer = inspector.session.state;
+    const ViewerState& viewer = inspector.workspace.state;
     if (const std::optional<Rect> dragged = inspector.dragged_region()) {
         const Box box = box_of_pixels(viewer, *dragged);
         canvas.fill(box.low, box.high, with_alpha(palette::accent, 30));
@@ -187,14 +187,14 @@ void mark_pixel(const Canvas& canvas, const ViewerState& viewer, glm::ivec2 pixe
 }
 
 void draw_path(const Canvas& canvas, const Box& area, const Inspector& inspector) {
-    const ViewerState& viewer = inspector.session.state;
+    const ViewerState& viewer = inspector.workspace.state;
     if (const auto& pixel = inspector.explainer.pending()) mark_pixel(canvas, viewer, *pixel);
     const std::optional<Explanation>& explanation = inspector.explainer.explanation();
     if (!explanation) return;
 
     const bool is_listed = viewer.panel_visible && viewer.tab == Tab::inspect;
     const size_t marked = is_listed ? inspector.state.marked_step.value_or(SIZE_MAX) : SIZE_MAX;
-    const Projector projector(viewer.rig.camera, static_cast<double>(viewer.resolution.x) / viewer.resolution.y);
+    const Projector projector(viewer.rig.camera, aspect_of(viewer.resolution));
     const Box image = box_of(image_rect(viewer));
     draw_rays(canvas, image, lines_of(explanation->path, projector), marked);
     draw_vertices(canvas, image, *explanation, projector, marked);
@@ -211,7 +211,7 @@ void draw_path(const Canvas& canvas, const Box& area, const Inspector& inspector
 }  // namespace
 
 void draw_over_image(const Inspector& inspector) {
-    const Box area = box_of(image_area(inspector.session.state));
+    const Box area = box_of(image_area(inspector.workspace.state));
     ImDrawList* list = ImGui::GetBackgroundDrawList();
     const Canvas canvas(list);
     list->PushClipRect({area.low.x, area.low.y}, {area.high.x, area.high.y});

@@ -11,7 +11,7 @@ void draw_compare_tab(Inspector& inspector);
 
 // For the Render tab.
 
-void draw_noise_plot(const Session& session);
+void draw_noise_plot(const Workspace& workspace);
 void draw_display_section(Inspector& inspector);
 
 /// Legends, labels, values, the region and the path.

@@ -1,0 +1,3 @@
+add_executable(bench_latency latency.cpp)
+target_link_libraries(bench_latency PRIVATE tintype_options tintype_viewer)
+set_target_properties(bench_latency PROPERTIES OUTPUT_NAME latency)

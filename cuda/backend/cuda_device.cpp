@@ -1,0 +1,110 @@
+#include "backend/cuda_device.h"
+
+#include <fmt/core.h>
+
+#include "backend/check.h"
+#include "backend/launches.h"
+#include "core/text.h"
+
+namespace tintype {
+namespace {
+
+using Stream = std::unique_ptr<CUstream_st, cudaError_t (*)(cudaStream_t)>;
+
+/// A stream that does not wait for others. An urgent one's blocks go ahead of those already queued elsewhere.
+Stream make_stream(bool urgent) {
+    int lowest = 0, highest = 0;
+    check(cudaDeviceGetStreamPriorityRange(&lowest, &highest), "starting");
+    cudaStream_t stream = nullptr;
+    check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, urgent ? highest : lowest), "creating a stream");
+    return {stream, cudaStreamDestroy};
+}
+
+class CudaDevice final : public Device {
+public:
+    explicit CudaDevice(int index) : index_(select(index)) {}
+    ~CudaDevice() override { cudaSetDevice(index_); }
+
+    bool is_host() const override { return false; }
+    uint32_t threads() const override { return multiprocessors_ * attribute(cudaDevAttrMaxThreadsPerMultiProcessor); }
+
+    uint64_t free_bytes() const override {
+        select(index_);
+        size_t free = 0, total = 0;
+        check(cudaMemGetInfo(&free, &total), "starting");
+        return free;
+    }
+
+    Memory allocate(size_t bytes) override {
+        select(index_);
+        void* memory = nullptr;
+        const cudaError_t result = cudaMalloc(&memory, bytes);
+        if (result == cudaErrorMemoryAllocation) {
+            cudaGetLastError();
+            throw OutOfGpuMemory({"",
+                                  fmt::format("the GPU has {} free, too little for another {}",
+                                              format_bytes(free_bytes()), format_bytes(bytes)),
+                                  "close other programs that use the GPU, or use --device cpu"});
+        }
+        check(result, "allocating memory");
+        return {static_cast<std::byte*>(memory), [](std::byte* block) { cudaFree(block); }};
+    }
+
+    void clear(void* memory, size_t bytes) override {
+        if (bytes == 0) return;
+        select(index_);
+        check(cudaMemsetAsync(memory, 0, bytes, urgent_.get()), "clearing memory");
+        check(cudaStreamSynchronize(urgent_.get()), "clearing memory");
+    }
+
+    void copy(void* to, const void* from, size_t bytes) override { copy_in(urgent_.get(), to, from, bytes); }
+
+    void launch(const kernel::ArrayStage& stage, uint32_t count, cudaStream_t stream) override {
+        if (count == 0) return;
+        select(index_);
+        if (stream == nullptr) stream = urgent_.get();
+        launch_array_stage(stage, count, stream);
+        check(cudaGetLastError(), "launching a stage");
+        check(cudaStreamSynchronize(stream), "running a stage");
+    }
+
+    void enqueue(const kernel::QueueStage& stage, const kernel::Work& work) override {
+        select(index_);
+        launch_queue_stage(stage, work, multiprocessors_, wavefront_.get());
+        check(cudaGetLastError(), "launching a wavefront stage");
+    }
+
+    void copy_when_done(void* to, const void* from, size_t bytes) override {
+        copy_in(wavefront_.get(), to, from, bytes);
+    }
+
+private:
+    /// The current device belongs to a thread, and any thread may call.
+    static int select(int index) {
+        check(cudaSetDevice(index), "starting");
+        return index;
+    }
+
+    int attribute(cudaDeviceAttr which) const {
+        int value = 0;
+        check(cudaDeviceGetAttribute(&value, which, index_), "starting");
+        return value;
+    }
+
+    void copy_in(cudaStream_t stream, void* to, const void* from, size_t bytes) const {
+        if (bytes == 0) return;
+        select(index_);
+        check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream), "rendering");
+        check(cudaStreamSynchronize(stream), "rendering");
+    }
+
+    int index_;
+    int multiprocessors_ = attribute(cudaDevAttrMultiProcessorCount);
+    Stream urgent_ = make_stream(true), wavefront_ = make_stream(false);
+};
+
+}  // namespace
+
+std::shared_ptr<Device> make_cuda_device(int index) { return std::make_shared<CudaDevice>(index); }
+
+}  // namespace tintype

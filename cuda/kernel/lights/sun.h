@@ -1,0 +1,24 @@
+#pragma once
+
+#include "kernel/lights/light.h"
+
+namespace tintype::kernel {
+
+struct Sun {
+    vec3 to_sun;
+    float cone_height;  // see sample_cone; zero if it has no size
+    vec3 total;         // its radiance times its solid angle: for a small one, its irradiance
+
+    TT_INLINE LightSample sample(const SceneView& /*scene*/, const Receiver& /*receiver*/, vec3 u) const {
+        if (cone_height == 0) return {to_sun, total, 0, true};
+        return {glm::normalize(frame_about(to_sun).to_world(sample_cone(cone_height, vec2(u)))), total,
+                pdf_cone(cone_height), true};
+    }
+
+    TT_INLINE Emission eval(const SceneView& /*scene*/, vec3 direction) const {
+        if (!(length_squared(direction - to_sun) < 2 * cone_height)) return {};
+        return {total * pdf_cone(cone_height), pdf_cone(cone_height)};
+    }
+};
+
+}  // namespace tintype::kernel

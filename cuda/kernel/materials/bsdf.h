@@ -1,0 +1,156 @@
+#pragma once
+
+#include "kernel/materials/layer.h"
+#include "kernel/materials/material.h"
+#include "kernel/materials/relief.h"
+
+namespace tintype::kernel {
+
+/// The stack of lobes at one point, as seen from one direction. Directions are in world space and point away from the
+/// surface. The lobes are made one at a time and never stored: a list of them would not fit a GPU's registers.
+template <uint32_t features = SurfaceFeatures::all>
+struct Bsdf {
+    const SceneView& scene;
+    const Surface& surface;
+    ShadingView view;
+    ChosenMaterial material;
+    const TextureValues& textures;  // of that material
+
+    TT_INLINE BsdfValue eval(vec3 to_light) const {
+        BsdfValue sum;
+        for_each_layer([&](const auto& layer) {
+            const BsdfValue own = layer.eval(to_light);
+            sum = {sum.value + own.value, sum.pdf + own.pdf, sum.transmitted || own.transmitted};
+        });
+        return sum;
+    }
+
+    TT_INLINE float pdf(vec3 to_light) const { return eval(to_light).pdf; }
+
+    /// Unless the sample is specular, its weight and density are those of the whole stack.
+    TT_INLINE BsdfSample sample(vec3 u) const {
+        BsdfSample chosen;
+        for_each_layer([&](const auto& layer) { layer.offer_sample(u, chosen); });
+        const BsdfValue whole = chosen.pdf > 0 ? eval(chosen.to_light) : BsdfValue{};
+        if (whole.pdf > 0) {
+            chosen.weight = whole.value / whole.pdf;
+            chosen.pdf = whole.pdf;
+        }
+        return chosen;
+    }
+
+    struct Scattering {
+        vec3 lit{0};  // f * |cos| towards the light, weighted against sampling the lobes
+        bool lit_from_behind = false;
+        BsdfSample sample;  // with the weight and density of its own lobe alone
+    };
+
+    /// What a path needs of `eval` and `sample`, in a third of their visits. Each lobe competes with the light by its
+    /// own density, so none needs the others'. `light_pdf` is zero for a light without size, and `to_light` for no
+    /// light.
+    TT_INLINE Scattering scatter(vec3 to_light, float light_pdf, vec3 u) const {
+        Scattering found;
+        for_each_layer([&](const auto& layer) {
+            if (const BsdfValue own = is_black(to_light) ? BsdfValue{} : layer.eval(to_light); !is_black(own.value)) {
+                found.lit += own.value * (light_pdf > 0 ? mis_weight(light_pdf, own.pdf) : 1);
+                found.lit_from_behind = own.transmitted;
+            }
+            layer.offer_sample(u, found.sample);
+        });
+        return found;
+    }
+
+    TT_INLINE vec3 albedo() const {
+        vec3 sum(0);
+        for_each_layer([&](const auto& layer) { sum += layer.albedo(); });
+        return sum;
+    }
+
+    /// What passes straight through.
+    TT_INLINE vec3 transparency() const {
+        vec3 sum(0);
+        for_each_layer([&](const auto& layer) {
+            if constexpr (requires { layer.lobe.transparency(); }) sum += layer.weight * layer.lobe.transparency();
+        });
+        return sum;
+    }
+
+    /// Calls `visit` with each Layer that light reaches, from the top down.
+    template <class Visit>
+    TT_INLINE void for_each_layer(const Visit& visit) const {
+        const MaterialRecord& stack = *material.record;
+        if (!material.front && stack.sides == Sides::front) return;
+        const float side = sees_front(surface, view) ? 1.0f : -1.0f;
+        Horizons horizons{side * surface.smooth_normal,
+                          side * (view.repair_normals ? surface.normal : surface.smooth_normal)};
+        const vec3 shared_normal = shading_normal(side, horizons);
+
+        float remaining = 1, unclaimed = 1;  // of the light and of the chance of being sampled, after the layers so far
+        for (uint32_t i = 0; i < stack.lobe_count && remaining > 0; ++i) {
+            const LobeRecord& record = scene.lobes[stack.first_lobe + i];
+            const LobeRecord::Header header = specialized<features>(record.header);
+            const float weight = textures.number(record.weight);
+            if (!(weight > 0)) continue;
+            const vec3 own_normal =
+                header.has_relief ? side * eval_relief(textures, record.relief, surface) : shared_normal;
+
+            Lobes::visit<features>(static_cast<uint32_t>(header.model.kind), [&](auto kind) {
+                using Lobe = typename decltype(kind)::type;
+                const bool turned = !view.repair_normals && glm::dot(own_normal, view.to_viewer) < 0;
+                vec3 normal = turned ? -own_normal : own_normal;
+                if (view.repair_normals && !Lobe::is_lambertian)
+                    normal = with_valid_reflection(normal, view.to_viewer, horizons.flat);
+                const Frame frame =
+                    header.is_anisotropic ? frame_about(normal, tangent_of(record)) : frame_about(normal);
+                const vec3 to_viewer = frame.to_local(view.to_viewer);
+                if (!Lobe::is_lambertian && to_viewer.z < 1e-6f) return;
+
+                const AlbedoTable* table = header.table == none ? nullptr : scene.albedo_tables + header.table;
+                const Lobe lobe(
+                    LobeInputs{record, header, textures, table, to_viewer, material.front == turned, view.channel});
+                const float share = weight * remaining, importance = share * mean_of(lobe.albedo);
+                remaining *= 1 - weight * covered_by(lobe, header.model.cover);
+                if (!(importance > 0)) return;
+
+                // The odds of sampling it compare its albedo with a guess at those below it.
+                const float below = greater(0, remaining) * header.albedo_below;
+                const float chance = below > 0 ? unclaimed * (importance / (importance + below)) : unclaimed;
+                visit(Layer<Lobe>{lobe, frame, horizons, share, chance, 1 - unclaimed});
+                unclaimed -= chance;
+            });
+        }
+    }
+
+private:
+    /// The material's own, on the viewer's side. It also gives `horizons` the shadowing of its bumps.
+    TT_INLINE vec3 shading_normal(float side, Horizons& horizons) const {
+        if ((features & SurfaceFeatures::tangents) == 0) return horizons.smooth;
+        const ReliefRecord& relief = material.record->relief;
+        vec3 normal = side * eval_relief(textures, relief, surface);
+        if (relief.mirror_away_facing && glm::dot(normal, view.to_viewer) <= 0)
+            normal = mirror(normal, horizons.smooth);
+        if (relief.self_shadowing)
+            horizons.relief_alpha2 = lesser(1, tangent_squared(glm::dot(normal, horizons.smooth)) / 8);
+        return normal;
+    }
+
+    TT_INLINE vec3 tangent_of(const LobeRecord& record) const {
+        const vec2 mapped =
+            record.tangent_map.slot < 0 ? vec2(1, 0) : vec2(textures.color(record.tangent_map)) * 2.0f - 1.0f;
+        const vec2 turn(cosf(record.header.tangent_rotation), sinf(record.header.tangent_rotation));
+        const vec3 turned(mapped.x * turn.x - mapped.y * turn.y, mapped.x * turn.y + mapped.y * turn.x, 0);
+        return normalize_or(from_tangent_space(surface, turned), surface.tangent);
+    }
+
+    template <class Lobe>
+    TT_INLINE static float covered_by(const Lobe& lobe, Cover cover) {
+        if (cover != Cover::coat) return cover == Cover::opaque ? 1 : 0;
+        if constexpr (requires { lobe.coverage(); }) {
+            return lobe.coverage();
+        } else {
+            return max_of(lobe.albedo);
+        }
+    }
+};
+
+}  // namespace tintype::kernel

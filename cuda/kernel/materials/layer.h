@@ -1,0 +1,72 @@
+#pragma once
+
+#include "kernel/lobes/lobe.h"
+
+namespace tintype::kernel {
+
+/// Keeps a tilted shading normal from letting light through an opaque surface.
+struct Horizons {
+    vec3 smooth, flat;        // light is reflected from above either of these, and transmitted from below either
+    float relief_alpha2 = 0;  // for Relief::self_shadowing
+
+    /// The share of the light that counts. The shadowing is from Estevez, Lecocq and Stein, "A Microfacet-Based
+    /// Shadowing Function to Solve the Bump Terminator Problem" (2019).
+    TT_INLINE float admit(vec3 to_light, bool transmitted) const {
+        const float sign = transmitted ? -1.0f : 1.0f, cosine = glm::dot(to_light, smooth);
+        if (!(sign * cosine > 0 || sign * glm::dot(to_light, flat) > 0)) return 0;
+        return relief_alpha2 == 0 ? 1 : 2 / (1 + sqrtf(1 + relief_alpha2 * tangent_squared(cosine)));
+    }
+};
+
+struct BsdfValue {
+    vec3 value{0};  // f * |cos|
+    float pdf = 0;  // per steradian
+    bool transmitted = false;
+};
+
+/// As LobeSample, in world space.
+struct BsdfSample {
+    vec3 to_light{0};
+    vec3 weight{0};  // black ends the path
+    float pdf = 0;
+    float eta = 1;
+    bool transmitted = false;
+    bool straight = false;
+};
+
+/// A lobe in its place in a material's stack. Directions are in world space, and densities include `chance`.
+template <class Lobe>
+struct Layer {
+    const Lobe& lobe;
+    const Frame& frame;
+    const Horizons& horizons;
+    float weight;         // of the light that reaches it, and that it acts on
+    float chance;         // that it is the lobe which is sampled
+    float chance_before;  // that an earlier one is
+
+    TT_INLINE vec3 albedo() const { return weight * lobe.albedo; }
+
+    TT_INLINE BsdfValue eval(vec3 to_light) const {
+        const vec3 local = frame.to_local(to_light);
+        const LobeValue found = lobe.eval(local);
+        if (!(found.pdf > 0)) return {};
+        return {found.value * (weight * horizons.admit(to_light, local.z < 0)), found.pdf * chance, local.z < 0};
+    }
+
+    /// Replaces `chosen` if `u.x` chooses this layer. That number is then stretched to serve again, which keeps each
+    /// lobe's directions stratified.
+    TT_INLINE void offer_sample(vec3 u, BsdfSample& chosen) const {
+        u.x = (u.x - chance_before) / chance;
+        if (!(u.x >= 0 && u.x < 1)) return;
+        const LobeSample local = lobe.sample(u);
+        if (local.to_light.z == 0) return;
+        const vec3 direction = renormalize(frame.to_world(local.to_light));
+        const bool transmitted = local.to_light.z < 0;
+        const float admitted = local.straight ? 1 : horizons.admit(direction, transmitted);
+        chosen = {direction,          local.weight * (admitted * weight / chance),
+                  local.pdf * chance, local.eta,
+                  transmitted,        local.straight};
+    }
+};
+
+}  // namespace tintype::kernel

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <variant>
+
+#include "kernel/film/resolve.h"
+#include "kernel/stages/update_flags.h"
+
+namespace tintype::kernel {
+
+/// Every stage that Device::launch can run: those for which the host knows how many calls there are.
+struct ArrayStage : std::variant<AccumulateColor, AccumulateSurface, AccumulateVariance, LevelBlocks, MeasureBlocks,
+                                 ListVariances, ResolveLayer, UpdatePrimitiveFlags> {
+    using variant::variant;
+};
+
+}  // namespace tintype::kernel

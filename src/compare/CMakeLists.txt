@@ -1,0 +1,2 @@
+tintype_add_layer(compare PUBLIC tintype_checkpoint)
+tintype_guide_fuzzer(tintype_compare)

@@ -1,0 +1,83 @@
+#include "film/accumulation.h"
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "core/parallel.h"
+#include "film/noise_meter.h"
+#include "kernel/stages/array_stages.h"
+
+namespace tintype {
+namespace {
+
+void add_sum(HostFilm& film, const HostFilm& more, const SumInfo& info) {
+    std::vector<std::byte>& to = film.bytes(info.sum);
+    const std::vector<std::byte>& from = more.bytes(info.sum);
+    const kernel::FilmView view = film.view(), other = more.view();
+    const auto add_pixel = [&](size_t pixel) {
+        for (const SumInfo::Count& count : info.counts) {
+            *field_at<uint32_t>(to, info, pixel, count.offset) += *field_at<uint32_t>(from, info, pixel, count.offset);
+        }
+        for (const SumInfo::Total& total : info.totals) {
+            for (size_t i = 0; i < total.channels.letters.size(); ++i) {
+                field_at<double>(to, info, pixel, total.offset)[i] +=
+                    field_at<double>(from, info, pixel, total.offset)[i];
+            }
+        }
+        if (info.after_merging != nullptr) info.after_merging(view, other, pixel);
+    };
+    for_each_index(film.pixel_count(), add_pixel, 8192);
+}
+
+}  // namespace
+
+FloatImage average(const Accumulation& accumulation) { return layer_image(accumulation, FilmLayer::color); }
+
+bool has_layer(const Accumulation& accumulation, FilmLayer layer) { return accumulation.film.has(sum_of(layer)); }
+
+FloatImage layer_image(const Accumulation& accumulation, FilmLayer layer) {
+    if (!has_layer(accumulation, layer)) throw Error({"", "the render did not gather that layer", "use --layers"});
+    FloatImage image(accumulation.film.size);
+    NoiseMeter meter(*host_device());
+    const kernel::FilmView film = accumulation.film.view();
+    const kernel::NoiseScale scale = layer == FilmLayer::noise ? meter.scale_of(film) : kernel::NoiseScale{};
+    host_device()->launch(kernel::ResolveLayer{film, layer, scale, image.pixels.data()}, image.pixels.size());
+    return image;
+}
+
+std::optional<double> noise_percent(const Accumulation& accumulation) {
+    if (accumulation.samples < 2) return std::nullopt;
+    return NoiseMeter(*host_device()).percent(accumulation.film.view());
+}
+
+void check_accumulation(const Accumulation& accumulation) {
+    const HostFilm& film = accumulation.film;
+    const auto fits = [&](const SumInfo& info) {
+        return film.bytes(info.sum).size() == (film.layers().has(info.sum) ? film.pixel_count() * info.pixel_bytes : 0);
+    };
+    if (film.size != accumulation.settings.resolution || !std::ranges::all_of(all_sums(), fits)) {
+        throw Error({"", "the film is not the size that its settings give", ""});
+    }
+    check_samples(accumulation.held, accumulation.film.pixel_count());
+    if (whole_passes(accumulation.held) == 0 && !accumulation.held.extras.empty()) {
+        throw Error({"", "the film has extra samples but not one whole pass", ""});
+    }
+}
+
+void add_samples(Accumulation& sum, const Accumulation& more) {
+    check_accumulation(sum);
+    check_accumulation(more);
+    if (sum.film.size != more.film.size) throw Error({"", "the films are of different sizes", ""});
+    sum.held = joined(sum.held, more.held);
+    sum.samples = samples_reached(sum.held, sum.film.pixel_count());
+
+    for (const SumInfo& info : all_sums()) {
+        if (!sum.film.has(info.sum)) {
+            sum.film.bytes(info.sum) = more.film.bytes(info.sum);
+        } else if (more.film.has(info.sum)) {
+            add_sum(sum.film, more.film, info);
+        }
+    }
+}
+
+}  // namespace tintype

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+
+#include "film/host_film.h"
+#include "film/sample_set.h"
+#include "image/image.h"
+#include "scene/settings.h"
+
+namespace tintype {
+
+/// A copy of the film on the host, with the settings that filled it. It is all that a Renderer needs to go on.
+struct Accumulation {
+    RenderSettings settings;  // further samples take its seed, whatever others `held` has
+    uint32_t samples = 0;     // samples_reached by `held`
+    HostFilm film;
+    SampleSet held;
+};
+
+/// The running average: linear, premultiplied, and the same bits that the viewer is given.
+FloatImage average(const Accumulation& accumulation);
+
+bool has_layer(const Accumulation& accumulation, FilmLayer layer);
+
+/// Throws Error unless it has the layer.
+FloatImage layer_image(const Accumulation& accumulation, FilmLayer layer);
+
+/// Relative standard error in percent, as docs/noise.md defines it. Unset until most pixels have an even and an odd
+/// sample.
+std::optional<double> noise_percent(const Accumulation& accumulation);
+
+/// Throws Error unless its sums and samples fit its resolution.
+void check_accumulation(const Accumulation& accumulation);
+
+/// Adds the samples of `more`, and every layer that either has. That they are of the same scene and settings is for the
+/// caller to check. Throws Error, and changes nothing, if their sizes differ or they share a sample.
+void add_samples(Accumulation& sum, const Accumulation& more);
+
+}  // namespace tintype

@@ -1,0 +1,88 @@
+#include "film/noise_meter.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <numeric>
+
+#include "kernel/stages/array_stages.h"
+
+namespace tintype {
+namespace {
+
+using namespace kernel;
+
+/// One pixel in this many, the worst, is left out, or a few fireflies would be all that the figure showed. The
+/// difference of two renders, which the figure predicts, holds twice the fireflies and is trimmed by a thousandth.
+constexpr uint32_t pixels_per_outlier = 2000;
+
+uint32_t count_blocks(const FilmView& film) { return blocks_across(film.size).x * blocks_across(film.size).y; }
+
+}  // namespace
+
+NoiseScale NoiseMeter::scale_of(const FilmView& film) { return scale_from(level(film)); }
+
+std::optional<double> NoiseMeter::percent(const FilmView& film) {
+    const std::vector<BlockLevel> levels = level(film);
+    uint32_t measurable = 0;
+    for (const BlockLevel& block : levels) measurable += block.measurable;
+    if (2 * measurable <= film.size.x * film.size.y) return std::nullopt;
+    return 100 * std::sqrt(trim(film, scale_from(levels)).mean);
+}
+
+std::vector<BlockSurvey> NoiseMeter::survey(const FilmView& film) {
+    const std::vector<BlockLevel> levels = level(film);
+    const NoiseScale scale = scale_from(levels);
+    const std::vector<BlockNoise> noise = measure(film, scale, trim(film, scale).ceiling);
+    std::vector<BlockSurvey> blocks(levels.size());
+    for (size_t i = 0; i < blocks.size(); ++i) {
+        blocks[i] = {levels[i].pixels, levels[i].samples, noise[i].sum / static_cast<float>(levels[i].pixels)};
+    }
+    return blocks;
+}
+
+std::vector<BlockLevel> NoiseMeter::level(const FilmView& film) {
+    const uint32_t blocks = count_blocks(film);
+    device_.launch(LevelBlocks{film, levels_.resize(blocks)}, blocks);
+    return levels_.download();
+}
+
+NoiseScale NoiseMeter::scale_from(const std::vector<BlockLevel>& levels) const {
+    double light = 0, pixels = 0;
+    for (const BlockLevel& block : levels) {
+        light += static_cast<double>(luminance(block.color)) * block.pixels;
+        pixels += block.pixels;
+    }
+    const double mean = light / pixels;
+    return {levels_.data(), mean > 0 ? 0.01 * mean * mean : 1};
+}
+
+std::vector<BlockNoise> NoiseMeter::measure(const FilmView& film, NoiseScale scale, float ceiling) {
+    const uint32_t blocks = count_blocks(film);
+    device_.launch(MeasureBlocks{film, scale, ceiling, noise_.resize(blocks)}, blocks);
+    return noise_.download();
+}
+
+// The k worst pixels are all in the k blocks whose own worst pixels are worst, so only those are read pixel by pixel.
+NoiseMeter::Trimmed NoiseMeter::trim(const FilmView& film, NoiseScale scale) {
+    const std::vector<BlockNoise> noise = measure(film, scale, far_away);
+    const uint32_t pixels = film.size.x * film.size.y, outliers = pixels / pixels_per_outlier;
+    std::vector<uint32_t> order(noise.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::nth_element(order, order.begin() + outliers, std::greater(),
+                             [&](uint32_t block) { return noise[block].greatest; });
+    double sum = 0;
+    for (const uint32_t block : std::span(order).subspan(outliers)) sum += noise[block].sum;
+    if (outliers == 0) return {sum / pixels, far_away};
+
+    const uint32_t listed = outliers * ListVariances::per_block;
+    device_.launch(
+        ListVariances{film, scale, chosen_.upload(std::span(order).first(outliers)), variances_.resize(listed)},
+        outliers);
+    std::vector<float> variances = variances_.download();
+    const auto least_outlier = variances.begin() + (outliers - 1);
+    std::ranges::nth_element(variances, least_outlier, std::greater());
+    return {std::accumulate(least_outlier + 1, variances.end(), sum) / (pixels - outliers), *least_outlier};
+}
+
+}  // namespace tintype

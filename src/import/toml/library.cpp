@@ -1,0 +1,2 @@
+#define TOML_IMPLEMENTATION
+#include "import/toml/library.h"

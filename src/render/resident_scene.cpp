@@ -1,0 +1,139 @@
+#include "render/resident_scene.h"
+
+#include <algorithm>
+
+#include "core/parallel.h"
+#include "render/compile/environment.h"
+#include "render/compile/geometry.h"
+#include "render/compile/lights.h"
+#include "render/compile/materials.h"
+#include "render/compile/objects.h"
+
+namespace tintype {
+
+using kernel::ObjectFlags;
+using kernel::ObjectRecord;
+
+ResidentScene::ResidentScene(const Scene& scene, Device& device, std::unique_ptr<Tracer> tracer)
+    : device_(device), tracer_(std::move(tracer)) {
+    const SceneData data = compile_scene(scene);
+    const GeometryData& geometry = data.geometry;
+    origin_ = data.origin;
+    radius_ = data.radius;
+    meshes_ = geometry.meshes;
+    for (const ObjectRecord& object : geometry.objects)
+        places_.push_back({object.first_position, none, object.is(ObjectFlags::sphere)});
+
+    view_.positions = positions_.upload(geometry.positions);
+    view_.objects = objects_.upload(geometry.objects);
+    view_.object_flags = geometry.object_flags;
+    view_.surface_kernels = data.surface_kernels;
+    upload_meshes(view_, geometry, into(mesh_arrays_));
+    set_materials(data.materials);
+    set_environment(data.lights.environment);
+    set_lights(data.lights, geometry.objects);
+
+    const ObjectCompiler compiler(scene, meshes_, origin_);
+    std::vector<Shape> shapes(scene.objects.size());
+    const auto describe = [&](size_t i) {
+        shapes[i] =
+            compiler.shape_of(i, places_[i].first_position, geometry.positions.data() + places_[i].first_position);
+    };
+    for_each_index(shapes.size(), describe, 1024);
+    tracer_->build(view_, shared_meshes(geometry), shapes);
+}
+
+bool ResidentScene::follow(const Scene& scene, const SceneChanges& changes) {
+    const Bounds extent = extent_of(scene, mesh_bounds(scene));
+    const auto changes_shape = [&](uint32_t i) { return is_exact_sphere(scene.objects[i]) != places_[i].is_sphere; };
+    if (!origin_serves(origin_, extent) || std::ranges::any_of(changes.objects, changes_shape)) return false;
+
+    // Records are small, so all are made again. Only trees, lights and images are worth sparing.
+    SceneData data{.origin = origin_, .radius = extent.radius(), .materials = compile_materials(scene, albedos_)};
+    if (!changes.materials.empty()) set_materials(data.materials);
+    if (changes.environment) set_environment(compile_environment(scene.environment));
+    if (affects_lights(scene, changes) || data.radius != radius_) {
+        data.geometry = compile_emitters(scene, origin_, mesh_bounds(scene));
+        const LightData lights = compile_lights(scene, data, {.sampled_power = environment_power_});
+        set_lights(lights, data.geometry.objects);
+        radius_ = data.radius;
+    }
+
+    const ObjectCompiler compiler(scene, meshes_, origin_);
+    std::vector<ObjectRecord> objects(scene.objects.size());
+    const auto compile_object = [&](size_t i) {
+        objects[i] = compiler.record_of(i);
+        objects[i].first_position = places_[i].first_position;
+        objects[i].first_light = places_[i].first_light;
+    };
+    for_each_index(objects.size(), compile_object, 1024);
+    view_.surface_kernels = classify_objects(objects, data.materials, has_instanced_lights_);
+    objects_.write(0, objects);
+    return move(scene, compiler, changes.objects);
+}
+
+/// What is uploaded takes the place of what `arrays` held.
+Upload ResidentScene::into(Arrays& arrays) {
+    arrays.clear();
+    return [&](std::span<const std::byte> bytes) { return arrays.emplace_back(device_, bytes).data(); };
+}
+
+std::vector<Bounds> ResidentScene::mesh_bounds(const Scene& scene) const {
+    std::vector<Bounds> bounds(scene.meshes.size());
+    std::ranges::transform(std::span(meshes_).first(bounds.size()), bounds.begin(), &StoredMesh::bounds);
+    return bounds;
+}
+
+void ResidentScene::set_materials(const MaterialData& materials) {
+    std::vector<const void*> texels(materials.images.size());
+    for (size_t i = 0; i < texels.size(); ++i) {
+        texels[i] = images_.try_emplace(materials.image_ids[i], device_, texel_bytes(*materials.images[i]))
+                        .first->second.data();
+    }
+    upload_materials(view_, materials, steps_reading(materials, texels), into(material_arrays_));
+    albedos_ = materials.albedos;
+}
+
+void ResidentScene::set_environment(const EnvironmentData& environment) {
+    upload_environment(view_, environment, into(environment_arrays_));
+    environment_power_ = environment.sampled_power;
+}
+
+void ResidentScene::set_lights(const LightData& lights, std::span<const ObjectRecord> objects) {
+    upload_lights(view_, lights, into(light_arrays_));
+    has_instanced_lights_ = !lights.shared_triangles.empty();
+    for (size_t i = 0; i < objects.size(); ++i) places_[i].first_light = objects[i].first_light;
+}
+
+bool ResidentScene::affects_lights(const Scene& scene, const SceneChanges& changes) const {
+    const auto shines = [&](uint32_t i) {
+        return places_[i].first_light != none || emits(scene.materials[scene.objects[i].material]);
+    };
+    if (changes.lights || changes.environment || std::ranges::any_of(changes.objects, shines)) return true;
+    std::vector<bool> changed(scene.materials.size());
+    for (const uint32_t material : changes.materials) changed[material] = true;
+    for (uint32_t i = 0; i < scene.objects.size(); ++i) {
+        if (changed[scene.objects[i].material] && shines(i)) return true;
+    }
+    return false;
+}
+
+bool ResidentScene::move(const Scene& scene, const ObjectCompiler& compiler, std::span<const uint32_t> moved) {
+    std::vector<uint32_t> flags(scene.objects.size());
+    view_.object_flags = 0;
+    for (uint32_t i = 0; i < flags.size(); ++i) {
+        flags[i] = compiler.flags_of(i);
+        if (scene.objects[i].visible) view_.object_flags |= flags[i];
+    }
+    std::vector<std::vector<kernel::Aligned4>> positions;
+    std::vector<Shape> shapes;
+    for (const uint32_t i : moved) {
+        const std::span own = positions.emplace_back(compiler.own_position_count(i));
+        compiler.place(i, own);
+        positions_.write(places_[i].first_position, own);
+        shapes.push_back(compiler.shape_of(i, places_[i].first_position, own.data()));
+    }
+    return tracer_->move(shapes, flags);
+}
+
+}  // namespace tintype

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "kernel/film/layers.h"
+#include "kernel/stages/notes.h"
+#include "kernel/stages/probe.h"
+#include "render/engine.h"
+#include "render/pool_sizes.h"
+#include "render/resident_scene.h"
+
+namespace tintype {
+
+/// The paths in flight on a device, and the loop that takes them through the stages. It is for one driving thread.
+/// Every call has finished when it returns, and fills in the scene and the pointers of the `params` that it is given.
+class Wavefront {
+public:
+    Wavefront(Device& device, bool has_media);
+
+    const PoolSizes& sizes() const { return sizes_; }
+
+    /// Traces `params.batch` and returns the work that took, or nothing if it is cancelled.
+    std::optional<kernel::Tally> trace_paths(const ResidentScene& scene, const kernel::LaunchParams& params,
+                                             const Cancelled& cancelled);
+
+    /// Of the batch that was traced last, by slot.
+    const Buffer<kernel::Aligned4>& radiance() const { return radiance_; }
+
+    /// Finds what the camera rays of `samples.batch` meet first, for those pixels of `film` that want more. The answer
+    /// is on the device, and lasts until the next call.
+    const kernel::FirstSurface* trace_first_surfaces(const ResidentScene& scene, const kernel::LaunchParams& params,
+                                                     const kernel::FilmView& film, const kernel::BatchSamples& samples);
+
+    /// Traces a batch of one path, and returns a note for each of its segments.
+    std::vector<kernel::PathNote> replay(const ResidentScene& scene, const kernel::LaunchParams& params);
+
+    kernel::Probe probe(const ResidentScene& scene, const kernel::Ray& ray);
+
+private:
+    class PoolRun;
+
+    kernel::LaunchParams bind(const ResidentScene& scene, kernel::LaunchParams params);
+
+    /// Shares out the batch's slots among the pools, until `trace` returns false for one of the shares.
+    void share_out(const ResidentScene& scene, const kernel::LaunchParams& params,
+                   const std::function<bool(PoolRun&)>& trace);
+
+    Device& device_;
+    PoolSizes sizes_;
+    std::vector<Buffer<std::byte>> pool_memory_;
+    std::vector<kernel::Pool> pools_;
+    Buffer<kernel::SobolTable> sobol_;
+    Buffer<kernel::Aligned4> radiance_{device_};
+    Buffer<kernel::FirstSurface> first_surfaces_{device_};
+    Buffer<kernel::PathNote> note_{device_};
+    Buffer<kernel::Probe> probe_{device_};
+};
+
+}  // namespace tintype

@@ -1,0 +1,174 @@
+#include "session/sequence.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "checkpoint/differences.h"
+#include "checkpoint/file.h"
+#include "checkpoint/keeper.h"
+#include "core/files.h"
+#include "core/stopwatch.h"
+#include "session/film_writer.h"
+#include "session/ledger.h"
+#include "session/names.h"
+
+namespace tintype {
+namespace {
+
+/// Whether the samples in `file` are a beginning of `job`.
+bool can_continue(const fs::path& file, const Job& job) {
+    const std::optional<Checkpoint> saved = read_checkpoint_header(file);
+    if (!saved) return false;
+    const Recipe &had = saved->recipe, &wanted = job.recipe;
+    return had.shard == wanted.shard && (!had.shard || had.target.samples == wanted.target.samples) &&
+           is_same_render(*saved, job.recipe, job.settings);
+}
+
+std::optional<Checkpoint> find_beginning(const Job& job) {
+    const fs::path file = checkpoint_name(job.outputs);
+    try {
+        return is_present(file) && can_continue(file, job) ? std::optional(read_checkpoint(file)) : std::nullopt;
+    } catch (const Error&) {
+        return std::nullopt;  // a damaged frame is rendered anew
+    }
+}
+
+void add_to(JobResult& total, JobResult frame) {
+    frame.progress.add_work(total.progress);
+    frame.noise_percent = std::max(frame.noise_percent, total.noise_percent);
+    total.saved.insert(total.saved.end(), frame.saved.begin(), frame.saved.end());
+    frame.saved = std::move(total.saved);
+    total = std::move(frame);
+}
+
+class Sequence {
+public:
+    Sequence(uint32_t count, const JobWatcher& watcher) : watcher_(watcher), result_{.frames = count} {}
+
+    SequenceResult complete(const std::function<Frame(uint32_t)>& plan) {
+        JobResult& total = result_.total;
+        for (uint32_t number = 0; number < result_.frames && total.finished(); ++number) {
+            if (watcher_.is_cancelled()) {
+                total.interrupted = true;
+            } else if (const std::optional<Problem> problem = problem_from([&] { make(plan(number), number); })) {
+                total.failures.push_back(*problem);
+            }
+        }
+        return std::move(result_);
+    }
+
+private:
+    void make(Frame frame, uint32_t number) {
+        Job& job = frame.job;
+        if (number == 0) begin(job);
+        for (fs::path& output : job.outputs) output = frame_name(output, number);
+        if (ledger_->has_finished(job)) {
+            ++result_.skipped;
+            return;
+        }
+
+        std::optional<Accumulation> start;
+        if (std::optional<Checkpoint> beginning = find_beginning(job)) {
+            job.recipe.seconds = beginning->recipe.seconds;
+            start = std::move(beginning->accumulation);
+        } else {
+            warn_of_replacing(job);
+        }
+        job.unfinished_pictures = false;
+
+        JobResult done = run_job(frame.renderer(), job, watcher_of(number), std::move(start), *writer_);
+        if (done.finished() && done.noise_percent == 0.0) warn_of_blank(job);
+        add_to(result_.total, std::move(done));
+        if (result_.total.finished()) close(job);
+    }
+
+    void begin(const Job& job) {
+        const fs::path& output = job.outputs.front();
+        writer_.emplace(DenoiserOptions{.cuda_device = job.denoising_gpu});
+        ledger_.emplace(output);
+        if (const fs::path beyond = frame_name(output, result_.frames); is_present(beyond)) {
+            watcher_.warn({beyond.string(), "this frame is left over from a longer sequence",
+                           "remove it and those after it before making a film"});
+        }
+    }
+
+    void warn_of_replacing(const Job& job) {
+        const auto present = std::ranges::find_if(job.outputs, is_present);
+        if (warned_of_replacing_ || present == job.outputs.end()) return;
+        warned_of_replacing_ = true;
+        watcher_.warn({present->string(),
+                       "this file, and any like it, is not a finished frame of this render and is replaced", ""});
+    }
+
+    /// A turntable in a room is apt to take the camera through a wall.
+    void warn_of_blank(const Job& job) {
+        if (std::exchange(warned_of_blank_, true)) return;
+        watcher_.warn({job.outputs.front().string(), "this frame, and perhaps others, seems to be blank",
+                       "if the camera has passed through a wall, turn it about a nearer point"});
+    }
+
+    /// A finished frame needs no checkpoint beside it, but one that another render left there may be wanted. So may
+    /// a long one that was on its way to another target.
+    void close(const Job& job) {
+        ledger_->record(job);
+        ++result_.rendered;
+        const fs::path checkpoint = checkpoint_name(job.outputs);
+        if (std::ranges::count(job.outputs, checkpoint) > 0) return;
+        const std::optional<Checkpoint> saved = header_if_sound(checkpoint);
+        const bool is_its_own =
+            saved && is_same_render(*saved, job.recipe, job.settings) &&
+            ((saved->recipe.target == job.recipe.target && saved->recipe.shard == job.recipe.shard) ||
+             saved->recipe.seconds <= seconds_worth_keeping);
+        if (is_its_own) try_to_remove(checkpoint);
+        result_.total.checkpoint.reset();
+    }
+
+    JobWatcher watcher_of(uint32_t number) const {
+        JobWatcher watcher = watcher_;
+        if (!watcher_.progress) return watcher;
+        watcher.progress = [this, number, before = clock_.seconds()](JobProgress status) {
+            if (status.seconds_left) {
+                const double frame_seconds = (before + status.seconds + *status.seconds_left) / (result_.rendered + 1);
+                *status.seconds_left += frame_seconds * (result_.frames - number - 1);
+            }
+            status.frame = number;
+            status.frames = result_.frames;
+            status.fraction = (number + status.fraction) / result_.frames;
+            status.seconds = clock_.seconds();
+            watcher_.progress(status);
+        };
+        return watcher;
+    }
+
+    const JobWatcher& watcher_;
+    SequenceResult result_;
+    std::optional<Ledger> ledger_;
+    std::optional<FilmWriter> writer_;
+    Stopwatch clock_;
+    bool warned_of_replacing_ = false, warned_of_blank_ = false;
+};
+
+}  // namespace
+
+SequenceResult render_frames(uint32_t count, const std::function<Frame(uint32_t)>& plan, const JobWatcher& watcher) {
+    return Sequence(count, watcher).complete(plan);
+}
+
+SequenceResult render_turntable(Renderer& renderer, const Job& job, const Turntable& turntable,
+                                const JobWatcher& watcher) {
+    const auto plan = [&](uint32_t number) {
+        Frame frame{job, [&]() -> Renderer& { return renderer; }};
+        frame.job.settings.camera = turntable_camera(job.settings.camera, turntable, number);
+        frame.job.recipe.seconds = 0;
+        return frame;
+    };
+    return render_frames(turntable.frames, plan, watcher);
+}
+
+double count_frames(double seconds, double frames_per_second) {
+    constexpr double slack = 1e-3;  // of a frame: a file's times are rounded to floats
+    return std::max(1.0, std::ceil(seconds * frames_per_second - slack));
+}
+
+}  // namespace tintype

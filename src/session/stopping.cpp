@@ -1,0 +1,34 @@
+#include "session/stopping.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace tintype {
+
+uint32_t sample_limit(const StopLimits& limits, const Progress& progress, std::optional<double> noise_percent) {
+    const uint32_t limit = limits.samples.value_or(max_samples_per_pixel);
+    const bool out_of_time = limits.seconds && progress.seconds >= *limits.seconds;
+    const bool clean =
+        noise_percent && noise_percent <= limits.noise_percent && progress.samples >= samples_to_trust_noise;
+    if (!out_of_time && !clean) return limit;
+    return std::min(limit, std::max(progress.samples + (progress.mid_pass ? 1 : 0), 1U));
+}
+
+std::optional<double> seconds_left(const StopLimits& limits, const Progress& progress, const NoiseForecast& forecast,
+                                   glm::ivec2 pass_size) {
+    if (progress.paths == 0) return std::nullopt;
+    const double pass_seconds = progress.seconds * pass_size.x * pass_size.y / static_cast<double>(progress.paths);
+    const double passes = progress.samples_taken() + (progress.mid_pass ? std::fmod(progress.mean_samples, 1) : 0);
+
+    std::optional<double> left;
+    const auto consider = [&](std::optional<double> seconds) {
+        if (seconds) left = std::min(*seconds, left.value_or(*seconds));
+    };
+    if (limits.samples) consider((*limits.samples - passes) * pass_seconds);
+    if (limits.seconds) consider(*limits.seconds - progress.seconds);
+    if (limits.noise_percent) consider(forecast.seconds_left(*limits.noise_percent));
+    // However short the time, the first pass is finished.
+    return left ? std::optional(std::max({*left, (1 - passes) * pass_seconds, 0.0})) : std::nullopt;
+}
+
+}  // namespace tintype

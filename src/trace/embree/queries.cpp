@@ -1,0 +1,191 @@
+#include "trace/embree/queries.h"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include "kernel/geometry/hit_filter.h"
+
+namespace tintype {
+namespace {
+
+using namespace kernel;
+
+constexpr unsigned packet_size = 8;
+
+/// Up to a packet of rays on their way. Every intersection is offered here, so that opacity and ties are decided as in
+/// the wide BVH.
+struct Trace : embree::Context {
+    struct Lane {
+        const Ray* ray;
+        Hit hit;
+        float distance;
+        Visibility visibility;
+    };
+
+    const SceneView& scene;
+    const EmbreeScenes& scenes;
+    const bool wants_closest;
+    bool skips_moved = false;
+    std::array<Lane, packet_size> lanes;
+
+    Trace(const SceneView& view, const EmbreeScenes& structure, Query query)
+        : embree::Context{}, scene(view), scenes(structure), wants_closest(query == Query::closest_hit) {
+        embree::initialize(*this);
+    }
+
+    /// Returns whether the ray stops there.
+    bool offer(unsigned index, const Hit& candidate, float distance) {
+        Lane& lane = lanes[index];
+        if (!(distance > 0 && distance <= lane.distance)) return false;
+        if (skips_moved && scenes.has_moved[candidate.object]) return false;
+        if (distance == lane.distance && !wins_tie(candidate, lane.hit)) return false;
+        const uint32_t own = scene.objects[candidate.object].flags;
+        const bool is_met =
+            !needs_filter(own, lane.ray->from_camera) || passes_filter(scene, *lane.ray, candidate, own);
+        if (!wants_closest && (own & ObjectFlags::transparent) != 0) {
+            lane.visibility.cross(candidate, distance, is_met);
+            return false;
+        }
+        if (!is_met) return false;
+        lane.hit = candidate;
+        lane.distance = distance;
+        return true;
+    }
+
+    bool offer_sphere(unsigned index, const void* spheres, unsigned id) {
+        const uint32_t object = static_cast<const EmbreeSpheres*>(spheres)->objects[id];
+        const Ray& ray = *lanes[index].ray;
+        const vec2 distances = intersect_sphere(scene.objects[object].sphere(), ray.origin, ray.direction);
+        return offer(index, {{distances.x, 0}, 0, object}, distances.x) ||
+               offer(index, {{distances.y, 0}, 0, object}, distances.y);
+    }
+
+    /// Fills Embree's single ray or packet, which has `width` lanes, with the `count` rays of `queue` from `first` on.
+    template <unsigned width>
+    void load(const auto& queue, uint32_t first, uint32_t count, void* storage) {
+        auto* packet = static_cast<RTCRayN*>(storage);
+        for (unsigned i = 0; i < width; ++i) {
+            const Ray& ray = queue.ray(first + std::min(i, count - 1));
+            lanes[i] = {&ray, Hit{}, ray.reach, Visibility{}};
+            RTCRayN_org_x(packet, width, i) = ray.origin.x;
+            RTCRayN_org_y(packet, width, i) = ray.origin.y;
+            RTCRayN_org_z(packet, width, i) = ray.origin.z;
+            RTCRayN_tnear(packet, width, i) = std::numeric_limits<float>::min();
+            RTCRayN_dir_x(packet, width, i) = ray.direction.x;
+            RTCRayN_dir_y(packet, width, i) = ray.direction.y;
+            RTCRayN_dir_z(packet, width, i) = ray.direction.z;
+            RTCRayN_time(packet, width, i) = 0;
+            RTCRayN_tfar(packet, width, i) = ray.reach;
+            RTCRayN_mask(packet, width, i) = ~0U;
+            RTCRayN_id(packet, width, i) = i;
+            RTCRayN_flags(packet, width, i) = 0;
+        }
+    }
+
+    /// Calls `query` on the first scene and then on the moved objects.
+    void through(const auto& query) {
+        skips_moved = scenes.moved != nullptr;
+        query(scenes.first.get());
+        skips_moved = false;
+        if (scenes.moved) query(scenes.moved.get());
+    }
+};
+
+Trace& trace_of(const embree::Context* context) { return *static_cast<Trace*>(const_cast<embree::Context*>(context)); }
+
+/// Embree's mask for a packet with `count` rays.
+struct alignas(32) ValidLanes {
+    std::array<int, packet_size> mask;
+
+    explicit ValidLanes(size_t count) {
+        for (unsigned i = 0; i < packet_size; ++i) mask[i] = i < count ? -1 : 0;
+    }
+};
+
+void filter_lanes(const RTCFilterFunctionNArguments& arguments, unsigned width) {
+    Trace& trace = trace_of(arguments.context);
+    RTCHitN* hits = arguments.hit;
+    for (unsigned i = 0; i < width; ++i) {
+        if (arguments.valid[i] == 0) continue;
+        const unsigned instance = RTCHitN_instID(hits, width, i, 0);
+        const Hit hit{{RTCHitN_u(hits, width, i), RTCHitN_v(hits, width, i)},
+                      RTCHitN_primID(hits, width, i),
+                      instance == RTC_INVALID_GEOMETRY_ID ? RTCHitN_geomID(hits, width, i) : instance};
+        if (!trace.offer(RTCRayN_id(arguments.ray, width, i), hit, RTCRayN_tfar(arguments.ray, width, i)))
+            arguments.valid[i] = 0;
+    }
+}
+
+}  // namespace
+
+/// Flattened, so that a single ray's constant width folds away.
+[[gnu::flatten]] void filter_triangle(const RTCFilterFunctionNArguments* arguments) {
+    if (arguments->N == 1) {
+        filter_lanes(*arguments, 1);
+    } else {
+        filter_lanes(*arguments, arguments->N);
+    }
+}
+
+void hit_sphere(const RTCIntersectFunctionNArguments* arguments) {
+    Trace& trace = trace_of(arguments->context);
+    RTCRayN* rays = RTCRayHitN_RayN(arguments->rayhit, arguments->N);
+    for (unsigned i = 0; i < arguments->N; ++i) {
+        const unsigned lane = RTCRayN_id(rays, arguments->N, i);
+        if (arguments->valid[i] != 0 && trace.offer_sphere(lane, arguments->geometryUserPtr, arguments->primID)) {
+            RTCRayN_tfar(rays, arguments->N, i) = trace.lanes[lane].distance;
+        }
+    }
+}
+
+void block_by_sphere(const RTCOccludedFunctionNArguments* arguments) {
+    Trace& trace = trace_of(arguments->context);
+    for (unsigned i = 0; i < arguments->N; ++i) {
+        const unsigned lane = RTCRayN_id(arguments->ray, arguments->N, i);
+        if (arguments->valid[i] != 0 && trace.offer_sphere(lane, arguments->geometryUserPtr, arguments->primID)) {
+            RTCRayN_tfar(arguments->ray, arguments->N, i) = -std::numeric_limits<float>::infinity();
+        }
+    }
+}
+
+void find_closest_hits(const EmbreeScenes& scenes, const ClosestHitQueue& queue, uint32_t count) {
+    Trace trace(queue.view(), scenes, queue.query);
+    for (uint32_t first = 0, size = 0; first < count; first += size) {
+        if (queue.ray(first).from_camera) {
+            size = std::min(packet_size, count - first);
+            const ValidLanes valid(size);
+            RTCRayHit8 query;
+            std::ranges::fill(query.hit.geomID, RTC_INVALID_GEOMETRY_ID);
+            trace.load<packet_size>(queue, first, size, &query.ray);
+            trace.through([&](RTCScene scene) { embree::intersect(scene, trace, valid.mask.data(), query); });
+        } else {  // scattered rays part ways too soon to gain from a packet
+            size = 1;
+            RTCRayHit query;
+            query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
+            trace.load<1>(queue, first, 1, &query.ray);
+            trace.through([&](RTCScene scene) { embree::intersect(scene, trace, query); });
+        }
+        for (uint32_t i = 0; i < size; ++i) queue.report(first + i, trace.lanes[i].hit);
+    }
+}
+
+void find_visibilities(const EmbreeScenes& scenes, const ShadowQueue& queue, uint32_t count) {
+    Trace trace(queue.view(), scenes, queue.query);
+    const bool any_hit_blocks = !scenes.moved && !queue.view().has(ObjectFlags::cut_out | ObjectFlags::transparent);
+    for (uint32_t first = 0; first < count; first += packet_size) {
+        const uint32_t size = std::min(packet_size, count - first);
+        const ValidLanes valid(size);
+        RTCRay8 query;
+        trace.load<packet_size>(queue, first, size, &query);
+        trace.through([&](RTCScene scene) {
+            embree::occluded(scene, trace, valid.mask.data(), query, any_hit_blocks ? nullptr : filter_triangle);
+        });
+        for (uint32_t i = 0; i < size; ++i) {
+            if (query.tfar[i] < 0) trace.lanes[i].visibility.block();
+            queue.report(first + i, trace.lanes[i].visibility);
+        }
+    }
+}
+
+}  // namespace tintype

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <variant>
+
+#include "device/device.h"
+#include "kernel/stages/trace.h"
+#include "trace/box.h"
+
+namespace tintype {
+
+/// The spans are on the host, and last only for the call that they are given to.
+struct TriangleMesh {
+    std::span<const kernel::Aligned4> positions;
+    std::span<const glm::uvec3> triangles;
+    uint32_t first_position = 0, first_triangle = 0;  // of the same in the SceneView
+};
+
+struct MeshInstance {
+    uint32_t mesh;  // among those that the tracer was built with
+    Box box;        // in world space
+};
+
+/// An object as a tracer needs it. Triangles are in world space; the monostate is for an object that is hidden.
+struct Shape {
+    uint32_t object, flags;
+    std::variant<std::monostate, TriangleMesh, kernel::Sphere, MeshInstance> form;
+};
+
+/// Finds what rays hit, with an acceleration structure that is its own business. A Hit names an object and a triangle
+/// of its mesh, so it means the same for every tracer and after every edit. Failures throw Error.
+class Tracer {
+public:
+    virtual ~Tracer() = default;
+
+    /// `shapes` has every object in order, and `meshes` are what instances share. The geometry of `scene` stays where
+    /// it is for the tracer's life.
+    virtual void build(const kernel::SceneView& scene, std::span<const TriangleMesh> meshes,
+                       std::span<const Shape> shapes) = 0;
+
+    /// Follows an edit that the scene's arrays show already. `moved` are the objects that are placed elsewhere, shown
+    /// or hidden, and `flags` those of every object. Returns false if it has to be built again instead.
+    virtual bool move(std::span<const Shape> moved, std::span<const uint32_t> flags) = 0;
+
+    // As Device::enqueue.
+    virtual void drain(const kernel::ClosestHitQueue& queue, const kernel::Work& work) const = 0;
+    virtual void drain(const kernel::ShadowQueue& queue, const kernel::Work& work) const = 0;
+};
+
+/// The CPU's fast path, and the tests' oracle. It needs the host's device.
+std::unique_ptr<Tracer> make_embree_tracer();
+
+/// Our compressed 8-wide BVH, on any device.
+std::unique_ptr<Tracer> make_wide_tracer(Device& device);
+
+}  // namespace tintype

@@ -1,1 +1,0 @@
-tintype_add_tests(frames tintype_frames)

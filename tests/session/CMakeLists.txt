@@ -1,0 +1,1 @@
+tintype_add_tests(session tintype_session)
