@@ -20,14 +20,15 @@ constexpr size_t max_ratio = 100;  // meshes and scene text shrink by 2 to 20
 
 bool is_gzip(std::string_view bytes) { return bytes.starts_with("\x1f\x8b"); }
 
-std::string decompress(std::string_view packed, const std::string& where) {
+/// Returns the size of the data, which it appends to `bytes` for as long as that stays within `most_kept`.
+size_t decompress(std::string_view packed, const std::string& where, size_t most_kept, std::string& bytes) {
     const size_t limit = std::max(always_allowed_bytes, packed.size() * max_ratio);
     z_stream stream{};
     constexpr int gzip_wrapper = 16;
     if (inflateInit2(&stream, MAX_WBITS + gzip_wrapper) != Z_OK) throw std::bad_alloc();
     const ScopeExit end{[&] { inflateEnd(&stream); }};
 
-    std::string bytes;
+    size_t size = 0;
     std::vector<char> block(size_t{1} << 18);
     while (true) {
         const size_t offered = std::min(packed.size(), block.size());
@@ -41,13 +42,14 @@ std::string decompress(std::string_view packed, const std::string& where) {
         }
         packed.remove_prefix(offered - stream.avail_in);
         const size_t produced = block.size() - stream.avail_out;
-        if (bytes.size() + produced > limit) {
+        size += produced;
+        if (size > limit) {
             throw Error({where, fmt::format("it decompresses to more than {}", format_bytes(limit)),
                          "unpack it with gunzip if it really is that large"});
         }
-        bytes.append(block.data(), produced);
+        if (size <= most_kept) bytes.append(block.data(), produced);
         if (status != Z_STREAM_END) continue;
-        if (!is_gzip(packed)) return bytes;
+        if (!is_gzip(packed)) return size;
         inflateReset(&stream);  // a file may be several members end to end
     }
 }
@@ -55,8 +57,15 @@ std::string decompress(std::string_view packed, const std::string& where) {
 }  // namespace
 
 std::string read_maybe_gzipped(const fs::path& file) {
-    std::string bytes = read_file(file);
-    if (is_gzip(bytes)) return decompress(bytes, file.string());
+    std::string packed = read_file(file);
+    if (!is_gzip(packed)) return packed;
+    // What shrank unusually far is measured before it is kept, so that refusing it takes no memory.
+    std::string bytes;
+    const size_t size = decompress(packed, file.string(), packed.size() * max_ratio, bytes);
+    if (size == bytes.size()) return bytes;
+    bytes.clear();
+    bytes.reserve(size);
+    decompress(packed, file.string(), size, bytes);
     return bytes;
 }
 
