@@ -1,7 +1,7 @@
 add_library(tintype_backend STATIC)
 target_link_libraries(tintype_backend PUBLIC tintype_device PRIVATE tintype_options)
 if(TINTYPE_HAS_CUDA)
-    tintype_add_cuda_sources(tintype_backend cuda_device.cpp query_cuda.cpp array_stages.cu queue_stages.cu)
+    tintype_add_cuda_sources(tintype_backend cuda_device.cpp query_cuda.cpp array_stages.cu queue_stages.cu sort.cu)
     tintype_list_cuda_architectures(architectures)
     set_source_files_properties(query_cuda.cpp PROPERTIES COMPILE_DEFINITIONS "TINTYPE_CUDA_ARCHITECTURES=\"${architectures}\"")
 else()

@@ -5,6 +5,7 @@
 #include "backend/check.h"
 #include "backend/launches.h"
 #include "core/text.h"
+#include "device/buffer.h"
 
 namespace tintype {
 namespace {
@@ -74,6 +75,15 @@ public:
         check(cudaGetLastError(), "launching a wavefront stage");
     }
 
+    void sort(const uint64_t* keys, uint64_t* sorted, uint32_t count) override {
+        select(index_);
+        size_t bytes = 0;
+        launch_sort(nullptr, bytes, keys, sorted, count, wavefront_.get());
+        if (bytes > sort_scratch_.size()) sort_scratch_.resize(bytes + bytes / 4);  // growing stalls the card
+        launch_sort(sort_scratch_.data(), bytes, keys, sorted, count, wavefront_.get());
+        check(cudaStreamSynchronize(wavefront_.get()), "sorting");
+    }
+
     void copy_when_done(void* to, const void* from, size_t bytes) override {
         copy_in(wavefront_.get(), to, from, bytes);
     }
@@ -101,6 +111,7 @@ private:
     int index_;
     int multiprocessors_ = attribute(cudaDevAttrMultiProcessorCount);
     Stream urgent_ = make_stream(true), wavefront_ = make_stream(false);
+    Buffer<std::byte> sort_scratch_{*this};
 };
 
 }  // namespace

@@ -52,7 +52,7 @@ __global__ void __launch_bounds__(traversal_block_size, traversal_blocks(feature
         const int waiting_lanes = __popc(__ballot_sync(whole_warp, waiting));
         const int walking_lanes = __popc(__ballot_sync(whole_warp, walking));
         if (waiting && (waiting_lanes >= lanes_to_test_primitives || 2 * waiting_lanes >= walking_lanes)) {
-            traversal.visit_primitive(stage.bvh, queue.view(), stack);
+            traversal.visit_primitive(stage.bvh, queue.view(), stack, queue.ties_of(index));
         }
         if (walking) walking = traversal.resume(stack);
     }

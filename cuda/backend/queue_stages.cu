@@ -22,10 +22,22 @@ __global__ void __launch_bounds__(block_size, 4) run_queue(Work work, const TT_G
     if (index < work.count()) stage(index);
 }
 
+/// For a queue that is nearly always empty, where starting a block for all that it could hold would be most of the
+/// cost.
 template <class Stage>
-void launch(const Stage& stage, const Work& work, uint32_t /*multiprocessors*/, cudaStream_t stream) {
+__global__ void __launch_bounds__(block_size, 4) run_rare_queue(Work work, const TT_GRID_CONSTANT Stage stage) {
+    const uint32_t first = blockIdx.x * block_size + threadIdx.x;
+    if (first == 0) work.begin();
+    for (uint32_t index = first; index < work.count(); index += gridDim.x * block_size) stage(index);
+}
+
+template <class Stage>
+void launch(const Stage& stage, const Work& work, uint32_t multiprocessors, cudaStream_t stream) {
     if constexpr (requires { stage.key(0); }) {
         run_sorted<<<blocks_for(work.most, sorted_span), sorted_block_size, 0, stream>>>(work, stage);
+    } else if constexpr (requires { Stage::is_rare; }) {
+        const uint32_t blocks = std::min(4 * multiprocessors, blocks_for(work.most, block_size));
+        run_rare_queue<<<blocks, block_size, 0, stream>>>(work, stage);
     } else {
         run_queue<<<blocks_for(work.most, block_size), block_size, 0, stream>>>(work, stage);
     }
@@ -34,7 +46,8 @@ void launch(const Stage& stage, const Work& work, uint32_t /*multiprocessors*/, 
 /// What a scene lacks is compiled out, which leaves the traversal fewer registers and so more threads.
 template <class Queue, uint32_t relevant>
 auto traversal_kernel(uint32_t object_flags) {
-    constexpr uint32_t plain = ObjectFlags::sphere | ObjectFlags::transparent, flat = ~ObjectFlags::instance;
+    constexpr uint32_t plain = ObjectFlags::sphere | ObjectFlags::transparent | ObjectFlags::unlit,
+                       flat = ~ObjectFlags::instance;
     const uint32_t needed = object_flags & relevant;
     return (needed & ~plain) == 0 ? drain_rays < Queue, plain & relevant > : (needed & ~flat) == 0 ? drain_rays < Queue,
            flat & relevant > : drain_rays<Queue, relevant>;

@@ -81,9 +81,9 @@ TT_INLINE float multiply_add(float a, float b, float c) { return TT_GPU_OR_CPU(_
 /// Returns the old value. Atomic on a GPU; on the CPU every thread has counters of its own.
 TT_INLINE uint32_t increment(uint32_t* counter) { return TT_GPU_OR_CPU(atomicAdd(counter, 1U), (*counter)++); }
 
-/// For a counter that threads share on either device.
-TT_INLINE void increment_shared(uint32_t* counter) {
-    TT_GPU_OR_CPU(atomicAdd(counter, 1U), __atomic_fetch_add(counter, 1U, __ATOMIC_RELAXED));
+/// The same, for a counter that threads share on either device.
+TT_INLINE uint32_t increment_shared(uint32_t* counter) {
+    return TT_GPU_OR_CPU(atomicAdd(counter, 1U), __atomic_fetch_add(counter, 1U, __ATOMIC_RELAXED));
 }
 
 TT_INLINE uint64_t nanoseconds_now() {

@@ -91,6 +91,7 @@ struct MaterialRecord {
     bool free_panes = false;   // and that does not count as a bounce
     bool spreads = false;      // some lobe may not be specular, so sampling a light is worth while
     bool transmits = false;    // lights behind the surface matter too
+    bool gathers = false;      // some lobe, here or among its choices, may not be sharp, so photons land on it
     TexturedValue choice_amount, emission, opacity;
     ReliefRecord relief;
 };
@@ -104,8 +105,12 @@ struct ObjectFlags {
     static constexpr uint32_t cut_out = 4;       // has an opacity to test
     static constexpr uint32_t culled = 8;        // the camera sees through its back
     static constexpr uint32_t transparent = 16;  // shadow rays may pass straight through
+    static constexpr uint32_t unlit = 32;        // rays that look for light pass through
     static constexpr uint32_t all = ~0U;
 };
+
+/// Of surfaces that coincide, a ray sees the one that comes first here.
+enum class Precedence : uint8_t { decal, opaque, glass, pane, boundary };
 
 struct alignas(16) ObjectRecord {
     uint32_t material;
@@ -115,13 +120,15 @@ struct alignas(16) ObjectRecord {
     float facing;          // -1 if the front is where the placed corners run clockwise, or the inside of a sphere
     bool has_uvs, has_tangents, inside_out;
     bool bounds_media, names_outside;
-    uint8_t surface_kernel;        // that shades it
-    uint8_t shading_class;         // objects of one class take much the same branches when they are shaded
-    bool oriented;                 // its material has relief or anisotropy, which need a tangent
+    uint8_t surface_kernel;  // that shades it
+    uint8_t shading_class;   // objects of one class take much the same branches when they are shaded
+    bool oriented;           // its material has relief or anisotropy, which need a tangent
+    Precedence precedence;
+    bool is_flat_glass;            // shadow rays to distant lights look for a way through it
     uint16_t inside, outside;      // as MediumStack numbers them
     glm::mat3 to_world, to_local;  // the linear parts
     vec3 translation;
-    float radius;  // of a sphere
+    float radius;  // of a sphere, or about that of a mesh
     uint32_t first_color;
     uint32_t first_extra_uv[3];  // of sets 1 to 3
 
@@ -134,6 +141,12 @@ struct MediumRecord {
     vec3 scattering;
     float anisotropy;
     bool may_be_endless;  // the scene puts it outside some object, or around the camera
+};
+
+/// What fills a closed refracting object.
+struct SolidRecord {
+    float ior;
+    uint32_t medium;  // or `none`
 };
 
 /// Bounds on where some lights are, and on which way they face.
@@ -176,12 +189,16 @@ struct SceneView {
     const TextureSlot* texture_slots;
     const float* srgb_bytes;  // the linear value of each
     const MediumRecord* media;
+    const SolidRecord* solids;  // in order of rank: where two overlap, the later fills the space
+    uint32_t first_solid;       // the entry of a MediumStack that stands for solids[0]
+    Sphere flat_glass;          // encloses all of it; with no radius if there is none
 
     const LightRecord* lights;               // the distant ones first
     const LightNode* light_tree;             // of the others, the root first
     const SharedTriangle* shared_triangles;  // see InstanceLight
     const LightNode* shared_trees;
     const glm::mat3* spot_warps;
+    const float* emitter_shares;   // see PhotonSource
     const float* distant_chances;  // cumulative over the distant lights and, last, the tree
     uint32_t distant_count;
     float tree_chance;
@@ -191,6 +208,7 @@ struct SceneView {
     uint32_t object_flags;     // every flag that any visible object has
     uint32_t surface_kernels;  // a bit for each that shades some object
     bool has_media;
+    bool has_interiors;  // media or solids, so that paths have to know what they are in
 
     TT_INLINE bool has(uint32_t flags) const { return (object_flags & flags) != 0; }
 };

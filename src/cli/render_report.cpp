@@ -46,6 +46,7 @@ void print_json(const RenderReport& report) {
               {"render_seconds", progress.seconds},
               {"samples_per_second", report.samples_per_second()},
               {"noise_percent", or_null(result.noise_percent)},
+              {"misses_light", progress.misses_light},
               {"rejected_samples", progress.rejected_samples},
               {"interrupted", result.interrupted},
               {"outputs", result.saved},

@@ -24,6 +24,9 @@ enum class Correction : uint8_t {
     mitsuba_pane_depth,
     mitsuba_obj_materials,
     mitsuba_white_light,
+    caustics,
+    touching_solids,
+    unlit_shadows,
 };
 
 }  // namespace tintype

@@ -49,6 +49,9 @@ public:
 
     virtual void enqueue(const kernel::QueueStage& stage, const kernel::Work& work) = 0;
 
+    /// Writes the keys to `sorted` in rising order, after all that has been enqueued, and has finished on return.
+    virtual void sort(const uint64_t* keys, uint64_t* sorted, uint32_t count) = 0;
+
     /// As `copy`, but after all that has been enqueued.
     virtual void copy_when_done(void* to, const void* from, size_t bytes) = 0;
 };

@@ -16,6 +16,20 @@ using namespace kernel;
 /// difference of two renders, which the figure predicts, holds twice the fireflies and is trimmed by a thousandth.
 constexpr uint32_t pixels_per_outlier = 2000;
 
+/// But what is left out may hold only this share of the image's light. Beyond that, fireflies are the picture.
+constexpr double most_light_left_out = 0.01;
+
+struct Outlier {
+    float variance;  // relative
+    double light;    // its standard error as a luminance, which is about what a firefly adds
+};
+
+double light_of(const std::vector<BlockLevel>& levels) {
+    double light = 0;
+    for (const BlockLevel& block : levels) light += static_cast<double>(luminance(block.color)) * block.pixels;
+    return light;
+}
+
 uint32_t count_blocks(const FilmView& film) { return blocks_across(film.size).x * blocks_across(film.size).y; }
 
 }  // namespace
@@ -27,13 +41,13 @@ std::optional<double> NoiseMeter::percent(const FilmView& film) {
     uint32_t measurable = 0;
     for (const BlockLevel& block : levels) measurable += block.measurable;
     if (2 * measurable <= film.size.x * film.size.y) return std::nullopt;
-    return 100 * std::sqrt(trim(film, scale_from(levels)).mean);
+    return 100 * std::sqrt(trim(film, levels).mean);
 }
 
 std::vector<BlockSurvey> NoiseMeter::survey(const FilmView& film) {
     const std::vector<BlockLevel> levels = level(film);
     const NoiseScale scale = scale_from(levels);
-    const std::vector<BlockNoise> noise = measure(film, scale, trim(film, scale).ceiling);
+    const std::vector<BlockNoise> noise = measure(film, scale, trim(film, levels).ceiling);
     std::vector<BlockSurvey> blocks(levels.size());
     for (size_t i = 0; i < blocks.size(); ++i) {
         blocks[i] = {levels[i].pixels, levels[i].samples, noise[i].sum / static_cast<float>(levels[i].pixels)};
@@ -48,12 +62,9 @@ std::vector<BlockLevel> NoiseMeter::level(const FilmView& film) {
 }
 
 NoiseScale NoiseMeter::scale_from(const std::vector<BlockLevel>& levels) const {
-    double light = 0, pixels = 0;
-    for (const BlockLevel& block : levels) {
-        light += static_cast<double>(luminance(block.color)) * block.pixels;
-        pixels += block.pixels;
-    }
-    const double mean = light / pixels;
+    double pixels = 0;
+    for (const BlockLevel& block : levels) pixels += block.pixels;
+    const double mean = light_of(levels) / pixels;
     return {levels_.data(), mean > 0 ? 0.01 * mean * mean : 1};
 }
 
@@ -64,7 +75,8 @@ std::vector<BlockNoise> NoiseMeter::measure(const FilmView& film, NoiseScale sca
 }
 
 // The k worst pixels are all in the k blocks whose own worst pixels are worst, so only those are read pixel by pixel.
-NoiseMeter::Trimmed NoiseMeter::trim(const FilmView& film, NoiseScale scale) {
+NoiseMeter::Trimmed NoiseMeter::trim(const FilmView& film, const std::vector<BlockLevel>& levels) {
+    const NoiseScale scale = scale_from(levels);
     const std::vector<BlockNoise> noise = measure(film, scale, far_away);
     const uint32_t pixels = film.size.x * film.size.y, outliers = pixels / pixels_per_outlier;
     std::vector<uint32_t> order(noise.size());
@@ -79,10 +91,25 @@ NoiseMeter::Trimmed NoiseMeter::trim(const FilmView& film, NoiseScale scale) {
     device_.launch(
         ListVariances{film, scale, chosen_.upload(std::span(order).first(outliers)), variances_.resize(listed)},
         outliers);
-    std::vector<float> variances = variances_.download();
-    const auto least_outlier = variances.begin() + (outliers - 1);
-    std::ranges::nth_element(variances, least_outlier, std::greater());
-    return {std::accumulate(least_outlier + 1, variances.end(), sum) / (pixels - outliers), *least_outlier};
+    std::vector<Outlier> worst;
+    for (const float variance : variances_.download()) {
+        const double level = luminance(levels[order[worst.size() / ListVariances::per_block]].color);
+        worst.push_back({variance, std::sqrt(variance * (level * level + scale.floor))});
+    }
+    std::ranges::nth_element(worst, worst.begin() + outliers, std::greater(), &Outlier::variance);
+    for (const Outlier& pixel : std::span(worst).subspan(outliers)) sum += pixel.variance;
+    worst.resize(outliers);
+    std::ranges::sort(worst, {}, &Outlier::variance);
+
+    double allowance = most_light_left_out * light_of(levels);
+    uint32_t counted = pixels - outliers;
+    for (const Outlier& pixel : worst) {
+        allowance -= pixel.light;
+        if (allowance >= 0) continue;
+        sum += pixel.variance;
+        ++counted;
+    }
+    return {sum / counted, worst.front().variance};
 }
 
 }  // namespace tintype

@@ -32,13 +32,13 @@ public:
 private:
     struct Trimmed {
         double mean;    // of the relative variances that are kept
-        float ceiling;  // the least of those that are not
+        float ceiling;  // the least of the outliers
     };
 
     std::vector<kernel::BlockLevel> level(const kernel::FilmView& film);
     kernel::NoiseScale scale_from(const std::vector<kernel::BlockLevel>& levels) const;
     std::vector<kernel::BlockNoise> measure(const kernel::FilmView& film, kernel::NoiseScale scale, float ceiling);
-    Trimmed trim(const kernel::FilmView& film, kernel::NoiseScale scale);
+    Trimmed trim(const kernel::FilmView& film, const std::vector<kernel::BlockLevel>& levels);
 
     Device& device_;
     Buffer<kernel::BlockLevel> levels_;

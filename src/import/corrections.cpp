@@ -4,11 +4,14 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
+
+#include "scene/geometry/solids.h"
 
 namespace tintype {
 namespace {
 
-enum class Needs : uint8_t { nothing, light_without_size, bounce_limit };
+enum class Needs : uint8_t { nothing, light_without_size, bounce_limit, caustics };
 
 struct Row {
     Correction correction;
@@ -42,6 +45,10 @@ constexpr auto table = std::to_array<Row>({
      Needs::bounce_limit},
     {mitsuba_obj_materials, "mitsuba-obj-materials", 2, "ignored an OBJ's materials in a Mitsuba 0.6 scene"},
     {mitsuba_white_light, "mitsuba-white-light", 2, "tinted a Mitsuba 0.6 scene's white light pink"},
+    {caustics, "point-light-caustics", 2, "found no caustics of point lights or of a sun without size",
+     Needs::caustics},
+    {touching_solids, "touching-solids", 2, "misdrew glass that touches or holds something else"},
+    {unlit_shadows, "unlit-shadows", 2, "let unlit surfaces shut out light"},
 });
 
 /// Null for a correction that a later release has made.
@@ -55,12 +62,31 @@ bool has_light_without_size(const Scene& scene) {
     return !scene.point_lights.empty() || std::ranges::any_of(scene.suns, is_sharp);
 }
 
+bool has_material(const Scene& scene, const auto& test) {
+    return std::ranges::any_of(scene.objects, [&](const Object& object) {
+        return object.visible && std::invoke(test, scene.materials[object.material]);
+    });
+}
+
+bool is_polished(const Material& material) {
+    return std::ranges::any_of(material.lobes, [](const Lobe& lobe) {
+        const bool turns_light = lobe.model.kind == LobeKind::reflection || lobe.model.kind == LobeKind::refraction;
+        return turns_light && lobe.roughness.is_zero();
+    });
+}
+
 }  // namespace
 
 Drawing drawing_of(const Scene& scene) {
+    std::set<Correction> met = scene.loading.corrections;
+    if (has_light_without_size(scene) && has_material(scene, is_polished)) met.insert(caustics);
+    if (may_have_touching_solids(scene)) met.insert(touching_solids);
+    if (has_material(scene, &Material::unlit) && has_material(scene, std::not_fn(&Material::unlit)))
+        met.insert(unlit_shadows);
+
     Drawing drawing;
     for (const Row& row : table) {
-        if (!scene.loading.corrections.contains(row.correction)) continue;
+        if (!met.contains(row.correction)) continue;
         if (row.needs != Needs::light_without_size || has_light_without_size(scene))
             drawing.corrections.emplace(row.name);
     }
@@ -72,6 +98,7 @@ std::vector<std::string> corrections_since(int revision, const Drawing& drawing,
     for (const std::string& name : drawing.corrections) {
         const Row* row = row_named(name);
         if (row != nullptr && row->needs == Needs::bounce_limit && !settings.max_bounces) continue;
+        if (row != nullptr && row->needs == Needs::caustics && settings.caustics == CausticsMode::off) continue;
         if ((row != nullptr ? row->revision : drawing.revision) > revision) names.push_back(name);
     }
     return names;

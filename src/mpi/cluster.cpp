@@ -16,6 +16,7 @@ void Cluster::restart(const RenderSettings& settings, const FilmLayers& layers) 
     renderer_.restart(settings, layers);
     seed_ = settings.seed;
     layers_ = layers;
+    progress_.misses_light = renderer_.progress().misses_light;
 }
 
 void Cluster::resume(const Accumulation& from, const FilmLayers& layers) {

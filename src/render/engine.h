@@ -20,6 +20,7 @@ struct Progress {
     uint32_t region_samples = 0;  // `samples`, plus the passes over a region
     bool mid_pass = false;        // a limit of `samples` + 1 would finish a pass that has begun
     bool catching_up = false;     // surface layers were switched on late, and `advance` has work whatever its limit
+    bool misses_light = false;    // the scene has caustics that the render cannot find, and so its noise does not show
 
     uint64_t rays() const { return work.closest_hit_rays + work.shadow_rays; }
 

@@ -9,18 +9,39 @@ namespace {
 
 using namespace kernel;
 
+/// Fits the batch of `params` to its photons, and traces them if `budget` has any left. Unset if it is cancelled.
+std::optional<Gathering> photons_for(const Retracer& retracer, LaunchParams& params, int64_t& budget,
+                                     const Cancelled& cancelled) {
+    const auto& [wavefront, caustics, scene, held] = retracer;
+    params.ceilings = {};
+    const auto extra = std::ranges::find(held.extras, params.seed, &ExtraSamples::seed);
+    const bool is_extra = extra != held.extras.end();
+    if (is_extra && !extra->region) return Gathering{};  // adaptive samples have none
+
+    const PhotonPlan* plan = caustics.fit(scene, params, is_extra ? extra->region : std::nullopt, cancelled);
+    if (plan == nullptr) return std::nullopt;
+    if (plan->photons_per_pass == 0 || budget <= 0) return Gathering{};
+    params.batch.sample_count = std::min<int64_t>(params.batch.sample_count, 1 + budget / plan->photons_per_pass);
+    budget -= int64_t{params.batch.sample_count} * plan->photons_per_pass;
+    const std::optional<Caustics::Photons> photons = caustics.trace(scene, params, *plan, cancelled);
+    return photons ? std::optional(photons->gathering) : std::nullopt;
+}
+
 /// A path with its seed, number and value, but no vertices yet.
-std::optional<LightPath> find_brightest(Wavefront& wavefront, const ResidentScene& scene, LaunchParams params,
-                                        uint32_t pixel, std::span<const SampleRange> samples,
-                                        const Cancelled& cancelled) {
+std::optional<LightPath> find_brightest(const Retracer& retracer, LaunchParams params, uint32_t pixel,
+                                        std::span<const SampleRange> samples, const Cancelled& cancelled) {
+    Wavefront& wavefront = retracer.wavefront;
     const uint32_t most = std::min(wavefront.sizes().largest_batch, 1U << 20);
+    int64_t photons = int64_t{128} * wavefront.sizes().smallest_batch;  // about half a second's worth
     std::optional<LightPath> best;
     uint64_t searched = 0;
     for (const SampleRange& range : samples) {
         params.seed = range.seed;
         for (uint32_t first = range.first; first < range.end(); first += params.batch.sample_count) {
             params.batch = {pixel, 1, first, std::min(most, range.end() - first)};
-            if (!wavefront.trace_paths(scene, params, cancelled)) return std::nullopt;
+            const std::optional<Gathering> gathering = photons_for(retracer, params, photons, cancelled);
+            if (!gathering || !wavefront.trace_paths(retracer.scene, params, cancelled, *gathering))
+                return std::nullopt;
             uint32_t sample = first;
             for (const Aligned4 result : wavefront.radiance().download()) {
                 if (is_kept(result.value) && (!best || luminance(result.value) > luminance(best->value))) {
@@ -44,15 +65,15 @@ PathEvent event_at(const PathNote& note, const PathNote* next) {
     // By where the next ray starts: with repaired normals a reflection may point below its facet.
     const bool crossed = (glm::dot(next->ray.origin - note.position, note.normal) > 0) ==
                          (glm::dot(note.ray.direction, note.normal) > 0);
-    if (next->scatter_pdf > 0) return crossed ? PathEvent::transmitted : PathEvent::reflected;
+    if (next->was_spread) return crossed ? PathEvent::transmitted : PathEvent::reflected;
     return crossed ? PathEvent::refracted : PathEvent::mirrored;
 }
 
 ShadowRay shadow_ray_of(const PathNote& note, Wavefront& wavefront, const ResidentScene& scene) {
     const Ray& ray = note.shadow_ray;
     ShadowRay shadow{.source = LightSource::distant, .direction = ray.direction, .light = note.lit};
-    if (ray.reach >= far_away) return shadow;
-    shadow.source = ray.to_point ? LightSource::point : LightSource::surface;
+    if (ray.target == ShadowTarget::distant) return shadow;
+    shadow.source = ray.target == ShadowTarget::point ? LightSource::point : LightSource::surface;
     shadow.end = scene.origin() + glm::dvec3(ray.origin + ray.reach * ray.direction);
     if (shadow.source == LightSource::surface) {  // a shadow ray does not know its light, but stops just short of it
         shadow.object =
@@ -79,14 +100,18 @@ const char* name_of(PathEvent event) {
     return "ends";
 }
 
-std::optional<LightPath> explain_brightest(Wavefront& wavefront, const ResidentScene& scene, LaunchParams params,
-                                           uint32_t pixel, std::span<const SampleRange> samples,
-                                           const Cancelled& cancelled) {
-    std::optional<LightPath> path = find_brightest(wavefront, scene, params, pixel, samples, cancelled);
+std::optional<LightPath> explain_brightest(const Retracer& retracer, LaunchParams params, uint32_t pixel,
+                                           std::span<const SampleRange> samples, const Cancelled& cancelled) {
+    const auto& [wavefront, caustics, scene, held] = retracer;
+    std::optional<LightPath> path = find_brightest(retracer, params, pixel, samples, cancelled);
     if (!path) return path;
     params.seed = path->seed;
     params.batch = {pixel, 1, path->sample, 1};
-    const std::vector<PathNote> notes = wavefront.replay(scene, params);
+    int64_t photons = 1;
+    const std::optional<Gathering> gathering = photons_for(retracer, params, photons, cancelled);
+    if (!gathering || !wavefront.trace_paths(scene, params, cancelled, *gathering)) return std::nullopt;
+    path->value = wavefront.radiance().download().front().value;
+    const std::vector<PathNote> notes = wavefront.replay(scene, params, *gathering);
     const glm::dvec3 origin = scene.origin();
 
     path->start = origin + glm::dvec3(notes.front().ray.origin);
@@ -97,7 +122,8 @@ std::optional<LightPath> explain_brightest(Wavefront& wavefront, const ResidentS
                                   .object = note.object,
                                   .material = note.material,
                                   .throughput = note.throughput,
-                                  .emitted = note.emitted});
+                                  .emitted = note.emitted,
+                                  .caustic = note.gathered});
         if (note.sent_shadow_ray) path->vertices.back().shadow = shadow_ray_of(note, wavefront, scene);
     }
     return path;

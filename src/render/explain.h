@@ -3,15 +3,23 @@
 #include <optional>
 #include <span>
 
+#include "render/caustics/caustics.h"
 #include "render/light_path.h"
-#include "render/wavefront.h"
 
 namespace tintype {
 
-/// Traces `samples` of one pixel of `params`, whose own batch and seed do not matter, and replays the brightest.
+/// What took a film's samples.
+struct Retracer {
+    Wavefront& wavefront;
+    Caustics& caustics;
+    const ResidentScene& scene;
+    const SampleSet& held;
+};
 
-std::optional<LightPath> explain_brightest(Wavefront& wavefront, const ResidentScene& scene,
-                                           kernel::LaunchParams params, uint32_t pixel,
+/// Traces `samples` of one pixel of `params`, whose own batch and seed do not matter, and replays the brightest. The
+/// photons of a sample are a whole image's, so only the first samples are compared with theirs; the path that is
+/// returned always has them.
+std::optional<LightPath> explain_brightest(const Retracer& retracer, kernel::LaunchParams params, uint32_t pixel,
                                            std::span<const SampleRange> samples, const Cancelled& cancelled);
 
 }  // namespace tintype

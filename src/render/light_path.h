@@ -44,6 +44,7 @@ struct LightPathVertex {
     uint32_t object = none, material = none;  // indices into the Scene's; `none` unless it is on a surface
     glm::vec3 throughput{1};                  // the path's weight as that ray sets out
     glm::vec3 emitted{0};                     // what the light found here adds to the sample
+    glm::vec3 caustic{0};                     // and what the photons around here add
     std::optional<ShadowRay> shadow;
 };
 

@@ -14,9 +14,9 @@ struct PoolSizes {
     uint32_t smallest_share, largest_share;  // of a batch, that one pool takes at a time
     int iterations_between_reads;            // of the counters, each of which stalls a GPU
 
-    uint64_t bytes(bool has_media) const {
+    uint64_t bytes() const {
         uint64_t total = uint64_t{largest_batch} * sizeof(kernel::Aligned4);
-        kernel::make_pool(pool_paths, has_media, [&](size_t size) -> void* {
+        kernel::make_pool(pool_paths, [&](size_t size) -> void* {
             total += pools * size;
             return nullptr;
         });
@@ -30,14 +30,14 @@ inline PoolSizes host_pool_sizes(uint32_t threads) {
 }
 
 /// One pool that fills a card of so many `threads`, shrunk if need be to half of `spare_bytes`.
-inline PoolSizes gpu_pool_sizes(uint32_t threads, uint64_t spare_bytes, bool has_media) {
+inline PoolSizes gpu_pool_sizes(uint32_t threads, uint64_t spare_bytes) {
     // Several paths a thread hide the uneven ends of launches; several pools a batch hide the thin end of the batch.
-    // Twice as many paths would be a tenth faster on a large card, but take a 1080p render past 1 GiB.
+    // Twice as many paths would be a tenth faster on a large card, but take another third of a gigabyte.
     constexpr uint32_t least = 1 << 16, most = 1 << 20, pools_per_batch = 9;
     for (uint32_t paths = std::clamp(8 * threads, least, most);; paths /= 2) {
         const uint32_t batch = paths * pools_per_batch;
         const PoolSizes sizes{1, paths, paths, batch, batch, batch, 4};
-        if (paths <= least || sizes.bytes(has_media) <= spare_bytes / 2) return sizes;
+        if (paths <= least || sizes.bytes() <= spare_bytes / 2) return sizes;
     }
 }
 

@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "core/stopwatch.h"
 #include "render/camera_setup.h"
+#include "render/caustics/caustics.h"
 #include "render/explain.h"
 #include "render/schedule/batching.h"
 #include "render/schedule/schedule.h"
@@ -52,7 +53,8 @@ struct Renderer::State {
     MemoryUse memory;  // an estimate, for messages
     std::optional<MediumId> camera_medium;
     std::unique_ptr<ResidentScene> scene;  // null after an edit that failed
-    Wavefront wavefront{*device, scene->view().has_media};
+    Wavefront wavefront{*device};
+    Caustics caustics{wavefront};
     kernel::LaunchParams params{};  // without a batch or a seed
     Pacer pacer{batch_seconds, wavefront.sizes().smallest_batch, wavefront.sizes().largest_batch};
     Pacer catch_up_pacer{catch_up_seconds, wavefront.sizes().smallest_batch, wavefront.sizes().largest_batch};
@@ -115,14 +117,32 @@ struct Renderer::State {
 
     kernel::MediumStack media_at(const kernel::CameraRecord& camera) {
         if (camera_medium) return {kernel::MediumStack::entry_for(*camera_medium)};
-        return resident().view().has_media ? media_around(camera, resident(), wavefront) : kernel::MediumStack{};
+        return resident().view().has_interiors ? media_around(camera, resident(), wavefront) : kernel::MediumStack{};
+    }
+
+    kernel::LaunchParams params_of(const RenderSettings& wanted) {
+        const kernel::CameraRecord camera = compile_camera(wanted.camera, wanted.resolution, resident().origin());
+        const kernel::SceneView& view = resident().view();
+        kernel::LaunchParams made{.camera = camera,
+                                  .camera_media = media_at(camera),
+                                  .resolution = wanted.resolution,
+                                  .max_bounces = wanted.max_bounces.value_or(kernel::Path::max_segments),
+                                  .sampler = wanted.sampler,
+                                  .filter = wanted.filter,
+                                  .transparent = wanted.transparent,
+                                  .repair_normals = wanted.repair_normals,
+                                  .lights_through_glass = wanted.caustics != CausticsMode::off &&
+                                                          view.flat_glass.radius > 0 && view.distant_count > 0};
+        made.lighting_reach = choose_lighting_reach(resident(), wavefront, made);
+        return made;
     }
 
     /// With the samples of `from`, unless that is null.
     void start(const RenderSettings& wanted, const FilmLayers& layers, const Accumulation* from) {
         check_resolution(wanted.resolution);
-        const kernel::CameraRecord camera = compile_camera(wanted.camera, wanted.resolution, resident().origin());
-        const kernel::MediumStack media = media_at(camera);
+        const kernel::LaunchParams view = params_of(wanted);
+        const bool has_photons = wanted.caustics != CausticsMode::off && view.lighting_reach == kernel::far_away;
+        caustics.restart(has_photons);
 
         const std::scoped_lock lock(film_mutex);
         schedule = {};
@@ -137,14 +157,9 @@ struct Renderer::State {
         schedule = Schedule(settings, from != nullptr ? from->held : SampleSet{});
         if (from != nullptr && layers.has(FilmSum::surface) && !from->film.has(FilmSum::surface))
             catch_up = plan_catch_up(from->held, layers);
-        params = {.camera = camera,
-                  .camera_media = media,
-                  .resolution = settings.resolution,
-                  .max_bounces = settings.max_bounces.value_or(kernel::Path::max_segments),
-                  .sampler = settings.sampler,
-                  .filter = settings.filter,
-                  .transparent = settings.transparent,
-                  .repair_normals = settings.repair_normals};
+        params = view;
+        progress.misses_light =
+            resident().needs_photons() && view.allows(2) && (!has_photons || resident().has_scattering_media());
         update_progress();
     }
 
@@ -178,13 +193,36 @@ struct Renderer::State {
         }
     }
 
+    /// More paths do nothing for the noise of photons, and pixels with different sample numbers cannot share them.
+    /// Returns false if it is cancelled.
+    bool stop_adapting_for_photons(const Cancelled& cancelled) {
+        if (!schedule.adapts()) return true;
+        const PhotonPlan* plan = caustics.plan_for(resident(), params, std::nullopt, passes_before_adapting, cancelled);
+        if (plan != nullptr && plan->photons_per_pass > 0) schedule.stop_adapting();
+        return plan != nullptr;
+    }
+
+    /// Fits the batch of `traced` to its photons, and traces those.
+    std::optional<Caustics::Photons> photons_for(const Schedule::Task& task, kernel::LaunchParams& traced,
+                                                 const Cancelled& cancelled) {
+        if (task.kind == Schedule::Task::Kind::adaptive) return Caustics::Photons{};
+        const PhotonPlan* plan = caustics.fit(resident(), traced, task.region, cancelled);
+        return plan != nullptr ? caustics.trace(resident(), traced, *plan, cancelled) : std::nullopt;
+    }
+
     void add_batch(uint32_t sample_limit, const Cancelled& cancelled) {
         const Stopwatch whole;
-        const Schedule::Task task = next_task(sample_limit);
-        const Stopwatch tracing;
-        const kernel::LaunchParams traced = params_for(task.seed, task.batch);
-        const std::optional<kernel::Tally> tally = wavefront.trace_paths(resident(), traced, cancelled);
+        if (!stop_adapting_for_photons(cancelled)) return;
+        Schedule::Task task = next_task(sample_limit);
+        Stopwatch tracing;
+        kernel::LaunchParams traced = params_for(task.seed, task.batch);
+        const std::optional<Caustics::Photons> photons = photons_for(task, traced, cancelled);
+        if (!photons) return;
+        task.batch = traced.batch;
+        if (task.batch.sample_count == 1) tracing = {};  // a smaller batch would need the same photons
+        std::optional<kernel::Tally> tally = wavefront.trace_paths(resident(), traced, cancelled, photons->gathering);
         if (!tally) return;
+        *tally += photons->work;
 
         const std::scoped_lock lock(film_mutex);
         if (film.layers().has(FilmSum::surface)) add_first_surfaces(traced);
@@ -226,6 +264,7 @@ Renderer::~Renderer() = default;
 
 void Renderer::update(const Scene& scene, const SceneChanges& changes) {
     State& state = *state_;
+    state.caustics.forget_lights();
     try {
         std::unique_ptr<ResidentScene> resident = std::move(state.scene);
         if (resident && !resident->follow(scene, changes)) resident.reset();
@@ -284,14 +323,14 @@ std::optional<PickedPoint> Renderer::pick(glm::vec2 position) {
     const kernel::Probe found =
         state_->wavefront.probe(state_->resident(), kernel::camera_ray(state_->params.camera, position, {0, 0}));
     if (found.object == none) return std::nullopt;
-    return PickedPoint{state_->resident().origin() + glm::dvec3(found.position), found.object, found.record.material};
+    return PickedPoint{state_->resident().origin() + glm::dvec3(found.position), found.object, found.material};
 }
 
 std::optional<LightPath> Renderer::brightest_path(glm::ivec2 pixel, const Cancelled& cancelled) {
     State& state = *state_;
     if (state.pixels() == 0 || !state.contains(pixel)) return std::nullopt;
     const uint32_t count = read_pixel(pixel).value_or(PixelReading{}).samples;
-    return explain_brightest(state.wavefront, state.resident(), state.params,
+    return explain_brightest({state.wavefront, state.caustics, state.resident(), state.schedule.held()}, state.params,
                              pixel.y * state.params.resolution.x + pixel.x, state.schedule.samples_of(pixel, count),
                              cancelled);
 }

@@ -5,6 +5,7 @@
 #include "core/parallel.h"
 #include "render/compile/environment.h"
 #include "render/compile/geometry.h"
+#include "render/compile/glass.h"
 #include "render/compile/lights.h"
 #include "render/compile/materials.h"
 #include "render/compile/objects.h"
@@ -30,6 +31,7 @@ ResidentScene::ResidentScene(const Scene& scene, Device& device, std::unique_ptr
     view_.surface_kernels = data.surface_kernels;
     upload_meshes(view_, geometry, into(mesh_arrays_));
     set_materials(data.materials);
+    set_outline(scene, extent_of(scene, mesh_bounds(scene)), data.glass);
     set_environment(data.lights.environment);
     set_lights(data.lights, geometry.objects);
 
@@ -54,7 +56,7 @@ bool ResidentScene::follow(const Scene& scene, const SceneChanges& changes) {
     if (changes.environment) set_environment(compile_environment(scene.environment));
     if (affects_lights(scene, changes) || data.radius != radius_) {
         data.geometry = compile_emitters(scene, origin_, mesh_bounds(scene));
-        const LightData lights = compile_lights(scene, data, {.sampled_power = environment_power_});
+        const LightData lights = compile_lights(scene, data, {.levels = environment_});
         set_lights(lights, data.geometry.objects);
         radius_ = data.radius;
     }
@@ -67,6 +69,7 @@ bool ResidentScene::follow(const Scene& scene, const SceneChanges& changes) {
         objects[i].first_light = places_[i].first_light;
     };
     for_each_index(objects.size(), compile_object, 1024);
+    set_outline(scene, extent, compile_glass(scene, compiler, shapes_, objects));
     view_.surface_kernels = classify_objects(objects, data.materials, has_instanced_lights_);
     objects_.write(0, objects);
     return move(scene, compiler, changes.objects);
@@ -92,15 +95,44 @@ void ResidentScene::set_materials(const MaterialData& materials) {
     }
     upload_materials(view_, materials, steps_reading(materials, texels), into(material_arrays_));
     albedos_ = materials.albedos;
+    media_ = materials.media;
+}
+
+void ResidentScene::set_outline(const Scene& scene, const Bounds& extent, GlassData glass) {
+    bounds_ = {extent.center() - origin_, static_cast<float>(1.01 * extent.radius())};
+    glass_ = std::move(glass);
+    upload_glass(view_, glass_, into(glass_arrays_));
+    has_borrowed_sky_ =
+        scene.environment && scene.environment_is_supplied && scene.suns.empty() && scene.point_lights.empty();
+}
+
+bool ResidentScene::has_borrowed_light() const {
+    return has_borrowed_sky_ && (glass_.casters.empty() || std::ranges::all_of(sources_, &CausticLight::is_distant));
+}
+
+bool ResidentScene::has_scattering_media() const {
+    return std::ranges::any_of(media_, [](const auto& medium) { return !kernel::is_black(medium.scattering); });
+}
+
+bool ResidentScene::is_endless(kernel::MediumStack media) const {
+    const kernel::SceneView on_host{
+        .media = media_.data(), .solids = glass_.solids.data(), .first_solid = glass_.first_solid};
+    const kernel::MediumRecord* medium = kernel::medium_along(on_host, media, true);
+    return medium != nullptr && kernel::mean_of(medium->extinction) > 0;
+}
+
+bool ResidentScene::needs_photons() const {
+    return glass_.has_polished && std::ranges::any_of(sources_, &CausticLight::is_sharp);
 }
 
 void ResidentScene::set_environment(const EnvironmentData& environment) {
     upload_environment(view_, environment, into(environment_arrays_));
-    environment_power_ = environment.sampled_power;
+    environment_ = environment.levels;
 }
 
 void ResidentScene::set_lights(const LightData& lights, std::span<const ObjectRecord> objects) {
     upload_lights(view_, lights, into(light_arrays_));
+    sources_ = lights.sources;
     has_instanced_lights_ = !lights.shared_triangles.empty();
     for (size_t i = 0; i < objects.size(); ++i) places_[i].first_light = objects[i].first_light;
 }

@@ -5,6 +5,7 @@
 #include "device/buffer.h"
 #include "render/compile/scene_data.h"
 #include "scene/edit/edits.h"
+#include "scene/geometry/solids.h"
 #include "trace/tracer.h"
 
 namespace tintype {
@@ -24,6 +25,25 @@ public:
     /// The point of the Scene that kernels call (0, 0, 0).
     glm::dvec3 origin() const { return origin_; }
 
+    /// Encloses every object.
+    kernel::Sphere bounds() const { return bounds_; }
+
+    // What photons are planned from.
+    std::span<const CausticLight> sources() const { return sources_; }
+    std::span<const kernel::PhotonTarget> casters() const { return glass_.casters; }
+    double mean_sky() const { return environment_.mean * view_.environment.strength; }
+
+    /// Whether a sharp light may shine on a specular surface, which makes paths that only photons find.
+    bool needs_photons() const;
+
+    bool has_scattering_media() const;
+
+    /// Whether a ray that leaves the scene in these media is in one that goes on for ever.
+    bool is_endless(kernel::MediumStack media) const;
+
+    /// Whether Tintype or `--env` gave it its sky, and paths alone would find any light of its own.
+    bool has_borrowed_light() const;
+
     /// `scene` is the one that was compiled, and `changes` lists what has been edited in it since then or the last
     /// call. If that cannot be followed it returns false, and this is unfit for use, as it is after a failure.
     bool follow(const Scene& scene, const SceneChanges& changes);
@@ -40,6 +60,7 @@ private:
     Upload into(Arrays& arrays);
     std::vector<Bounds> mesh_bounds(const Scene& scene) const;
     void set_materials(const MaterialData& materials);
+    void set_outline(const Scene& scene, const Bounds& extent, GlassData glass);
     void set_environment(const EnvironmentData& environment);
     void set_lights(const LightData& lights, std::span<const kernel::ObjectRecord> objects);
     bool affects_lights(const Scene& scene, const SceneChanges& changes) const;
@@ -52,12 +73,17 @@ private:
     std::vector<StoredMesh> meshes_;
     std::vector<ObjectPlaces> places_;
     AlbedoTables albedos_;
-    double environment_power_ = 0;
-    bool has_instanced_lights_ = false;
+    ShapeSurvey shapes_;
+    kernel::Sphere bounds_{};
+    GlassData glass_;
+    std::vector<kernel::MediumRecord> media_;
+    std::vector<CausticLight> sources_;
+    EnvironmentLevels environment_;
+    bool has_instanced_lights_ = false, has_borrowed_sky_ = false;
 
     Buffer<kernel::Aligned4> positions_{device_};
     Buffer<kernel::ObjectRecord> objects_{device_};
-    Arrays mesh_arrays_, material_arrays_, environment_arrays_, light_arrays_;
+    Arrays mesh_arrays_, material_arrays_, glass_arrays_, environment_arrays_, light_arrays_;
     std::map<ImageId, Buffer<std::byte>> images_;
     std::unique_ptr<Tracer> tracer_;
 };

@@ -30,29 +30,57 @@ public:
     const LaunchParams& params;
     Pool pool;
 
-    void iterate() {
+    void advance_paths(const Gathering& gathering) {
         generate();
         intersect();
+        cross_media();
+        gather(gathering);
         shade();
         trace_shadows();
+        plan();
+    }
+
+    void advance_photons(const PhotonLaunch& launch) {
+        enqueue(EmitPhotons{params, pool, launch}, Phase::generate, &pool.counters->fresh);
+        intersect();
+        enqueue(ShadePhotons{params, pool, launch}, Phase::shade, &pool.counters->paths);
         plan();
     }
 
     void generate() { enqueue(GeneratePaths{params, pool}, Phase::generate, &pool.counters->fresh); }
 
     void intersect() {
-        tracer_.drain(
-            ClosestHitQueue{params.scene, pool.current.rays, pool.hits, nullptr, &pool.counters->paths_fetched},
-            work(Phase::closest_hit, &pool.counters->paths));
+        tracer_.drain(ClosestHitQueue{params.scene, pool, pool.current.rays, nullptr, &pool.counters->paths_fetched},
+                      work(Phase::closest_hit, &pool.counters->paths));
+        enqueue(ResolveTies{params.scene, pool, pool.current.rays, pool.current.media}, Phase::closest_hit,
+                &pool.counters->tied);
     }
 
-    /// Each stage picks its own paths out of the pool.
+    // This stage and those after it each pick their own paths out of the pool.
+    void cross_media() {
+        if (params.scene.has_media) enqueue(ShadeMedia{params, pool}, Phase::shade, &pool.counters->paths);
+    }
+
+    void gather(const Gathering& gathering) {
+        Counters* counters = pool.counters;
+        if (gathering.points != nullptr)
+            enqueue(NoteGatherPoints{params, pool, gathering.points}, Phase::shade, &counters->paths);
+        if (!gathering.map) return;
+        enqueue(GatherPhotons{params, pool, *gathering.map}, Phase::shade, &counters->paths);
+        tracer_.drain(ShadowQueue{params, pool, &counters->shadows_fetched}, work(Phase::shadow, &counters->shadows));
+        enqueue_once(PlanShadows{counters}, Phase::shadow);
+    }
+
     void shade() {
-        const SceneView& scene = params.scene;
-        if (scene.has_media) enqueue(ShadeMedia{params, pool}, Phase::shade, &pool.counters->paths);
-        if (scene.distant_count > 0 || params.transparent)
-            enqueue(ShadeMisses{params, pool}, Phase::shade, &pool.counters->paths);
+        Counters* counters = pool.counters;
+        if (params.scene.distant_count > 0 || params.transparent)
+            enqueue(ShadeMisses{params, pool}, Phase::shade, &counters->paths);
         shade_surfaces();
+        if (!params.repair_normals) return;
+        tracer_.drain(
+            ClosestHitQueue{params.scene, pool, pool.lifts.rays, pool.lifts.wanted, &counters->lifts_fetched, false},
+            work(Phase::shade, &counters->lifts));
+        enqueue(LiftRays{pool}, Phase::shade, &counters->lifts);
     }
 
     template <uint32_t index = 0>
@@ -62,11 +90,11 @@ public:
         if constexpr (index + 1 < std::size(surface_kernels)) shade_surfaces<index + 1>();
     }
 
-    /// Those that cross panes or the boundaries of media are then followed a surface at a time.
+    /// Those that cross panes, flat glass or the boundaries of media are then followed a surface at a time.
     void trace_shadows() {
         Counters* counters = pool.counters;
         tracer_.drain(ShadowQueue{params, pool, &counters->shadows_fetched}, work(Phase::shadow, &counters->shadows));
-        const bool has_crossings = params.scene.has(ObjectFlags::transparent);
+        const bool has_crossings = params.scene.has(ObjectFlags::transparent) || params.lights_through_glass;
         if (!has_crossings && !params.scene.has_media) return;
 
         Work rays = work(Phase::shadow, &counters->attenuated);
@@ -76,9 +104,11 @@ public:
             std::swap(pool.shadows.attenuated, pool.shadows.still_attenuated);
             rays.most = read().attenuated;
             if (rays.most == 0) return;
-            tracer_.drain(ClosestHitQueue{params.scene, pool.shadows.rays, pool.hits, pool.shadows.attenuated,
+            tracer_.drain(ClosestHitQueue{params.scene, pool, pool.shadows.rays, pool.shadows.attenuated,
                                           &counters->attenuated_fetched},
                           rays);
+            enqueue(ResolveTies{params.scene, pool, pool.shadows.rays, pool.shadows.media}, Phase::shadow,
+                    &counters->tied);
             device_.enqueue(AttenuateShadows{params, pool}, rays);
         }
     }
@@ -113,13 +143,13 @@ private:
     uint32_t most_paths_;  // that any queue can hold from here on
 };
 
-Wavefront::Wavefront(Device& device, bool has_media)
+Wavefront::Wavefront(Device& device)
     : device_(device),
       sizes_(device.is_host() ? host_pool_sizes(device.threads())
-                              : gpu_pool_sizes(device.threads(), device.free_bytes(), has_media)),
+                              : gpu_pool_sizes(device.threads(), device.free_bytes())),
       sobol_(device, {&sobol_table(), 1}) {
     const auto allocate = [&](size_t bytes) -> void* { return pool_memory_.emplace_back(device).resize(bytes); };
-    while (pools_.size() < sizes_.pools) pools_.push_back(make_pool(sizes_.pool_paths, has_media, allocate));
+    while (pools_.size() < sizes_.pools) pools_.push_back(make_pool(sizes_.pool_paths, allocate));
     if (!device.is_host()) radiance_.resize(sizes_.largest_batch);  // growing would stall a GPU
 }
 
@@ -149,14 +179,24 @@ void Wavefront::share_out(const ResidentScene& scene, const LaunchParams& params
 }
 
 std::optional<Tally> Wavefront::trace_paths(const ResidentScene& scene, const LaunchParams& params,
-                                            const Cancelled& cancelled) {
+                                            const Cancelled& cancelled, const Gathering& gathering) {
     radiance_.resize(params.batch.size());
+    return run_to_end(scene, params, cancelled, [&](PoolRun& run) { run.advance_paths(gathering); });
+}
+
+std::optional<Tally> Wavefront::trace_photons(const ResidentScene& scene, const LaunchParams& params,
+                                              const PhotonLaunch& launch, const Cancelled& cancelled) {
+    return run_to_end(scene, params, cancelled, [&](PoolRun& run) { run.advance_photons(launch); });
+}
+
+std::optional<Tally> Wavefront::run_to_end(const ResidentScene& scene, const LaunchParams& params,
+                                           const Cancelled& cancelled, const std::function<void(PoolRun&)>& iterate) {
     std::optional<Tally> tally = Tally{};
     std::mutex tally_mutex;
     share_out(scene, params, [&](PoolRun& run) {
         Counters counters{.paths = 1};
         while (!counters.finished() && !(cancelled && cancelled())) {
-            for (int i = 0; i < sizes_.iterations_between_reads; ++i) run.iterate();
+            for (int i = 0; i < sizes_.iterations_between_reads; ++i) iterate(run);
             counters = run.read();
         }
         const std::scoped_lock lock(tally_mutex);
@@ -189,7 +229,8 @@ const FirstSurface* Wavefront::trace_first_surfaces(const ResidentScene& scene, 
 }
 
 // Notes are taken between the stages, which therefore know nothing of replays.
-std::vector<PathNote> Wavefront::replay(const ResidentScene& scene, const LaunchParams& params) {
+std::vector<PathNote> Wavefront::replay(const ResidentScene& scene, const LaunchParams& params,
+                                        const Gathering& gathering) {
     radiance_.resize(1);
     const LaunchParams bound = bind(scene, params);
     PoolRun run(device_, scene.tracer(), bound, pools_.front(), 0, 1);
@@ -201,6 +242,9 @@ std::vector<PathNote> Wavefront::replay(const ResidentScene& scene, const Launch
         run.generate();
         run.intersect();
         take_note(NotePath::Moment::traced);
+        run.cross_media();
+        run.gather(gathering);
+        take_note(NotePath::Moment::gathered);
         run.shade();
         take_note(NotePath::Moment::shaded);
         run.trace_shadows();
@@ -211,10 +255,11 @@ std::vector<PathNote> Wavefront::replay(const ResidentScene& scene, const Launch
     return notes;
 }
 
-Probe Wavefront::probe(const ResidentScene& scene, const Ray& ray) {
+Probe Wavefront::probe(const ResidentScene& scene, const Ray& ray, MediumStack media) {
     const LaunchParams bound = bind(scene, {});
     PoolRun run(device_, scene.tracer(), bound, pools_.front(), 0, 1);
     device_.copy_when_done(run.pool.current.rays, &ray, sizeof ray);
+    device_.copy_when_done(run.pool.current.media, &media, sizeof media);
     run.intersect();
     run.enqueue_once(DescribeHit{bound.scene, run.pool, probe_.resize(1)}, Phase::other);
     Probe answer;

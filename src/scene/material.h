@@ -102,6 +102,8 @@ struct Lobe {
     Input film_thickness;  // nanometres
 
     std::optional<Relief> relief;  // replaces the material's, as for a smooth varnish over a bumpy base
+
+    bool ior_is_relative = false;  // refraction: the file has allowed for whatever surrounds the solid
 };
 
 inline constexpr uint32_t max_lobes = 8;

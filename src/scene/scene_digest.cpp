@@ -102,7 +102,7 @@ private:
 
     void add_one(const Lobe& lobe) {
         const auto& [model, weight, color, transmission, f0, eta, k, roughness, roughness_v, anisotropy, tangent_map,
-                     tangent_rotation, film_weight, film_thickness, relief] = lobe;
+                     tangent_rotation, film_weight, film_thickness, relief, fixed_by_the_format] = lobe;
         add(model, weight, color, transmission, f0, eta, k, roughness, roughness_v, anisotropy);
         add(Input(1, tangent_map), tangent_rotation, film_weight, film_thickness, relief);
     }

@@ -42,6 +42,7 @@ constexpr Setting::Member member() {
 
 constexpr std::array<std::string_view, 2> sampler_words{"sobol", "philox"};
 constexpr std::array<std::string_view, 3> filter_words{"box", "tent", "gaussian"};
+constexpr std::array<std::string_view, 2> caustics_words{"auto", "off"};
 constexpr double above_zero = DBL_MIN;
 
 // The frames' ledger digests these in order, so a new row may go anywhere but the old ones keep their order.
@@ -84,6 +85,11 @@ constexpr auto table = std::to_array<Setting>({
     {.member = member<&Settings::adaptive>(), .affects = samples, .label = "adaptive sampling",
      .option = "--adaptive", .attribute = "adaptive",
      .help = "Spend samples where the image is noisiest; slightly biased", .in_every_exr = true},
+
+    {.member = member<&Settings::caustics>(), .affects = samples, .label = "caustics",
+     .option = "--caustics", .key = "caustics", .attribute = "caustics",
+     .placeholder = "auto|off", .help = "Find light that comes by glass and mirrors [the scene's, else auto]",
+     .words = caustics_words},
 
     {.member = member<&Settings::exposure>(), .affects = picture, .label = "exposure",
      .option = "--exposure", .key = "exposure", .attribute = "exposure",

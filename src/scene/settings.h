@@ -36,6 +36,7 @@ struct RenderSettings {
     bool transparent = false;
     bool repair_normals = true;
     bool adaptive = false;
+    CausticsMode caustics = CausticsMode::automatic;
 
     bool operator==(const RenderSettings&) const = default;
 };

@@ -88,8 +88,18 @@ private:
 
     bool goes_on() const { return !session_.finished(limits_) && !watcher_.is_cancelled(); }
 
+    void warn_of_missing_light() const {
+        const bool is_chosen = job_.settings.caustics == CausticsMode::off;
+        if (!result_.progress.misses_light || (is_chosen && !limits_.noise_percent)) return;
+        watcher_.warn({"",
+                       "some caustics of point lights or the sun cannot be found, and the noise figure leaves them out",
+                       is_chosen ? "use --caustics auto to find them"
+                                 : "photons do not light scattering media, so give those a larger light"});
+    }
+
     void accumulate() {
         result_.progress = session_.progress();
+        warn_of_missing_light();
         do {
             const uint32_t snapshot = job_.snapshots ? std::bit_ceil(result_.progress.samples + 1) : UINT32_MAX;
             StopLimits until_snapshot = limits_;

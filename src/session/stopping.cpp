@@ -4,12 +4,21 @@
 #include <cmath>
 
 namespace tintype {
+namespace {
+
+/// The noise of an image that lacks some light does not say that it is finished, so any other limit decides instead.
+bool heeds_noise(const StopLimits& limits, const Progress& progress) {
+    const bool has_another = limits.seconds || limits.samples.value_or(max_samples_per_pixel) < max_samples_per_pixel;
+    return limits.noise_percent && !(progress.misses_light && has_another);
+}
+
+}  // namespace
 
 uint32_t sample_limit(const StopLimits& limits, const Progress& progress, std::optional<double> noise_percent) {
     const uint32_t limit = limits.samples.value_or(max_samples_per_pixel);
     const bool out_of_time = limits.seconds && progress.seconds >= *limits.seconds;
-    const bool clean =
-        noise_percent && noise_percent <= limits.noise_percent && progress.samples >= samples_to_trust_noise;
+    const bool clean = heeds_noise(limits, progress) && noise_percent && noise_percent <= limits.noise_percent &&
+                       progress.samples >= samples_to_trust_noise;
     if (!out_of_time && !clean) return limit;
     return std::min(limit, std::max(progress.samples + (progress.mid_pass ? 1 : 0), 1U));
 }
@@ -26,7 +35,7 @@ std::optional<double> seconds_left(const StopLimits& limits, const Progress& pro
     };
     if (limits.samples) consider((*limits.samples - passes) * pass_seconds);
     if (limits.seconds) consider(*limits.seconds - progress.seconds);
-    if (limits.noise_percent) consider(forecast.seconds_left(*limits.noise_percent));
+    if (heeds_noise(limits, progress)) consider(forecast.seconds_left(*limits.noise_percent));
     // However short the time, the first pass is finished.
     return left ? std::optional(std::max({*left, (1 - passes) * pass_seconds, 0.0})) : std::nullopt;
 }

@@ -159,7 +159,9 @@ void expect_emitter_density(const Scene& scene, vec3 from, uint32_t focus = 0) {
             const ObjectRecord& object = view.objects[i];
             const auto add = [&](Intersection found, uint32_t triangle) {
                 if (found.distance > 0)
-                    sum += pdf_emitter(view, surface_at(view, ray, {found.where, triangle, i}), receiver);
+                    sum += pdf_emitter(view,
+                                       surface_at(view, ray, {.where = found.where, .triangle = triangle, .object = i}),
+                                       receiver);
             };
             if (object.is(ObjectFlags::sphere)) {
                 const vec2 distances = intersect_sphere(object.sphere(), from, direction);

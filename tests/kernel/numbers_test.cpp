@@ -124,11 +124,12 @@ TEST(Directions, SurvivePacking) {
 
 TEST(Media, MayBeLeftInAnyOrder) {
     const MediumStack both = MediumStack{}.entered(MediumStack::entry_for(4)).entered(MediumStack::entry_for(9));
-    EXPECT_EQ(both.current(), 9);
-    EXPECT_EQ(both.left(MediumStack::entry_for(9)).current(), 4);
-    EXPECT_EQ(both.left(MediumStack::entry_for(4)).current(), 9);
-    EXPECT_EQ(both.left(MediumStack::entry_for(4)).left(MediumStack::entry_for(9)).current(), none);
-    EXPECT_EQ(both.entered(MediumStack::entry_for(none)).current(), none);
+    const SceneView scene{.first_solid = MediumStack::entry_for(10)};
+    EXPECT_EQ(both.medium(scene), 9);
+    EXPECT_EQ(both.left(MediumStack::entry_for(9)).medium(scene), 4);
+    EXPECT_EQ(both.left(MediumStack::entry_for(4)).medium(scene), 9);
+    EXPECT_EQ(both.left(MediumStack::entry_for(4)).left(MediumStack::entry_for(9)).medium(scene), none);
+    EXPECT_EQ(both.entered(MediumStack::entry_for(none)).medium(scene), none);
 }
 
 TEST(Film, DropsAndCountsASampleThatIsNotFinite) {

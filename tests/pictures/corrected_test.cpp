@@ -232,7 +232,7 @@ TEST_F(Corrected, APointLightShinesThroughPbrtsThinGlass) {
         R"(Integrator "volpath" "integer maxdepth" 2 WorldBegin LightSource "distant" "point3 from" [0 0 1] "point3 to" [0 0 0] "float scale" 6.2831853)" +
             pane);
     EXPECT_THAT(color_at(0, 0, 1), is_grey(0.96 / 1.04));
-    EXPECT_THAT(corrections(), ElementsAre("pbrt-light-through-panes"));
+    EXPECT_THAT(corrections(), ElementsAre("pbrt-light-through-panes", "point-light-caustics"));
     pbrt(R"(LightSource "infinite")" + pane);
     EXPECT_THAT(corrections(), IsEmpty());
 }

@@ -259,11 +259,13 @@ TEST_P(Optics, AHalfCoveredPixelIsPremultiplied) {
 TEST_P(Optics, OnlyTheCameraSeesThroughACulledBack) {
     Scene scene = matte_floor();
     scene.suns = {{.to_sun = {0, 0, 1}}};
-    add_mesh(scene, make_quad(), {.sides = Sides::culled, .emission = 7, .emits_both_sides = true, .unlit = true},
-             placed({0, 0, 1}, {1, 1, -1}));
-    const FloatImage image = picture(scene, from_above(6, 3), 4);
+    add_mesh(scene, make_quad(), {.sides = Sides::culled}, placed({0, 0, 1}, {1, 1, -1}));
+    scene.suns.push_back(
+        {.to_sun = {4, 0, 3}, .irradiance = glm::vec3(0, 0, 14)});  // a blue one, which shines in under it
+    const FloatImage image = picture(scene, from_above(6, 3), 64);
     EXPECT_EQ(image.at(1, 1).g, 0);
-    EXPECT_NEAR(image.at(0, 0).g, 0.5 / pi, 1e-5);
+    EXPECT_GT(image.at(1, 1).b, 0.02);
+    EXPECT_NEAR(image.at(0, 0).g, 0.5 / pi, 0.02);
 }
 
 }  // namespace

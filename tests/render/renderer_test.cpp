@@ -153,7 +153,7 @@ TEST(Renderer, ASceneTooLargeForTheGpuGetsFiguresAndARemedy) {
     EXPECT_THAT(with_figures(refusal, needed).what(),
                 testing::AllOf(HasSubstr("needs about 9.1 GiB (geometry 9.0 GiB, textures 1.0 MiB"),
                                HasSubstr("a card has 8.0 GiB free"), HasSubstr("use instances")));
-    EXPECT_LE(gpu_pool_sizes(1 << 18, 200 << 20, true).bytes(true), 100 << 20);
+    EXPECT_LE(gpu_pool_sizes(1 << 18, 200 << 20).bytes(), 100 << 20);
 }
 
 }  // namespace

@@ -19,7 +19,9 @@ public:
 
     std::vector<kernel::Hit> closest_hits(std::span<const kernel::Ray> rays) const {
         std::vector<kernel::Hit> hits(rays.size());
-        drain(kernel::ClosestHitQueue{scene_.view(), rays.data(), hits.data()}, rays.size());
+        std::vector<kernel::Ties> ties(rays.size());
+        const kernel::Pool pool{.hits = hits.data(), .ties = ties.data()};
+        drain(kernel::ClosestHitQueue{scene_.view(), pool, rays.data(), nullptr, nullptr, false}, rays.size());
         return hits;
     }
 
@@ -32,7 +34,7 @@ public:
         kernel::Counters counters{};
         std::vector<kernel::Hit> nearest(rays.size());
         const kernel::Pool pool{.hits = nearest.data(),
-                                .shadows = {rays.data(), loads.data(), nullptr, dimmed.data()},
+                                .shadows = {.rays = rays.data(), .loads = loads.data(), .attenuated = dimmed.data()},
                                 .counters = &counters};
         drain(kernel::ShadowQueue{{.scene = scene_.view(), .results = light.data()}, pool}, rays.size());
 

@@ -12,10 +12,6 @@ TT_INLINE float hashed_chance(const Ray& ray, uint32_t object, uint32_t part) {
     return unit_float(hash(hash(hash(hash(object) + part), ray.origin), ray.direction));
 }
 
-TT_INLINE bool needs_filter(uint32_t flags, bool from_camera) {
-    return (flags & (from_camera ? ObjectFlags::cut_out | ObjectFlags::culled : ObjectFlags::cut_out)) != 0;
-}
-
 TT_INLINE bool meets_back_of_triangle(const SceneView& scene, const ObjectRecord& object, const Ray& ray,
                                       uint32_t index) {
     const Triangle triangle = triangle_at(scene, object, scene.triangles[object.first_triangle + index]);
@@ -39,8 +35,18 @@ TT_OUTLINE bool passes_filter(const SceneView& scene, const Ray& ray, Hit hit, u
         if (culls && meets_back_of_triangle(scene, object, ray, hit.triangle)) return false;
         point = texture_point_on_triangle(scene, object, hit.triangle, hit.where);
     }
-    return (flags & ObjectFlags::cut_out) == 0 ||
-           hashed_chance(ray, hit.object, part) < eval_opacity(scene, scene.materials[object.material], point);
+    if ((flags & ObjectFlags::cut_out) == 0) return true;
+    // A photon has taken its chances already, so only what is wholly opaque is in the way to it.
+    const float chance = ray.target == ShadowTarget::photon ? below_one : hashed_chance(ray, hit.object, part);
+    return chance < eval_opacity(scene, scene.materials[object.material], point);
+}
+
+/// Whether the ray meets the surface that it has intersected, whose object has these flags.
+TT_INLINE bool is_met(const SceneView& scene, const Ray& ray, const Hit& hit, uint32_t flags) {
+    if ((flags & ObjectFlags::unlit) != 0 && ray.for_light) return false;
+    const bool may_miss =
+        (flags & ObjectFlags::cut_out) != 0 || ((flags & ObjectFlags::culled) != 0 && ray.from_camera);
+    return !may_miss || passes_filter(scene, ray, hit, flags);
 }
 
 }  // namespace tintype::kernel

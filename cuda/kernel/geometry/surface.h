@@ -182,12 +182,16 @@ TT_INLINE vec3 departure_point(const Surface& surface, bool on_front) {
     return surface.position + surface.normal * (on_front ? surface.clearance : -surface.clearance);
 }
 
-/// What to add to the departure point so that a coarse mesh does not shadow itself along its facets. Only grazing
-/// rays on the convex side need it, and normals that were averaged across a sharp corner do not describe a curve.
-TT_INLINE vec3 terminator_lift(const Surface& surface, bool on_front, vec3 direction) {
-    const vec3 outward = on_front ? surface.normal : -surface.normal;
-    if (!(surface.bend > 0 && surface.bend < 0.7f && glm::dot(surface.lift, outward) > 0)) return vec3(0);
-    return surface.lift * saturate(2 - glm::dot(direction, outward) / surface.bend);
+/// Whether rays that leave on that side may need lifting, so that a coarse mesh does not shadow itself along its
+/// facets. That is the convex side, unless the normals were averaged across a sharp corner and describe no curve.
+TT_INLINE bool has_lift(const Surface& surface, bool on_front) {
+    return surface.bend > 0 && surface.bend < 0.7f &&
+           glm::dot(surface.lift, surface.normal) * (on_front ? 1.0f : -1.0f) > 0;
+}
+
+/// How much of the lift a ray needs, which only a grazing one does. `bend` is zero for a surface that has no lift.
+TT_INLINE float lift_share(const Surface& surface, bool on_front, float bend, vec3 direction) {
+    return bend > 0 ? saturate(2 - glm::dot(direction, surface.normal) / (on_front ? bend : -bend)) : 0;
 }
 
 }  // namespace tintype::kernel

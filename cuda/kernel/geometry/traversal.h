@@ -29,7 +29,7 @@ public:
         ray_ = ray;
         aim(copy.origin, copy.direction);
         reach_ = copy.reach;
-        hit_ = {};
+        nearest_ = {};
         visibility_ = {};
         nodes_ = root(0);
         primitives_ = {};
@@ -42,7 +42,7 @@ public:
 
     TT_INLINE auto answer() const {
         if constexpr (query == Query::closest_hit) {
-            return hit_;
+            return nearest_.hit;
         } else {
             return visibility_;
         }
@@ -60,7 +60,8 @@ public:
         primitives_ = {node.first_primitive, node.contents, met & 0xffffff};
     }
 
-    TT_INLINE void visit_primitive(const WideBvhView& bvh, const SceneView& scene, NodeGroup* stack) {
+    /// `ties` is for the closest hit alone.
+    TT_INLINE void visit_primitive(const WideBvhView& bvh, const SceneView& scene, NodeGroup* stack, Ties* ties) {
         const uint32_t bit = 1U << highest_bit(primitives_.pending);
         primitives_.pending ^= bit;
         const Primitive primitive = bvh.primitives[primitives_.first + count_bits(primitives_.present & (bit - 1))];
@@ -69,11 +70,11 @@ public:
             enter_instance(scene, primitive, stack);
         } else if (has(primitive.flags, ObjectFlags::sphere)) {
             const vec2 distances = intersect_sphere(primitive.sphere(), origin_, direction_);
-            if (!offer(scene, primitive, {distances.x, {distances.x, 0}})) {
-                offer(scene, primitive, {distances.y, {distances.y, 0}});
+            if (!offer(scene, primitive, {distances.x, {distances.x, 0}}, ties)) {
+                offer(scene, primitive, {distances.y, {distances.y, 0}}, ties);
             }
         } else {
-            offer(scene, primitive, intersect_triangle(primitive.triangle(), origin_, direction_, sheared_));
+            offer(scene, primitive, intersect_triangle(primitive.triangle(), origin_, direction_, sheared_), ties);
         }
     }
 
@@ -121,24 +122,20 @@ private:
     }
 
     /// Returns whether the ray stops there.
-    TT_INLINE bool offer(const SceneView& scene, const Primitive& primitive, Intersection found) {
-        if (!(found.distance > 0 && found.distance <= reach_)) return false;
-        const Hit candidate{found.where, primitive.index, in_instance() ? instance_ : primitive.object};
-        if (found.distance == reach_ && !wins_tie(candidate, hit_)) return false;
-
+    TT_INLINE bool offer(const SceneView& scene, const Primitive& primitive, Intersection found, Ties* ties) {
+        if (!(found.distance > 0 && found.distance < reach_)) return false;
+        const Hit candidate{found.where, primitive.index, 0, in_instance() ? instance_ : primitive.object};
         const uint32_t flags = (in_instance() ? instance_flags_ : primitive.flags) & features;
-        const bool is_met = !needs_filter(flags, true) || !needs_filter(flags, ray_->from_camera) ||
-                            passes_filter(scene, *ray_, candidate, flags);
+        const bool meets = is_met(scene, *ray_, candidate, flags);
         if (query == Query::visibility && (flags & ObjectFlags::transparent) != 0) {
-            visibility_.cross(candidate, found.distance, is_met);
+            visibility_.cross(*ray_, candidate, found.distance, meets);
             return false;
         }
-        if (!is_met) return false;
-        if (query == Query::visibility) {
+        if (!meets) return false;
+        if constexpr (query == Query::visibility) {
             visibility_.block();
         } else {
-            hit_ = candidate;
-            reach_ = found.distance;
+            reach_ = lesser(reach_, nearest_.offer(*ray_, candidate, found.distance, *ties));
         }
         return true;
     }
@@ -148,7 +145,7 @@ private:
     ShearedRay sheared_;
     uint32_t octant_;
     float reach_;
-    Hit hit_;
+    NearestHit nearest_;
     Visibility visibility_;
 
     NodeGroup nodes_;

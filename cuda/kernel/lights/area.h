@@ -37,6 +37,20 @@ struct EmissiveSurface {
                 .pdf = pdf,
                 .end = position + normal * (sees_back ? -clearance : clearance)};
     }
+
+    /// From a point that was chosen evenly on a surface of that area.
+    TT_INLINE EmittedRay emit(Sphere target, vec2 u, vec3 position, vec3 normal, float clearance, vec3 emitted,
+                              float area) const {
+        const Cone cone = cone_around(target, position);
+        const vec3 direction = cone.sample(u);
+        const float cosine = glm::dot(direction, normal);
+        if (cosine < 0 && !both_sides) return {};
+        return {.origin = position + normal * copysignf(4 * clearance, cosine),
+                .direction = direction,
+                .power = emitted * (area * fabsf(cosine) * cone.solid_angle()),
+                .radiance = luminance(emitted),
+                .irradiance = luminance(emitted) * area / spread_to(target, position)};
+    }
 };
 
 }  // namespace tintype::kernel

@@ -49,6 +49,9 @@ struct EnvironmentLight {
     TT_INLINE static LightSample sample(const SceneView& scene, const Receiver& /*receiver*/, vec3 u) {
         return sample_environment(scene.environment, vec2(u));
     }
+    TT_INLINE static EmittedRay emit(const SceneView& scene, Sphere target, const EmissionNumbers& u) {
+        return emit_from_afar(sample_environment(scene.environment, u.place), target, u.aim);
+    }
     TT_INLINE static Emission eval(const SceneView& scene, vec3 direction) {
         return eval_environment(scene.environment, direction);
     }

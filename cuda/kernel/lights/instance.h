@@ -17,6 +17,7 @@ struct InstanceLight {
     uint32_t object;
     uint32_t first_triangle;  // among the shared ones
     uint32_t root;            // of its mesh's tree, among the shared nodes
+    uint32_t triangle_count;
 
     TT_INLINE LightBounds bounds() const { return extent; }
 
@@ -26,6 +27,14 @@ struct InstanceLight {
 
     TT_INLINE float pdf(const SceneView& scene, const Receiver& receiver, const Surface& hit) const {
         return pdf_outlined(scene, {object, first_triangle, root}, receiver, hit.triangle, hit.position);
+    }
+
+    TT_INLINE EmittedRay emit(const SceneView& scene, Sphere target, const EmissionNumbers& u) const {
+        const auto count = static_cast<float>(triangle_count);
+        const uint32_t triangle = glm::min(static_cast<uint32_t>(u.part * count), triangle_count - 1);
+        EmittedRay ray = Mesh{object, first_triangle, root}.in_world(scene, triangle).emit(scene, target, u);
+        ray.power *= count;
+        return ray;
     }
 
 private:

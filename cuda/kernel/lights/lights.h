@@ -91,14 +91,15 @@ TT_INLINE vec3 weigh_emission(Emission emission, float scatter_pdf) {
                                                : emission.radiance;
 }
 
-/// What a ray that leaves the scene finds, weighted against sampling the lights.
-TT_INLINE vec3 eval_distant_lights(const SceneView& scene, vec3 direction, float scatter_pdf) {
+/// What a ray that leaves the scene finds, weighted against sampling the lights and against photons.
+TT_INLINE vec3 eval_distant_lights(const SceneView& scene, vec3 direction, float scatter_pdf, Ceilings ceilings = {}) {
     vec3 sum(0);
     for (uint32_t i = 0; i < scene.distant_count; ++i) {
         scene.lights[i].visit([&](const auto& light) {
             if constexpr (requires { light.eval(scene, direction); }) {
                 const Emission emission = light.eval(scene, direction);
-                sum += weigh_emission({emission.radiance, emission.pdf * scene.lights[i].chance}, scatter_pdf);
+                sum += weigh_emission({emission.radiance, emission.pdf * scene.lights[i].chance}, scatter_pdf) *
+                       ceilings.share_of(luminance(emission.radiance), true);
             }
         });
     }

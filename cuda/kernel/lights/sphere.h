@@ -28,11 +28,22 @@ struct SphereLight {
         }
         const ObjectRecord& object = scene.objects[surface.object];
         const vec3 position = ball.center + ball.radius * outward;
-        const vec3 emitted =
-            surface.varies ? eval_emitter(scene, texture_point_on_sphere(object, outward)) : surface.radiance;
         return surface.connect(from, position, outward * object.facing,
-                               sphere_clearance(ball.center, ball.radius, outward), emitted,
+                               sphere_clearance(ball.center, ball.radius, outward), radiance_at(scene, outward),
                                height > 0 ? pdf_cone(height) : pdf_of_area(area(), from, position, outward));
+    }
+
+    TT_INLINE EmittedRay emit(const SceneView& scene, Sphere target, const EmissionNumbers& u) const {
+        // The poles lie in line with the target, so that one number decides whether a point faces it.
+        const vec3 outward = Cone{cone_around(target, ball.center).axis, 2}.sample(u.place);
+        return surface.emit(target, u.aim, ball.center + ball.radius * outward,
+                            outward * scene.objects[surface.object].facing,
+                            sphere_clearance(ball.center, ball.radius, outward), radiance_at(scene, outward), area());
+    }
+
+    TT_INLINE vec3 radiance_at(const SceneView& scene, vec3 outward) const {
+        if (!surface.varies) return surface.radiance;
+        return eval_emitter(scene, texture_point_on_sphere(scene.objects[surface.object], outward));
     }
 
     TT_INLINE float pdf(const SceneView& /*scene*/, const Receiver& receiver, const Surface& hit) const {

@@ -15,6 +15,10 @@ struct Sun {
                 pdf_cone(cone_height), true};
     }
 
+    TT_INLINE EmittedRay emit(const SceneView& scene, Sphere target, const EmissionNumbers& u) const {
+        return emit_from_afar(sample(scene, {}, vec3(u.place, 0)), target, u.aim);
+    }
+
     TT_INLINE Emission eval(const SceneView& /*scene*/, vec3 direction) const {
         if (!(length_squared(direction - to_sun) < 2 * cone_height)) return {};
         return {total * pdf_cone(cone_height), pdf_cone(cone_height)};

@@ -54,11 +54,18 @@ struct TriangleLight {
         }
         const vec3 position = interpolate(corners.a, corners.b, corners.c, weights);
         const float density = seen.solid_angle > 0 ? 1 / seen.solid_angle : pdf_of_area(area, from, position, normal);
-        const vec3 emitted = surface.varies
-                                 ? eval_emitter(scene, texture_point_on_triangle(scene, scene.objects[surface.object],
-                                                                                 triangle, weights))
-                                 : surface.radiance;
-        return surface.connect(from, position, normal, clearance, emitted, density);
+        return surface.connect(from, position, normal, clearance, radiance_at(scene, weights), density);
+    }
+
+    TT_INLINE EmittedRay emit(const SceneView& scene, Sphere target, const EmissionNumbers& u) const {
+        const vec2 weights = sample_triangle(u.place);
+        return surface.emit(target, u.aim, interpolate(corners.a, corners.b, corners.c, weights), normal, clearance,
+                            radiance_at(scene, weights), area);
+    }
+
+    TT_INLINE vec3 radiance_at(const SceneView& scene, vec2 weights) const {
+        if (!surface.varies) return surface.radiance;
+        return eval_emitter(scene, texture_point_on_triangle(scene, scene.objects[surface.object], triangle, weights));
     }
 
     TT_INLINE float pdf(const SceneView& /*scene*/, const Receiver& receiver, const Surface& hit) const {

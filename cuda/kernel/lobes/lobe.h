@@ -13,6 +13,8 @@
 //   LobeSample sample(vec3 u)      `u.x` and `u.y` choose the direction, and `u.z` anything else
 //   LobeValue eval(vec3 to_light)  with the density too, since the two share most of their work
 //   float pdf(vec3 to_light)
+//
+// A lobe that can be specular also has `is_sharp()`, which says whether it is narrow enough to cast a caustic.
 
 namespace tintype::kernel {
 
@@ -36,11 +38,19 @@ TT_INLINE float alpha_from(float roughness, RoughnessScale scale) {
     return scale == RoughnessScale::alpha ? greater(0, roughness) : safe_sqrt(roughness);
 }
 
-TT_INLINE Microfacets make_microfacets(const LobeModel& model, vec2 roughness, float anisotropy) {
+/// Photons follow lobes up to this width, and land on wider ones.
+inline constexpr float widest_sharp_alpha = 0.03f;
+
+TT_INLINE bool is_sharp(const Microfacets& facets) {
+    return greater(facets.alpha.x, facets.alpha.y) <= widest_sharp_alpha;
+}
+
+TT_INLINE Microfacets make_microfacets(const LobeModel& model, vec2 roughness, float anisotropy,
+                                       float outside_ior = 1) {
     vec2 alpha(alpha_from(roughness.x, model.roughness_scale), alpha_from(roughness.y, model.roughness_scale));
     alpha.x += (1 - alpha.x) * square(saturate(anisotropy));
     // Between equal indices no facet bends light.
-    const bool invisible = model.kind == LobeKind::refraction && fabsf(model.ior - 1) < 1e-3f;
+    const bool invisible = model.kind == LobeKind::refraction && fabsf(model.ior - outside_ior) < 1e-3f;
     const bool specular = invisible || greater(alpha.x, alpha.y) < Microfacets::least_alpha;
     return {model.distribution, model.masking, specular ? vec2(0) : glm::max(alpha, vec2(Microfacets::least_alpha))};
 }
@@ -52,15 +62,16 @@ struct LobeInputs {
     const AlbedoTable* table;  // null if the lobe asked for none
     vec3 to_viewer;            // above the surface, unless the lobe is Lambertian
     bool inside;               // the viewer is behind the surface
-    int channel;               // see ShadingView
+    int channel;               // this and the next are as in ShadingView
+    float outside_ior = 1;
 
     TT_INLINE vec3 color() const { return textures.color(record.color); }
 
     TT_INLINE Microfacets facets() const {
         vec2 roughness(textures.number(record.roughness));
         if (header.has_roughness_v) roughness.y = textures.number(record.roughness_v);
-        return make_microfacets(header.model, roughness,
-                                header.is_anisotropic ? textures.number(record.anisotropy) : 0);
+        return make_microfacets(header.model, roughness, header.is_anisotropic ? textures.number(record.anisotropy) : 0,
+                                outside_ior);
     }
 
     TT_INLINE Albedos albedos(const Microfacets& facets, bool from_inside = false) const {

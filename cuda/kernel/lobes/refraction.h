@@ -25,9 +25,10 @@ struct RefractionLobe : LobeDefaults {
         // As KHR_materials_dispersion has it.
         if (in.channel >= 0)
             eta_ += (eta_ - 1) * 0.025f * in.header.model.dispersion * static_cast<float>(in.channel - 1);
-        if (in.inside) eta_ = 1 / eta_;
+        eta_ = in.inside ? in.outside_ior / eta_ : eta_ / in.outside_ior;
         albedo = glm::max(reflected_, refracted_);
-        if (!in.restores_energy(seen_.facets)) return;
+        // The table is for a solid in a vacuum. Inside another, restoring by it would make light.
+        if (!in.restores_energy(seen_.facets) || in.outside_ior != 1) return;
 
         const Albedos albedos = in.albedos(seen_.facets, in.inside);
         float total = albedos.reflected + albedos.transmitted;
@@ -39,6 +40,8 @@ struct RefractionLobe : LobeDefaults {
         refracted_ /= total;
     }
 
+    TT_INLINE bool is_sharp() const { return kernel::is_sharp(seen_.facets); }
+
     TT_INLINE LobeSample sample(vec3 u) const {
         const vec3 facet = seen_.sample(vec2(u)), reflectance = film_.over_dielectric(eta_, seen_.cosine(facet));
         const bool refracts = u.z >= mean_of(reflectance);
@@ -47,6 +50,14 @@ struct RefractionLobe : LobeDefaults {
         LobeSample sample = scatter(to_light, facet, reflectance);
         if (refracts) sample.eta = eta_;
         return sample;
+    }
+
+    /// The refracted ray of a smooth surface, weighted by the share of the light that takes it.
+    TT_INLINE LobeSample refraction() const {
+        const vec3 normal(0, 0, 1), share = 1.0f - film_.over_dielectric(eta_, seen_.cosine(normal));
+        const vec3 to_light = refract(seen_.to_viewer, normal, eta_);
+        if (!seen_.facets.specular() || !(to_light.z < 0)) return {};
+        return {to_light, refracted_ * share * (1 / square(eta_)), 0, eta_};
     }
 
     TT_INLINE LobeValue eval(vec3 to_light) const {

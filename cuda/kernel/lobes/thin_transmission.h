@@ -21,6 +21,8 @@ struct ThinTransmissionLobe : LobeDefaults {
     /// What passes straight through, as shadow rays do.
     TT_INLINE vec3 transparency() const { return seen_.facets.specular() ? color_ : vec3(0); }
 
+    TT_INLINE bool is_sharp() const { return kernel::is_sharp(seen_.facets); }
+
     TT_INLINE LobeSample sample(vec3 u) const {
         if (seen_.facets.specular()) return {-seen_.to_viewer, color_, 0, 1, true};
         const vec3 facet = seen_.sample(vec2(u));

@@ -47,12 +47,13 @@ struct Bsdf {
 
     /// What a path needs of `eval` and `sample`, in a third of their visits. Each lobe competes with the light by its
     /// own density, so none needs the others'. `light_pdf` is zero for a light without size, and `to_light` for no
-    /// light.
-    TT_INLINE Scattering scatter(vec3 to_light, float light_pdf, vec3 u) const {
+    /// light. Sharp lobes take only `sharp_share` of the light.
+    TT_INLINE Scattering scatter(vec3 to_light, float light_pdf, vec3 u, float sharp_share = 1) const {
         Scattering found;
         for_each_layer([&](const auto& layer) {
             if (const BsdfValue own = is_black(to_light) ? BsdfValue{} : layer.eval(to_light); !is_black(own.value)) {
-                found.lit += own.value * (light_pdf > 0 ? mis_weight(light_pdf, own.pdf) : 1);
+                const float share = layer.is_sharp() ? sharp_share : 1;
+                found.lit += own.value * (light_pdf > 0 ? share * mis_weight(light_pdf, own.pdf) : share);
                 found.lit_from_behind = own.transmitted;
             }
             layer.offer_sample(u, found.sample);
@@ -73,6 +74,15 @@ struct Bsdf {
             if constexpr (requires { layer.lobe.transparency(); }) sum += layer.weight * layer.lobe.transparency();
         });
         return sum;
+    }
+
+    /// What smooth glass refracts, with a black weight if there is none.
+    TT_INLINE BsdfSample refraction() const {
+        BsdfSample found;
+        for_each_layer([&](const auto& layer) {
+            if constexpr (requires { layer.lobe.refraction(); }) found = layer.in_world(layer.lobe.refraction(), 1);
+        });
+        return found;
     }
 
     /// Calls `visit` with each Layer that light reaches, from the top down.
@@ -106,8 +116,8 @@ struct Bsdf {
                 if (!Lobe::is_lambertian && to_viewer.z < 1e-6f) return;
 
                 const AlbedoTable* table = header.table == none ? nullptr : scene.albedo_tables + header.table;
-                const Lobe lobe(
-                    LobeInputs{record, header, textures, table, to_viewer, material.front == turned, view.channel});
+                const Lobe lobe(LobeInputs{record, header, textures, table, to_viewer, material.front == turned,
+                                           view.channel, view.outside_ior});
                 const float share = weight * remaining, importance = share * mean_of(lobe.albedo);
                 remaining *= 1 - weight * covered_by(lobe, header.model.cover);
                 if (!(importance > 0)) return;

@@ -32,6 +32,7 @@ struct BsdfSample {
     float eta = 1;
     bool transmitted = false;
     bool straight = false;
+    bool sharp = false;  // its lobe is
 };
 
 /// A lobe in its place in a material's stack. Directions are in world space, and densities include `chance`.
@@ -46,6 +47,14 @@ struct Layer {
 
     TT_INLINE vec3 albedo() const { return weight * lobe.albedo; }
 
+    TT_INLINE bool is_sharp() const {
+        if constexpr (Lobe::can_be_specular) {
+            return lobe.is_sharp();
+        } else {
+            return false;
+        }
+    }
+
     TT_INLINE BsdfValue eval(vec3 to_light) const {
         const vec3 local = frame.to_local(to_light);
         const LobeValue found = lobe.eval(local);
@@ -57,15 +66,19 @@ struct Layer {
     /// lobe's directions stratified.
     TT_INLINE void offer_sample(vec3 u, BsdfSample& chosen) const {
         u.x = (u.x - chance_before) / chance;
-        if (!(u.x >= 0 && u.x < 1)) return;
-        const LobeSample local = lobe.sample(u);
-        if (local.to_light.z == 0) return;
+        if (u.x >= 0 && u.x < 1) chosen = in_world(lobe.sample(u), chance);
+    }
+
+    /// A sample of the lobe, given that the lobe was chosen with those odds.
+    TT_INLINE BsdfSample in_world(const LobeSample& local, float odds) const {
+        if (local.to_light.z == 0) return {};
         const vec3 direction = renormalize(frame.to_world(local.to_light));
         const bool transmitted = local.to_light.z < 0;
         const float admitted = local.straight ? 1 : horizons.admit(direction, transmitted);
-        chosen = {direction,          local.weight * (admitted * weight / chance),
-                  local.pdf * chance, local.eta,
-                  transmitted,        local.straight};
+        return {direction,        local.weight * (admitted * weight / odds),
+                local.pdf * odds, local.eta,
+                transmitted,      local.straight,
+                is_sharp()};
     }
 };
 

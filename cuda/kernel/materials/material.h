@@ -9,7 +9,8 @@ namespace tintype::kernel {
 struct ShadingView {
     vec3 to_viewer;
     bool repair_normals;
-    int channel;  // the one colour channel that the path carries since it was dispersed, or -1
+    int channel;            // the one colour channel that the path carries since it was dispersed, or -1
+    float outside_ior = 1;  // of the solid that the surface's front lies against
 };
 
 /// Whether the viewer is in front. Without repair the interpolated normal decides, as in pbrt and Mitsuba.

@@ -4,19 +4,30 @@
 
 namespace tintype::kernel {
 
-/// The media that a path is inside, innermost in the lowest 16 bits. Entering a fifth forgets the outermost.
+/// The media and solids that a path is inside, the last that it entered in the lowest 16 bits. Entering a fifth forgets
+/// the first.
 struct MediumStack {
-    static constexpr uint16_t vacuum = 1;  // 0 is an empty place, and medium m is m + 2
+    static constexpr uint16_t vacuum = 1;  // 0 is an empty place, medium m is m + 2, and the solids follow the media
     static constexpr uint32_t max_media = 0xfffe;
 
     uint64_t entries = 0;
 
     TT_INLINE static uint16_t entry_for(uint32_t medium) { return static_cast<uint16_t>(medium + 2); }
 
+    /// The entry of the solid that fills the space, or 0. Schmidt and Budge, "Simple Nested Dielectrics in Ray Traced
+    /// Images" (2002).
+    TT_INLINE uint32_t solid(const SceneView& scene) const {
+        uint32_t highest = 0;
+        for (int shift = 0; shift < 64; shift += 16)
+            highest = glm::max(highest, static_cast<uint32_t>(entries >> shift & 0xffff));
+        return highest >= scene.first_solid ? highest : 0;
+    }
+
     /// An index into SceneView::media, or `none`.
-    TT_INLINE uint32_t current() const {
+    TT_INLINE uint32_t medium(const SceneView& scene) const {
         const auto top = static_cast<uint32_t>(entries & 0xffff);
-        return top <= vacuum ? none : top - 2;
+        if (top <= vacuum) return none;
+        return top < scene.first_solid ? top - 2 : scene.solids[solid(scene) - scene.first_solid].medium;
     }
 
     TT_INLINE MediumStack entered(uint16_t entry) const { return {entries << 16 | entry}; }
@@ -39,11 +50,25 @@ TT_INLINE MediumStack media_after(MediumStack media, const ObjectRecord& object,
     return from_front ? media.entered(object.inside) : media.left(object.inside);
 }
 
+/// What lies against the outside of a surface.
+struct Surroundings {
+    float ior = 1;
+    bool hide_it = false;  // it is inside a solid that outranks its own, so it divides nothing
+};
+
+/// `outside` are the media in front of the object's surface.
+TT_INLINE Surroundings surroundings_of(const SceneView& scene, const ObjectRecord& object, MediumStack outside) {
+    if (!object.bounds_media || object.inside < scene.first_solid) return {};
+    const uint32_t host = outside.solid(scene);
+    return host == 0 ? Surroundings{} : Surroundings{scene.solids[host - scene.first_solid].ior, host >= object.inside};
+}
+
 /// Null in a vacuum. A ray that `escapes` the scene from inside a bounded medium has slipped through a hole in its
 /// surface, and is outside after all.
 TT_INLINE const MediumRecord* medium_along(const SceneView& scene, MediumStack media, bool escapes) {
-    if (media.current() == none) return nullptr;
-    const MediumRecord* medium = scene.media + media.current();
+    const uint32_t index = media.medium(scene);
+    if (index == none) return nullptr;
+    const MediumRecord* medium = scene.media + index;
     return escapes && !medium->may_be_endless ? nullptr : medium;
 }
 

@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "kernel/caustics/photon_map.h"
 #include "kernel/film/resolve.h"
 #include "kernel/stages/update_flags.h"
 
@@ -9,7 +10,7 @@ namespace tintype::kernel {
 
 /// Every stage that Device::launch can run: those for which the host knows how many calls there are.
 struct ArrayStage : std::variant<AccumulateColor, AccumulateSurface, AccumulateVariance, LevelBlocks, MeasureBlocks,
-                                 ListVariances, ResolveLayer, UpdatePrimitiveFlags> {
+                                 ListVariances, ResolveLayer, UpdatePrimitiveFlags, IndexPhotons> {
     using variant::variant;
 };
 

@@ -2,12 +2,12 @@
 
 #include "kernel/geometry/hit_filter.h"
 #include "kernel/materials/bsdf.h"
-#include "kernel/stages/state.h"
+#include "kernel/stages/resolve_ties.h"
 
 namespace tintype::kernel {
 
-/// Takes a shadow ray that crosses panes or media past its nearest hit, and dims its light on the way. It deposits what
-/// is left if that was the last, and otherwise queues the ray to be traced again from there.
+/// Takes a shadow ray that crosses panes, media or flat glass past its nearest hit, and dims its light on the way. It
+/// deposits what is left if that was the last, and otherwise queues the ray to be traced again from there.
 struct AttenuateShadows {
     LaunchParams params;
     Pool pool;
@@ -15,16 +15,24 @@ struct AttenuateShadows {
     TT_INLINE void operator()(uint32_t place) const {
         const SceneView& scene = params.scene;
         const uint32_t index = pool.shadows.attenuated[place];
+        const Hit hit = pool.hits[index];
+        if (hit.object == Hit::not_reached) return queue_again(index);
         Shadow shadow{pool.shadows.rays[index], pool.shadows.loads[index],
-                      scene.has_media ? pool.shadows.media[index] : MediumStack{}};
+                      scene.has_interiors ? pool.shadows.media[index] : MediumStack{}};
         auto& [ray, load, media] = shadow;
 
-        if (pool.hits[index].found()) {
-            cross(shadow, pool.hits[index]);
+        if (hit.found()) {
+            cross(shadow, index);
             if (is_black(load.radiance)) return;
-            if (ray.crossings > 0) return queue_again(shadow, index);
+            if (ray.crossings > 0 && ray.reach > 0) {
+                pool.shadows.rays[index] = ray;
+                pool.shadows.loads[index] = load;
+                if (scene.has_interiors) pool.shadows.media[index] = media;
+                return queue_again(index);
+            }
         }
-        if (const MediumRecord* medium = medium_along(scene, media, ray.reach >= far_away)) {
+        if (ray.through_glass && !pool.shadows.headings[index].is_resumed_by(ray.direction)) return;
+        if (const MediumRecord* medium = medium_along(scene, media, ray.target == ShadowTarget::distant)) {
             load.radiance *= transmittance(*medium, ray.reach);
         }
         params.deposit(load.slot, load.radiance);
@@ -37,52 +45,53 @@ private:
         MediumStack media;
     };
 
+    TT_INLINE void queue_again(uint32_t index) const {
+        pool.shadows.still_attenuated[increment(&pool.counters->still_attenuated)] = index;
+    }
+
     /// Moves the ray to the far side of the surface that it has hit.
-    TT_INLINE void cross(Shadow& shadow, Hit hit) const {
+    TT_INLINE void cross(Shadow& shadow, uint32_t index) const {
         const SceneView& scene = params.scene;
         auto& [ray, load, media] = shadow;
-        const Surface surface = surface_at(scene, ray, hit);
+        const ObjectRecord& object = scene.objects[pool.hits[index].object];
+        const MaterialRecord& material = scene.materials[object.material];
+        // On the way of any other ray, what is not transparent is a cut-out that it has already been lucky with.
+        if (ray.through_glass && !material.transparent && !object.is_flat_glass) {
+            load.radiance = vec3(0);
+            return;
+        }
+        const Surface surface = surface_met(scene, pool, ray, index);
         if (const MediumRecord* medium = medium_along(scene, media, false)) {
             load.radiance *= transmittance(*medium, glm::distance(ray.origin, surface.position));
         }
 
-        // What is not transparent is a cut-out that this ray has already been lucky with.
-        const ObjectRecord& object = *surface.point.object;
-        const MaterialRecord& material = scene.materials[object.material];
-        const bool to_front = glm::dot(ray.direction, surface.normal) > 0;
-        if (material.transparent && !material.boundary_only) {
-            const bool may_pass = material.free_panes || params.allows(++ray.bounces);
-            load.radiance *= may_pass ? through_pane(surface, ray, hit.object) : vec3(0);
+        const bool from_front = glm::dot(ray.direction, surface.normal) <= 0;
+        const MediumStack beyond = scene.has_interiors ? media_beyond(pool, index, media, object, from_front) : media;
+        const Surroundings around = surroundings_of(scene, object, from_front ? media : beyond);
+        if (material.transparent || ray.through_glass) {
+            const BsdfSample passage = pass(ray, surface, around, pool.hits[index].object);
+            load.radiance *= passage.weight;
+            if (!material.transparent) {
+                pool.shadows.headings[index] = pool.shadows.headings[index].refracted(ray.direction, passage.eta);
+                ray.direction = passage.to_light;
+            }
+            if (ray.crossings != Ray::uncounted) --ray.crossings;
         }
-        if (material.transparent) {
-            --ray.crossings;
-            if (scene.has_media) media = media_after(media, object, !to_front, to_front);
-        }
-
-        const vec3 end = ray.origin + ray.reach * ray.direction;
-        ray.origin = departure_point(surface, to_front);
-        if (ray.reach >= far_away) return;
-        if (glm::dot(end - ray.origin, ray.direction) > 0) {
-            ray.reach = glm::distance(ray.origin, end);
-            ray.direction = normalize_or(end - ray.origin, ray.direction);
-        } else {
-            ray.reach = 0;
-            ray.crossings = 0;
-        }
+        if (material.transparent || ray.through_glass || pool.hits[index].ties != 0) media = beyond;
+        move_shadow_ray(ray, departure_point(surface, !from_front));
     }
 
-    TT_INLINE void queue_again(const Shadow& shadow, uint32_t index) const {
-        pool.shadows.rays[index] = shadow.ray;
-        pool.shadows.loads[index] = shadow.load;
-        if (params.scene.has_media) pool.shadows.media[index] = shadow.media;
-        pool.shadows.still_attenuated[increment(&pool.counters->still_attenuated)] = index;
-    }
+    /// Straight through a pane or a boundary, or else refracted by glass.
+    TT_INLINE BsdfSample pass(Ray& ray, const Surface& surface, Surroundings around, uint32_t object) const {
+        const MaterialRecord& material = params.scene.materials[surface.point.object->material];
+        if (material.boundary_only || around.hide_it) return {.to_light = ray.direction, .weight = vec3(1)};
+        if (!material.free_panes && !params.allows(++ray.bounces)) return {};
 
-    TT_INLINE vec3 through_pane(const Surface& surface, const Ray& ray, uint32_t object) const {
-        const ShadingView view{-ray.direction, params.repair_normals, -1};
+        const ShadingView view{-ray.direction, params.repair_normals, -1, around.ior};
         const ChosenMaterial chosen = choose_material(params.scene, surface, view, hashed_chance(ray, object, none));
         const TextureValues textures(params.scene, *chosen.record, surface.point);
-        return Bsdf<>{params.scene, surface, view, chosen, textures}.transparency();
+        const Bsdf<> bsdf{params.scene, surface, view, chosen, textures};
+        return material.transparent ? BsdfSample{.weight = bsdf.transparency()} : bsdf.refraction();
     }
 };
 
@@ -92,7 +101,7 @@ struct PlanAttenuation {
 
     TT_INLINE void operator()(uint32_t /*only*/) const {
         counters->attenuated = counters->still_attenuated;
-        counters->still_attenuated = counters->attenuated_fetched = 0;
+        counters->still_attenuated = counters->attenuated_fetched = counters->tied = 0;
     }
 };
 

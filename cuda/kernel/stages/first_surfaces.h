@@ -3,6 +3,7 @@
 #include "kernel/film/surface.h"
 #include "kernel/materials/bsdf.h"
 #include "kernel/stages/generate.h"
+#include "kernel/stages/resolve_ties.h"
 
 // The surface layers trace the camera rays a second time. So a path carries nothing for them, and they can start and
 // stop at any time.
@@ -23,7 +24,7 @@ struct GenerateSurfaceRays {
         if (taken + slot % params.batch.sample_count >= samples.most_surfaces) return;
         Path path{};
         path.slot = slot;
-        pool.push_survivor(first_ray(params, sampler), path);
+        pool.next.media[pool.push_survivor(first_ray(params, sampler), path)] = {};
     }
 };
 
@@ -38,13 +39,13 @@ struct RecordFirstSurfaces {
         const Hit hit = pool.hits[index];
         surfaces[path.slot].found = false;
         if (!hit.found()) return;
-        const Surface surface = surface_at(params.scene, ray, hit);
+        const Surface surface = surface_met(params.scene, pool, ray, index);
         if (!params.scene.materials[surface.point.object->material].boundary_only) {
             const float u = params.sampler_for(path.slot).draw(light_block(path.segments)).w;
             surfaces[path.slot] = describe(surface, {-ray.direction, params.repair_normals, -1}, u);
         } else if (++path.segments < Path::max_segments) {
             ray.origin = departure_point(surface, glm::dot(ray.direction, surface.normal) > 0);
-            pool.push_survivor(ray, path);
+            pool.next.media[pool.push_survivor(ray, path)] = {};
         }
     }
 

@@ -19,7 +19,7 @@ struct PlanIteration {
         counters.next_slot += counters.fresh;
         counters.paths = counters.survivors + counters.fresh;
         counters.survivors = counters.shadows = counters.attenuated = counters.still_attenuated = 0;
-        counters.paths_fetched = counters.shadows_fetched = 0;
+        counters.tied = counters.lifts = counters.paths_fetched = counters.shadows_fetched = counters.lifts_fetched = 0;
     }
 };
 
@@ -47,7 +47,7 @@ struct GeneratePaths {
                        slot = pool.counters->fresh_slot(fresh_index);
         pool.current.rays[index] = ray;
         pool.current.paths[index] = {.throughput = vec3(1), .slot = slot, .eta_squared = shorten(1)};
-        if (params.scene.has_media) pool.current.media[index] = params.camera_media;
+        if (params.scene.has_interiors) pool.current.media[index] = params.camera_media;
         params.results[slot] = {vec4(0, 0, 0, 1)};
     }
 };

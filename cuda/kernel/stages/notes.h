@@ -12,15 +12,15 @@ struct PathNote {
     Ray ray;
     Ray shadow_ray;  // if `sent_shadow_ray`
     vec3 throughput;
-    float scatter_pdf;  // as the ray set out; see Path
+    bool was_spread;  // the ray set out from a lobe that is not specular
     vec3 position, normal;
-    uint32_t object, material;  // `none` unless the ray reached a surface
-    vec3 emitted, lit;          // what was deposited by shading, and by the shadow ray
+    uint32_t object, material;    // `none` unless the ray reached a surface
+    vec3 gathered, emitted, lit;  // what was deposited by photons, by shading and by the shadow ray
     bool scattered_in_medium, sent_shadow_ray;
 };
 
 struct NotePath {
-    enum class Moment : uint8_t { traced, shaded, lit };
+    enum class Moment : uint8_t { traced, gathered, shaded, lit };
 
     LaunchParams params;
     Pool pool;
@@ -30,6 +30,8 @@ struct NotePath {
     TT_INLINE void operator()(uint32_t /*only*/) const {
         if (moment == Moment::traced) {
             *note = arrival();
+        } else if (moment == Moment::gathered) {
+            note->gathered = take_deposit();
         } else if (moment == Moment::shaded) {
             note->emitted = take_deposit();
             note->sent_shadow_ray = pool.counters->shadows > 0;
@@ -53,14 +55,14 @@ private:
         PathNote found{};
         found.ray = ray;
         found.throughput = path.throughput;
-        found.scatter_pdf = path.scatter_pdf;
+        found.was_spread = path.scatter_pdf > 0 && path.has_heading == 0;
         found.position = ray.origin;
         found.object = found.material = none;
 
         Surface surface{};
         if (hit.found()) surface = surface_at(params.scene, ray, hit);
         // Shading leaves no trace of where a medium stopped the ray, but the same numbers give the same flight.
-        const MediumStack media = params.scene.has_media ? pool.current.media[0] : MediumStack{};
+        const MediumStack media = params.scene.has_interiors ? pool.current.media[0] : MediumStack{};
         if (const MediumRecord* medium = medium_along(params.scene, media, !hit.found())) {
             const float length = hit.found() ? glm::distance(ray.origin, surface.position) : far_away;
             const vec2 u(params.sampler_for(0).draw(medium_block(path.segments)));

@@ -1,17 +1,15 @@
 #pragma once
 
-#include "kernel/geometry/surface.h"
-#include "kernel/stages/state.h"
+#include "kernel/stages/resolve_ties.h"
 
 namespace tintype::kernel {
 
 /// What the host learns by asking about one ray.
 struct Probe {
-    uint32_t object = none;
-    ObjectRecord record;
-    bool from_front;
+    uint32_t object = none, material = none;
     vec3 position;
-    vec3 beyond;  // where a ray that goes on from there starts
+    vec3 beyond;        // where a ray that goes on from there starts
+    MediumStack media;  // and what it is in
 };
 
 /// Answers for the pool's first ray, once that has been traced.
@@ -25,10 +23,11 @@ struct DescribeHit {
         const Hit hit = pool.hits[0];
         answer->object = hit.object;
         if (!hit.found()) return;
-        const Surface surface = surface_at(scene, ray, hit);
+        const Surface surface = surface_met(scene, pool, ray, 0);
+        const ObjectRecord& object = *surface.point.object;
         const bool from_front = glm::dot(ray.direction, surface.normal) <= 0;
-        *answer = {hit.object, *surface.point.object, from_front, surface.position,
-                   departure_point(surface, !from_front)};
+        *answer = {hit.object, object.material, surface.position, departure_point(surface, !from_front),
+                   media_beyond(pool, 0, pool.current.media[0], object, from_front)};
     }
 };
 

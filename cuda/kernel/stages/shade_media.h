@@ -47,7 +47,8 @@ private:
         const BsdfSample sample{glm::normalize(frame_about(vertex.ray.direction).to_world(local)), vec3(1),
                                 pdf_phase(medium.anisotropy, local.z)};
         ++vertex.path.bounces;
-        vertex.bounce(position, vertex.media(), sample, {pack_coarsely(vec3(0))}, u.w, true);
+        vertex.turn(sample.pdf, {pack_coarsely(vec3(0))}, CausticStep::outside);
+        vertex.bounce(position, vertex.media(), sample, u.w, true);
     }
 };
 

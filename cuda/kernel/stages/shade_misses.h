@@ -18,7 +18,10 @@ struct ShadeMisses {
             params.results[path.slot].value.w = mean_of(1.0f - path.throughput);
             return;
         }
-        const vec3 radiance = eval_distant_lights(params.scene, pool.current.rays[index].direction, path.scatter_pdf);
+        const vec3 direction = pool.current.rays[index].direction;
+        const bool is_bent = path.has_heading != 0 && !pool.current.headings[index].is_resumed_by(direction);
+        const vec3 radiance = eval_distant_lights(params.scene, direction, is_bent ? 0 : path.scatter_pdf,
+                                                  is_caustic(path, is_bent) ? params.ceilings : Ceilings{});
         if (!is_black(radiance)) params.deposit(path.slot, path.throughput * radiance);
     }
 };

@@ -34,8 +34,7 @@ struct ShadeSurfaces {
     }
 
     TT_INLINE Surface surface_of(uint32_t index) const {
-        return surface_at(params.scene, pool.current.rays[index], pool.hits[index], params.repair_normals,
-                          has_tangents);
+        return surface_met(params.scene, pool, pool.current.rays[index], index, params.repair_normals, has_tangents);
     }
 
     TT_INLINE void operator()(uint32_t index) const {
@@ -46,45 +45,53 @@ struct ShadeSurfaces {
     template <class Numbers>
     TT_INLINE void shade(PathVertex& vertex, const Surface& surface, const Numbers& numbers) const {
         const MaterialRecord& material = params.scene.materials[surface.point.object->material];
-        const bool from_front = glm::dot(vertex.ray.direction, surface.normal) <= 0;
-        if (from_front || material.emits_both_sides) gather_emission(vertex, surface, material);
+        if (vertex.meets_front(surface) || material.emits_both_sides) gather_emission(vertex, surface, material);
+        const Surroundings around = refracts ? vertex.surroundings(surface) : Surroundings{};
         if (material.boundary_only) {
-            vertex.path.travelled += glm::distance(vertex.ray.origin, surface.position);
-            vertex.go_on(Ray{.origin = departure_point(surface, !from_front),
-                             .direction = vertex.ray.direction,
-                             .from_camera = vertex.ray.from_camera},
-                         media_after(vertex.media(), *surface.point.object, from_front, !from_front));
+            vertex.pass(surface);
+        } else if (around.hide_it) {
+            const BsdfSample sample = through_hidden_face(vertex.ray);
+            const bool to_front = !vertex.meets_front(surface);
+            note_scattering(vertex, surface, sample, {});
+            vertex.go_on(departure_point(surface, to_front), sample, vertex.media_leaving(surface, to_front));
         } else if (params.allows(vertex.path.bounces + 1U) || material.free_panes) {
-            scatter(vertex, surface, numbers);
+            scatter(vertex, surface, around.ior, numbers);
         }
     }
 
 private:
+    static constexpr bool refracts = (features & Lobes::bits<RefractionLobe>) != 0;
     static constexpr uint32_t lights =
         (features & SurfaceFeatures::instanced_lights) != 0 ? ~0U : ~Lights::bits<InstanceLight>;
 
     TT_INLINE void gather_emission(const PathVertex& vertex, const Surface& surface,
                                    const MaterialRecord& material) const {
+        if (is_black(material.emission.factor)) return;
         const Path& path = vertex.path;
-        if (is_black(material.emission.factor) || (material.unlit && path.diffused != 0)) return;
         Emission emission{glm::max(eval_textured(params.scene, material.emission, surface.point), vec3(0))};
-        if (path.scatter_pdf > 0) {
+        if (path.scatter_pdf > 0 && path.has_heading == 0) {
             const LightFocus focus{static_cast<CoarseDirection>(path.focus_axis), path.focus_level};
             const Receiver receiver = receiver_at(vertex.ray.origin - path.travelled * vertex.ray.direction, focus);
             emission.pdf = pdf_emitter<lights>(params.scene, surface, receiver);
+        }
+        if (is_caustic(path, path.has_heading != 0) && surface.point.object->first_light != none) {
+            const float mean = luminance(emission.radiance) * eval_opacity(params.scene, material, surface.point);
+            emission.radiance *= params.ceilings.share_of(mean, false);
         }
         params.deposit(path.slot, path.throughput * weigh_emission(emission, path.scatter_pdf));
     }
 
     template <class Numbers>
-    TT_INLINE void scatter(PathVertex& vertex, const Surface& surface, const Numbers& numbers) const {
+    TT_INLINE void scatter(PathVertex& vertex, const Surface& surface, float outside_ior,
+                           const Numbers& numbers) const {
         const SceneView& scene = params.scene;
         Path& path = vertex.path;
+        const float bend = prepare_lift(vertex, surface);
         const vec4 u = numbers.for_light();
-        ShadingView view{-vertex.ray.direction, params.repair_normals, -1};
+        ShadingView view{-vertex.ray.direction, params.repair_normals, -1, outside_ior};
         const ChosenMaterial chosen = choose_material<features>(scene, surface, view, u.w);
         if ((features & SurfaceFeatures::dispersion) != 0 && chosen.record->disperses)
-            view.channel = keep_one_channel(vertex);
+            view.channel = vertex.keep_one_channel(vertex.draw(dispersion_block).x);
         const TextureValues textures(scene, *chosen.record, surface.point);
 
         const LightFocus focus = light_focus_at(surface, view, *chosen.record, textures);
@@ -94,40 +101,62 @@ private:
         }
 
         const vec4 v = numbers.for_scattering();
-        auto [lit, lit_from_behind, sample] =
-            Bsdf<features>{scene, surface, view, chosen, textures}.scatter(light.to_light, light.pdf, vec3(v));
+        const float sharp_share = is_caustic(path, true) ? params.ceilings.share_of(light) : 1;
+        auto [lit, lit_from_behind, sample] = Bsdf<features>{scene, surface, view, chosen, textures}.scatter(
+            light.to_light, light.pdf, vec3(v), sharp_share);
+        bool wants_lift = false;
+        const auto lift = [&](LiftedRays::One& user, uint32_t place, float share) {
+            if (place == none || share == 0) return;
+            user = {place, share};
+            wants_lift = true;
+        };
         if (!is_black(lit)) {
-            const Departure departure = depart(vertex, surface, light.to_light, lit_from_behind, true);
-            vertex.send_shadow_ray(departure.origin, light, lit, departure.media);
+            const bool to_front = vertex.leaves_front(surface, light.to_light, lit_from_behind);
+            const uint32_t place = vertex.send_shadow_ray(departure_point(surface, to_front), light, lit,
+                                                          vertex.media_leaving(surface, to_front));
+            if (!lit_from_behind)
+                lift(pool.lifts.users[vertex.index].shadow, place, lift_share(surface, to_front, bend, light.to_light));
         }
 
-        if (is_black(sample.weight)) return;
         if (sample.straight) sample.to_light = vertex.ray.direction;
         const bool is_free = sample.straight && scene.materials[surface.point.object->material].free_panes;
-        if (!is_free && !params.allows(++path.bounces)) return;
-        const Departure departure = depart(vertex, surface, sample.to_light, sample.transmitted, sample.pdf > 0);
-        vertex.bounce(departure.origin, departure.media, sample, focus, v.w, false);
+        if (!is_black(sample.weight) && (is_free || params.allows(++path.bounces))) {
+            const bool to_front = vertex.leaves_front(surface, sample.to_light, sample.transmitted);
+            const float share =
+                sample.pdf > 0 && !sample.transmitted ? lift_share(surface, to_front, bend, sample.to_light) : 0;
+            note_scattering(vertex, surface, sample, focus);
+            const uint32_t place = vertex.bounce(departure_point(surface, to_front),
+                                                 vertex.media_leaving(surface, to_front), sample, v.w, false);
+            lift(pool.lifts.users[vertex.index].survivor, place, share);
+        }
+        if (wants_lift) pool.lifts.wanted[increment(&pool.counters->lifts)] = vertex.index;
     }
 
-    struct Departure {
-        vec3 origin;
-        MediumStack media;
-    };
-
-    /// With repair, a reflection starts on the viewer's side even if it dips below a facet, so it cannot leak.
-    TT_INLINE Departure depart(const PathVertex& vertex, const Surface& surface, vec3 direction, bool transmitted,
-                               bool diffused) const {
-        const bool from_front = glm::dot(vertex.ray.direction, surface.normal) <= 0;
-        const bool to_front =
-            params.repair_normals ? from_front != transmitted : glm::dot(direction, surface.normal) > 0;
-        const MediumStack media = vertex.media();
-        vec3 origin = departure_point(surface, to_front);
-        // A lifted ray may start beyond a surface close by, which must not be a glass's other face or a medium's end.
-        if (params.repair_normals && diffused && !transmitted && media.current() == none) {
-            origin += terminator_lift(surface, to_front, direction);
+    TT_INLINE static void note_scattering(PathVertex& vertex, const Surface& surface, const BsdfSample& sample,
+                                          LightFocus focus) {
+        Path& path = vertex.path;
+        if (sample.straight) {
+            path.travelled += glm::distance(vertex.ray.origin, surface.position);
+        } else if (refracts && path.scatter_pdf > 0 && vertex.is_through_flat_glass(surface, sample)) {
+            path.has_heading = 1;
+        } else if (!sample.sharp) {
+            vertex.turn(sample.pdf, focus, CausticStep::begun);
+        } else {
+            vertex.turn(sample.pdf, focus, is_caustic(path, true) ? CausticStep::turned : CausticStep::outside);
         }
-        return {origin,
-                params.scene.has_media ? media_after(media, *surface.point.object, from_front, to_front) : media};
+    }
+
+    /// Notes the way up to the curved surface that the normals suggest, for LiftRays. Returns the surface's bend, or
+    /// zero if no ray is to be lifted.
+    TT_INLINE float prepare_lift(const PathVertex& vertex, const Surface& surface) const {
+        const bool on_front = vertex.meets_front(surface);
+        if (!params.repair_normals || !has_lift(surface, on_front)) return 0;
+        pool.lifts.rays[vertex.index] = {.origin = departure_point(surface, on_front),
+                                         .reach = LiftArrays::overshoot * glm::length(surface.lift),
+                                         .direction = normalize_or(surface.lift, surface.normal),
+                                         .for_light = true};
+        pool.lifts.users[vertex.index] = {};
+        return surface.bend;
     }
 
     /// A smooth metal wants the lights near its mirror direction; anything else, those above its surface.
@@ -140,16 +169,6 @@ private:
         uint32_t level = 0;
         while (level < LightFocus::narrowest && LightFocus::width(level + 1) >= 1.2f * alpha) ++level;
         return {pack_coarsely(level > 0 ? mirror(view.to_viewer, normal) : normal), level};
-    }
-
-    /// Returns the only colour channel that the path carries from now on.
-    TT_INLINE static int keep_one_channel(PathVertex& vertex) {
-        if (vertex.path.channel == 0) {
-            const auto channel = static_cast<uint32_t>(3 * vertex.draw(dispersion_block).x);
-            vertex.path.channel = channel + 1;
-            vertex.path.throughput *= vec3(channel == 0 ? 3 : 0, channel == 1 ? 3 : 0, channel == 2 ? 3 : 0);
-        }
-        return static_cast<int>(vertex.path.channel) - 1;
     }
 };
 

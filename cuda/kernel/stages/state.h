@@ -1,6 +1,8 @@
 #pragma once
 
 #include "kernel/camera.h"
+#include "kernel/caustics/heading.h"
+#include "kernel/lights/light.h"
 #include "kernel/media/medium.h"
 #include "kernel/records.h"
 #include "kernel/sampling/sampler.h"
@@ -38,6 +40,9 @@ struct LaunchParams {
     SamplerKind sampler;
     PixelFilter filter;
     bool transparent, repair_normals;
+    bool lights_through_glass = false;  // shadow rays to distant lights look for a way through flat glass
+    Ceilings ceilings;
+    float lighting_reach = far_away;  // a ray that looks for light reaches the sky if it is clear for this far
 
     const SobolTable* sobol;
 
@@ -59,13 +64,22 @@ struct LaunchParams {
     }
 };
 
+/// How far a path has gone along a caustic, which is a rough lobe, then sharp lobes alone, then a light.
+struct CausticStep {
+    static constexpr uint32_t outside = 0;
+    static constexpr uint32_t begun = 1;   // it has left a rough lobe or, as a photon, a distant light
+    static constexpr uint32_t turned = 2;  // by a sharp lobe. After `begun`, flat glass sets `has_heading` instead
+};
+
 struct alignas(16) Path {
     /// Roulette ends a path long before this, unless it is crossing boundaries that scatter nothing.
     static constexpr uint32_t max_segments = 16000;
 
     vec3 throughput;
     float scatter_pdf;  // of the last change of direction; zero for the camera or a specular lobe
-    uint32_t slot;
+    uint32_t slot : 29;
+    uint32_t caustic : 2;       // a CausticStep
+    uint32_t has_heading : 1;   // since that change it has been refracted by flat glass
     float travelled;            // from that change of direction to the ray's origin, through panes and boundaries
     uint32_t eta_squared : 15;  // the upper half of a float: it undoes the change of radiance inside a dielectric,
                                 // which roulette must not mistake for loss
@@ -78,10 +92,16 @@ struct alignas(16) Path {
 };
 static_assert(sizeof(Path) == 32);
 
+/// Whether photons cover the light that the path finds now. `is_turned` adds a turn that its `caustic` leaves out.
+TT_INLINE bool is_caustic(const Path& path, bool is_turned) {
+    return path.caustic == CausticStep::turned || (path.caustic == CausticStep::begun && is_turned);
+}
+
 struct PathArrays {
     Ray* rays;
     Path* paths;
-    MediumStack* media;  // only touched if the scene has any
+    MediumStack* media;  // only touched if the scene has interiors
+    Heading* headings;   // of the paths that have one
 };
 
 /// What a shadow ray brings if nothing is in its way.
@@ -94,18 +114,45 @@ struct ShadowArrays {
     Ray* rays;
     ShadowLoad* loads;
     MediumStack* media;
+    Heading* headings;  // of the rays that go through glass
     uint32_t *attenuated,
         *still_attenuated;  // indices of the rays that cross panes or media, at this step and the next
+};
+
+/// Surfaces that coincide, and that a ray therefore meets as one.
+struct alignas(16) Contact {
+    MediumStack beyond;  // them all
+    float clearance;     // from them all
+};
+
+/// The rays of a vertex that need its lift, and how much of that each needs.
+struct alignas(16) LiftedRays {
+    struct One {
+        uint32_t index = none;
+        float share = 0;
+    };
+
+    One shadow, survivor;
+};
+
+/// See has_lift. The first two are by the index of the path.
+struct LiftArrays {
+    static constexpr float overshoot = 1.02f;
+
+    Ray* rays;  // from the surface to a little beyond the top of the lift
+    LiftedRays* users;
+    uint32_t* wanted;  // the indices of the paths whose lifts have any
 };
 
 /// The sizes of the queues. They stay on the device: no launch waits for one.
 struct Counters {
     uint32_t next_slot, end_slot;  // the slots that have not been started
     uint32_t fresh;                // paths started this iteration, which are the last of `paths`
-    uint32_t paths, survivors, shadows, attenuated, still_attenuated;
-    uint32_t paths_fetched, shadows_fetched, attenuated_fetched;  // by a GPU's persistent traversal threads
-    Tally tally;                                                  // of the iterations before this one
-    Phase phase;                                                  // that has been running since `phase_start`
+    uint32_t paths, survivors, shadows, attenuated, still_attenuated, tied, lifts;
+    uint32_t paths_fetched, shadows_fetched, attenuated_fetched,
+        lifts_fetched;  // by a GPU's persistent traversal threads
+    Tally tally;        // of the iterations before this one
+    Phase phase;        // that has been running since `phase_start`
     uint64_t phase_start;
 
     TT_INLINE uint32_t fresh_slot(uint32_t fresh_index) const { return next_slot - fresh + fresh_index; }
@@ -139,7 +186,11 @@ struct Pool {
     uint32_t capacity;
     PathArrays current, next;
     Hit* hits;
+    Ties* ties;         // for those hits that have any, as the tracer leaves them
+    uint32_t* tied;     // the indices of those hits
+    Contact* contacts;  // for the hits that still have ties once they are resolved
     ShadowArrays shadows;
+    LiftArrays lifts;
     Counters* counters;
 
     /// Returns its index in `next`.
@@ -153,23 +204,30 @@ struct Pool {
 
 /// Lays out a pool in memory from `allocate(bytes)`, which must be aligned to 16.
 template <class Allocate>
-Pool make_pool(uint32_t capacity, bool has_media, Allocate&& allocate) {
+Pool make_pool(uint32_t capacity, Allocate&& allocate) {
     const auto array = [&]<class Item>(Item*& items, size_t count) {
         items = static_cast<Item*>(allocate(count * sizeof(Item)));
     };
-    const uint32_t media_capacity = has_media ? capacity : 0;
     Pool pool{.capacity = capacity};
     for (PathArrays* arrays : {&pool.current, &pool.next}) {
         array(arrays->rays, capacity);
         array(arrays->paths, capacity);
-        array(arrays->media, media_capacity);
+        array(arrays->media, capacity);
+        array(arrays->headings, capacity);
     }
     array(pool.hits, capacity);
+    array(pool.ties, capacity);
+    array(pool.tied, capacity);
+    array(pool.contacts, capacity);
     array(pool.shadows.rays, capacity);
     array(pool.shadows.loads, capacity);
-    array(pool.shadows.media, media_capacity);
+    array(pool.shadows.media, capacity);
+    array(pool.shadows.headings, capacity);
     array(pool.shadows.attenuated, capacity);
     array(pool.shadows.still_attenuated, capacity);
+    array(pool.lifts.rays, capacity);
+    array(pool.lifts.users, capacity);
+    array(pool.lifts.wanted, capacity);
     array(pool.counters, 1);
     return pool;
 }

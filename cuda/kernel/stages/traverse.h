@@ -17,7 +17,7 @@ struct Traverse {
         traversal.start(&queue.ray(index));
         do {
             if (traversal.at_primitive()) {
-                traversal.visit_primitive(bvh, queue.view(), stack);
+                traversal.visit_primitive(bvh, queue.view(), stack, queue.ties_of(index));
             } else {
                 traversal.visit_node(bvh, stack);
             }

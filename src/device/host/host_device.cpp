@@ -1,6 +1,8 @@
 #include <fmt/core.h>
+#include <tbb/parallel_sort.h>
 #include <tbb/task_arena.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "core/parallel.h"
@@ -72,6 +74,10 @@ public:
     void enqueue(const QueueStage& stage, const Work& work) override {
         work.begin();
         std::visit([&](const auto& chosen) { run_on_host(chosen, work.count()); }, stage);
+    }
+
+    void sort(const uint64_t* keys, uint64_t* sorted, uint32_t count) override {
+        tbb::parallel_sort(sorted, std::copy_n(keys, count, sorted));
     }
 
     void copy_when_done(void* to, const void* from, size_t bytes) override { copy(to, from, bytes); }

@@ -61,7 +61,7 @@ void prefetch_texels(const SceneView& scene, const TexturePoint& point) {
 }
 
 TT_TUNED_FOR("fma") Surface find_surface(const LaunchParams& params, const Pool& pool, uint32_t index) {
-    return surface_at(params.scene, pool.current.rays[index], pool.hits[index], params.repair_normals);
+    return surface_met(params.scene, pool, pool.current.rays[index], index, params.repair_normals);
 }
 
 /// Inlining all of it keeps its records in registers.

@@ -94,6 +94,7 @@ private:
 
     Lobe dielectric() {
         Lobe lobe = microfacets(LobeKind::refraction, relative_ior("bk7"));
+        lobe.ior_is_relative = true;
         lobe.color = color("specular_reflectance");
         lobe.transmission = color("specular_transmittance");
         return lobe;

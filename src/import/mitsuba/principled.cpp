@@ -26,6 +26,7 @@ public:
         Lobe metal = microfacets(LobeKind::reflection, metallic_);
         metal.f0 = base_color_;
         Lobe glass = microfacets(LobeKind::refraction, transmission_);
+        glass.ior_is_relative = true;
         glass.transmission = root_of_base_color();
 
         LobeStack stack{.lobes = present({clearcoat(), metal, sheen(), glass, specular(), diffuse()}),

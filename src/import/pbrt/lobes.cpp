@@ -68,9 +68,11 @@ Lobe conductor_lobe(const Metal& metal, const Roughness& roughness) {
 }
 
 Lobe dielectric_lobe(float ior, float dispersion, const Roughness& roughness) {
-    return microfacet_lobe(
+    Lobe lobe = microfacet_lobe(
         {.kind = LobeKind::refraction, .fresnel = Fresnel::dielectric, .ior = ior, .dispersion = dispersion},
         roughness);
+    lobe.ior_is_relative = true;
+    return lobe;
 }
 
 std::vector<Lobe> thin_dielectric_lobes(float ior) {

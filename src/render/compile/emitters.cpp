@@ -145,7 +145,7 @@ void SharedEmitters::add_instance(LightList& list, uint32_t object, uint32_t tri
     const double radiance = is_textured(material) ? double{strength_of(material)} / emitter.strength
                                                   : luminance(eval_emitter(scene_, {.object = &record}));
     const auto own = std::span(lights_.shared_triangles).subspan(emitter.first_triangle, triangles);
-    list.add(InstanceLight{bound_instance(root, record), object, emitter.first_triangle, emitter.root},
+    list.add(InstanceLight{bound_instance(root, record), object, emitter.first_triangle, emitter.root, triangles},
              radiance * root.power * growth_of_area(own, record));
 }
 

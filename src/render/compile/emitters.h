@@ -20,6 +20,15 @@ struct LightList {
         records.push_back(kernel::LightRecord::of(light));
         powers.push_back(power);
     }
+
+    /// Of a light that is not distant.
+    kernel::LightBounds bounds_of(size_t index) const {
+        kernel::LightBounds bounds{};
+        records[index].visit([&](const auto& light) {
+            if constexpr (requires { light.bounds(); }) bounds = light.bounds();
+        });
+        return bounds;
+    }
 };
 
 /// Adds a light for each of the object's triangles, or for its sphere.

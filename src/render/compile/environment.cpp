@@ -1,5 +1,6 @@
 #include "render/compile/environment.h"
 
+#include <algorithm>
 #include <numbers>
 
 #include "core/parallel.h"
@@ -48,7 +49,10 @@ EnvironmentData compile_environment(const std::optional<Environment>& environmen
         row_power[y] = accumulate_weights(excess, columns_of(y)) * solid_angle(size, y);
     });
     const double excess_power = accumulate_weights(row_power, data.rows);
-    data.sampled_power = excess_power > 1e-3 * power ? excess_power : 0;
+    const auto luminance_of = [](const kernel::Aligned4& texel) { return texel.value.w; };
+    data.levels = {.sampled_power = excess_power > 1e-3 * power ? excess_power : 0,
+                   .mean = mean,
+                   .peak = luminance_of(std::ranges::max(data.texels, {}, luminance_of))};
 
     for_each_index(height, [&](size_t y) {
         const std::span<const float> columns = columns_of(y);

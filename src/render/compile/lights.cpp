@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "render/compile/caustic_lights.h"
 #include "render/compile/cumulative.h"
 #include "render/compile/emitters.h"
 #include "render/compile/light_tree.h"
@@ -92,7 +93,7 @@ LightData compile_lights(const Scene& scene, SceneData& data, EnvironmentData en
     if (scene.environment) {
         lights.environment_to_world = scene.environment->to_world;
         lights.environment_strength = scene.environment->strength;
-        list.add(EnvironmentLight{}, lights.environment.sampled_power * scene.environment->strength);
+        list.add(EnvironmentLight{}, lights.environment.levels.sampled_power * scene.environment->strength);
     }
     lights.distant_count = static_cast<uint32_t>(list.records.size());
 
@@ -101,13 +102,9 @@ LightData compile_lights(const Scene& scene, SceneData& data, EnvironmentData en
     SharedEmitters shared(*view, lights);
     add_emitters(list, shared, scene, *view, data.geometry);
 
-    LightTree tree = build_light_tree(list.powers, lights.distant_count, [&](uint32_t i) {
-        LightBounds bounds{};
-        list.records[i].visit([&](const auto& light) {
-            if constexpr (requires { light.bounds(); }) bounds = light.bounds();
-        });
-        return bounds;
-    });
+    list_caustic_lights(lights, list, *view, data.geometry.objects);
+
+    LightTree tree = build_light_tree(list.powers, lights.distant_count, [&](uint32_t i) { return list.bounds_of(i); });
     for (size_t i = 0; i < list.records.size(); ++i) list.records[i].bit_trail = tree.bit_trails[i];
     lights.tree = std::move(tree.nodes);
     const std::vector<double> weights = group_weights(std::span(list.powers).first(lights.distant_count),

@@ -9,6 +9,7 @@
 #include "kernel/media/medium.h"
 #include "render/compile/albedo_tables.h"
 #include "render/compile/textures.h"
+#include "scene/geometry/solids.h"
 
 namespace tintype {
 namespace {
@@ -29,10 +30,33 @@ bool may_be_pane(const Lobe& lobe) {
     return !facets || facets->specular();
 }
 
+bool can_be_specular(const Lobe& lobe) {
+    return kernel::ask_lobe(lobe.model.kind,
+                            []<class Kind>(std::type_identity<Kind>) { return Kind::can_be_specular; });
+}
+
 bool may_spread(const Lobe& lobe) {
     const auto facets = constant_facets(lobe);
-    const auto can_be_specular = []<class Kind>(std::type_identity<Kind>) { return Kind::can_be_specular; };
-    return !kernel::ask_lobe(lobe.model.kind, can_be_specular) || !facets || !facets->specular();
+    return !can_be_specular(lobe) || !facets || !facets->specular();
+}
+
+bool may_be_rough(const Lobe& lobe) {
+    const auto facets = constant_facets(lobe);
+    return !can_be_specular(lobe) || !facets || !kernel::is_sharp(*facets);
+}
+
+/// A smooth pane is sharp, but does not turn light.
+bool may_cast_caustics(const Lobe& lobe) {
+    const auto facets = constant_facets(lobe);
+    if (!can_be_specular(lobe) || !facets) return can_be_specular(lobe);
+    return kernel::is_sharp(*facets) && !may_be_pane(lobe);
+}
+
+bool is_polished(const Lobe& lobe) { return !may_spread(lobe) && !may_be_pane(lobe); }
+
+bool may_be_smooth_glass(const Lobe& lobe) {
+    const auto facets = constant_facets(lobe);
+    return lobe.model.kind == LobeKind::refraction && (!facets || facets->specular());
 }
 
 bool transmits(const Lobe& lobe) {
@@ -125,7 +149,8 @@ std::vector<kernel::MediumRecord> compile_media(const Scene& scene) {
     return media;
 }
 
-void add_material(MaterialData& data, const Material& material, uint32_t flags, TextureCompiler& textures) {
+void add_material(MaterialData& data, const Material& material, const MaterialTraits& traits,
+                  TextureCompiler& textures) {
     if (material.lobes.size() > max_lobes) {
         throw Error({"", fmt::format("there are more than {} lobes", max_lobes), "use fewer layers"});
     }
@@ -136,7 +161,7 @@ void add_material(MaterialData& data, const Material& material, uint32_t flags, 
     for (size_t i = 0; i < lobes.size(); ++i)
         data.lobes.push_back(compile_lobe(lobes[i], lobes.subspan(i + 1), textures, data.albedos));
     const kernel::ReliefRecord relief = textures.relief(material.relief);
-    const bool transparent = (flags & kernel::ObjectFlags::transparent) != 0;
+    const bool transparent = (traits.flags & kernel::ObjectFlags::transparent) != 0;
 
     data.materials.push_back({.first_lobe = first_lobe,
                               .lobe_count = static_cast<uint32_t>(lobes.size()),
@@ -155,37 +180,53 @@ void add_material(MaterialData& data, const Material& material, uint32_t flags, 
                               .free_panes = transparent && material.free_panes,
                               .spreads = std::ranges::any_of(lobes, may_spread),
                               .transmits = std::ranges::any_of(lobes, transmits),
+                              .gathers = traits.gathers,
                               .choice_amount = textures.value(choice.amount),
                               .emission = textures.value(material.emission),
                               .opacity = textures.value(material.opacity),
                               .relief = relief});
 }
 
-}  // namespace
-
-std::vector<uint32_t> object_flags_of_materials(const Scene& scene) {
-    std::vector<uint32_t> all;
-    for (const Material& material : scene.materials) {
-        uint32_t flags = 0;
-        if (material.opacity.texture != none || material.opacity.factor.x < material.opacity_cutoff.value_or(1)) {
-            flags |= kernel::ObjectFlags::cut_out;
-        }
-        if (material.sides == Sides::culled) flags |= kernel::ObjectFlags::culled;
-        if (material.boundary_only || std::ranges::any_of(material.lobes, may_be_pane))
-            flags |= kernel::ObjectFlags::transparent;
-        if (material.choice)
-            flags |= (all[material.choice->first] | all[material.choice->second]) & kernel::ObjectFlags::transparent;
-        all.push_back(flags);
-    }
-    return all;
+/// Without those of the materials that it chooses between.
+MaterialTraits own_traits(const Material& material) {
+    using kernel::ObjectFlags, kernel::Precedence;
+    const auto any_lobe = [&](const auto& test) { return std::ranges::any_of(material.lobes, test); };
+    const auto is_oriented = [](const Lobe& lobe) {
+        return is_anisotropic(lobe) || (lobe.relief && tilts(*lobe.relief));
+    };
+    const bool is_pane = any_lobe(may_be_pane);
+    return {.flags = (is_cut_out(material) ? ObjectFlags::cut_out : 0) |
+                     (material.sides == Sides::culled ? ObjectFlags::culled : 0) |
+                     (material.boundary_only || is_pane ? ObjectFlags::transparent : 0) |
+                     (material.unlit ? ObjectFlags::unlit : 0),
+            .precedence = material.boundary_only ? Precedence::boundary
+                          : refracts(material)   ? Precedence::glass
+                          : is_pane              ? Precedence::pane
+                          : is_cut_out(material) ? Precedence::decal
+                                                 : Precedence::opaque,
+            .oriented = tilts(material.relief) || any_lobe(is_oriented),
+            .gathers = any_lobe(may_be_rough),
+            .casts_caustics = any_lobe(may_cast_caustics),
+            .is_polished = any_lobe(is_polished),
+            .is_smooth_glass = any_lobe(may_be_smooth_glass) && !is_pane && !is_cut_out(material)};
 }
 
-std::vector<bool> materials_needing_tangents(const Scene& scene) {
-    const auto oriented = [](const Lobe& lobe) { return is_anisotropic(lobe) || (lobe.relief && tilts(*lobe.relief)); };
-    std::vector<bool> all;
+}  // namespace
+
+std::vector<MaterialTraits> traits_of_materials(const Scene& scene) {
+    std::vector<MaterialTraits> all;
     for (const Material& material : scene.materials) {
-        const bool chosen = material.choice && (all[material.choice->first] || all[material.choice->second]);
-        all.push_back(chosen || tilts(material.relief) || std::ranges::any_of(material.lobes, oriented));
+        MaterialTraits traits = own_traits(material);
+        if (material.choice) {
+            for (const MaterialTraits& chosen : {all[material.choice->first], all[material.choice->second]}) {
+                traits.flags |= chosen.flags & kernel::ObjectFlags::transparent;
+                traits.oriented |= chosen.oriented;
+                traits.gathers |= chosen.gathers;
+                traits.casts_caustics |= chosen.casts_caustics;
+                traits.is_polished |= chosen.is_polished;
+            }
+        }
+        all.push_back(traits);
     }
     return all;
 }
@@ -193,13 +234,11 @@ std::vector<bool> materials_needing_tangents(const Scene& scene) {
 MaterialData compile_materials(const Scene& scene, const AlbedoTables& earlier) {
     MaterialData data{.media = compile_media(scene)};
     TextureCompiler textures(scene, data);
-    const std::vector<uint32_t> flags = object_flags_of_materials(scene);
-
-    const std::vector<bool> needs_tangents = materials_needing_tangents(scene);
+    const std::vector<MaterialTraits> traits = traits_of_materials(scene);
     for (const Material& material : scene.materials) {
-        data.features.push_back(features_of(material, needs_tangents[data.materials.size()]));
+        data.features.push_back(features_of(material, traits[data.materials.size()].oriented));
         try {
-            add_material(data, material, flags[data.materials.size()], textures);
+            add_material(data, material, traits[data.materials.size()], textures);
         } catch (const Error& error) {
             const std::string name =
                 material.name.empty() ? std::to_string(data.materials.size()) : '"' + material.name + '"';

@@ -4,7 +4,6 @@
 
 #include "core/parallel.h"
 #include "kernel/media/medium.h"
-#include "render/compile/materials.h"
 
 namespace tintype {
 
@@ -25,11 +24,7 @@ bool is_exact_sphere(const Object& object) {
 }
 
 ObjectCompiler::ObjectCompiler(const Scene& scene, std::span<const StoredMesh> meshes, glm::dvec3 origin)
-    : scene_(scene),
-      meshes_(meshes),
-      origin_(origin),
-      material_flags_(object_flags_of_materials(scene)),
-      oriented_(materials_needing_tangents(scene)) {}
+    : scene_(scene), meshes_(meshes), origin_(origin), traits_(traits_of_materials(scene)) {}
 
 const StoredMesh* ObjectCompiler::mesh_of(uint32_t object) const {
     const Object& placed = scene_.objects[object];
@@ -37,22 +32,23 @@ const StoredMesh* ObjectCompiler::mesh_of(uint32_t object) const {
     return is_exact_sphere(placed) ? nullptr : &meshes_.back();
 }
 
-/// A box of smoke that stands on a floor, or against another, is drawn in a little: a ray that steps over its
-/// invisible side would step over the surface that coincides with it too.
-glm::dmat4 ObjectCompiler::placement_of(const Object& object) const {
-    const bool is_volume = scene_.materials[object.material].boundary_only && object.media && !object.media->outside;
-    if (!is_volume || object.mesh == unit_sphere) return object.to_world;
-    constexpr double inset = 1e-4;
-    glm::dmat4 shrink(1 - inset);
-    shrink[3] = glm::dvec4(inset * meshes_[object.mesh].bounds.center(), 1);
-    return object.to_world * shrink;
+kernel::Sphere ObjectCompiler::bounds_of(uint32_t object) const {
+    const glm::dmat4& to_world = scene_.objects[object].to_world;
+    const StoredMesh* mesh = mesh_of(object);
+    if (mesh == nullptr)
+        return {glm::dvec3(to_world[3]) - origin_, static_cast<float>(glm::length(glm::dvec3(to_world[0])))};
+    const glm::dvec3 center = mesh->bounds.center();
+    double radius = 0;
+    for (int i = 0; i < 4 && !mesh->bounds.empty(); ++i)
+        radius = std::max(radius, glm::length(glm::dmat3(to_world) * (mesh->bounds.corner(i) - center)));
+    return {glm::dvec3(to_world * glm::dvec4(center, 1)) - origin_, static_cast<float>(radius)};
 }
 
 kernel::ObjectRecord ObjectCompiler::record_of(uint32_t object) const {
     const Object& placed = scene_.objects[object];
     const StoredMesh* mesh = mesh_of(object);
     const StoredMesh stored = mesh != nullptr ? *mesh : StoredMesh{};
-    const glm::dmat4 to_world = placement_of(placed);
+    const glm::dmat4& to_world = placed.to_world;
     const glm::dmat3 linear(to_world);
     const bool mirrored = mesh != nullptr && glm::determinant(linear) < 0;
     kernel::ObjectRecord record{
@@ -66,11 +62,12 @@ kernel::ObjectRecord ObjectCompiler::record_of(uint32_t object) const {
         .has_uvs = stored.has_uvs,
         .has_tangents = stored.has_tangents,
         .inside_out = placed.inside_out,
-        .oriented = oriented_[placed.material],
+        .oriented = traits_of(object).oriented,
+        .precedence = traits_of(object).precedence,
         .to_world = linear,
         .to_local = glm::inverse(linear),
         .translation = glm::dvec3(to_world[3]) - origin_,
-        .radius = static_cast<float>(glm::length(linear[0])),
+        .radius = bounds_of(object).radius,
         .first_color = stored.first_color,
         .first_extra_uv = {stored.first_extra_uv[0], stored.first_extra_uv[1], stored.first_extra_uv[2]}};
     if (placed.media) {
@@ -85,7 +82,7 @@ kernel::ObjectRecord ObjectCompiler::record_of(uint32_t object) const {
 uint32_t ObjectCompiler::flags_of(uint32_t object) const {
     const StoredMesh* mesh = mesh_of(object);
     const uint32_t shape = mesh == nullptr ? ObjectFlags::sphere : mesh->instanced ? ObjectFlags::instance : 0;
-    return shape | material_flags_[scene_.objects[object].material];
+    return shape | traits_of(object).flags;
 }
 
 size_t ObjectCompiler::own_position_count(uint32_t object) const {
@@ -95,7 +92,7 @@ size_t ObjectCompiler::own_position_count(uint32_t object) const {
 
 void ObjectCompiler::place(uint32_t object, std::span<kernel::Aligned4> positions) const {
     const Object& placed = scene_.objects[object];
-    const glm::dmat4 to_world = placement_of(placed);
+    const glm::dmat4& to_world = placed.to_world;
     const auto place_one = [&](size_t i) {
         const glm::dvec3 position(to_world * glm::dvec4(scene_.meshes[placed.mesh].positions[i], 1));
         positions[i] = {glm::vec4(position - origin_, 0)};
@@ -116,7 +113,7 @@ Shape ObjectCompiler::shape_of(uint32_t object, uint32_t first_position, const k
                              first_position,
                              mesh->first_triangle}};
     }
-    const glm::dmat4 to_world = placement_of(placed);
+    const glm::dmat4& to_world = placed.to_world;
     Bounds bounds;
     for (int i = 0; i < 8; ++i) bounds.include(glm::dvec3(to_world * glm::dvec4(mesh->bounds.corner(i), 1)) - origin_);
     // Rays enter the mesh's space by a rounded matrix.

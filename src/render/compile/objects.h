@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "render/compile/scene_data.h"
+#include "render/compile/materials.h"
 #include "trace/tracer.h"
 
 namespace tintype {
@@ -25,6 +25,10 @@ public:
 
     kernel::ObjectRecord record_of(uint32_t object) const;
     uint32_t flags_of(uint32_t object) const;
+    const MaterialTraits& traits_of(uint32_t object) const { return traits_[scene_.objects[object].material]; }
+
+    /// A sphere that encloses it.
+    kernel::Sphere bounds_of(uint32_t object) const;
 
     /// Zero unless its triangles are copied into world space. `place` writes those positions.
     size_t own_position_count(uint32_t object) const;
@@ -34,13 +38,10 @@ public:
     Shape shape_of(uint32_t object, uint32_t first_position, const kernel::Aligned4* positions) const;
 
 private:
-    glm::dmat4 placement_of(const Object& object) const;
-
     const Scene& scene_;
     std::span<const StoredMesh> meshes_;
     glm::dvec3 origin_;
-    std::vector<uint32_t> material_flags_;
-    std::vector<bool> oriented_;
+    std::vector<MaterialTraits> traits_;
 };
 
 }  // namespace tintype

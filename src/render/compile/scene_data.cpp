@@ -8,6 +8,7 @@
 #include "kernel/materials/features.h"
 #include "render/compile/environment.h"
 #include "render/compile/geometry.h"
+#include "render/compile/glass.h"
 #include "render/compile/lights.h"
 #include "render/compile/materials.h"
 #include "render/compile/precision.h"
@@ -37,6 +38,8 @@ SceneData compile_scene(const Scene& scene) {
     SceneData data{.origin = choose_origin(extent), .radius = extent.radius()};
     tbb::parallel_invoke([&] { data.materials = compile_materials(scene); },
                          [&] { data.geometry = compile_geometry(scene, data.origin, mesh_bounds); });
+    ShapeSurvey shapes;
+    data.glass = compile_glass(scene, {scene, data.geometry.meshes, data.origin}, shapes, data.geometry.objects);
 
     data.lights = compile_lights(scene, data, compile_environment(scene.environment));
     data.surface_kernels =
@@ -107,6 +110,13 @@ void upload_materials(kernel::SceneView& view, const MaterialData& materials,
     view.has_media = !materials.media.empty();
 }
 
+void upload_glass(kernel::SceneView& view, const GlassData& glass, const Upload& upload) {
+    view.solids = put(glass.solids, upload);
+    view.first_solid = glass.first_solid;
+    view.flat_glass = glass.flat_glass;
+    view.has_interiors = view.has_media || !glass.solids.empty();
+}
+
 void upload_environment(kernel::SceneView& view, const EnvironmentData& environment, const Upload& upload) {
     view.environment.texels = put(environment.texels, upload);
     view.environment.rows = put(environment.rows, upload);
@@ -120,6 +130,7 @@ void upload_lights(kernel::SceneView& view, const LightData& lights, const Uploa
     view.shared_triangles = put(lights.shared_triangles, upload);
     view.shared_trees = put(lights.shared_trees, upload);
     view.spot_warps = put(lights.spot_warps, upload);
+    view.emitter_shares = put(lights.emitter_shares, upload);
     view.distant_chances = put(lights.distant_chances, upload);
     view.distant_count = lights.distant_count;
     view.tree_chance = lights.tree_chance;
@@ -149,6 +160,7 @@ BorrowedView::BorrowedView(const SceneData& data)
     steps_ = steps_reading(data.materials, texels);
     upload_meshes(view_, data.geometry, borrow);
     upload_materials(view_, data.materials, steps_, borrow);
+    upload_glass(view_, data.glass, borrow);
     upload_environment(view_, data.lights.environment, borrow);
     upload_lights(view_, data.lights, borrow);
 }

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "kernel/lights/lights.h"
+#include "kernel/caustics/emission.h"
 #include "kernel/lobes/albedo_table.h"
 #include "render/compile/albedo_tables.h"
 #include "scene/geometry/measure.h"
@@ -52,11 +52,36 @@ struct MaterialData {
     std::vector<kernel::MediumRecord> media;
 };
 
+struct GlassData {
+    std::vector<kernel::SolidRecord> solids;  // this and the next two are as in the SceneView
+    uint32_t first_solid = 0;
+    kernel::Sphere flat_glass{};
+    std::vector<kernel::PhotonTarget> casters;  // one for each object that casts caustics
+    bool has_polished = false;                  // see MaterialTraits
+};
+
+/// Luminances, at strength 1.
+struct EnvironmentLevels {
+    double sampled_power = 0;  // the integral over directions of what sampling aims at
+    double mean = 0, peak = 0;
+};
+
 struct EnvironmentData {
     glm::ivec2 size{0};
     std::vector<kernel::Aligned4> texels;
     std::vector<float> rows, columns;
-    double sampled_power = 0;  // the integral over directions of the luminance that sampling aims at, at strength 1
+    EnvironmentLevels levels;
+};
+
+/// A source of photons, with what the host needs to decide how many it gets.
+struct CausticLight {
+    kernel::PhotonSource source;
+    double power;    // for a distant light, the irradiance
+    float radiance;  // a luminance that it does not exceed
+    bool is_distant;
+    bool is_sharp;          // it has no size, or so little that scattered rays hardly ever find it
+    kernel::Sphere bounds;  // this and the next are not for a distant light
+    glm::vec3 in_front;     // a point that is in the same media
 };
 
 struct LightData {
@@ -71,6 +96,8 @@ struct LightData {
     EnvironmentData environment;
     glm::mat3 environment_to_world{1};
     float environment_strength = 1;
+    std::vector<CausticLight> sources;
+    std::vector<float> emitter_shares;
 };
 
 /// The arrays of a SceneView, on the host. It refers to the Scene's images, so it must not outlive the Scene.
@@ -79,6 +106,7 @@ struct SceneData {
     double radius = 0;     // of its extent
     MaterialData materials;
     GeometryData geometry;
+    GlassData glass;
     LightData lights;
     uint32_t surface_kernels = 0;  // as in the SceneView
 };
@@ -104,6 +132,7 @@ using Upload = std::function<const void*(std::span<const std::byte>)>;
 void upload_meshes(kernel::SceneView& view, const GeometryData& geometry, const Upload& upload);
 void upload_materials(kernel::SceneView& view, const MaterialData& materials,
                       std::span<const kernel::TextureStep> steps, const Upload& upload);
+void upload_glass(kernel::SceneView& view, const GlassData& glass, const Upload& upload);  // after the materials
 void upload_environment(kernel::SceneView& view, const EnvironmentData& environment, const Upload& upload);
 void upload_lights(kernel::SceneView& view, const LightData& lights, const Upload& upload);
 

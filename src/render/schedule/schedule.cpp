@@ -103,7 +103,7 @@ Schedule::Task Schedule::next_adaptive(uint32_t sample_limit, uint32_t paths, co
 
 Schedule::Task Schedule::task_for(Task::Kind kind, Extra& extra, const kernel::Batch& batch) {
     if (!extra.entry) extra.seed = unused_seed(held_);
-    return {kind, extra.seed, batch, extra.list.list(), extra.list_number};
+    return {kind, extra.seed, batch, extra.list.list(), extra.list_number, region_};
 }
 
 void Schedule::finish(const Task& task) {

@@ -21,6 +21,7 @@ public:
         kernel::Batch batch;
         std::span<const kernel::ListedPixel> list;  // for the batch, unless it is a pass
         uint64_t list_number = 0;                   // changes whenever the list does
+        std::optional<PixelRegion> region;
     };
 
     using Survey = std::function<std::vector<BlockSurvey>()>;
@@ -31,6 +32,10 @@ public:
     // As the Renderer's.
     void seek(uint32_t first_sample) { first_sample_ = first_sample; }
     void set_region(std::optional<PixelRegion> region);
+
+    /// Whether the next task would be adaptive. After `stop_adapting`, it is a pass instead.
+    bool adapts() const { return adaptive_ && !region_ && whole_passes(held_) >= passes_before_adapting; }
+    void stop_adapting() { adaptive_ = false; }
 
     /// A batch of at most `paths`, towards a limit that has not been reached. It stays the next until it is finished.
     Task next(uint32_t sample_limit, uint32_t paths, const Survey& survey);

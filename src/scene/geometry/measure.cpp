@@ -94,6 +94,10 @@ uint64_t count_triangles(const Scene& scene) {
 
 bool emits(const Material& material) { return !material.emission.is_zero() && !material.unlit; }
 
+bool is_cut_out(const Material& material) {
+    return material.opacity.texture != none || material.opacity.factor.x < material.opacity_cutoff.value_or(1);
+}
+
 bool has_light(const Scene& scene) {
     const auto is_lamp = [&](const Object& object) {
         return object.visible && emits(scene.materials[object.material]);

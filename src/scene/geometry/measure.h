@@ -35,6 +35,9 @@ uint64_t count_triangles(const Scene& scene);
 /// Whether it lights its surroundings.
 bool emits(const Material& material);
 
+/// Whether some rays miss it, by its opacity.
+bool is_cut_out(const Material& material);
+
 /// Whether there is an environment, a light or an emissive object.
 bool has_light(const Scene& scene);
 

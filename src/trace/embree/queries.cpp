@@ -18,8 +18,9 @@ constexpr unsigned packet_size = 8;
 struct Trace : embree::Context {
     struct Lane {
         const Ray* ray;
-        Hit hit;
-        float distance;
+        Ties* ties;
+        float reach;
+        NearestHit nearest;
         Visibility visibility;
     };
 
@@ -37,28 +38,26 @@ struct Trace : embree::Context {
     /// Returns whether the ray stops there.
     bool offer(unsigned index, const Hit& candidate, float distance) {
         Lane& lane = lanes[index];
-        if (!(distance > 0 && distance <= lane.distance)) return false;
+        if (!(distance > 0 && distance < lane.reach)) return false;
         if (skips_moved && scenes.has_moved[candidate.object]) return false;
-        if (distance == lane.distance && !wins_tie(candidate, lane.hit)) return false;
         const uint32_t own = scene.objects[candidate.object].flags;
-        const bool is_met =
-            !needs_filter(own, lane.ray->from_camera) || passes_filter(scene, *lane.ray, candidate, own);
+        const bool meets = is_met(scene, *lane.ray, candidate, own);
         if (!wants_closest && (own & ObjectFlags::transparent) != 0) {
-            lane.visibility.cross(candidate, distance, is_met);
+            lane.visibility.cross(*lane.ray, candidate, distance, meets);
             return false;
         }
-        if (!is_met) return false;
-        lane.hit = candidate;
-        lane.distance = distance;
-        return true;
+        if (meets && wants_closest) {
+            lane.reach = std::min(lane.reach, lane.nearest.offer(*lane.ray, candidate, distance, *lane.ties));
+        }
+        return meets;
     }
 
     bool offer_sphere(unsigned index, const void* spheres, unsigned id) {
         const uint32_t object = static_cast<const EmbreeSpheres*>(spheres)->objects[id];
         const Ray& ray = *lanes[index].ray;
         const vec2 distances = intersect_sphere(scene.objects[object].sphere(), ray.origin, ray.direction);
-        return offer(index, {{distances.x, 0}, 0, object}, distances.x) ||
-               offer(index, {{distances.y, 0}, 0, object}, distances.y);
+        return offer(index, {{distances.x, 0}, 0, 0, object}, distances.x) ||
+               offer(index, {{distances.y, 0}, 0, 0, object}, distances.y);
     }
 
     /// Fills Embree's single ray or packet, which has `width` lanes, with the `count` rays of `queue` from `first` on.
@@ -66,8 +65,9 @@ struct Trace : embree::Context {
     void load(const auto& queue, uint32_t first, uint32_t count, void* storage) {
         auto* packet = static_cast<RTCRayN*>(storage);
         for (unsigned i = 0; i < width; ++i) {
-            const Ray& ray = queue.ray(first + std::min(i, count - 1));
-            lanes[i] = {&ray, Hit{}, ray.reach, Visibility{}};
+            const uint32_t index = first + std::min(i, count - 1);
+            const Ray& ray = queue.ray(index);
+            lanes[i] = {&ray, queue.ties_of(index), ray.reach, NearestHit{}, Visibility{}};
             RTCRayN_org_x(packet, width, i) = ray.origin.x;
             RTCRayN_org_y(packet, width, i) = ray.origin.y;
             RTCRayN_org_z(packet, width, i) = ray.origin.z;
@@ -111,9 +111,15 @@ void filter_lanes(const RTCFilterFunctionNArguments& arguments, unsigned width) 
         const unsigned instance = RTCHitN_instID(hits, width, i, 0);
         const Hit hit{{RTCHitN_u(hits, width, i), RTCHitN_v(hits, width, i)},
                       RTCHitN_primID(hits, width, i),
+                      0,
                       instance == RTC_INVALID_GEOMETRY_ID ? RTCHitN_geomID(hits, width, i) : instance};
-        if (!trace.offer(RTCRayN_id(arguments.ray, width, i), hit, RTCRayN_tfar(arguments.ray, width, i)))
+        const unsigned lane = RTCRayN_id(arguments.ray, width, i);
+        float& distance = RTCRayN_tfar(arguments.ray, width, i);
+        if (!trace.offer(lane, hit, distance)) {
             arguments.valid[i] = 0;
+        } else if (trace.wants_closest) {
+            distance = trace.lanes[lane].reach;  // the search goes on a little beyond the hit, for its ties
+        }
     }
 }
 
@@ -134,7 +140,7 @@ void hit_sphere(const RTCIntersectFunctionNArguments* arguments) {
     for (unsigned i = 0; i < arguments->N; ++i) {
         const unsigned lane = RTCRayN_id(rays, arguments->N, i);
         if (arguments->valid[i] != 0 && trace.offer_sphere(lane, arguments->geometryUserPtr, arguments->primID)) {
-            RTCRayN_tfar(rays, arguments->N, i) = trace.lanes[lane].distance;
+            RTCRayN_tfar(rays, arguments->N, i) = trace.lanes[lane].reach;
         }
     }
 }
@@ -166,13 +172,14 @@ void find_closest_hits(const EmbreeScenes& scenes, const ClosestHitQueue& queue,
             trace.load<1>(queue, first, 1, &query.ray);
             trace.through([&](RTCScene scene) { embree::intersect(scene, trace, query); });
         }
-        for (uint32_t i = 0; i < size; ++i) queue.report(first + i, trace.lanes[i].hit);
+        for (uint32_t i = 0; i < size; ++i) queue.report(first + i, trace.lanes[i].nearest.hit);
     }
 }
 
 void find_visibilities(const EmbreeScenes& scenes, const ShadowQueue& queue, uint32_t count) {
     Trace trace(queue.view(), scenes, queue.query);
-    const bool any_hit_blocks = !scenes.moved && !queue.view().has(ObjectFlags::cut_out | ObjectFlags::transparent);
+    const bool any_hit_blocks =
+        !scenes.moved && !queue.view().has(ObjectFlags::cut_out | ObjectFlags::transparent | ObjectFlags::unlit);
     for (uint32_t first = 0; first < count; first += packet_size) {
         const uint32_t size = std::min(packet_size, count - first);
         const ValidLanes valid(size);

@@ -33,7 +33,9 @@ PathStep step_of(const LightPathVertex& vertex, double total, const SceneNames& 
     if (emitted > 0) step.light = escaped ? "from the sky or a sun" : "emitted here";
     if (sampled > 0)
         step.light += (emitted > 0 ? ", and sampled from " : "sampled from ") + source_of(*vertex.shadow, names);
-    step.share = total > 0 ? (emitted + sampled) / total : 0;
+    const double caustic = kernel::luminance(vertex.caustic);
+    if (caustic > 0) step.light += step.light.empty() ? "from a caustic" : ", and from a caustic";
+    step.share = total > 0 ? (emitted + sampled + caustic) / total : 0;
     return step;
 }
 
@@ -43,7 +45,10 @@ std::string summary_of(const LightPath& path, const PathStory& story, const Scen
     if (most == story.steps.end() || !(most->share > 0)) return "No sample of this pixel has found any light";
     const auto index = most - story.steps.begin();
     const LightPathVertex& vertex = path.vertices[index];
-    const bool sampled = sampled_luminance(vertex) > kernel::luminance(vertex.emitted);
+    const double emitted = kernel::luminance(vertex.emitted);
+    if (kernel::luminance(vertex.caustic) > std::max(emitted, sampled_luminance(vertex)))
+        return "Light from a caustic on " + most->place;
+    const bool sampled = sampled_luminance(vertex) > emitted;
 
     std::string source = vertex.event == PathEvent::escaped ? "the sky or a sun" : most->place;
     if (sampled) source = source_of(*vertex.shadow, names);

@@ -121,6 +121,10 @@ void draw_settings(ViewerState& state) {
                          "1 is direct light alone. Any limit darkens the image a little. Starts again");
     checkbox("Adaptive sampling", settings.adaptive,
              "Gives noisy pixels more samples than others, which is slightly biased. Starts again");
+    bool finds_caustics = settings.caustics != CausticsMode::off;
+    checkbox("Find caustics", finds_caustics,
+             "Traces photons through glass and off mirrors, which blurs their light slightly. Starts again");
+    settings.caustics = finds_caustics ? CausticsMode::automatic : CausticsMode::off;
     checkbox("Transparent background", settings.transparent,
              "Hides the environment from the camera, and makes alpha the coverage. Starts again");
     checkbox("Repair shading normals", settings.repair_normals,

@@ -24,7 +24,8 @@ std::string format_noise(double percent) {
 }
 
 std::string progress_summary(const FilmStatus& film) {
-    const std::string noise = film.noise ? format_noise(*film.noise) + " noise  \u00b7  " : "";
+    const char* caveat = film.progress.misses_light ? ", caustics missing" : "";
+    const std::string noise = film.noise ? fmt::format("{} noise{}  \u00b7  ", format_noise(*film.noise), caveat) : "";
     const uint64_t rejected = film.progress.rejected_samples;
     const std::string dropped = rejected > 0 ? "  \u00b7  " + format_count(rejected) + " not finite, dropped" : "";
     return fmt::format("{} spp  \u00b7  {}{}{}", format_count(film.full_samples()), noise,
@@ -48,6 +49,10 @@ std::vector<Badge> badges_of(const ViewerState& state) {
                           "Longer paths are cut off, which darkens the image. See Settings in the Render tab"});
     }
     if (settings.adaptive) badges.push_back({"Adaptive", "Noisy pixels take more samples, which is slightly biased"});
+    if (settings.caustics == CausticsMode::off) {
+        badges.push_back(
+            {"No photons", "Caustics of small lights are noisy or missing. See Settings in the Render tab"});
+    }
     if (settings.repair_normals) {
         badges.push_back({"Normals repaired", "Slightly biased on coarse meshes. See Settings in the Render tab"});
     }

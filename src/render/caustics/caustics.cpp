@@ -1,0 +1,145 @@
+#include "render/caustics/caustics.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "kernel/stages/array_stages.h"
+#include "render/camera_setup.h"
+
+namespace tintype {
+namespace {
+
+using namespace kernel;
+
+/// The samples from `first_sample` on have a plan of their own. The first pilot is small enough to fly for every frame
+/// of an orbit, and the later ones cost a small share of the samples before them.
+struct Epoch {
+    uint32_t first_sample, typical_sample;
+    uint32_t fewest_photons, most_photons;  // in each of the pilot's rounds
+    int most_rounds;
+};
+
+constexpr auto epochs = std::to_array<Epoch>({
+    {0, 2, 1 << 10, 1 << 13, 6},
+    {4, 24, 1 << 12, 1 << 15, 8},
+    {64, 256, 1 << 12, 1 << 17, 8},
+});
+
+size_t epoch_of(uint32_t sample) {
+    return std::ranges::upper_bound(epochs, sample, {}, &Epoch::first_sample) - epochs.begin() - 1;
+}
+
+/// `earlier` is the count of photons in a pass of the epoch before.
+PilotBrief brief_for(const Epoch& epoch, PixelRegion region, uint32_t earlier) {
+    const glm::dvec2 size(region.high - region.low);
+    const double wanted = std::max(size.x * size.y / 8, static_cast<double>(earlier) * epoch.first_sample / 16);
+    const auto photons = static_cast<uint32_t>(std::clamp<double>(wanted, epoch.fewest_photons, epoch.most_photons));
+    return {region, epoch.typical_sample, photons / 8, photons, epoch.most_rounds};
+}
+
+}  // namespace
+
+void Caustics::restart(bool is_on) {
+    is_on_ = is_on;
+    plans_.clear();
+    uploaded_ = nullptr;
+    held_.reset();
+}
+
+const PhotonPlan* Caustics::plan_for(const ResidentScene& scene, const LaunchParams& view,
+                                     const std::optional<PixelRegion>& region, uint32_t sample,
+                                     const Cancelled& cancelled) {
+    constexpr uint32_t bounces_of_a_caustic = 2;
+    if (!is_on_ || scene.casters().empty() || scene.sources().empty() || !view.allows(bounces_of_a_caustic))
+        return &no_photons_;
+    const size_t epoch = epoch_of(sample);
+    const auto made =
+        std::ranges::find_if(plans_, [&](const MadePlan& one) { return one.region == region && one.epoch == epoch; });
+    if (made != plans_.end()) return &made->plan;
+
+    uint32_t earlier = 0;
+    if (epoch > 0) {
+        const PhotonPlan* before = plan_for(scene, view, region, epochs[epoch - 1].first_sample, cancelled);
+        // The second pilot has the last word on whether photons pay.
+        if (before == nullptr || (epoch > 1 && before->photons_per_pass == 0)) return before;
+        earlier = before->photons_per_pass;
+    }
+    const PilotBrief brief = brief_for(epochs[epoch], region.value_or(PixelRegion{{0, 0}, view.resolution}), earlier);
+    std::optional<PhotonPlan> plan = pilot_.plan(
+        scene, view, brief, [&](const CausticLight& light) { return media_of(scene, view, light); }, cancelled);
+    return plan ? &plans_.emplace_back(MadePlan{region, epoch, std::move(*plan)}).plan : nullptr;
+}
+
+// The camera's media are known, so a ray from there finds the source's.
+std::optional<MediumStack> Caustics::media_of(const ResidentScene& scene, const LaunchParams& view,
+                                              const CausticLight& light) {
+    if (!scene.view().has_interiors) return MediumStack{};
+    const auto known = media_of_sources_.find(light.source.first_light);
+    if (known != media_of_sources_.end()) return known->second;
+
+    const Sphere bounds = scene.bounds();
+    const vec3 above = bounds.center + bounds.radius * vec3(0.011f, 1, 0.017f);
+    const vec3 eye = camera_ray(view.camera, {0.5013f, 0.4971f}, {0, 0}).origin;
+    std::optional media =
+        media_on_arrival(scene, wavefront_, view.camera_media, eye, light.is_distant ? above : light.in_front);
+    if (light.is_distant) media = scene.is_endless(*media) ? std::nullopt : std::optional(MediumStack{});
+    return media_of_sources_[light.source.first_light] = media;
+}
+
+const PhotonPlan* Caustics::fit(const ResidentScene& scene, LaunchParams& params,
+                                const std::optional<PixelRegion>& region, const Cancelled& cancelled) {
+    Batch& batch = params.batch;
+    const PhotonPlan* plan = plan_for(scene, params, region, batch.first_sample, cancelled);
+    if (plan == nullptr || plan == &no_photons_) return plan;
+    params.ceilings = plan->ceilings;
+    if (const size_t next = epoch_of(batch.first_sample) + 1; next < epochs.size())
+        batch.sample_count = std::min(batch.sample_count, epochs[next].first_sample - batch.first_sample);
+    if (plan->photons_per_pass > 0)
+        batch.sample_count = std::min(batch.sample_count, max_photons_at_once / plan->photons_per_pass);
+    return plan;
+}
+
+std::optional<Caustics::Photons> Caustics::trace(const ResidentScene& scene, const LaunchParams& params,
+                                                 const PhotonPlan& plan, const Cancelled& cancelled) {
+    if (plan.photons_per_pass == 0) return Photons{};
+    const Passes passes{&plan, params.seed, params.batch.first_sample, params.batch.sample_count};
+    if (held_ == passes) return Photons{gathering_};
+    held_.reset();
+    if (uploaded_ != &plan) emission_ = emitter_.upload(plan, scene.bounds());
+    uploaded_ = &plan;
+
+    LaunchParams photons = params;
+    photons.batch = photon_batch(passes.first, passes.count, plan.photons_per_pass);
+    const size_t room = std::bit_ceil(photons.batch.size());  // since growing stalls a GPU
+    PhotonMap map{.radii = plan.radii,
+                  .first_sample = passes.first,
+                  .photons_per_pass = plan.photons_per_pass,
+                  .buckets_per_pass = std::max(std::bit_floor(plan.photons_per_pass), PhotonMap::fewest_buckets),
+                  .photons = photons_.resize(room)};
+    landed_.resize(1);
+    landed_.clear();
+    const std::optional<Tally> work = wavefront_.trace_photons(
+        scene, photons, {emission_, photons_.data(), nullptr, map, keys_.resize(room), landed_.data()}, cancelled);
+    if (!work) return std::nullopt;
+
+    gathering_ = {index(map, passes.count)};
+    held_ = passes;
+    return Photons{gathering_, *work};
+}
+
+std::optional<PhotonMap> Caustics::index(PhotonMap map, uint32_t passes) {
+    const auto [landed, heavy] = landed_.download().front();
+    if (landed == 0) return std::nullopt;
+    map.has_light = heavy < landed;
+    map.has_heavy = heavy > 0;
+    device_.sort(keys_.data(), sorted_keys_.resize(keys_.size()), landed);
+    map.sites = sites_.resize(keys_.size());
+    buckets_.resize(keys_.size());
+    map.buckets = buckets_.resize(size_t{passes} * map.buckets_per_pass);
+    buckets_.clear();
+    device_.launch(IndexPhotons{sorted_keys_.data(), landed, photons_.data(), sites_.data(), buckets_.data()}, landed);
+    return map;
+}
+
+}  // namespace tintype

@@ -1,0 +1,80 @@
+#include "render/compile/glass.h"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+namespace tintype {
+namespace {
+
+using kernel::Sphere;
+
+/// Solids of one kind are interchangeable, and share an entry of the MediumStack. Later kinds outrank earlier ones.
+struct SolidKind {
+    int smallness;  // in steps of a few percent of the bulk
+    float ior;
+    MediumId medium;
+
+    auto operator<=>(const SolidKind&) const = default;
+};
+
+void rank_solids(GlassData& glass, const Scene& scene, ShapeSurvey& shapes, std::span<kernel::ObjectRecord> objects) {
+    std::map<SolidKind, std::vector<uint32_t>> kinds;
+    size_t count = 0;
+    for (uint32_t i = 0; i < objects.size(); ++i) {
+        const auto solid = scene.objects[i].visible ? shapes.solid_of(scene, scene.objects[i]) : std::nullopt;
+        if (!solid) continue;
+        kinds[{static_cast<int>(std::lround(-16 * std::log2(solid->bulk))), solid->ior, solid->medium}].push_back(i);
+        ++count;
+    }
+    if (count < 2 && scene.media.empty()) return;  // there is nothing for a solid to be inside
+
+    for (const auto& [kind, members] : kinds) {
+        const size_t entry = glass.first_solid + glass.solids.size();
+        if (entry > UINT16_MAX) return;
+        glass.solids.push_back({kind.ior, kind.medium});
+        for (const uint32_t i : members) {
+            objects[i].bounds_media = true;
+            objects[i].inside = static_cast<uint16_t>(entry);
+        }
+    }
+}
+
+}  // namespace
+
+Sphere enclose(std::span<const Sphere> spheres) {
+    Bounds box;
+    for (const Sphere& sphere : spheres) {
+        box.include(sphere.center - sphere.radius);
+        box.include(sphere.center + sphere.radius);
+    }
+    Sphere all{box.center(), 0};
+    for (const Sphere& sphere : spheres)
+        all.radius = std::max(all.radius, glm::distance(all.center, sphere.center) + sphere.radius);
+    return all;
+}
+
+GlassData compile_glass(const Scene& scene, const ObjectCompiler& compiler, ShapeSurvey& shapes,
+                        std::span<kernel::ObjectRecord> objects) {
+    GlassData glass{.first_solid = static_cast<uint32_t>(scene.media.size()) + 2};
+    rank_solids(glass, scene, shapes, objects);
+
+    std::vector<Sphere> flat;
+    for (uint32_t i = 0; i < objects.size(); ++i) {
+        const MaterialTraits& traits = compiler.traits_of(i);
+        // However rough a solid is, light passes straight through those of its faces that another one hides.
+        const bool is_ranked = objects[i].bounds_media && objects[i].inside >= glass.first_solid;
+        if (!scene.objects[i].visible || !(traits.casts_caustics || is_ranked)) continue;
+        Sphere bounds = compiler.bounds_of(i);
+        bounds.radius *= 1.001f;
+        if (!(bounds.radius > 0)) continue;
+        glass.casters.push_back({bounds, i, i + 1});
+        glass.has_polished |= traits.is_polished;
+        objects[i].is_flat_glass = traits.is_smooth_glass && shapes.is_flat(scene, scene.objects[i]);
+        if (objects[i].is_flat_glass) flat.push_back(bounds);
+    }
+    glass.flat_glass = enclose(flat);
+    return glass;
+}
+
+}  // namespace tintype

@@ -1,0 +1,1 @@
+tintype_add_tests(light tintype_compare tintype_session)

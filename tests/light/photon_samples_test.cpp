@@ -1,0 +1,198 @@
+#include <gmock/gmock.h>
+
+#include <numeric>
+
+#include "import/corrections.h"
+#include "light/lit_scene.h"
+#include "scene/edit/edits.h"
+#include "session/stopping.h"
+
+// A sample with photons is as repeatable as any other, and the noise figure tells the truth about it.
+
+namespace tintype::test {
+namespace {
+
+const std::string ball_in_the_sun = R"(
+    camera = { eye = [2, 3, 3], fov = 35 }
+    environment = 0.2
+    light = { type = 'sun', elevation = 50, strength = 3 }
+    sphere = { position = [0, 0.6, 0], radius = 0.5, material.type = 'glass' }
+    disk = { radius = 3, material = { type = 'matte', color = 0.5 } }
+)";
+
+class PhotonSamples : public LitScene {
+protected:
+    PhotonSamples() { load(ball_in_the_sun); }
+
+    static void run(Renderer& renderer, uint32_t samples) { Session(renderer).run({.samples = samples}); }
+
+    static double largest_difference(const FloatImage& a, const FloatImage& b) {
+        double largest = 0;
+        for (size_t i = 0; i < a.pixels.size(); ++i)
+            largest = std::max<double>(largest, glm::distance(a.pixels[i], b.pixels[i]));
+        return largest;
+    }
+};
+
+TEST_F(PhotonSamples, DoNotDependOnTheBatchesOrOnAPause) {
+    const FloatImage whole = picture(70);
+    Renderer stepped(scene, device);
+    stepped.restart(settings);
+    for (uint32_t samples = 1; samples <= 33; ++samples) run(stepped, samples);
+    Renderer resumed(scene, device);
+    resumed.resume(stepped.accumulation());
+    run(resumed, 70);
+    EXPECT_TRUE(average(resumed.accumulation()).pixels == whole.pixels);
+}
+
+TEST_F(PhotonSamples, AddUpFromShards) {
+    Renderer late(scene, device);
+    late.restart(settings);
+    late.seek(65);
+    run(late, 5);
+    Accumulation sum = film(65);
+    add_samples(sum, late.accumulation());
+    EXPECT_LT(largest_difference(average(sum), picture(70)), 1e-6);
+}
+
+TEST_F(PhotonSamples, SurviveCancellingAtAnyMoment) {
+    Renderer renderer(scene, device);
+    renderer.restart(settings);
+    for (int patience = 0; !renderer.progress().reached(6); patience += 3) {
+        std::atomic<int> asked = 0;
+        renderer.advance(6, [&] { return ++asked > patience; });
+    }
+    EXPECT_TRUE(average(renderer.accumulation()).pixels == picture(6).pixels);
+}
+
+TEST_F(PhotonSamples, FollowAnEdit) {
+    Renderer renderer(scene, device);
+    renderer.restart(settings);
+    run(renderer, 6);
+    const FloatImage before = average(renderer.accumulation());
+    const auto ball = std::ranges::find(scene.objects, unit_sphere, &Object::mesh);
+    ball->to_world[3].x += 0.4;
+    scene.suns.front().to_sun.x += 0.3;
+    SceneChanges changes;
+    changes.objects.push_back(ball - scene.objects.begin());
+    changes.lights = true;
+    renderer.update(scene, changes);
+    renderer.restart(settings);
+    run(renderer, 6);
+    EXPECT_LT(largest_difference(average(renderer.accumulation()), picture(6)), 1e-6);
+    EXPECT_GT(largest_difference(before, picture(6)), 0.1);
+}
+
+TEST_F(PhotonSamples, InARegionGiveTheSamePicture) {
+    const double whole = brightness(256);
+    Renderer renderer(scene, device);
+    renderer.restart(settings);
+    for (const PixelRegion half : {PixelRegion{{0, 0}, {9, 16}}, PixelRegion{{9, 0}, {16, 16}}}) {
+        renderer.set_region(half);
+        run(renderer, 256);
+    }
+    EXPECT_NEAR(mean_color(average(renderer.accumulation())).g / whole, 1, 0.01);
+    settings.caustics = CausticsMode::off;
+    scene.suns.front().angular_radius = 0;
+    EXPECT_LT(brightness(64) / whole, 0.97);
+}
+
+TEST_F(PhotonSamples, AreSpentEvenlyInAnAdaptiveRender) {
+    const FloatImage even = picture(40);
+    settings.adaptive = true;
+    EXPECT_TRUE(picture(40).pixels == even.pixels);
+}
+
+TEST_F(PhotonSamples, AreExplainedAsCaustics) {
+    Renderer renderer(scene, device);
+    renderer.restart(settings);
+    run(renderer, 8);
+    const FloatImage image = average(renderer.accumulation());
+    int caustics = 0;
+    for (int i = 0; i < 256; i += 3) {
+        const LightPath path = renderer.brightest_path({i % 16, i / 16}).value();
+        glm::vec3 sum(0), caustic(0);
+        for (const LightPathVertex& vertex : path.vertices) {
+            sum += vertex.emitted + vertex.caustic + (vertex.shadow ? vertex.shadow->light : glm::vec3(0));
+            caustic += vertex.caustic;
+        }
+        EXPECT_NEAR(sum.g, path.value.g, 1e-5 * path.value.g);
+        EXPECT_GE(path.value.g, image.pixels[i].g * 0.99999f);
+        caustics += caustic.g > path.value.g / 2 ? 1 : 0;
+    }
+    EXPECT_GT(caustics, 0);
+}
+
+TEST_F(PhotonSamples, HaveANoiseFigureThatMatchesTheirError) {
+    // All of this floor's light is a caustic, and it is nearly even.
+    load(from_above(0.5, 0.3) + R"(environment = 'none'
+        quad = { size = 0.6, material.type = 'matte' }
+        light = { type = 'point', position = [0, 1, 0] }
+        sphere = { position = [0, 1, 0], radius = 0.05, material.type = 'glass' })");
+    settings.resolution = {48, 48};
+    const Accumulation saved = film(32);
+    const FloatImage first = average(saved);
+    ++settings.seed;
+    const FloatImage second = picture(32);
+
+    std::vector<double> errors(first.pixels.size());
+    for (size_t i = 0; i < first.pixels.size(); ++i)
+        errors[i] = std::pow(first.pixels[i].g - second.pixels[i].g, 2) / 2;
+    std::ranges::sort(errors);
+    errors.resize(errors.size() - errors.size() / 1000);
+    const double error =
+        std::sqrt(std::accumulate(errors.begin(), errors.end(), 0.0) / static_cast<double>(errors.size()));
+    EXPECT_NEAR(noise_percent(saved).value() / (100 * error / mean_color(first).g), 1, 0.1);
+}
+
+TEST_F(PhotonSamples, ThatCannotBeFoundKeepTheNoiseLimitFromEndingTheRender) {
+    const auto samples_until_clean = [&](std::optional<uint32_t> most) {
+        Renderer renderer(scene, device);
+        renderer.restart(settings);
+        Session(renderer).run({.samples = most, .noise_percent = 100});
+        return std::pair(renderer.progress().samples, renderer.progress().misses_light);
+    };
+    EXPECT_THAT(samples_until_clean(40), testing::Pair(testing::Lt(40), false));
+    settings.caustics = CausticsMode::off;
+    EXPECT_THAT(samples_until_clean(40), testing::Pair(40, true));
+    EXPECT_THAT(samples_until_clean({}), testing::Pair(testing::Lt(40), true));
+    settings.caustics = CausticsMode::automatic;
+    load(ball_in_the_sun + "box = { size = 3, medium.scattering = 0.1 }");
+    EXPECT_THAT(samples_until_clean(40), testing::Pair(40, true));
+}
+
+using Fireflies = LitScene;
+
+TEST_F(Fireflies, CountAsNoiseOnceTheyHoldRealLight) {
+    load(from_above(1, 1) + "environment = 1");
+    settings.resolution = {200, 200};
+    const auto noise_with = [&](double firefly) {
+        Accumulation saved = film(2);
+        saved.film.pixels<kernel::ColorPixel>()[1234].sum[0] += glm::dvec4(glm::dvec3(firefly), 0);
+        return noise_percent(saved).value();
+    };
+    EXPECT_EQ(noise_with(100), 0);
+    EXPECT_GT(noise_with(10'000), 20);
+}
+
+using OlderRenders = LitScene;
+
+TEST_F(OlderRenders, AreContinuedOnlyIfTheirPictureStillHolds) {
+    const auto corrections = [&](const std::string& toml) {
+        load(toml);
+        return corrections_since(1, drawing_of(scene), settings);
+    };
+    EXPECT_THAT(corrections(ball_in_the_sun), testing::IsEmpty());
+    EXPECT_THAT(corrections(ball_in_the_sun + "box = { size = 3, material.type = 'glass' }"),
+                testing::ElementsAre("touching-solids"));
+    EXPECT_THAT(corrections(ball_in_the_sun + "box = { position = [2, 0.5, 0], material.type = 'glass' }"),
+                testing::ElementsAre("touching-solids"));
+    const std::string bulb =
+        from_above(1, 1) + "light = { type = 'point', position = [0, 0, 0] }\nsphere.material.type = 'glass'";
+    EXPECT_THAT(corrections(bulb), testing::ElementsAre("point-light-caustics"));
+    settings.caustics = CausticsMode::off;
+    EXPECT_THAT(corrections(bulb), testing::IsEmpty());
+}
+
+}  // namespace
+}  // namespace tintype::test
