@@ -20,9 +20,11 @@ constexpr size_t max_ratio = 100;  // meshes and scene text shrink by 2 to 20
 
 bool is_gzip(std::string_view bytes) { return bytes.starts_with("\x1f\x8b"); }
 
-/// Returns the size of the data, which it appends to `bytes` for as long as that stays within `most_kept`.
-size_t decompress(std::string_view packed, const std::string& where, size_t most_kept, std::string& bytes) {
-    const size_t limit = std::max(always_allowed_bytes, packed.size() * max_ratio);
+enum class Keep : uint8_t { while_plausible, all };
+
+/// Returns the size of the data. It appends all of it to `bytes`, or only the start that shrank by a usual ratio.
+size_t decompress(std::string_view packed, const std::string& where, Keep keep, std::string& bytes) {
+    const size_t packed_size = packed.size(), limit = std::max(always_allowed_bytes, packed_size * max_ratio);
     z_stream stream{};
     constexpr int gzip_wrapper = 16;
     if (inflateInit2(&stream, MAX_WBITS + gzip_wrapper) != Z_OK) throw std::bad_alloc();
@@ -47,7 +49,8 @@ size_t decompress(std::string_view packed, const std::string& where, size_t most
             throw Error({where, fmt::format("it decompresses to more than {}", format_bytes(limit)),
                          "unpack it with gunzip if it really is that large"});
         }
-        if (size <= most_kept) bytes.append(block.data(), produced);
+        const bool is_plausible = bytes.size() + produced == size && size <= (packed_size - packed.size()) * max_ratio;
+        if (keep == Keep::all || is_plausible) bytes.append(block.data(), produced);
         if (status != Z_STREAM_END) continue;
         if (!is_gzip(packed)) return size;
         inflateReset(&stream);  // a file may be several members end to end
@@ -61,11 +64,11 @@ std::string read_maybe_gzipped(const fs::path& file) {
     if (!is_gzip(packed)) return packed;
     // What shrank unusually far is measured before it is kept, so that refusing it takes no memory.
     std::string bytes;
-    const size_t size = decompress(packed, file.string(), packed.size() * max_ratio, bytes);
+    const size_t size = decompress(packed, file.string(), Keep::while_plausible, bytes);
     if (size == bytes.size()) return bytes;
     bytes.clear();
     bytes.reserve(size);
-    decompress(packed, file.string(), size, bytes);
+    decompress(packed, file.string(), Keep::all, bytes);
     return bytes;
 }
 
