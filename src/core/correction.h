@@ -27,6 +27,7 @@ enum class Correction : uint8_t {
     caustics,
     touching_solids,
     unlit_shadows,
+    inverted_glass,
 };
 
 }  // namespace tintype

@@ -49,6 +49,7 @@ constexpr auto table = std::to_array<Row>({
      Needs::caustics},
     {touching_solids, "touching-solids", 2, "misdrew glass that touches or holds something else"},
     {unlit_shadows, "unlit-shadows", 2, "let unlit surfaces shut out light"},
+    {inverted_glass, "inverted-glass", 2, "drew glass that faces inwards as a hole in glass"},
 });
 
 /// Null for a correction that a later release has made.

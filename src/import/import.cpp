@@ -18,6 +18,7 @@
 #include "scene/check_scene.h"
 #include "scene/edit/apply_edits.h"
 #include "scene/environments.h"
+#include "scene/geometry/inverted.h"
 #include "scene/geometry/measure.h"
 
 namespace tintype {
@@ -64,8 +65,10 @@ Scene import_scene(const fs::path& file, const ImportOptions& options, Warnings&
     return scene;
 }
 
-void make_ready(Scene& scene, const fs::path& file, const ImportOptions& options) {
+void make_ready(Scene& scene, const fs::path& file, const ImportOptions& options, Warnings& warnings) {
     if (scene.edited) return;  // its base has been, and the dark may be an edit
+    if (turn_glass_outwards(scene)) warnings.note(Correction::inverted_glass);
+    if (!has_light(scene)) open_outlines(scene);
     // glTF has no way to bring an environment, and its emissive materials are rarely meant to light the model.
     if (is_gltf(file) ? scene.point_lights.empty() && scene.suns.empty()
                       : !scene.objects.empty() && !has_light(scene)) {
@@ -90,7 +93,7 @@ Scene load_scene(const fs::path& file, const ImportOptions& options, Warnings& w
         if (scene.objects.empty() && !scene.environment && !scene.edited && !warnings.empty()) {
             throw Error({file.string(), "the scene is empty", "see the warning: " + warnings.lines().front()});
         }
-        make_ready(scene, file, options);
+        make_ready(scene, file, options, warnings);
         if (!options.defines.empty() && std::ranges::count(scene.sources, ".xml", lower_extension) == 0) {
             warnings.add({"-D", "only a Mitsuba scene has parameters, so it is ignored", ""});
         }

@@ -20,8 +20,9 @@ struct ImportOptions {
 Scene import_scene(const fs::path& file, const ImportOptions& options, Warnings& warnings);
 
 /// Readies what import_scene returned for looking at: the built-in studio lights a glTF file with no punctual lights,
-/// and any other scene with no light at all. A scene with neither objects nor an environment is an Error.
-void make_ready(Scene& scene, const fs::path& file, const ImportOptions& options);
+/// and any other scene with no light at all. Meshes that face inwards are given their meaning. A scene with neither
+/// objects nor an environment is an Error.
+void make_ready(Scene& scene, const fs::path& file, const ImportOptions& options, Warnings& warnings);
 
 /// Says which files are worth watching for a fix.
 class LoadError : public Error {

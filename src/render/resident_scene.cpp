@@ -9,6 +9,7 @@
 #include "render/compile/lights.h"
 #include "render/compile/materials.h"
 #include "render/compile/objects.h"
+#include "scene/environments.h"
 
 namespace tintype {
 
@@ -22,6 +23,7 @@ ResidentScene::ResidentScene(const Scene& scene, Device& device, std::unique_ptr
     origin_ = data.origin;
     radius_ = data.radius;
     meshes_ = geometry.meshes;
+    shapes_ = data.shapes;
     for (const ObjectRecord& object : geometry.objects)
         places_.push_back({object.first_position, none, object.is(ObjectFlags::sphere)});
 
@@ -102,8 +104,8 @@ void ResidentScene::set_outline(const Scene& scene, const Bounds& extent, GlassD
     bounds_ = {extent.center() - origin_, static_cast<float>(1.01 * extent.radius())};
     glass_ = std::move(glass);
     upload_glass(view_, glass_, into(glass_arrays_));
-    has_borrowed_sky_ =
-        scene.environment && scene.environment_is_supplied && scene.suns.empty() && scene.point_lights.empty();
+    has_borrowed_sky_ = scene.environment && scene.environment_is_supplied &&
+                        std::ranges::all_of(scene.suns, belongs_to_sky) && scene.point_lights.empty();
 }
 
 bool ResidentScene::has_borrowed_light() const {

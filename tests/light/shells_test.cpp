@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "light/lit_scene.h"
+#include "scene/geometry/inverted.h"
 
 // What may shut out light, and what may not let it in.
 
@@ -34,6 +35,24 @@ TEST_F(Shells, AClosedModelWithNoLightOfItsOwnIsNotBlack) {
     load(in_a_room);
     ASSERT_TRUE(scene.environment_is_supplied);
     EXPECT_GT(brightness(16), 0.1);
+    Warnings warnings;
+    replace_environment(scene, "sky", warnings);
+    ASSERT_FALSE(scene.suns.empty());
+    EXPECT_GT(brightness(16), 0.1);
+}
+
+TEST_F(Shells, ABlackOutlineShadesNothing) {
+    const std::string model = from_above(5, 0.5) + "box.material = { type = 'matte', color = 0.5 }\n";
+    const auto in_hull = [&](const std::string& material) {
+        load(model + "sphere = { radius = 2, inside_out = true, material = " + material + " }\nenvironment = 1");
+        const auto hull = std::ranges::find(scene.objects, unit_sphere, &Object::mesh);
+        scene.materials[hull->material].sides = Sides::culled;
+        open_outlines(scene);
+        return brightness(4);
+    };
+    EXPECT_NEAR(in_hull("{ color = 0 }"), 0.5, 1e-3);
+    EXPECT_NEAR(in_hull("{ color = 0.01, metallic = 1 }"), 0.5, 1e-3);
+    EXPECT_EQ(in_hull("{ color = 0.5 }"), 0);  // which is a room, seen through its ceiling
 }
 
 TEST_F(Shells, AClosedRoomUnderItsOwnSkyIsBlack) {

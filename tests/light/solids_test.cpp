@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
 #include "light/lit_scene.h"
+#include "scene/edit/edits.h"
+#include "scene/geometry/measure.h"
 #include "scene/geometry/solids.h"
 
 // Solids that nest, overlap or touch, and surfaces that coincide.
@@ -35,6 +37,31 @@ double passed_by(const std::vector<double>& indices) {
     return 1 / (1 + odds);
 }
 
+struct Block {
+    glm::dvec3 lower, upper;
+    bool faces_inwards = false;
+};
+
+/// As one mesh, whose faces have corners of their own.
+std::string obj_of(const std::vector<Block>& blocks) {
+    constexpr int faces[6][4] = {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}};
+    std::string text;
+    for (const Block& block : blocks) {
+        for (const auto& face : faces) {
+            for (const int index : face) {
+                const glm::dvec3 corner = Bounds{block.lower, block.upper}.corner(index);
+                text += fmt::format("v {} {} {}\n", corner.x, corner.y, corner.z);
+            }
+            text += block.faces_inwards ? "f -1 -2 -3 -4\n" : "f -4 -3 -2 -1\n";
+        }
+    }
+    return text;
+}
+
+std::string glass_model(const std::string& file, double ior, const std::string& more = "") {
+    return fmt::format("[[model]]\nfile = '{}'\nmaterial = {{ type = 'glass', ior = {} }}\n{}\n", file, ior, more);
+}
+
 TEST_P(Solids, AnEnclosedSolidRefractsAgainstItsHostInEitherOrder) {
     const std::string host = glass_box(0, "4", 2), guest = glass_box(0, "2", 1.8);
     for (const std::string& both : {host + guest, guest + host}) {
@@ -58,6 +85,48 @@ TEST_P(Solids, IceHoldsNoTeaAndGlassNoFog) {
     EXPECT_NEAR(brightness(64), 0.96 / std::numbers::e, 0.003);
     load(over_a_lamp + "[[box]]\nsize = 4\nmedium.absorption = 0.5\n" + glass_box(0, "2", 1));
     EXPECT_NEAR(brightness(4), 1 / std::numbers::e, 0.001);
+}
+
+TEST_P(Solids, IceDisplacesAShallowDrink) {
+    load(over_a_lamp + glass_box(0, "[7, 1.2, 7]", 1.33, "medium.absorption = 0.5") + glass_box(0, "4", 1.33));
+    EXPECT_NEAR(brightness(64), passed_by({1, 1.33, 1}), 0.005);
+}
+
+TEST_P(Solids, IceDisplacesOneOfSeveralDrinksInAMesh) {
+    folder.write("drinks.obj", obj_of({{glm::dvec3(-2), glm::dvec3(2)}, {glm::dvec3(40), glm::dvec3(44)}}));
+    load(over_a_lamp + glass_model("drinks.obj", 2) + glass_box(0, "2", 1.8));
+    EXPECT_NEAR(brightness(128), passed_by({1, 2, 1.8, 2, 1}), 0.005);
+}
+
+TEST_P(Solids, PiecesOfOneMeshMayTouchOrOverlap) {
+    for (const double top : {0.0, 0.3}) {
+        folder.write("stack.obj", obj_of({{{-1, 0, -1}, {1, 1, 1}}, {{-1, -1, -1}, {1, top, 1}}}));
+        load(over_a_lamp + glass_model("stack.obj", 2));
+        EXPECT_NEAR(brightness(128), passed_by({1, 2, 1}), 0.005) << top;
+    }
+    EXPECT_TRUE(may_have_touching_solids(scene));
+}
+
+TEST_P(Solids, GlassThatFacesInwardsIsASolidUnlessItIsABubble) {
+    folder.write("inverted.obj", obj_of({{glm::dvec3(-1), glm::dvec3(1), true}}));
+    load(over_a_lamp + glass_model("inverted.obj", 2));
+    EXPECT_TRUE(ShapeSurvey().solid_of(scene, *std::ranges::find(scene.objects, true, &Object::inside_out)));
+    EXPECT_NEAR(brightness(128), passed_by({1, 2, 1}), 0.005);
+    load(over_a_lamp + glass_model("inverted.obj", 2) + glass_box(0, "4", 2));
+    EXPECT_NEAR(brightness(128), passed_by({1, 2, 1, 2, 1}), 0.005);
+}
+
+TEST_P(Solids, FollowAnEditThatPutsOneInsideAnother) {
+    load(over_a_lamp + glass_box(0, "4", 2) + glass_box(20, "2", 1.8));
+    Renderer renderer(scene, device, tracer);
+    const auto guest = std::ranges::max_element(scene.objects, {}, [](const Object& one) { return one.to_world[3].y; });
+    guest->to_world[3].y = 0;
+    SceneChanges changes;
+    changes.objects.push_back(guest - scene.objects.begin());
+    renderer.update(scene, changes);
+    renderer.restart(settings);
+    Session(renderer).run({.samples = 128});
+    EXPECT_NEAR(mean_color(average(renderer.accumulation())).g, passed_by({1, 2, 1.8, 2, 1}), 0.005);
 }
 
 TEST_P(Solids, ACameraInsideASolidStartsInIt) {

@@ -194,7 +194,7 @@ private:
     Scene base_of(const Value& name, const ImportOptions& options) {
         const fs::path file = locate(name, "base");
         Scene base = read_any(file, name, options, copies_);
-        make_ready(base, file, options);
+        make_ready(base, file, options, warnings_);
         return base;
     }
 

@@ -20,14 +20,14 @@ struct SolidKind {
 
 void rank_solids(GlassData& glass, const Scene& scene, ShapeSurvey& shapes, std::span<kernel::ObjectRecord> objects) {
     std::map<SolidKind, std::vector<uint32_t>> kinds;
-    size_t count = 0;
+    size_t places = 0;  // where a ray may enter a solid; any mesh may overlap itself
     for (uint32_t i = 0; i < objects.size(); ++i) {
         const auto solid = scene.objects[i].visible ? shapes.solid_of(scene, scene.objects[i]) : std::nullopt;
         if (!solid) continue;
         kinds[{static_cast<int>(std::lround(-16 * std::log2(solid->bulk))), solid->ior, solid->medium}].push_back(i);
-        ++count;
+        places += scene.objects[i].mesh == unit_sphere ? 1 : 2;
     }
-    if (count < 2 && scene.media.empty()) return;  // there is nothing for a solid to be inside
+    if (places < 2 && scene.media.empty()) return;  // there is nothing for a solid to be inside
 
     for (const auto& [kind, members] : kinds) {
         const size_t entry = glass.first_solid + glass.solids.size();

@@ -38,8 +38,7 @@ SceneData compile_scene(const Scene& scene) {
     SceneData data{.origin = choose_origin(extent), .radius = extent.radius()};
     tbb::parallel_invoke([&] { data.materials = compile_materials(scene); },
                          [&] { data.geometry = compile_geometry(scene, data.origin, mesh_bounds); });
-    ShapeSurvey shapes;
-    data.glass = compile_glass(scene, {scene, data.geometry.meshes, data.origin}, shapes, data.geometry.objects);
+    data.glass = compile_glass(scene, {scene, data.geometry.meshes, data.origin}, data.shapes, data.geometry.objects);
 
     data.lights = compile_lights(scene, data, compile_environment(scene.environment));
     data.surface_kernels =

@@ -10,6 +10,7 @@
 #include "kernel/lobes/albedo_table.h"
 #include "render/compile/albedo_tables.h"
 #include "scene/geometry/measure.h"
+#include "scene/geometry/solids.h"
 
 namespace tintype {
 
@@ -107,6 +108,7 @@ struct SceneData {
     MaterialData materials;
     GeometryData geometry;
     GlassData glass;
+    ShapeSurvey shapes;  // that `glass` was found by
     LightData lights;
     uint32_t surface_kernels = 0;  // as in the SceneView
 };

@@ -12,18 +12,23 @@ struct Solid {
     float ior;
     MediumId medium;
 
-    /// Its volume, times the share of its bounding box that it fills. Where solids overlap, the one with less of this
-    /// fills the space: ice displaces the drink that it floats in, and a hollow glass the drink that it holds.
+    /// A volume, which docs/light.md defines. Where solids overlap, the one with less of it fills the space: ice
+    /// displaces the drink that it floats in, and a hollow glass the drink that it holds.
     double bulk;
+
+    bool may_touch_itself;  // by the bounding boxes of its pieces
 };
 
 bool refracts(const Material& material);
+
+/// Whether it is a solid if its shape allows: it refracts, rays cannot miss it, and its index is not a relative one.
+bool may_be_solid(const Scene& scene, const Object& object);
 
 /// Answers questions about the shapes of a scene's objects, and remembers what it has measured of each mesh. Edits may
 /// change anything in the scene but its meshes.
 class ShapeSurvey {
 public:
-    /// Unset for an object that is open or inside out, that rays may miss, or whose file gives a relative index.
+    /// Unset for an object that is open or faces inwards, and unless it `may_be_solid`.
     std::optional<Solid> solid_of(const Scene& scene, const Object& object);
 
     /// Whether most of its surface is shaded flat.
@@ -31,17 +36,19 @@ public:
 
 private:
     struct Shape {
-        double bulk;  // negative if it faces inwards, and zero if it is open
-        bool is_flat;
+        double fill = 0;     // the share of its pieces' boxes; negative if it faces inwards, and zero if it is open
+        glm::dvec3 size{0};  // of the largest of those
+        bool may_touch_itself = false;
     };
 
     static Shape measure(const Mesh& mesh);
     Shape shape_of(const Scene& scene, MeshId mesh);
 
     std::map<MeshId, Shape> shapes_;
+    std::map<MeshId, bool> flatness_;
 };
 
-/// Whether, by their bounding boxes, a solid overlaps another or a medium, or stands flush against any object.
+/// Whether, by their bounding boxes, a solid overlaps itself, another or a medium, or stands flush against any object.
 bool may_have_touching_solids(const Scene& scene);
 
 }  // namespace tintype

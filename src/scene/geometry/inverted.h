@@ -1,0 +1,17 @@
+#pragma once
+
+#include "scene/scene.h"
+
+// What is meant by a mesh that faces inwards.
+
+namespace tintype {
+
+/// Such glass is a bubble if other glass may surround it. Otherwise it is wound the wrong way by mistake, and this
+/// turns it round. Returns whether there was any.
+bool turn_glass_outwards(Scene& scene);
+
+/// A dark, single-sided material whose meshes all face inwards draws an outline around a model. This makes it unlit, so
+/// that it shuts out no light.
+void open_outlines(Scene& scene);
+
+}  // namespace tintype
