@@ -83,7 +83,7 @@ void time_responses(Renderer& renderer, const RenderSettings& settings) {
             return false;
         });
         const Stopwatch estimating;
-        renderer.noise_percent();
+        renderer.noise();
         quickest_estimate = std::min(quickest_estimate, estimating.seconds());
     }
     fmt::print("The noise estimate takes {:.1f} ms, and a cancellation is seen within {:.1f} ms.\n",

@@ -65,7 +65,10 @@ void Render::add_samples(uint32_t count) {
 
 uint32_t Render::samples() const { return state_->session.progress().samples; }
 
-std::optional<double> Render::noise_percent() const { return state_->renderer->noise_percent(); }
+std::optional<double> Render::noise_percent() const {
+    const std::optional<Noise> noise = state_->renderer->noise();
+    return noise ? std::optional(noise->percent) : std::nullopt;
+}
 
 Pixels Render::pixels() const {
     const FloatImage image = average(state_->renderer->accumulation());

@@ -54,8 +54,9 @@ void save(const fs::path& file, const Accumulation& accumulation, const Recipe& 
                     guard_of(options.keeper));
         return;
     }
-    ExrExtras extras{.channels = film_channels(accumulation.film, film_layers_for(recipe), recipe.layers),
-                     .compress = !options.quick};
+    ExrExtras extras{
+        .channels = film_channels(accumulation.film, film_layers_for(recipe).with(FilmSum::blur), recipe.layers),
+        .compress = !options.quick};
     AttributeWriter header;
     write_header(header, accumulation, recipe, file);
     header.text("checksum", checksum_of(extras.channels));

@@ -10,6 +10,7 @@
 #include "cli/json.h"
 #include "cli/messages.h"
 #include "cli/option_checks.h"
+#include "cli/render_report.h"
 #include "core/files.h"
 #include "core/text.h"
 #include "image/write_image.h"
@@ -116,10 +117,10 @@ int merge_command(const Options& options) {
     const WrittenFiles written =
         FilmWriter().write(options.outputs, film, recipe, options.overwrite ? nullptr : &keeper);
     print_notes(keeper.take_news());
-    const std::optional<double> noise = noise_percent(film);
+    const std::optional<Noise> noise = noise_of(film);
     if (!options.quiet) {
         print_note(fmt::format("Merged {}: {} spp{}", counted(inputs.size(), "file"), format_count(film.samples),
-                               noise ? fmt::format(", noise {:.2f}%", *noise) : ""));
+                               describe_noise(noise)));
         if (!written.saved.empty()) print_note("Saved " + list_files(written.saved));
     }
     for (const Problem& failure : written.failures) print_error(describe(failure));
@@ -127,7 +128,8 @@ int merge_command(const Options& options) {
         print_json({{"inputs", inputs},
                     {"resolution", json_of(film.settings.resolution)},
                     {"spp", film.samples},
-                    {"noise_percent", or_null(noise)},
+                    {"noise_percent", noise ? Json(noise->percent) : Json()},
+                    {"blur_percent", noise ? Json(noise->blur_percent) : Json()},
                     {"outputs", written.saved},
                     {"warnings", warnings}});
     }

@@ -19,7 +19,8 @@ std::string figures(const JobProgress& status, bool with_speed) {
     std::string line = fmt::format("{:3}%", static_cast<int>(100 * status.fraction));
     if (status.frames > 1) line += fmt::format("  frame {} of {}", status.frame + 1, status.frames);
     line += fmt::format("  {} spp", format_count(status.samples));
-    if (status.noise_percent) line += fmt::format("  noise {:.2f}%", *status.noise_percent);
+    if (status.noise)
+        line += fmt::format("  {} {:.2f}%", status.noise->is_blur ? "blur" : "noise", status.noise->percent);
     if (with_speed) line += "  " + format_speed(status.samples_per_second);
     if (status.seconds_left) line += fmt::format("  {} left", format_duration(*status.seconds_left));
     return line;

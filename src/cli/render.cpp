@@ -46,9 +46,9 @@ bool is_surely_finished(const Recipe& recipe, uint32_t samples) {
 void check_only_develops(const PreparedRender& prepared, const Options& options) {
     const Recipe& recipe = prepared.job.recipe;
     const Accumulation& film = *prepared.opened.resumed;
-    const std::optional<double> noise = recipe.target.noise_percent ? noise_percent(film) : std::nullopt;
+    const std::optional<Noise> noise = recipe.target.noise_percent ? noise_of(film) : std::nullopt;
     const bool is_finished =
-        is_surely_finished(recipe, film.samples) || (noise && *noise <= *recipe.target.noise_percent);
+        is_surely_finished(recipe, film.samples) || (noise && noise->greater_percent() <= *recipe.target.noise_percent);
     const auto is_another = [&](const fs::path& output) { return !same_file(output, *options.resume); };
     if (is_finished && std::ranges::any_of(options.outputs, is_another)) return;
     Problem reason = prepared.opened.closed->reason;
@@ -72,7 +72,7 @@ int develop(PreparedRender prepared, const Options& options) {
     const WrittenFiles written = FilmWriter({.cuda_device = prepared.job.denoising_gpu})
                                      .write(outputs, film, closed.recipe, options.overwrite ? nullptr : &keeper);
     print_notes(keeper.take_news());
-    report.result = {.noise_percent = noise_percent(film), .saved = written.saved, .failures = written.failures};
+    report.result = {.noise = noise_of(film), .saved = written.saved, .failures = written.failures};
     report.result.progress.samples = film.samples;
     return reporter.conclude();
 }

@@ -1,5 +1,7 @@
 #include "cli/render_report.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <numeric>
@@ -29,6 +31,13 @@ Json stage_seconds(const Progress& progress) {
 
 }  // namespace
 
+std::string describe_noise(const std::optional<Noise>& noise, std::string_view qualifier) {
+    if (!noise) return "";
+    const std::string blur =
+        noise->blur_percent > 0 ? fmt::format(", blur {}{:.2f}%", qualifier, noise->blur_percent) : "";
+    return fmt::format(", noise {}{:.2f}%{}", qualifier, noise->percent, blur);
+}
+
 void print_json(const RenderReport& report) {
     const JobResult& result = report.result;
     const Progress& progress = result.progress;
@@ -45,7 +54,8 @@ void print_json(const RenderReport& report) {
               {"load_seconds", report.load_seconds},
               {"render_seconds", progress.seconds},
               {"samples_per_second", report.samples_per_second()},
-              {"noise_percent", or_null(result.noise_percent)},
+              {"noise_percent", result.noise ? Json(result.noise->percent) : Json()},
+              {"blur_percent", result.noise ? Json(result.noise->blur_percent) : Json()},
               {"misses_light", progress.misses_light},
               {"rejected_samples", progress.rejected_samples},
               {"interrupted", result.interrupted},

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "device/device_info.h"
@@ -28,6 +29,9 @@ struct RenderReport {
         return result.progress.paths > 0 ? result.progress.paths / result.progress.seconds : 0;
     }
 };
+
+/// ", noise 2.70%", with the blur too if there is any. It is empty if the noise is not known.
+std::string describe_noise(const std::optional<Noise>& noise, std::string_view qualifier = "");
 
 void print_json(const RenderReport& report);
 

@@ -40,10 +40,9 @@ std::string describe_devices(const RenderReport& report) {
 }
 
 std::string describe_pace(const RenderReport& report) {
-    const std::optional<double> noise = report.result.noise_percent;
     return fmt::format("in {} ({}{})", format_duration(report.result.progress.seconds),
                        format_speed(report.samples_per_second()),
-                       noise ? fmt::format(", noise {}{:.2f}%", report.frames > 1 ? "up to " : "", *noise) : "");
+                       describe_noise(report.result.noise, report.frames > 1 ? "up to " : ""));
 }
 
 std::string describe_frames(const RenderReport& report) {

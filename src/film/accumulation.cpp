@@ -45,9 +45,9 @@ FloatImage layer_image(const Accumulation& accumulation, FilmLayer layer) {
     return image;
 }
 
-std::optional<double> noise_percent(const Accumulation& accumulation) {
+std::optional<Noise> noise_of(const Accumulation& accumulation) {
     if (accumulation.samples < 2) return std::nullopt;
-    return NoiseMeter(*host_device()).percent(accumulation.film.view());
+    return NoiseMeter(*host_device()).read(accumulation.film.view());
 }
 
 void check_accumulation(const Accumulation& accumulation) {

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "film/host_film.h"
+#include "film/noise.h"
 #include "film/sample_set.h"
 #include "image/image.h"
 #include "scene/settings.h"
@@ -25,9 +26,8 @@ bool has_layer(const Accumulation& accumulation, FilmLayer layer);
 /// Throws Error unless it has the layer.
 FloatImage layer_image(const Accumulation& accumulation, FilmLayer layer);
 
-/// Relative standard error in percent, as docs/noise.md defines it. Unset until most pixels have an even and an odd
-/// sample.
-std::optional<double> noise_percent(const Accumulation& accumulation);
+/// Unset until most pixels have an even and an odd sample.
+std::optional<Noise> noise_of(const Accumulation& accumulation);
 
 /// Throws Error unless its sums and samples fit its resolution.
 void check_accumulation(const Accumulation& accumulation);

@@ -46,7 +46,7 @@ public:
     /// `pixels` is on the host or, if a `stream` is given, on this film's GPU.
     void resolve(FilmLayer layer, glm::vec4* pixels, CUstream_st* stream);
     PixelReading read(glm::ivec2 pixel) const;
-    std::optional<double> noise_percent() { return meter_.percent(view()); }
+    std::optional<Noise> noise() { return meter_.read(view()); }
     std::vector<BlockSurvey> survey() { return meter_.survey(view()); }
 
 private:

@@ -49,7 +49,8 @@ struct HostFilm {
 
     kernel::FilmView view() const {
         kernel::FilmView film{size};
-        for (size_t i = 0; i < sums.size(); ++i) film.sums[i] = const_cast<std::byte*>(sums[i].data());
+        for (size_t i = 0; i < sums.size(); ++i)
+            film.sums[i] = sums[i].empty() ? nullptr : const_cast<std::byte*>(sums[i].data());
         return film;
     }
 };

@@ -34,6 +34,7 @@ std::span<const SumInfo> all_sums() {
     constexpr size_t rays = offsetof(SurfacePixel, count), hits = offsetof(SurfacePixel, hits);
     constexpr size_t freedom = offsetof(VariancePixel, freedom);
     constexpr size_t even = offsetof(ColorPixel, count[0]), odd = offsetof(ColorPixel, count[1]);
+    constexpr size_t wide_even = offsetof(BlurPixel, count[0]), wide_odd = offsetof(BlurPixel, count[1]);
     static const std::array<SumInfo, film_sum_count> sums{{
         {.sum = FilmSum::surface,
          .pixel_bytes = sizeof(SurfacePixel),
@@ -54,6 +55,13 @@ std::span<const SumInfo> all_sums() {
                      .never_negative = true}},
          .after_merging = add_gap_between_means},
 
+        {.sum = FilmSum::blur,
+         .pixel_bytes = sizeof(BlurPixel),
+         .accumulate = launch<AccumulateBlur>,
+         .counts = {{"state.wide.even.count", wide_even}, {"state.wide.odd.count", wide_odd}},
+         .totals = {{{"state.wide.even.", "Y"}, offsetof(BlurPixel, sum[0]), wide_even},
+                    {{"state.wide.odd.", "Y"}, offsetof(BlurPixel, sum[1]), wide_odd}}},
+
         {.sum = FilmSum::color,
          .pixel_bytes = sizeof(ColorPixel),
          .accumulate = launch<AccumulateColor>,
@@ -69,6 +77,13 @@ const SumInfo& info_of(FilmSum sum) { return *std::ranges::find(all_sums(), sum,
 std::span<const LayerInfo> saved_layers() { return {layers.begin(), std::ranges::find(layers, "", &LayerInfo::name)}; }
 
 const LayerInfo& info_of(FilmLayer layer) { return *std::ranges::find(layers, layer, &LayerInfo::layer); }
+
+FilmLayers FilmLayers::with(FilmSum sum, bool is_on) const {
+    FilmLayers changed = *this;
+    changed.sums.erase(sum);
+    if (is_on) changed.add(sum);
+    return changed;
+}
 
 uint64_t FilmLayers::bytes_per_pixel() const {
     uint64_t bytes = 0;

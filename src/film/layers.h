@@ -72,6 +72,7 @@ struct FilmLayers {
     void add(FilmSum sum) {
         if (!has(sum)) sums.insert(sum);
     }
+    FilmLayers with(FilmSum sum, bool is_on = true) const;
     uint64_t bytes_per_pixel() const;
 
     bool operator==(const FilmLayers&) const = default;

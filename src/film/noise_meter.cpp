@@ -36,12 +36,12 @@ uint32_t count_blocks(const FilmView& film) { return blocks_across(film.size).x 
 
 NoiseScale NoiseMeter::scale_of(const FilmView& film) { return scale_from(level(film)); }
 
-std::optional<double> NoiseMeter::percent(const FilmView& film) {
+std::optional<Noise> NoiseMeter::read(const FilmView& film) {
     const std::vector<BlockLevel> levels = level(film);
     uint32_t measurable = 0;
     for (const BlockLevel& block : levels) measurable += block.measurable;
     if (2 * measurable <= film.size.x * film.size.y) return std::nullopt;
-    return 100 * std::sqrt(trim(film, levels).mean);
+    return Noise{100 * std::sqrt(trim(film, levels).mean), 100 * std::sqrt(squared_blur(film, scale_from(levels)))};
 }
 
 std::vector<BlockSurvey> NoiseMeter::survey(const FilmView& film) {
@@ -72,6 +72,14 @@ std::vector<BlockNoise> NoiseMeter::measure(const FilmView& film, NoiseScale sca
     const uint32_t blocks = count_blocks(film);
     device_.launch(MeasureBlocks{film, scale, ceiling, noise_.resize(blocks)}, blocks);
     return noise_.download();
+}
+
+double NoiseMeter::squared_blur(const FilmView& film, NoiseScale scale) {
+    if (!film.has(FilmSum::blur)) return 0;
+    const uint32_t blocks = count_blocks(film);
+    device_.launch(MeasureBlur{film, scale, blurs_.resize(blocks)}, blocks);
+    const std::vector<float> sums = blurs_.download();
+    return std::max(0.0, std::accumulate(sums.begin(), sums.end(), 0.0)) / (film.size.x * film.size.y);
 }
 
 // The k worst pixels are all in the k blocks whose own worst pixels are worst, so only those are read pixel by pixel.

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "device/buffer.h"
+#include "film/noise.h"
 #include "kernel/film/noise.h"
 
 namespace tintype {
@@ -19,13 +20,13 @@ struct BlockSurvey {
 class NoiseMeter {
 public:
     explicit NoiseMeter(Device& device)
-        : device_(device), levels_(device), noise_(device), chosen_(device), variances_(device) {}
+        : device_(device), levels_(device), noise_(device), chosen_(device), variances_(device), blurs_(device) {}
 
     /// Valid until the next call of any member.
     kernel::NoiseScale scale_of(const kernel::FilmView& film);
 
     /// Unset if most pixels lack an even or an odd sample.
-    std::optional<double> percent(const kernel::FilmView& film);
+    std::optional<Noise> read(const kernel::FilmView& film);
 
     std::vector<BlockSurvey> survey(const kernel::FilmView& film);
 
@@ -39,12 +40,13 @@ private:
     kernel::NoiseScale scale_from(const std::vector<kernel::BlockLevel>& levels) const;
     std::vector<kernel::BlockNoise> measure(const kernel::FilmView& film, kernel::NoiseScale scale, float ceiling);
     Trimmed trim(const kernel::FilmView& film, const std::vector<kernel::BlockLevel>& levels);
+    double squared_blur(const kernel::FilmView& film, kernel::NoiseScale scale);
 
     Device& device_;
     Buffer<kernel::BlockLevel> levels_;
     Buffer<kernel::BlockNoise> noise_;
     Buffer<uint32_t> chosen_;
-    Buffer<float> variances_;
+    Buffer<float> variances_, blurs_;
 };
 
 }  // namespace tintype

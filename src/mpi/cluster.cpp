@@ -81,13 +81,13 @@ Accumulation Cluster::accumulation() const {
 }
 
 // It takes the sum of the films, so it is measured where the job may stop, and otherwise in 2% of the time.
-std::optional<double> Cluster::noise_percent() const {
+std::optional<Noise> Cluster::noise() const {
     constexpr double share_of_time = 0.02;
     if (progress_.paths > 0) {
         if (!at_limit_ && share_of_time * since_added_up_.seconds() < seconds_to_add_up_) return std::nullopt;
         accumulation();
     }
-    return renderer_.noise_percent();
+    return renderer_.noise();
 }
 
 }  // namespace tintype::mpi

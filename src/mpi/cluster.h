@@ -29,7 +29,7 @@ public:
 
     Progress progress() const override { return progress_; }
     Accumulation accumulation() const override;
-    std::optional<double> noise_percent() const override;
+    std::optional<Noise> noise() const override;
 
 private:
     std::vector<Order> plan_round(uint32_t samples);

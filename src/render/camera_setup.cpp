@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <vector>
-
 #include "core/error.h"
 
 namespace tintype {
@@ -19,36 +16,6 @@ std::string why_no_view(const Camera& camera, glm::dvec3 origin) {
     }
     return camera.aperture_radius > 0 ? "its lens is too wide for its focus"
                                       : "its view is too wide or starts too far away";
-}
-
-/// Shares of the samples that meet a surface. With no such sample, both are 1.
-struct LitShares {
-    double lit;           // that find light
-    double in_lit_tiles;  // that are in a part of the image where any sample finds light
-};
-
-LitShares look_at_light(const ResidentScene& scene, Wavefront& wavefront, kernel::LaunchParams params, uint32_t samples,
-                        uint32_t bounces) {
-    constexpr uint32_t side = 8;
-    params.resolution = {side, side};
-    params.filter = PixelFilter::box;
-    params.transparent = true;
-    params.max_bounces = bounces;
-    params.batch = {0, side * side, 0, samples};
-    wavefront.trace_paths(scene, params, {});
-    const std::vector<kernel::Aligned4> results = wavefront.radiance().download();
-
-    double covered = 0, lit = 0, in_lit_tiles = 0;
-    for (size_t first = 0; first < results.size(); first += samples) {
-        const std::span tile = std::span(results).subspan(first, samples);
-        const auto own =
-            static_cast<double>(std::ranges::count_if(tile, [](auto sample) { return sample.value.w > 0; }));
-        const auto bright = std::ranges::count_if(tile, [](auto sample) { return !kernel::is_black(sample.value); });
-        covered += own;
-        lit += static_cast<double>(bright);
-        if (bright > 0) in_lit_tiles += own;
-    }
-    return covered > 0 ? LitShares{lit / covered, in_lit_tiles / covered} : LitShares{1, 1};
 }
 
 }  // namespace
@@ -73,6 +40,10 @@ kernel::CameraRecord compile_camera(const Camera& camera, glm::ivec2 resolution,
     return record;
 }
 
+kernel::Ray line_of_sight(const kernel::CameraRecord& camera) {
+    return kernel::camera_ray(camera, {0.5013f, 0.4971f}, {0, 0});
+}
+
 kernel::MediumStack media_on_arrival(const ResidentScene& scene, Wavefront& wavefront, kernel::MediumStack media,
                                      glm::vec3 from, glm::vec3 to) {
     constexpr int max_crossings = 1024;
@@ -88,26 +59,10 @@ kernel::MediumStack media_on_arrival(const ResidentScene& scene, Wavefront& wave
 }
 
 kernel::MediumStack media_around(const kernel::CameraRecord& camera, const ResidentScene& scene, Wavefront& wavefront) {
-    const kernel::Ray ray = kernel::camera_ray(camera, {0.5013f, 0.4971f}, {0, 0});  // off any plane of symmetry
+    const kernel::Ray ray = line_of_sight(camera);
     const float outside = kernel::intersect_sphere(scene.bounds(), ray.origin, ray.direction).y;
     if (!(outside > 0)) return {};
     return media_on_arrival(scene, wavefront, {}, ray.origin + outside * ray.direction, ray.origin);
-}
-
-float choose_lighting_reach(const ResidentScene& scene, Wavefront& wavefront, kernel::LaunchParams params) {
-    if (!scene.has_borrowed_light()) return kernel::far_away;
-    // Most views are shown to be lit by a few short paths.
-    const auto is_lit = [&](uint32_t samples, uint32_t bounces) {
-        return look_at_light(scene, wavefront, params, samples, bounces).in_lit_tiles >= 0.5;
-    };
-    if (is_lit(8, 2) || is_lit(256, 16)) return kernel::far_away;
-
-    params.lighting_reach = scene.bounds().radius;
-    for (int halvings = 0; halvings < 12; ++halvings) {
-        params.lighting_reach /= 2;
-        if (look_at_light(scene, wavefront, params, 16, 4).lit >= 0.75) return params.lighting_reach;
-    }
-    return kernel::far_away;  // it is black by its own colour
 }
 
 }  // namespace tintype

@@ -65,7 +65,7 @@ public:
     virtual Accumulation accumulation() const = 0;
 
     /// Unset below two samples, and if it is too soon to pay for another measurement.
-    virtual std::optional<double> noise_percent() const = 0;
+    virtual std::optional<Noise> noise() const = 0;
 };
 
 }  // namespace tintype

@@ -7,6 +7,7 @@
 #include "render/camera_setup.h"
 #include "render/caustics/caustics.h"
 #include "render/explain.h"
+#include "render/lighting_reach.h"
 #include "render/schedule/batching.h"
 #include "render/schedule/schedule.h"
 
@@ -34,7 +35,7 @@ CatchUp plan_catch_up(const SampleSet& held, const FilmLayers& layers) {
 
 struct MeasuredNoise {
     uint32_t samples, region_samples;  // the progress at the time
-    std::optional<double> percent;
+    std::optional<Noise> figures;
 };
 
 }  // namespace
@@ -138,7 +139,7 @@ struct Renderer::State {
     }
 
     /// With the samples of `from`, unless that is null.
-    void start(const RenderSettings& wanted, const FilmLayers& layers, const Accumulation* from) {
+    void start(const RenderSettings& wanted, FilmLayers layers, const Accumulation* from) {
         check_resolution(wanted.resolution);
         const kernel::LaunchParams view = params_of(wanted);
         const bool has_photons = wanted.caustics != CausticsMode::off && view.lighting_reach == kernel::far_away;
@@ -151,6 +152,8 @@ struct Renderer::State {
         noise.reset();
         params = {};
         list_number = 0;
+        // The next view is likely to have photons if the last one had, and allocating would stall a GPU.
+        layers = layers.with(FilmSum::blur, (from != nullptr ? from->film.layers() : film.layers()).has(FilmSum::blur));
         make_film(wanted.resolution, layers, [&] { film.reset(wanted.resolution, layers); });
         if (from != nullptr) film.load(from->film);
         settings = wanted;
@@ -159,7 +162,7 @@ struct Renderer::State {
             catch_up = plan_catch_up(from->held, layers);
         params = view;
         progress.misses_light =
-            resident().needs_photons() && view.allows(2) && (!has_photons || resident().has_scattering_media());
+            resident().needs_photons() && view.allows_caustics() && (!has_photons || resident().has_scattering_media());
         update_progress();
     }
 
@@ -210,6 +213,13 @@ struct Renderer::State {
         return plan != nullptr ? caustics.trace(resident(), traced, *plan, cancelled) : std::nullopt;
     }
 
+    /// The film measures blur from the first batch that has photons.
+    void follow_photons(bool has_photons) {
+        if (!has_photons && progress.mean_samples > 0) return;
+        const FilmLayers layers = film.layers().with(FilmSum::blur, has_photons);
+        if (layers != film.layers()) make_film(params.resolution, layers, [&] { film.set_layers(layers); });
+    }
+
     void add_batch(uint32_t sample_limit, const Cancelled& cancelled) {
         const Stopwatch whole;
         if (!stop_adapting_for_photons(cancelled)) return;
@@ -225,6 +235,7 @@ struct Renderer::State {
         *tally += photons->work;
 
         const std::scoped_lock lock(film_mutex);
+        follow_photons(photons->gathering.map.has_value());
         if (film.layers().has(FilmSum::surface)) add_first_surfaces(traced);
         kernel::BatchSamples samples = film.prepare(task.batch);
         samples.radiance = wavefront.radiance().data();
@@ -290,9 +301,10 @@ void Renderer::seek(uint32_t first_sample) {
     state_->schedule.seek(first_sample);
 }
 
-void Renderer::set_layers(const FilmLayers& layers) {
+void Renderer::set_layers(const FilmLayers& wanted) {
     State& state = *state_;
     const std::scoped_lock lock(state.film_mutex);
+    const FilmLayers layers = wanted.with(FilmSum::blur, state.film.layers().has(FilmSum::blur));
     const bool starts_surface = layers.has(FilmSum::surface) && !state.film.layers().has(FilmSum::surface);
     if (!layers.has(FilmSum::surface)) state.catch_up = {};
     state.update_progress();  // in case there is no room for a new layer
@@ -347,15 +359,15 @@ Accumulation Renderer::accumulation() const {
     return {state_->settings, state_->progress.samples, state_->film.download(), state_->schedule.held()};
 }
 
-std::optional<double> Renderer::noise_percent() const {
+std::optional<Noise> Renderer::noise() const {
     State& state = *state_;
     const std::scoped_lock lock(state.film_mutex);
     const Progress& now = state.progress;
     if (whole_passes(state.schedule.held()) < 2) return std::nullopt;
     if (!state.noise || state.noise->samples != now.samples || state.noise->region_samples != now.region_samples) {
-        state.noise = {now.samples, now.region_samples, state.film.noise_percent()};
+        state.noise = {now.samples, now.region_samples, state.film.noise()};
     }
-    return state.noise->percent;
+    return state.noise->figures;
 }
 
 std::optional<PixelReading> Renderer::read_pixel(glm::ivec2 pixel) const {

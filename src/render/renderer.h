@@ -48,7 +48,7 @@ public:
 
     /// Switches layers on or off and keeps the colour. The variance takes the samples from now on. The surface layers
     /// first catch up on as many as 32 of the earlier ones, in `advance`.
-    void set_layers(const FilmLayers& layers);
+    void set_layers(const FilmLayers& wanted);
 
     /// Gives all further samples to the part of `region` that is inside the image, once every pixel has two. Unset or
     /// empty, it gives them to the whole image again; the region keeps its lead.
@@ -69,8 +69,8 @@ public:
     Progress progress() const override;
     Accumulation accumulation() const override;
 
-    /// The noise_percent of the film, reduced on the device. It is measured again only when a pass has ended.
-    std::optional<double> noise_percent() const override;
+    /// The noise of the film, reduced on the device. It is measured again only when a pass has ended.
+    std::optional<Noise> noise() const override;
 
     /// Reads a few kilobytes of the film. Unset outside the image, and until every pixel has a sample.
     std::optional<PixelReading> read_pixel(glm::ivec2 pixel) const;

@@ -65,7 +65,7 @@ public:
         if (fault) result_.failures.push_back(*fault);  // the film may be gone with the device
         if (film) {
             result_.interrupted ? save_unfinished(*film) : save_finished(*film);
-            result_.noise_percent = noise_percent(*film);
+            result_.noise = noise_of(*film);
         }
         tell_of_moves();
         return std::move(result_);
@@ -128,8 +128,7 @@ private:
         JobProgress status{.samples = progress.samples,
                            .seconds = progress.seconds,
                            .seconds_left = seconds_left(limits_, progress, session_.forecast(), size)};
-        if (const auto& history = session_.forecast().history(); !history.empty())
-            status.noise_percent = history.back().percent;
+        if (const auto& history = session_.forecast().history(); !history.empty()) status.noise = history.back();
         if (progress.paths > 0) status.samples_per_second = static_cast<double>(progress.paths) / progress.seconds;
         if (!status.seconds_left) return status;
         // At this run's pace, the samples of earlier ones stand for so much time.

@@ -7,6 +7,7 @@
 #include "checkpoint/recipe.h"
 #include "core/error.h"
 #include "render/engine.h"
+#include "session/noise_forecast.h"
 
 // One image, rendered to its target and saved, with checkpoints on the way. Nothing here prints.
 
@@ -36,7 +37,7 @@ struct JobProgress {
     uint32_t samples = 0;            // a pixel, of this frame
     double samples_per_second = 0;   // over all pixels
     double seconds = 0;              // since this run of the job or sequence began
-    std::optional<double> noise_percent;
+    std::optional<NoiseReading> noise;
     std::optional<double> seconds_left;
 };
 
@@ -56,7 +57,7 @@ struct JobWatcher {
 
 struct JobResult {
     Progress progress;
-    std::optional<double> noise_percent;
+    std::optional<Noise> noise;
     std::vector<fs::path> saved;         // outputs and snapshots
     std::optional<fs::path> checkpoint;  // the newest EXR of these samples that this run wrote
     std::vector<Problem> failures;       // of the device, the denoiser or a file

@@ -15,11 +15,13 @@ const NoiseReading& reading_at(const std::vector<NoiseReading>& history, double 
 }
 
 /// The p for which the noise goes as samples^-p. Independent samples give a half, stratified ones up to three
-/// quarters, and it seems less while fireflies are still rare enough for the estimate to leave them out.
+/// quarters, and it seems less while fireflies are still rare enough for the estimate to leave them out. Blur gives a
+/// third where light varies smoothly, and less at an edge.
 double rate_of_fall(const std::vector<NoiseReading>& history) {
     const NoiseReading &from = reading_at(history, 0.25), &to = history.back();
-    if (to.samples < 2 * from.samples || !(from.percent > 0)) return 0.5;
-    return std::clamp(std::log(from.percent / to.percent) / std::log(to.samples / from.samples), 0.4, 0.75);
+    if (to.samples < 2 * from.samples || !(from.percent > 0)) return to.is_blur ? 1.0 / 3 : 0.5;
+    const double rate = std::log(from.percent / to.percent) / std::log(to.samples / from.samples);
+    return to.is_blur ? std::clamp(rate, 0.1, 1.0 / 3) : std::clamp(rate, 0.4, 0.75);
 }
 
 }  // namespace

@@ -4,13 +4,20 @@
 #include <optional>
 #include <vector>
 
+#include "render/engine.h"
+
 namespace tintype {
 
 struct NoiseReading {
     double seconds = 0;  // spent rendering, from any fixed start
     double samples = 0;  // Progress::mean_samples
     double percent = 0;
+    bool is_blur = false;  // that was the greater error
 };
+
+inline NoiseReading reading_of(Noise noise, const Progress& progress) {
+    return {progress.seconds, progress.mean_samples, noise.greater_percent(), noise.is_mostly_blur()};
+}
 
 /// Predicts when one render's noise will reach a target, from how it has fallen so far.
 class NoiseForecast {

@@ -36,7 +36,11 @@ std::optional<Checkpoint> find_beginning(const Job& job) {
 
 void add_to(JobResult& total, JobResult frame) {
     frame.progress.add_work(total.progress);
-    frame.noise_percent = std::max(frame.noise_percent, total.noise_percent);
+    if (total.noise) {
+        const Noise own = frame.noise.value_or(Noise{});
+        frame.noise = {std::max(own.percent, total.noise->percent),
+                       std::max(own.blur_percent, total.noise->blur_percent)};
+    }
     total.saved.insert(total.saved.end(), frame.saved.begin(), frame.saved.end());
     frame.saved = std::move(total.saved);
     total = std::move(frame);
@@ -78,7 +82,7 @@ private:
         job.unfinished_pictures = false;
 
         JobResult done = run_job(frame.renderer(), job, watcher_of(number), std::move(start), *writer_);
-        if (done.finished() && done.noise_percent == 0.0) warn_of_blank(job);
+        if (done.finished() && done.noise == Noise{}) warn_of_blank(job);
         add_to(result_.total, std::move(done));
         if (result_.total.finished()) close(job);
     }

@@ -18,13 +18,13 @@ void Session::run(const StopLimits& limits, const Cancelled& cancelled, const st
 void Session::advance(const StopLimits& limits, const Cancelled& cancelled) {
     const Stopwatch clock;
     const Progress before = progress();
-    double limit = sample_limit(limits, before, noise_percent_);
+    double limit = sample_limit(limits, before, noise_);
     // A batch goes no farther than the noise is expected to need, but far enough not to creep up on it.
     if (const auto expected = limits.noise_percent ? forecast_.samples_for(*limits.noise_percent) : std::nullopt) {
         limit = std::min(limit, std::max(1.02 * before.samples_taken() + 1, std::ceil(*expected)));
     }
     engine_.advance(static_cast<uint32_t>(limit), cancelled);
-    noise_percent_.reset();
+    noise_.reset();
     const double tracing = clock.seconds();
     if (progress().paths > before.paths) seconds_ += tracing;
     if (!limits.noise_percent) return;
@@ -39,11 +39,10 @@ Progress Session::progress() const {
     return now;
 }
 
-std::optional<double> Session::measure_noise() {
-    noise_percent_ = engine_.noise_percent();
-    if (const Progress now = progress(); noise_percent_)
-        forecast_.add({now.seconds, now.mean_samples, *noise_percent_});
-    return noise_percent_;
+std::optional<Noise> Session::measure_noise() {
+    noise_ = engine_.noise();
+    if (const Progress now = progress(); noise_) forecast_.add(reading_of(*noise_, now));
+    return noise_;
 }
 
 Accumulation render(const Scene& scene, const RenderSettings& settings, uint32_t samples, const DeviceInfo& device,

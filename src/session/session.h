@@ -17,18 +17,18 @@ public:
     /// Adds one batch, unless it is finished. The limits may differ from call to call.
     void advance(const StopLimits& limits, const Cancelled& cancelled = {});
 
-    bool finished(const StopLimits& limits) const { return is_finished(limits, progress(), noise_percent_); }
+    bool finished(const StopLimits& limits) const { return is_finished(limits, progress(), noise_); }
     Progress progress() const;
 
     /// Also adds the reading to the forecast. With a limit on noise, every batch does that.
-    std::optional<double> measure_noise();
+    std::optional<Noise> measure_noise();
     const NoiseForecast& forecast() const { return forecast_; }
 
 private:
     Engine& engine_;
     Progress earlier_;
     double seconds_ = 0;
-    std::optional<double> noise_percent_;
+    std::optional<Noise> noise_;
     NoiseForecast forecast_;
 };
 

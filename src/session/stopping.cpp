@@ -14,10 +14,10 @@ bool heeds_noise(const StopLimits& limits, const Progress& progress) {
 
 }  // namespace
 
-uint32_t sample_limit(const StopLimits& limits, const Progress& progress, std::optional<double> noise_percent) {
+uint32_t sample_limit(const StopLimits& limits, const Progress& progress, std::optional<Noise> noise) {
     const uint32_t limit = limits.samples.value_or(max_samples_per_pixel);
     const bool out_of_time = limits.seconds && progress.seconds >= *limits.seconds;
-    const bool clean = heeds_noise(limits, progress) && noise_percent && noise_percent <= limits.noise_percent &&
+    const bool clean = heeds_noise(limits, progress) && noise && noise->greater_percent() <= limits.noise_percent &&
                        progress.samples >= samples_to_trust_noise;
     if (!out_of_time && !clean) return limit;
     return std::min(limit, std::max(progress.samples + (progress.mid_pass ? 1 : 0), 1U));

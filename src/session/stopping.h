@@ -11,11 +11,11 @@ namespace tintype {
 inline constexpr uint32_t samples_to_trust_noise = 8;
 
 /// How many samples a pixel may come to: the limit's count or, once the time or the noise is reached, the end of the
-/// pass that has begun. `noise_percent` is unset if it is not known.
-uint32_t sample_limit(const StopLimits& limits, const Progress& progress, std::optional<double> noise_percent);
+/// pass that has begun. `noise` is unset if it is not known.
+uint32_t sample_limit(const StopLimits& limits, const Progress& progress, std::optional<Noise> noise);
 
-inline bool is_finished(const StopLimits& limits, const Progress& progress, std::optional<double> noise_percent) {
-    return progress.reached(sample_limit(limits, progress, noise_percent));
+inline bool is_finished(const StopLimits& limits, const Progress& progress, std::optional<Noise> noise) {
+    return progress.reached(sample_limit(limits, progress, noise));
 }
 
 /// Until the first limit is reached, where a pass covers `pass_size` pixels. Unset with no limit, and while it is too

@@ -146,7 +146,7 @@ TEST_F(SavedRender, ResumesToTheUninterruptedRenderInEveryLayer) {
         const Accumulation resumed = resume(file, 16).accumulation;
         EXPECT_EQ(resumed.held, whole.held);
         EXPECT_LT(worst_difference(average(resumed), average(whole)), 1e-6);
-        EXPECT_NEAR(*noise_percent(resumed), *noise_percent(whole), 1e-4);
+        EXPECT_NEAR(noise_of(resumed)->percent, noise_of(whole)->percent, 1e-4);
         for (const FilmLayer layer : every_layer()) {
             EXPECT_LT(worst_difference(layer_image(resumed, layer), layer_image(whole, layer)), 1e-4) << int(layer);
         }
@@ -382,7 +382,7 @@ TEST(Version1, OpensAndResumes) {
 
     const Accumulation resumed = resume(file, 256).accumulation;
     EXPECT_EQ(resumed.held.ranges, std::vector<SampleRange>({{7, 0, 256}}));
-    EXPECT_LT(*noise_percent(resumed), 0.7 * *noise_percent(saved.accumulation));
+    EXPECT_LT(noise_of(resumed)->percent, 0.7 * noise_of(saved.accumulation)->percent);
     const auto total = [](const FloatImage& image) {
         glm::vec3 sum(0);
         for (const glm::vec4 pixel : image.pixels) sum += glm::vec3(pixel) * pixel.w;  // a sliver has a whole normal

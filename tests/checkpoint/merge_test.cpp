@@ -208,7 +208,7 @@ TEST_F(Merging, ShardsInAnyOrderEqualTheWholeRender) {
                   1e-6);
         EXPECT_LT(worst_difference(layer_image(merged, FilmLayer::variance), layer_image(whole, FilmLayer::variance)),
                   1e-4);
-        EXPECT_NEAR(*noise_percent(merged), *noise_percent(whole), 1e-4);
+        EXPECT_NEAR(noise_of(merged)->percent, noise_of(whole)->percent, 1e-4);
     }
 }
 
@@ -227,7 +227,7 @@ TEST_F(Merging, SeedsAddUpAndTheNoiseFallsAsItShould) {
     for (const uint64_t seed : {4, 1, 3, 2}) {
         job.settings.seed = seed;
         const Checkpoint run = shard(16, 0, 1);
-        single_noise += *noise_percent(run.accumulation) / 4;
+        single_noise += noise_of(run.accumulation)->percent / 4;
         pairs[seed % 2].add(run, "run.exr");
     }
     Merger all;
@@ -237,7 +237,7 @@ TEST_F(Merging, SeedsAddUpAndTheNoiseFallsAsItShould) {
     }
     EXPECT_EQ(all.result().accumulation.samples, 64);
     EXPECT_EQ(all.result().recipe.target.samples, 64);
-    EXPECT_NEAR(*noise_percent(all.result().accumulation) / single_noise, 0.5, 0.05);
+    EXPECT_NEAR(noise_of(all.result().accumulation)->percent / single_noise, 0.5, 0.05);
 
     keep(all.result(), "all.exr");
     EXPECT_THAT(

@@ -40,6 +40,25 @@ TEST_F(CausticsOf, ALightInsideAMediumThatAbsorbs) {
     EXPECT_NEAR(brightness(128) / (under_bulb * std::exp(-0.5 * depth)), 1, 0.015);
 }
 
+TEST_F(CausticsOf, APointLightInAFrostedBulb) {
+    for (const double roughness : {0.2, 0.7}) {
+        load(patch + bulb + fmt::format("material.roughness = {}", roughness));
+        const FloatImage image = picture(256);
+        EXPECT_NEAR(mean_color(image).g / under_bulb, 1, 0.03) << roughness;
+        EXPECT_LT(spread_of(image), 0.3) << roughness;
+    }
+}
+
+TEST_F(CausticsOf, AClearBulbLightAFrostedShade) {
+    const std::string shade = from_above(3, 0.5) + R"(environment = 'none'
+        quad = { position = [0, 2, 0], material = { transmission = 1, thin = true, roughness = 0.6 } }
+    )";
+    load(shade + "light = { type = 'point', position = [0, 1, 0] }");
+    const double bare = brightness(16);
+    load(shade + bulb);
+    EXPECT_NEAR(brightness(128) / bare, 1, 0.03);
+}
+
 TEST_F(CausticsOf, ASpotInAMirror) {
     load(patch + spot_upwards + mirror_overhead);
     EXPECT_NEAR(brightness(128) / (0.5 / (9 * pi)), 1, 0.015);
@@ -120,6 +139,20 @@ TEST_F(CausticsOf, TheSunAreSeenThroughAPoolOrALake) {
     EXPECT_LT(spreads[1], 0.25);  // though the view is of one part in four million
 }
 
+TEST_F(CausticsOf, ALampDoNotDependOnEarlierViews) {
+    // The first camera sees the lamp through an open sheet, which makes its ray enter a medium that it never leaves.
+    folder.write("sheet.obj", "v 3 0 -1\nv 3 2 0\nv 3 0 1\nf 1 2 3\n");
+    load(patch + bulb + "[[model]]\nfile = 'sheet.obj'\nmaterial.type = 'glass'\nmedium.absorption = 1");
+    RenderSettings earlier = settings;
+    earlier.camera = {.eye = {5, 1, 0}, .target = {0, 0, 0}};
+    Renderer renderer(scene, device);
+    for (const RenderSettings& view : {earlier, settings}) {
+        renderer.restart(view);
+        Session(renderer).run({.samples = 4});
+    }
+    EXPECT_TRUE(average(renderer.accumulation()).pixels == picture(4).pixels);
+}
+
 TEST_F(CausticsOf, TheSunComeThroughPanesAsCleanlyAsWithNone) {
     const double once = 0.0502, pane = (1 - once) / (1 + once);  // at 45 degrees
     for (const double size : {0.0, 0.53}) {
@@ -152,6 +185,7 @@ INSTANTIATE_TEST_SUITE_P(
         Pairing{"SunAndGlass", sun + ball("material.type = 'glass'")},
         Pairing{"SunAndNearlySmoothGlass",
                 sun + ball("material = { type = 'glass', roughness = 0.15, dispersion = 1 }")},
+        Pairing{"SunAndFrostedGlass", sun + ball("material = { type = 'glass', roughness = 0.25 }")},
         Pairing{"SunAndTiltedSlab", sun + "box = { position = [0, 0.7, 0], size = [1.2, 0.3, 1.2], rotation = [20, 0, "
                                           "10], material.type = 'glass', medium.absorption = [0, 1, 2] }"},
         Pairing{

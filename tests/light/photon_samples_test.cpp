@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "checkpoint/file.h"
 #include "import/corrections.h"
 #include "light/lit_scene.h"
 #include "scene/edit/edits.h"
@@ -142,7 +143,86 @@ TEST_F(PhotonSamples, HaveANoiseFigureThatMatchesTheirError) {
     errors.resize(errors.size() - errors.size() / 1000);
     const double error =
         std::sqrt(std::accumulate(errors.begin(), errors.end(), 0.0) / static_cast<double>(errors.size()));
-    EXPECT_NEAR(noise_percent(saved).value() / (100 * error / mean_color(first).g), 1, 0.1);
+    EXPECT_NEAR(noise_of(saved).value().percent / (100 * error / mean_color(first).g), 1, 0.1);
+    EXPECT_FALSE(noise_of(saved).value().is_mostly_blur());
+}
+
+/// A mirror throws a square of light with hard edges, 1.02 across, on a dark floor.
+class PhotonBlur : public LitScene {
+protected:
+    static constexpr int side = 72;
+
+    PhotonBlur() {
+        load(from_above(0.5, 2) + R"(environment = 'none'
+            light = { type = 'spot', position = [0, 1, 0], target = [0, 2, 0] }
+            quad = [{ size = 3, material = { type = 'matte', color = 0.5 } },
+                    { position = [0, 2, 0], normal = [0, -1, 0], size = 0.34, material = { color = 1, metallic = 1, roughness = 0 } }])");
+        settings.resolution = {side, side};
+        settings.max_bounces = 2;
+    }
+
+    static double exact(int x, int y) {
+        const glm::dvec2 center = (glm::dvec2(x, y) + 0.5) * (2.0 / side) - 1.0;
+        const glm::dvec2 covered = glm::clamp((0.51 - glm::abs(center)) * (side / 2.0) + 0.5, 0.0, 1.0);
+        return covered.x * covered.y * 0.5 / pi * 3 / std::pow(9 + glm::dot(center, center), 1.5);
+    }
+
+    /// The error that two renders have in common, on the scale of the noise figure.
+    static double shared_error(const FloatImage& a, const FloatImage& b) {
+        std::vector<double> levels(side * side / 64);
+        const auto block = [](int pixel) { return pixel / side / 8 * (side / 8) + pixel % side / 8; };
+        for (int i = 0; i < side * side; ++i) levels[block(i)] += exact(i % side, i / side) / 64;
+        const double floor = std::pow(0.1 * mean_color(a).g, 2);
+        double sum = 0;
+        for (int i = 0; i < side * side; ++i) {
+            const double right = exact(i % side, i / side);
+            sum += (a.pixels[i].g - right) * (b.pixels[i].g - right) / (std::pow(levels[block(i)], 2) + floor);
+        }
+        return 100 * std::sqrt(sum / (side * side));
+    }
+};
+
+TEST_F(PhotonBlur, IsMeasuredAtAnEdge) {
+    const Accumulation saved = film(64);
+    ++settings.seed;
+    const Noise noise = noise_of(saved).value();
+    EXPECT_NEAR(std::log(noise.blur_percent / shared_error(average(saved), picture(64))), 0, std::log(1.5));
+    EXPECT_TRUE(noise.is_mostly_blur());
+}
+
+TEST_F(PhotonBlur, KeepsTheNoiseLimitFromEndingTheRender) {
+    settings.resolution = {96, 96};  // where the edges fall in dark blocks, and so count for much
+    const Noise at_first = noise_of(film(8)).value();
+    const double limit = std::midpoint(at_first.percent, at_first.blur_percent);
+    ASSERT_LT(at_first.percent, limit);
+    Renderer renderer(scene, device);
+    renderer.restart(settings);
+    Session(renderer).run({.samples = 16, .noise_percent = limit});
+    EXPECT_EQ(renderer.progress().samples, 16);
+}
+
+TEST_F(PhotonBlur, IsKeptByAFileAndByShardsAndThroughAChangeOfLayers) {
+    const double whole = noise_of(film(24)).value().blur_percent;
+    save(folder / "a.exr", film(11), {});
+    Accumulation sum = read_checkpoint(folder / "a.exr").accumulation;
+    Renderer late(scene, device);
+    late.restart(settings);
+    late.seek(11);
+    Session(late).run({.samples = 6});
+    late.set_layers({.sums = {FilmSum::variance}});
+    Session(late).run({.samples = 13});
+    add_samples(sum, late.accumulation());
+    EXPECT_NEAR(noise_of(sum).value().blur_percent / whole, 1, 1e-4);
+}
+
+TEST_F(PhotonBlur, IsNotGatheredWithoutPhotons) {
+    Renderer renderer(scene, device);
+    for (const CausticsMode mode : {CausticsMode::automatic, CausticsMode::off}) {
+        settings.caustics = mode;
+        renderer.restart(settings);
+        Session(renderer).run({.samples = 2});
+        EXPECT_EQ(renderer.accumulation().film.has(FilmSum::blur), mode != CausticsMode::off);
+    }
 }
 
 TEST_F(PhotonSamples, ThatCannotBeFoundKeepTheNoiseLimitFromEndingTheRender) {
@@ -169,7 +249,7 @@ TEST_F(Fireflies, CountAsNoiseOnceTheyHoldRealLight) {
     const auto noise_with = [&](double firefly) {
         Accumulation saved = film(2);
         saved.film.pixels<kernel::ColorPixel>()[1234].sum[0] += glm::dvec4(glm::dvec3(firefly), 0);
-        return noise_percent(saved).value();
+        return noise_of(saved).value().percent;
     };
     EXPECT_EQ(noise_with(100), 0);
     EXPECT_GT(noise_with(10'000), 20);

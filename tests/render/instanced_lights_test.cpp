@@ -58,7 +58,7 @@ TEST_P(InstancedLights, GiveThePictureOfSeparateMeshesWithLittleMoreNoise) {
     const Accumulation expected = accumulate(separate, view, 512);
     EXPECT_LT(std::abs(brightness_z_score(found, expected)), 4);
     EXPECT_LT(difference_over_noise(found, expected), 1.3);
-    EXPECT_LT(*noise_percent(found), 1.5 * *noise_percent(expected));
+    EXPECT_LT(noise_of(found)->percent, 1.5 * noise_of(expected)->percent);
 
     Scene brighter = shared;
     for (Material& material : brighter.materials) material.emission.factor *= 1.03f;

@@ -63,14 +63,14 @@ TEST_P(Noise, IsTheStandardErrorOfAPixel) {
     add_mesh(scene, make_quad(), {.emission = 6, .opacity = 0.5f});
     Renderer renderer(scene, device());
     renderer.restart(from_above(1, 61));
-    EXPECT_FALSE(noise_percent(advance_to(renderer, 1)) || renderer.noise_percent());
+    EXPECT_FALSE(noise_of(advance_to(renderer, 1)) || renderer.noise());
     const Accumulation coin_flips = advance_to(renderer, 100);
-    EXPECT_NEAR(*noise_percent(coin_flips), 10, 0.5);
+    EXPECT_NEAR(noise_of(coin_flips)->percent, 10, 0.5);
     EXPECT_NEAR(mean_color(layer_image(coin_flips, FilmLayer::noise)).g, 0.1, 0.008);
 
     renderer.restart(looking({0, 0, 1}, {0, 1, 9}, 10, 3));
-    EXPECT_EQ(noise_percent(advance_to(renderer, 2)), 0);  // nothing but black
-    EXPECT_EQ(renderer.noise_percent(), 0);
+    EXPECT_EQ(noise_of(advance_to(renderer, 2)), Noise{});  // nothing but black
+    EXPECT_EQ(renderer.noise(), Noise{});
 }
 
 TEST_P(Noise, TheLiveFigureIsTheDefinedOne) {
@@ -82,8 +82,8 @@ TEST_P(Noise, TheLiveFigureIsTheDefinedOne) {
         const Accumulation film = advance_to(renderer, samples);
         const double defined = by_definition(
             average(film), 0.9995, [&](int x, int y) { return kernel::variance_from_halves(film.film.at(x, y)); });
-        EXPECT_NEAR(*renderer.noise_percent() / defined, 1, 1e-5);
-        EXPECT_NEAR(*noise_percent(film) / defined, 1, 1e-5);
+        EXPECT_NEAR(renderer.noise()->percent / defined, 1, 1e-5);
+        EXPECT_NEAR(noise_of(film)->percent / defined, 1, 1e-5);
     }
 }
 
@@ -97,7 +97,7 @@ TEST_P(Noise, IsTrueOfWholeShardedMergedAndAdaptiveFilms) {
         return advance_to(renderer, count);
     };
     const auto expect_true = [](const Accumulation& a, const Accumulation& b, const char* kind) {
-        EXPECT_NEAR(std::log(*noise_percent(a) / true_noise(a, b)), 0, std::log(1.25)) << kind;
+        EXPECT_NEAR(std::log(noise_of(a)->percent / true_noise(a, b)), 0, std::log(1.25)) << kind;
     };
     for (const SamplerKind sampler : {SamplerKind::sobol, SamplerKind::philox}) {
         settings.sampler = sampler;
@@ -127,7 +127,7 @@ TEST_P(Adaptive, SpendsTheSameSamplesWhereTheyHelp) {
     EXPECT_LT(counts.at(60, 30).g, 32);
     EXPECT_NEAR(16 + a.held.extras.at(0).most - extremes(counts).most, 0.5, 0.5);  // the last pass may be cut short
 
-    const double uniform = *noise_percent(accumulate(mostly_clean(), view, 128));
+    const double uniform = noise_of(accumulate(mostly_clean(), view, 128))->percent;
     EXPECT_LT(true_noise(a, b), uniform / 1.6);  // half, at the very best
     EXPECT_NEAR(mean_color(average(a)).g / (1 + 0.25 * 0.25 * 5), 1, 0.005);
 }
@@ -189,8 +189,8 @@ TEST_P(Noise, TheForecastComesTrue) {
     renderer.restart(still_life_view());
     NoiseForecast forecast;
     for (const uint32_t samples : {4, 8, 16, 32})
-        forecast.add({0, 1.0 * samples, *noise_percent(advance_to(renderer, samples))});
-    EXPECT_NEAR(std::log(*forecast.samples_for(*noise_percent(advance_to(renderer, 128))) / 128), 0, std::log(1.5));
+        forecast.add({0, 1.0 * samples, noise_of(advance_to(renderer, samples))->percent});
+    EXPECT_NEAR(std::log(*forecast.samples_for(noise_of(advance_to(renderer, 128))->percent) / 128), 0, std::log(1.5));
 }
 
 }  // namespace

@@ -78,7 +78,7 @@ TEST_P(Samples, ShardsAddUpToTheWholeInAnyOrder) {
         add_samples(sum, part(1));
         const Accumulation whole = shard(renderer, settings, 0, 23);
         expect_same_render(sum, whole);
-        EXPECT_NEAR(*noise_percent(sum), *noise_percent(whole), 1e-4);
+        EXPECT_NEAR(noise_of(sum)->percent, noise_of(whole)->percent, 1e-4);
         EXPECT_GT(relative_difference(average(shard(renderer, settings, 1, 23)), average(whole)), 0.1);
     }
 }

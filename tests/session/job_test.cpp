@@ -60,9 +60,10 @@ TEST(Stopping, NoiseIsForecastAndNotTrustedAtFirst) {
     NoiseForecast forecast;
     for (const double samples : {16, 32, 64}) forecast.add({samples, samples, 16 / std::sqrt(samples)});
     EXPECT_THAT(seconds_left({.noise_percent = 1}, after(64, 64), forecast, {10, 10}), Optional(DoubleNear(192, 30)));
-    EXPECT_FALSE(is_finished({.noise_percent = 1}, after(250, 250), 1.01));
-    EXPECT_TRUE(is_finished({.noise_percent = 1}, after(260, 260), 0.99));
-    EXPECT_FALSE(is_finished({.noise_percent = 1}, after(2, 1), 0));
+    EXPECT_FALSE(is_finished({.noise_percent = 1}, after(250, 250), Noise{1.01}));
+    EXPECT_TRUE(is_finished({.noise_percent = 1}, after(260, 260), Noise{0.99}));
+    EXPECT_FALSE(is_finished({.noise_percent = 1}, after(260, 260), Noise{.percent = 0.5, .blur_percent = 1.01}));
+    EXPECT_FALSE(is_finished({.noise_percent = 1}, after(2, 1), Noise{}));
 }
 
 /// Takes one sample at a time, and is lost for good once `lost` is set, as a GPU is after a fault.
@@ -81,7 +82,7 @@ public:
     }
     Progress progress() const override { return renderer_.progress(); }
     Accumulation accumulation() const override { return device().accumulation(); }
-    std::optional<double> noise_percent() const override { return device().noise_percent(); }
+    std::optional<Noise> noise() const override { return device().noise(); }
 
 private:
     Renderer& device() const {

@@ -169,12 +169,12 @@ TEST(Schedule, StopsAtALimitButNeverBeforeAWholePass) {
 }
 
 TEST(Schedule, StopsAtANoiseOnlyOnceItCanBeTrusted) {
-    FilmStatus film{.view = 1, .full_size = {64, 64}, .progress = {.samples = 2}, .noise = 0.5, .shown = true};
+    FilmStatus film{.view = 1, .full_size = {64, 64}, .progress = {.samples = 2}, .noise = Noise{0.5}, .shown = true};
     const Demand demand{.view = 1, .limits = {.noise_percent = 1}};
     EXPECT_EQ(next_step(film, demand, 9), Step::advance);
     film.progress.samples = samples_to_trust_noise;
     EXPECT_EQ(next_step(film, demand, 9), Step::wait);
-    film.noise = 1.5;
+    film.noise = Noise{1.5};
     EXPECT_EQ(next_step(film, demand, 9), Step::advance);
 }
 

@@ -54,11 +54,18 @@ struct PhotonRadii {
         }
     };
 
-    /// Odd samples take twice the radius. The blur then differs between the film's halves, and so shows in their
-    /// difference, from which the noise is measured.
+    /// Half of the samples take twice the radius, and the film measures the blur by what that changes. Even and odd
+    /// samples take turns, in runs that grow with their numbers, since a run of Sobol samples is stratified by itself.
+    TT_INLINE static bool is_wide(uint32_t sample) {
+        return ((sample ^ sample >> (highest_bit(sample | 8) - 2)) & 1) != 0;
+    }
+
+    TT_INLINE float narrow_at(uint32_t sample) const {
+        return per_distance * powf(static_cast<float>(sample >> 1) + 1, -1.0f / 6);
+    }
+
     TT_INLINE Pass for_sample(uint32_t sample) const {
-        const float shrunk = powf(static_cast<float>(sample >> 1) + 1, -1.0f / 6);
-        return {per_distance * shrunk * (sample % 2 == 0 ? 1.0f : 2.0f), unit_float(reverse_bits(sample >> 1))};
+        return {narrow_at(sample) * (is_wide(sample) ? 2.0f : 1.0f), unit_float(reverse_bits(sample >> 1))};
     }
 
     TT_INLINE float held(float distance) const { return lesser(farthest, greater(nearest, distance)); }

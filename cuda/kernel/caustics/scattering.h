@@ -2,13 +2,13 @@
 
 #include "kernel/materials/bsdf.h"
 
-// A material as photons see it: they follow its sharp lobes, and are gathered by the others.
+// A material as photons see it: they follow its sharp and frosted lobes, and are gathered by all but the sharp.
 
 namespace tintype::kernel {
 
 struct PhotonScattering {
-    BsdfSample sample;  // of the sharp lobes alone, and weighted for power instead of radiance
-    float sharp_albedo = 0, rough_albedo = 0;
+    BsdfSample sample;  // of the lobes that it follows, and weighted for power instead of radiance
+    float leading_albedo = 0, rough_albedo = 0;
 };
 
 /// The BSDF's viewer is the light. `u.w` chooses the lobe.
@@ -16,12 +16,10 @@ TT_INLINE PhotonScattering scatter_photon(const Bsdf<>& bsdf, vec4 u) {
     PhotonScattering found;
     bsdf.for_each_layer([&](const auto& layer) {
         const float albedo = mean_of(layer.albedo());
-        if (!layer.is_sharp()) {
-            found.rough_albedo += albedo;
-            return;
-        }
-        found.sharp_albedo += albedo;
-        const float odds = albedo / found.sharp_albedo;
+        if (!layer.is_sharp()) found.rough_albedo += albedo;
+        if (!layer.leads_photons()) return;
+        found.leading_albedo += albedo;
+        const float odds = albedo / found.leading_albedo;
         const bool is_chosen = u.w < odds;
         u.w = is_chosen ? u.w / odds : (u.w - odds) / (1 - odds);
         if (!is_chosen) return;
@@ -37,23 +35,23 @@ TT_INLINE PhotonScattering scatter_photon(const Bsdf<>& bsdf, vec4 u) {
                               greater(1e-12f, fabsf(glm::dot(in, flat) * glm::dot(out, shading)));
         sample.weight *= square(sample.eta) * lesser(8, adjoint);
     });
-    found.sample.weight *= found.sharp_albedo;
+    found.sample.weight *= found.leading_albedo;
     return found;
 }
 
-/// As Bsdf::eval, for the lobes that are not sharp.
-TT_INLINE vec3 eval_rough(const Bsdf<>& bsdf, vec3 to_light) {
+/// As Bsdf::eval, for the lobes that gather photons.
+TT_INLINE vec3 eval_rough(const Bsdf<>& bsdf, vec3 to_light, bool along_caustic) {
     vec3 sum(0);
     bsdf.for_each_layer([&](const auto& layer) {
-        if (!layer.is_sharp()) sum += layer.eval(to_light).value;
+        if (layer.gathers(along_caustic)) sum += layer.eval(to_light).value;
     });
     return sum;
 }
 
-TT_INLINE vec3 rough_albedo(const Bsdf<>& bsdf) {
+TT_INLINE vec3 rough_albedo(const Bsdf<>& bsdf, bool along_caustic) {
     vec3 sum(0);
     bsdf.for_each_layer([&](const auto& layer) {
-        if (!layer.is_sharp()) sum += layer.albedo();
+        if (layer.gathers(along_caustic)) sum += layer.albedo();
     });
     return sum;
 }

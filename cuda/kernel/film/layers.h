@@ -7,8 +7,8 @@
 namespace tintype {
 
 /// Each is an array with a record for every pixel, which the file of its name defines together with its stage.
-enum class FilmSum : uint8_t { color, surface, variance };
-inline constexpr size_t film_sum_count = 3;
+enum class FilmSum : uint8_t { color, surface, variance, blur };
+inline constexpr size_t film_sum_count = 4;
 
 /// What can be read from a film, as four floats a pixel. The meanings are those of pbrt-v4's `gbuffer` film, whose
 /// camera space has +x to the image's right, +y up and +z forward. A single number is repeated in x, y and z. The
@@ -24,7 +24,7 @@ enum class FilmLayer : uint8_t {
     // w is 1.
     variance,  // of one sample, by channel. Over the count, it overstates the Sobol sampler's error
     samples,   // how many the pixel has
-    noise,     // the relative standard error that noise_percent averages (0.01 is 1%), over 3x3 pixels
+    noise,     // the relative standard error that the noise figure averages (0.01 is 1%), over 3x3 pixels
 };
 
 }  // namespace tintype
@@ -35,6 +35,8 @@ namespace tintype::kernel {
 struct FilmView {
     glm::uvec2 size;
     void* sums[film_sum_count];  // null for one that is not gathered
+
+    bool has(FilmSum sum) const { return sums[static_cast<int>(sum)] != nullptr; }
 
     template <class Pixel>
     TT_INLINE Pixel& at(uint32_t pixel) const {

@@ -62,9 +62,7 @@ struct Ties {
 
 /// Hits that are within this distance of each other may be on surfaces that coincide. It covers the rounding of a ray
 /// that meets them at two degrees or more.
-TT_INLINE float tie_window(const Ray& ray, float distance) {
-    return 0x1p-15f * (distance + max_of(magnitudes(ray.origin)));
-}
+TT_INLINE float tie_window(vec3 origin, float distance) { return 0x1p-15f * (distance + max_of(magnitudes(origin))); }
 
 enum class Query : uint8_t { closest_hit, visibility };
 
@@ -74,8 +72,8 @@ struct NearestHit {
     float distance = far_away;
 
     /// Returns how far the search still has to reach.
-    TT_INLINE float offer(const Ray& ray, Hit candidate, float at, Ties& ties) {
-        const float window = tie_window(ray, at);
+    TT_INLINE float offer(vec3 origin, Hit candidate, float at, Ties& ties) {
+        const float window = tie_window(origin, at);
         if (at + window < distance) {
             hit = candidate;
             distance = at;
@@ -100,10 +98,10 @@ struct Visibility {
     TT_INLINE bool is_blocked() const { return crossings == none; }
 
     /// One that the ray misses by its opacity counts too: from beyond a nearer one, the ray takes a new chance.
-    TT_INLINE void cross(const Ray& ray, const Hit& hit, float at, bool is_met) {
+    TT_INLINE void cross(vec3 origin, const Hit& hit, float at, bool is_met) {
         ++crossings;
         if (!is_met || hit.is_on(nearest)) return;
-        const bool is_tied = fabsf(at - distance) <= tie_window(ray, at);
+        const bool is_tied = fabsf(at - distance) <= tie_window(origin, at);
         if (at < distance) {
             distance = at;
             nearest = hit;

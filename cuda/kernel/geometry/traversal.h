@@ -97,6 +97,7 @@ private:
     TT_INLINE static bool has(uint32_t flags, uint32_t flag) { return (flags & features & flag) != 0; }
     TT_INLINE static NodeGroup root(uint32_t node) { return {node, 0x100}; }
     TT_INLINE bool in_instance() const { return (features & ObjectFlags::instance) != 0 && instance_ != none; }
+    TT_INLINE vec3 world_origin() const { return in_instance() ? ray_->origin : origin_; }
 
     TT_INLINE static float safe_inverse(float x) { return 1 / copysignf(greater(fabsf(x), 1e-18f), x); }
 
@@ -128,14 +129,14 @@ private:
         const uint32_t flags = (in_instance() ? instance_flags_ : primitive.flags) & features;
         const bool meets = is_met(scene, *ray_, candidate, flags);
         if (query == Query::visibility && (flags & ObjectFlags::transparent) != 0) {
-            visibility_.cross(*ray_, candidate, found.distance, meets);
+            visibility_.cross(world_origin(), candidate, found.distance, meets);
             return false;
         }
         if (!meets) return false;
         if constexpr (query == Query::visibility) {
             visibility_.block();
         } else {
-            reach_ = lesser(reach_, nearest_.offer(*ray_, candidate, found.distance, *ties));
+            reach_ = lesser(reach_, nearest_.offer(world_origin(), candidate, found.distance, *ties));
         }
         return true;
     }

@@ -75,11 +75,14 @@ struct Cone {
     TT_INLINE float solid_angle() const { return 2 * pi * height; }
 };
 
+/// The height of a cone whose half angle has this squared sine, without cancellation.
+TT_INLINE float cone_height_for(float sin2) { return sin2 / (1 + sqrtf(1 - sin2)); }
+
 /// From inside the target, that is every direction.
 TT_INLINE Cone cone_around(Sphere target, vec3 from) {
     const float sin2 = square(target.radius) / length_squared(target.center - from);
     if (!(sin2 < 1)) return {{0, 0, 1}, 2};
-    return {glm::normalize(target.center - from), sin2 / (1 + sqrtf(1 - sin2))};
+    return {glm::normalize(target.center - from), cone_height_for(sin2)};
 }
 
 /// The square of a typical distance to a point of the target.

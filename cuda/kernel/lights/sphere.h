@@ -56,7 +56,7 @@ struct SphereLight {
     /// See sample_cone. It is 0 from inside the sphere or on its surface.
     TT_INLINE float cone_height(vec3 from) const {
         const float sin2 = square(ball.radius) / length_squared(ball.center - from);
-        return sin2 < 0.999f ? sin2 / (1 + sqrtf(1 - sin2)) : 0;
+        return sin2 < 0.999f ? cone_height_for(sin2) : 0;
     }
 };
 

@@ -11,8 +11,7 @@ struct Sun {
 
     TT_INLINE LightSample sample(const SceneView& /*scene*/, const Receiver& /*receiver*/, vec3 u) const {
         if (cone_height == 0) return {to_sun, total, 0, true};
-        return {glm::normalize(frame_about(to_sun).to_world(sample_cone(cone_height, vec2(u)))), total,
-                pdf_cone(cone_height), true};
+        return {Cone{to_sun, cone_height}.sample(vec2(u)), total, pdf_cone(cone_height), true};
     }
 
     TT_INLINE EmittedRay emit(const SceneView& scene, Sphere target, const EmissionNumbers& u) const {

@@ -47,12 +47,12 @@ struct Bsdf {
 
     /// What a path needs of `eval` and `sample`, in a third of their visits. Each lobe competes with the light by its
     /// own density, so none needs the others'. `light_pdf` is zero for a light without size, and `to_light` for no
-    /// light. Sharp lobes take only `sharp_share` of the light.
-    TT_INLINE Scattering scatter(vec3 to_light, float light_pdf, vec3 u, float sharp_share = 1) const {
+    /// light. Lobes that photons follow take only `caustic_share` of the light.
+    TT_INLINE Scattering scatter(vec3 to_light, float light_pdf, vec3 u, float caustic_share = 1) const {
         Scattering found;
         for_each_layer([&](const auto& layer) {
             if (const BsdfValue own = is_black(to_light) ? BsdfValue{} : layer.eval(to_light); !is_black(own.value)) {
-                const float share = layer.is_sharp() ? sharp_share : 1;
+                const float share = layer.leads_photons() ? caustic_share : 1;
                 found.lit += own.value * (light_pdf > 0 ? share * mis_weight(light_pdf, own.pdf) : share);
                 found.lit_from_behind = own.transmitted;
             }

@@ -32,7 +32,7 @@ struct BsdfSample {
     float eta = 1;
     bool transmitted = false;
     bool straight = false;
-    bool sharp = false;  // its lobe is
+    bool sharp = false, frosted = false;  // its lobe is
 };
 
 /// A lobe in its place in a material's stack. Directions are in world space, and densities include `chance`.
@@ -54,6 +54,14 @@ struct Layer {
             return false;
         }
     }
+
+    /// Rough glass hides a light from shadow rays as smooth glass does, so photons follow it although they land on it.
+    TT_INLINE bool is_frosted() const { return Lobe::can_be_specular && Lobe::transmits && !is_sharp(); }
+
+    TT_INLINE bool leads_photons() const { return is_sharp() || is_frosted(); }
+
+    /// Along a caustic, the photons that frosted glass passes on have been gathered at an earlier vertex.
+    TT_INLINE bool gathers(bool along_caustic) const { return along_caustic ? !leads_photons() : !is_sharp(); }
 
     TT_INLINE BsdfValue eval(vec3 to_light) const {
         const vec3 local = frame.to_local(to_light);
@@ -78,7 +86,7 @@ struct Layer {
         return {direction,        local.weight * (admitted * weight / odds),
                 local.pdf * odds, local.eta,
                 transmitted,      local.straight,
-                is_sharp()};
+                is_sharp(),       is_frosted()};
     }
 };
 

@@ -3,14 +3,16 @@
 #include <variant>
 
 #include "kernel/caustics/photon_map.h"
+#include "kernel/film/blur.h"
 #include "kernel/film/resolve.h"
 #include "kernel/stages/update_flags.h"
 
 namespace tintype::kernel {
 
 /// Every stage that Device::launch can run: those for which the host knows how many calls there are.
-struct ArrayStage : std::variant<AccumulateColor, AccumulateSurface, AccumulateVariance, LevelBlocks, MeasureBlocks,
-                                 ListVariances, ResolveLayer, UpdatePrimitiveFlags, IndexPhotons> {
+struct ArrayStage
+    : std::variant<AccumulateColor, AccumulateSurface, AccumulateVariance, AccumulateBlur, LevelBlocks, MeasureBlocks,
+                   MeasureBlur, ListVariances, ResolveLayer, UpdatePrimitiveFlags, IndexPhotons> {
     using variant::variant;
 };
 

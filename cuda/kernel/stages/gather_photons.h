@@ -79,8 +79,9 @@ private:
         Surface surface = surface_met(params.scene, pool, vertex.ray, vertex.index);
         surface.position = landing_place(vertex.ray, surface);
         const vec3 to_light = unpack_direction(photon.to_light);
-        const vec3 scattered =
-            ask_material(vertex, surface, u, [&](const Bsdf<>& bsdf) { return eval_rough(bsdf, to_light); });
+        const vec3 scattered = ask_material(vertex, surface, u, [&](const Bsdf<>& bsdf) {
+            return eval_rough(bsdf, to_light, is_caustic(vertex.path, true));
+        });
         if (is_black(scattered)) return;
 
         // The density of photons has the cosine in it already, and so has `scattered`.
@@ -124,8 +125,9 @@ struct NoteGatherPoints {
         const PathVertex vertex{params, pool, index};
         if (!is_gathering(params, pool, index) || vertex.path.segments >= GatherPoint::per_path) return;
         const Surface surface = surface_at(params.scene, vertex.ray, pool.hits[index]);
-        const vec3 albedo = ask_material(vertex, surface, vertex.draw(light_block(vertex.path.segments)).w,
-                                         [](const Bsdf<>& bsdf) { return rough_albedo(bsdf); });
+        const vec3 albedo =
+            ask_material(vertex, surface, vertex.draw(light_block(vertex.path.segments)).w,
+                         [&](const Bsdf<>& bsdf) { return rough_albedo(bsdf, is_caustic(vertex.path, true)); });
         points[vertex.path.slot * GatherPoint::per_path + vertex.path.segments] = {
             surface.position, luminance(vertex.path.throughput * albedo) / pi};
     }

@@ -101,9 +101,9 @@ private:
         }
 
         const vec4 v = numbers.for_scattering();
-        const float sharp_share = is_caustic(path, true) ? params.ceilings.share_of(light) : 1;
+        const float caustic_share = is_caustic(path, true) ? params.ceilings.share_of(light) : 1;
         auto [lit, lit_from_behind, sample] = Bsdf<features>{scene, surface, view, chosen, textures}.scatter(
-            light.to_light, light.pdf, vec3(v), sharp_share);
+            light.to_light, light.pdf, vec3(v), caustic_share);
         bool wants_lift = false;
         const auto lift = [&](LiftedRays::One& user, uint32_t place, float share) {
             if (place == none || share == 0) return;
@@ -139,10 +139,10 @@ private:
             path.travelled += glm::distance(vertex.ray.origin, surface.position);
         } else if (refracts && path.scatter_pdf > 0 && vertex.is_through_flat_glass(surface, sample)) {
             path.has_heading = 1;
-        } else if (!sample.sharp) {
-            vertex.turn(sample.pdf, focus, CausticStep::begun);
+        } else if ((sample.sharp || sample.frosted) && is_caustic(path, true)) {
+            vertex.turn(sample.pdf, focus, CausticStep::turned);
         } else {
-            vertex.turn(sample.pdf, focus, is_caustic(path, true) ? CausticStep::turned : CausticStep::outside);
+            vertex.turn(sample.pdf, focus, sample.sharp ? CausticStep::outside : CausticStep::begun);
         }
     }
 

@@ -51,6 +51,7 @@ struct LaunchParams {
 
     /// Whether a path may bounce so many times.
     TT_INLINE bool allows(uint32_t bounces) const { return bounces <= max_bounces; }
+    TT_INLINE bool allows_caustics() const { return allows(2); }  // by a sharp lobe, and by a rough one
 
     TT_INLINE Sampler sampler_for(uint32_t slot) const {
         const ListedPixel listed = batch.at(slot / batch.sample_count);
@@ -64,11 +65,11 @@ struct LaunchParams {
     }
 };
 
-/// How far a path has gone along a caustic, which is a rough lobe, then sharp lobes alone, then a light.
+/// How far a path has gone along a caustic, which is a rough lobe, then sharp or frosted lobes alone, then a light.
 struct CausticStep {
     static constexpr uint32_t outside = 0;
     static constexpr uint32_t begun = 1;   // it has left a rough lobe or, as a photon, a distant light
-    static constexpr uint32_t turned = 2;  // by a sharp lobe. After `begun`, flat glass sets `has_heading` instead
+    static constexpr uint32_t turned = 2;  // by such a lobe. After `begun`, flat glass sets `has_heading` instead
 };
 
 struct alignas(16) Path {
@@ -155,6 +156,7 @@ struct Counters {
     Phase phase;        // that has been running since `phase_start`
     uint64_t phase_start;
 
+    TT_INLINE uint32_t fresh_path(uint32_t fresh_index) const { return paths - fresh + fresh_index; }
     TT_INLINE uint32_t fresh_slot(uint32_t fresh_index) const { return next_slot - fresh + fresh_index; }
 
     /// After an iteration, when the next has been planned.

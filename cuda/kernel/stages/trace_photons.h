@@ -44,7 +44,7 @@ struct EmitPhotons {
             launch.draws[slot] = {guided, luminance(power), ray.irradiance * share, ray.radiance * share};
 
         const uint32_t step = ray.distant ? CausticStep::begun : CausticStep::outside;
-        const uint32_t index = pool.counters->paths - pool.counters->fresh + fresh_index;
+        const uint32_t index = pool.counters->fresh_path(fresh_index);
         pool.current.rays[index] = is_lit ? Ray{.origin = ray.origin, .direction = ray.direction, .for_light = true}
                                           : Ray{.origin = vec3(0), .reach = 0, .direction = vec3(0, 0, 1)};
         pool.current.paths[index] = {.throughput = vec3(1), .slot = slot, .caustic = step, .diffused = 1};
@@ -52,7 +52,7 @@ struct EmitPhotons {
     }
 };
 
-/// Lands a photon on the surface that it has hit, or sends it on by a sharp lobe.
+/// Lands a photon on the surface that it has hit, or sends it on by a sharp or frosted lobe.
 struct ShadePhotons {
     LaunchParams params;
     Pool pool;
@@ -78,12 +78,12 @@ struct ShadePhotons {
         const ChosenMaterial chosen = choose_material(scene, surface, view, u.w);
         if (chosen.record->disperses) view.channel = vertex.keep_one_channel(u.z);
         const TextureValues textures(scene, *chosen.record, surface.point);
-        auto [sample, sharp, rough] =
+        auto [sample, leading, rough] =
             scatter_photon({scene, surface, view, chosen, textures}, vertex.draw(scatter_block(vertex.path.segments)));
 
         // A path that gathers it makes its own choice of material, which may be rough though this one is not.
         const bool may_land = is_due(vertex) && material.gathers && (rough > 0 || chosen.record != &material);
-        const float landing = !may_land ? 0 : sharp > 0 ? greater(0.5f, rough / (rough + sharp)) : 1;
+        const float landing = !may_land ? 0 : leading > 0 ? greater(0.5f, rough / (rough + leading)) : 1;
         if (u.y < landing) return land(vertex, surface, landing);
 
         if (is_black(sample.weight)) return;

@@ -30,12 +30,29 @@ size_t epoch_of(uint32_t sample) {
     return std::ranges::upper_bound(epochs, sample, {}, &Epoch::first_sample) - epochs.begin() - 1;
 }
 
+/// The second pilot has the last word on whether photons pay.
+bool holds_for_ever(const PhotonPlan& plan, size_t epoch) {
+    return epoch + 1 == epochs.size() || (epoch > 0 && plan.photons_per_pass == 0);
+}
+
 /// `earlier` is the count of photons in a pass of the epoch before.
 PilotBrief brief_for(const Epoch& epoch, PixelRegion region, uint32_t earlier) {
     const glm::dvec2 size(region.high - region.low);
     const double wanted = std::max(size.x * size.y / 8, static_cast<double>(earlier) * epoch.first_sample / 16);
     const auto photons = static_cast<uint32_t>(std::clamp<double>(wanted, epoch.fewest_photons, epoch.most_photons));
     return {region, epoch.typical_sample, photons / 8, photons, epoch.most_rounds};
+}
+
+vec3 point_above(const ResidentScene& scene) {
+    return scene.bounds().center + scene.bounds().radius * vec3(0.011f, 1, 0.017f);
+}
+
+/// There are none, unless the camera is in a medium that goes on for ever.
+MediumStack media_outside(const ResidentScene& scene, Wavefront& wavefront, const LaunchParams& view) {
+    if (!scene.view().has_media) return {};
+    const MediumStack media =
+        media_on_arrival(scene, wavefront, view.camera_media, line_of_sight(view.camera).origin, point_above(scene));
+    return scene.is_endless(media) ? media : MediumStack{};
 }
 
 }  // namespace
@@ -50,9 +67,7 @@ void Caustics::restart(bool is_on) {
 const PhotonPlan* Caustics::plan_for(const ResidentScene& scene, const LaunchParams& view,
                                      const std::optional<PixelRegion>& region, uint32_t sample,
                                      const Cancelled& cancelled) {
-    constexpr uint32_t bounces_of_a_caustic = 2;
-    if (!is_on_ || scene.casters().empty() || scene.sources().empty() || !view.allows(bounces_of_a_caustic))
-        return &no_photons_;
+    if (!is_on_ || scene.casters().empty() || scene.sources().empty() || !view.allows_caustics()) return &no_photons_;
     const size_t epoch = epoch_of(sample);
     const auto made =
         std::ranges::find_if(plans_, [&](const MadePlan& one) { return one.region == region && one.epoch == epoch; });
@@ -61,30 +76,25 @@ const PhotonPlan* Caustics::plan_for(const ResidentScene& scene, const LaunchPar
     uint32_t earlier = 0;
     if (epoch > 0) {
         const PhotonPlan* before = plan_for(scene, view, region, epochs[epoch - 1].first_sample, cancelled);
-        // The second pilot has the last word on whether photons pay.
-        if (before == nullptr || (epoch > 1 && before->photons_per_pass == 0)) return before;
+        if (before == nullptr || holds_for_ever(*before, epoch - 1)) return before;
         earlier = before->photons_per_pass;
     }
     const PilotBrief brief = brief_for(epochs[epoch], region.value_or(PixelRegion{{0, 0}, view.resolution}), earlier);
+    const MediumStack outside = media_outside(scene, wavefront_, view);
     std::optional<PhotonPlan> plan = pilot_.plan(
-        scene, view, brief, [&](const CausticLight& light) { return media_of(scene, view, light); }, cancelled);
+        scene, view, brief, [&](const CausticLight& light) { return media_of(scene, outside, light); }, cancelled);
     return plan ? &plans_.emplace_back(MadePlan{region, epoch, std::move(*plan)}).plan : nullptr;
 }
 
-// The camera's media are known, so a ray from there finds the source's.
-std::optional<MediumStack> Caustics::media_of(const ResidentScene& scene, const LaunchParams& view,
+// The ray comes from above and not from the camera, so that the answer holds for every view.
+std::optional<MediumStack> Caustics::media_of(const ResidentScene& scene, MediumStack outside,
                                               const CausticLight& light) {
-    if (!scene.view().has_interiors) return MediumStack{};
-    const auto known = media_of_sources_.find(light.source.first_light);
-    if (known != media_of_sources_.end()) return known->second;
-
-    const Sphere bounds = scene.bounds();
-    const vec3 above = bounds.center + bounds.radius * vec3(0.011f, 1, 0.017f);
-    const vec3 eye = camera_ray(view.camera, {0.5013f, 0.4971f}, {0, 0}).origin;
-    std::optional media =
-        media_on_arrival(scene, wavefront_, view.camera_media, eye, light.is_distant ? above : light.in_front);
-    if (light.is_distant) media = scene.is_endless(*media) ? std::nullopt : std::optional(MediumStack{});
-    return media_of_sources_[light.source.first_light] = media;
+    const bool is_endless = scene.is_endless(outside);
+    if (light.is_distant && is_endless) return std::nullopt;
+    if (light.is_distant || !scene.view().has_interiors) return MediumStack{};
+    const std::pair key(light.source.first_light, is_endless);
+    if (const auto known = media_of_sources_.find(key); known != media_of_sources_.end()) return known->second;
+    return media_of_sources_[key] = media_on_arrival(scene, wavefront_, outside, point_above(scene), light.in_front);
 }
 
 const PhotonPlan* Caustics::fit(const ResidentScene& scene, LaunchParams& params,
@@ -93,8 +103,8 @@ const PhotonPlan* Caustics::fit(const ResidentScene& scene, LaunchParams& params
     const PhotonPlan* plan = plan_for(scene, params, region, batch.first_sample, cancelled);
     if (plan == nullptr || plan == &no_photons_) return plan;
     params.ceilings = plan->ceilings;
-    if (const size_t next = epoch_of(batch.first_sample) + 1; next < epochs.size())
-        batch.sample_count = std::min(batch.sample_count, epochs[next].first_sample - batch.first_sample);
+    if (const size_t epoch = epoch_of(batch.first_sample); !holds_for_ever(*plan, epoch))
+        batch.sample_count = std::min(batch.sample_count, epochs[epoch + 1].first_sample - batch.first_sample);
     if (plan->photons_per_pass > 0)
         batch.sample_count = std::min(batch.sample_count, max_photons_at_once / plan->photons_per_pass);
     return plan;
@@ -111,7 +121,8 @@ std::optional<Caustics::Photons> Caustics::trace(const ResidentScene& scene, con
 
     LaunchParams photons = params;
     photons.batch = photon_batch(passes.first, passes.count, plan.photons_per_pass);
-    const size_t room = std::bit_ceil(photons.batch.size());  // since growing stalls a GPU
+    // Growing stalls a GPU.
+    const size_t room = std::min(std::bit_ceil(photons.batch.size()), max_photons_at_once);
     PhotonMap map{.radii = plan.radii,
                   .first_sample = passes.first,
                   .photons_per_pass = plan.photons_per_pass,

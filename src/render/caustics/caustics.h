@@ -53,7 +53,7 @@ private:
         bool operator==(const Passes&) const = default;
     };
 
-    std::optional<kernel::MediumStack> media_of(const ResidentScene& scene, const kernel::LaunchParams& view,
+    std::optional<kernel::MediumStack> media_of(const ResidentScene& scene, kernel::MediumStack outside,
                                                 const CausticLight& light);
 
     /// Sorts the photons that have landed into the map. Unset if none has.
@@ -65,7 +65,9 @@ private:
     bool is_on_ = false;
     const PhotonPlan no_photons_;
     std::list<MadePlan> plans_;
-    std::map<uint32_t, std::optional<kernel::MediumStack>> media_of_sources_;  // by their first lights
+
+    // By the source's first light, and by whether the scene lies in an endless medium.
+    std::map<std::pair<uint32_t, bool>, kernel::MediumStack> media_of_sources_;
 
     Emitter emitter_{device_};
     const PhotonPlan* uploaded_ = nullptr;

@@ -18,7 +18,7 @@ constexpr uint64_t pilot_seed = 0x70696c6f74;
 /// A path takes this many times the image's mean from a caustic, and photons carry the rest.
 constexpr double ceiling_over_mean = 32;
 
-/// Of the first even sample's photons, in pixels.
+/// Of the first sample's photons, in pixels.
 constexpr float first_radius = 1.5f;
 
 /// Spreads them evenly over the region, by the R2 sequence. One that comes up again takes new samples.
@@ -78,6 +78,9 @@ struct Findings {
     double variance_by_photons = 0;  // if each pass had a single photon
     std::vector<GuideSample> samples;
 
+    /// In an image whose other light has this mean.
+    bool can_be_seen(double mean) const { return std::sqrt(squared_light) > 0.05 * (mean + light); }
+
     /// Whether no photon adds so much of the variance that others like it must have been missed.
     bool is_sound() const {
         double sum = 0, greatest = 0;
@@ -109,14 +112,13 @@ struct Budget {
         return std::min(std::max({paths / 64, 64.0, best}), most);
     }
 
-    /// Whether the caustics can be seen, and would be most of the noise of paths alone.
-    bool may_pay() const {
-        constexpr double visible = 0.05;  // the root of their mean square, over the image's mean
-        return caustics.squared_light > std::pow(visible * level, 2) && caustics.variance_by_paths > variance;
-    }
+    /// Whether the caustics would be most of the noise of paths alone.
+    bool may_pay() const { return caustics.variance_by_paths > variance; }
 
-    /// The estimates flatter photons, so they have to promise twice the efficiency.
+    /// The estimates flatter photons, so they have to promise twice the efficiency. One stray photon can spoil that
+    /// promise, so it is not asked of caustics that are most of the picture.
     bool pays() const {
+        if (2 * caustics.light > level) return true;
         constexpr double gathering = 1.25;  // what it makes a path cost
         const double with = (variance + caustics.variance_by_photons / photons()) * (gathering * paths + photons());
         return 2 * with < (variance + caustics.variance_by_paths) * paths;
@@ -137,19 +139,18 @@ public:
         pilot.pixels_.upload(scatter_pixels(brief.region, view.resolution.x, brief.pixels));
     }
 
-    /// The luminance of each path, without the lamps and the sky that it sees directly. Their gather points are left in
-    /// `points_`.
-    std::optional<std::vector<double>> trace_paths(Ceilings ceilings) {
-        params_.ceilings = ceilings;
+    /// For all that is traced from now on.
+    void share_light(Ceilings ceilings) { params_.ceilings = ceilings; }
+
+    /// The luminance of each path, without the lamps and the sky that it sees directly.
+    std::optional<std::vector<double>> trace_paths(const Gathering& gathering = {}) {
         params_.batch = {0, brief_.pixels, 0, 2, pilot_.pixels_.data()};
         if (!seen_directly_) {
             LaunchParams direct = params_;
             direct.max_bounces = 0;
             seen_directly_ = luminances(direct, {});
         }
-        pilot_.points_.resize(size_t{params_.batch.size()} * GatherPoint::per_path);
-        pilot_.points_.clear();
-        std::optional<std::vector<double>> all = luminances(params_, {.points = pilot_.points_.data()});
+        std::optional<std::vector<double>> all = luminances(params_, gathering);
         if (!all || !seen_directly_) return std::nullopt;
         std::ranges::transform(*all, *seen_directly_, all->begin(),
                                [](double a, double b) { return std::max(a - b, 0.0); });
@@ -186,8 +187,8 @@ private:
         };
         for_each_index(photons.size(), look_up, 1024);
 
-        // The kernel's square integrates to 4/3 over its area, and the odd samples' area is four times the even ones'.
-        const double per_distance = plan.radii.for_sample(brief_.typical_sample).per_distance;
+        // The kernel's square integrates to 4/3 over its area, and the wide samples' area is four times the others'.
+        const double per_distance = plan.radii.narrow_at(brief_.typical_sample);
         const double squared_kernel = 4.0 / 3 * (1 + 0.25) / 2 / (pi * per_distance * per_distance);
         Findings found;
         for (size_t i = 0; i < photons.size(); ++i) {
@@ -244,9 +245,11 @@ EmissionView Emitter::upload(const PhotonPlan& plan, Sphere scene_bounds) {
 std::optional<PhotonPlan> Pilot::plan(const ResidentScene& scene, const LaunchParams& view, const PilotBrief& brief,
                                       const MediaOfSource& media_of, const Cancelled& cancelled) {
     Flight flight(*this, scene, view, brief, cancelled);
-    std::optional<std::vector<double>> pairs = flight.trace_paths({});
-    if (!pairs) return std::nullopt;
-    const double mean = typical_mean(*pairs);
+    points_.resize(size_t{2} * brief.pixels * GatherPoint::per_path);
+    points_.clear();
+    const std::optional<std::vector<double>> values = flight.trace_paths({.points = points_.data()});
+    if (!values) return std::nullopt;
+    const double mean = typical_mean(*values);
     const std::vector<GatherPoint> points = points_.download();
     const float distance = typical_distance(points, view.camera.eye).value_or(scene.bounds().radius);
     const float view_size = std::max(distance, view.camera.orthographic ? 2 * glm::length(view.camera.half_extent) : 0);
@@ -257,15 +260,18 @@ std::optional<PhotonPlan> Pilot::plan(const ResidentScene& scene, const LaunchPa
                     .radii = choose_radii(view, distance)};
     plan.beams = pair_beams(scene, plan.ceilings, {view.camera.eye, view_size}, media_of);
     if (plan.beams.beams.empty()) return PhotonPlan{};
-    pairs = flight.trace_paths(plan.ceilings);
-    if (!pairs) return std::nullopt;
+    flight.share_light(plan.ceilings);
 
-    const PointDensity gathering(points, static_cast<double>(pairs->size()), scene.bounds(), view_size);
+    const PointDensity gathering(points, static_cast<double>(values->size()), scene.bounds(), view_size);
     const bool is_needed = scene.needs_photons();
+    std::optional<std::vector<double>> pairs;  // of the light that is left to paths
     Training training = Training::bold;
     for (int round = 1;; ++round) {
         std::optional<Findings> found = flight.trace_photons(plan, gathering, view_size, round);
         if (!found) return std::nullopt;
+        if (!is_needed && !found->can_be_seen(mean)) return PhotonPlan{};
+        if (!pairs) pairs = flight.trace_paths();
+        if (!pairs) return std::nullopt;
         const Budget budget(*found, brief.region, *pairs, mean);
         if (!is_needed && !budget.may_pay()) return PhotonPlan{};
         if (training == Training::careful) {

@@ -9,7 +9,7 @@
 
 namespace tintype {
 
-inline constexpr uint32_t max_photons_at_once = 1 << 21;
+inline constexpr uint32_t max_photons_at_once = 3 << 19;
 
 /// How photons are emitted and gathered for some samples. With no photons, the rest does not matter.
 struct PhotonPlan {
@@ -42,7 +42,7 @@ inline kernel::Batch photon_batch(uint32_t first_sample, uint32_t passes, uint32
 /// How much a pilot may trace, and for what.
 struct PilotBrief {
     PixelRegion region;
-    uint32_t typical_sample;  // the number of an even one that the plan is for
+    uint32_t typical_sample;  // the number of one that the plan is for
     uint32_t pixels;          // each takes two paths
     uint32_t photons;         // in each round of training
     int most_rounds;

@@ -35,6 +35,10 @@ bool can_be_specular(const Lobe& lobe) {
                             []<class Kind>(std::type_identity<Kind>) { return Kind::can_be_specular; });
 }
 
+bool transmits(const Lobe& lobe) {
+    return kernel::ask_lobe(lobe.model.kind, []<class Kind>(std::type_identity<Kind>) { return Kind::transmits; });
+}
+
 bool may_spread(const Lobe& lobe) {
     const auto facets = constant_facets(lobe);
     return !can_be_specular(lobe) || !facets || !facets->specular();
@@ -49,7 +53,7 @@ bool may_be_rough(const Lobe& lobe) {
 bool may_cast_caustics(const Lobe& lobe) {
     const auto facets = constant_facets(lobe);
     if (!can_be_specular(lobe) || !facets) return can_be_specular(lobe);
-    return kernel::is_sharp(*facets) && !may_be_pane(lobe);
+    return (kernel::is_sharp(*facets) || transmits(lobe)) && !may_be_pane(lobe);
 }
 
 bool is_polished(const Lobe& lobe) { return !may_spread(lobe) && !may_be_pane(lobe); }
@@ -57,10 +61,6 @@ bool is_polished(const Lobe& lobe) { return !may_spread(lobe) && !may_be_pane(lo
 bool may_be_smooth_glass(const Lobe& lobe) {
     const auto facets = constant_facets(lobe);
     return lobe.model.kind == LobeKind::refraction && (!facets || facets->specular());
-}
-
-bool transmits(const Lobe& lobe) {
-    return kernel::ask_lobe(lobe.model.kind, []<class Kind>(std::type_identity<Kind>) { return Kind::transmits; });
 }
 
 bool is_anisotropic(const Lobe& lobe) { return lobe.roughness_v || !lobe.anisotropy.is_zero(); }

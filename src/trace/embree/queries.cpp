@@ -43,11 +43,11 @@ struct Trace : embree::Context {
         const uint32_t own = scene.objects[candidate.object].flags;
         const bool meets = is_met(scene, *lane.ray, candidate, own);
         if (!wants_closest && (own & ObjectFlags::transparent) != 0) {
-            lane.visibility.cross(*lane.ray, candidate, distance, meets);
+            lane.visibility.cross(lane.ray->origin, candidate, distance, meets);
             return false;
         }
         if (meets && wants_closest) {
-            lane.reach = std::min(lane.reach, lane.nearest.offer(*lane.ray, candidate, distance, *lane.ties));
+            lane.reach = std::min(lane.reach, lane.nearest.offer(lane.ray->origin, candidate, distance, *lane.ties));
         }
         return meets;
     }

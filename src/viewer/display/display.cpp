@@ -109,7 +109,8 @@ float Display::filter_strength_for(const FilmStatus& film) const {
     if (film.is_preview()) return filter_strength(film.progress.samples, std::nullopt);
     if (is_zoomed(workspace.state) || state.compare != CompareMode::off) return 0;
     if (workspace.status().activity != Activity::rendering) return 0;
-    return filter_strength(film.progress.region_samples, film.noise);
+    return filter_strength(film.progress.region_samples,
+                           film.noise ? std::optional(film.noise->percent) : std::nullopt);
 }
 
 void Display::prepare_reference() {

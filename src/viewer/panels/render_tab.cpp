@@ -42,8 +42,12 @@ void draw_progress(Workspace& workspace) {
                                                : film.progress.samples;
     draw_figure(format_count(samples), count_caption(film, state), "What each pixel has, since the view last changed");
     ImGui::SameLine(second_column);
-    draw_figure(film.noise ? format_noise(*film.noise) : "-", state.region ? "noise, whole image" : "noise",
-                "The standard error of a typical pixel, relative to its brightness. Around 1% it is hard to see");
+    const Noise noise = film.noise.value_or(Noise{});
+    draw_figure(film.noise ? format_noise(noise.greater_percent()) : "-",
+                fmt::format("{}{}", noise.greater_name(), state.region ? ", whole image" : ""),
+                noise.is_mostly_blur()
+                    ? "Photons blur caustics by more than the noise. That fades as samples are added"
+                    : "The standard error of a typical pixel, relative to its brightness. Around 1% it is hard to see");
 
     ImGui::Dummy({0, 0});
     const float width = share_of_row(2);
@@ -97,8 +101,9 @@ void draw_limits(const Workspace& workspace, StopLimits& limits) {
                          "Stop when every pixel has this many samples");
     optional_field("Seconds", limits.seconds, 60 * std::ceil(film.progress.seconds / 60 + 0.01), {0.1, 1e7}, "%g",
                    "Stop after rendering for this many seconds");
-    optional_field("Noise, %", limits.noise_percent, film.noise.value_or(2) > 1 ? 1 : *film.noise / 2, {0.001, 100},
-                   "%.3g", "Stop when the noise has fallen to this");
+    const double noise = film.noise ? film.noise->greater_percent() : 2;
+    optional_field("Noise, %", limits.noise_percent, noise > 1 ? 1 : noise / 2, {0.001, 100}, "%.3g",
+                   "Stop when the noise has fallen to this");
 }
 
 void draw_resolution(ViewerState& state) {

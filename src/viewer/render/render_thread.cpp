@@ -406,7 +406,7 @@ void RenderThread::advance(Lock& lock) {
 
 void RenderThread::read_progress(Lock& lock) {
     Progress progress;
-    std::optional<double> noise;
+    std::optional<Noise> noise;
     unlocked(lock, [&, preview = film_.is_preview()] {
         progress = session_->progress();
         if (!preview) noise = session_->measure_noise();

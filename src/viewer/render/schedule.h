@@ -23,7 +23,7 @@ struct FilmStatus {
     bool quick = false;
     double started = 0;
     Progress progress;
-    std::optional<double> noise;  // in percent; a preview has none
+    std::optional<Noise> noise;  // a preview has none
     std::optional<PixelRegion> region;
     FilmLayers layers;
     bool kept = false;     // is, or was, a KeptRender

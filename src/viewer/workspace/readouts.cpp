@@ -25,7 +25,9 @@ std::string format_noise(double percent) {
 
 std::string progress_summary(const FilmStatus& film) {
     const char* caveat = film.progress.misses_light ? ", caustics missing" : "";
-    const std::string noise = film.noise ? fmt::format("{} noise{}  \u00b7  ", format_noise(*film.noise), caveat) : "";
+    const std::string noise = film.noise ? fmt::format("{} {}{}  \u00b7  ", format_noise(film.noise->greater_percent()),
+                                                       film.noise->greater_name(), caveat)
+                                         : "";
     const uint64_t rejected = film.progress.rejected_samples;
     const std::string dropped = rejected > 0 ? "  \u00b7  " + format_count(rejected) + " not finite, dropped" : "";
     return fmt::format("{} spp  \u00b7  {}{}{}", format_count(film.full_samples()), noise,

@@ -89,7 +89,7 @@ void Workspace::refresh_status() {
     if (status.film.serial != status_.film.serial) forecast_ = {};
     const Progress& progress = status.film.progress;
     const bool is_new_pass = forecast_.history().empty() || status.film.noise != status_.film.noise;
-    if (status.film.noise && is_new_pass) forecast_.add({progress.seconds, progress.mean_samples, *status.film.noise});
+    if (status.film.noise && is_new_pass) forecast_.add(reading_of(*status.film.noise, progress));
     status_ = std::move(status);
     settle_return();
 }

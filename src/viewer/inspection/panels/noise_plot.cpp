@@ -73,7 +73,7 @@ void draw_noise_plot(const Workspace& workspace) {
     const std::optional<double> target = workspace.state.limits.noise_percent;
     const std::optional<NoiseAxes> axes = noise_axes(workspace.forecast(), target);
     if (!axes) {
-        const bool is_clean = workspace.status().film.noise == 0.0;
+        const bool is_clean = workspace.status().film.noise == Noise{};
         return canvas.text(chart.at({0.5f, 0.5f}), {0.5f, 0.5f},
                            is_clean ? "This picture has no noise" : "Noise is plotted from the second sample",
                            palette::faint, Font::body);
