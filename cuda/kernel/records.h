@@ -125,6 +125,7 @@ struct alignas(16) ObjectRecord {
     bool oriented;           // its material has relief or anisotropy, which need a tangent
     Precedence precedence;
     bool is_flat_glass;            // shadow rays to distant lights look for a way through it
+    bool is_bulb;                  // it is rough glass around a lamp
     uint16_t inside, outside;      // as MediumStack numbers them
     glm::mat3 to_world, to_local;  // the linear parts
     vec3 translation;

@@ -68,12 +68,12 @@ Scene import_scene(const fs::path& file, const ImportOptions& options, Warnings&
 void make_ready(Scene& scene, const fs::path& file, const ImportOptions& options, Warnings& warnings) {
     if (scene.edited) return;  // its base has been, and the dark may be an edit
     if (turn_glass_outwards(scene)) warnings.note(Correction::inverted_glass);
-    if (!has_light(scene)) open_outlines(scene);
     // glTF has no way to bring an environment, and its emissive materials are rarely meant to light the model.
     if (is_gltf(file) ? scene.point_lights.empty() && scene.suns.empty()
                       : !scene.objects.empty() && !has_light(scene)) {
         scene.environment = make_studio();
         scene.environment_is_supplied = true;
+        open_outlines(scene);
     }
     if (scene.objects.empty() && !scene.environment) {
         throw Error({file.string(), "the scene is empty", "add a shape or a model to it"});

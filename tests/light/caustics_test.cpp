@@ -41,12 +41,19 @@ TEST_F(CausticsOf, ALightInsideAMediumThatAbsorbs) {
 }
 
 TEST_F(CausticsOf, APointLightInAFrostedBulb) {
-    for (const double roughness : {0.2, 0.7}) {
-        load(patch + bulb + fmt::format("material.roughness = {}", roughness));
-        const FloatImage image = picture(256);
-        EXPECT_NEAR(mean_color(image).g / under_bulb, 1, 0.03) << roughness;
-        EXPECT_LT(spread_of(image), 0.3) << roughness;
-    }
+    load(patch + bulb + "material.roughness = 0.2");
+    const FloatImage image = picture(128);
+    EXPECT_NEAR(mean_color(image).g / under_bulb, 1, 0.03);
+    EXPECT_LT(spread_of(image), 0.3);
+}
+
+TEST_F(CausticsOf, APointLightInAVeryRoughBulbAreThoseThatPathsFindInALargerOne) {
+    load(patch + bulb + "material.roughness = 0.7");
+    const FloatImage image = picture(256);
+    EXPECT_LT(spread_of(image), 0.3);
+    load(patch + bulb + "material.roughness = 0.7\nscale = 8");
+    settings.caustics = CausticsMode::off;
+    EXPECT_NEAR(mean_color(image).g / brightness(1024), 1, 0.05);
 }
 
 TEST_F(CausticsOf, AClearBulbLightAFrostedShade) {
@@ -57,6 +64,22 @@ TEST_F(CausticsOf, AClearBulbLightAFrostedShade) {
     const double bare = brightness(16);
     load(shade + bulb);
     EXPECT_NEAR(brightness(128) / bare, 1, 0.03);
+}
+
+TEST_F(CausticsOf, APointLightLeaveAVeryRoughSheetToPaths) {
+    load(patch + R"([[light]]
+        type = 'point'
+        position = [0, 2, 0]
+        [[quad]]
+        position = [0, 1, 0]
+        material = { transmission = 1, thin = true, roughness = 0.8 }
+        [[sphere]]
+        position = [0, -3, 0]
+        radius = 0.01
+        material = { metallic = 1, roughness = 0 })");
+    const FloatImage with = picture(8);
+    settings.caustics = CausticsMode::off;
+    EXPECT_TRUE(with.pixels == picture(8).pixels);
 }
 
 TEST_F(CausticsOf, ASpotInAMirror) {

@@ -42,17 +42,22 @@ TEST_F(Shells, AClosedModelWithNoLightOfItsOwnIsNotBlack) {
 }
 
 TEST_F(Shells, ABlackOutlineShadesNothing) {
-    const std::string model = from_above(5, 0.5) + "box.material = { type = 'matte', color = 0.5 }\n";
-    const auto in_hull = [&](const std::string& material) {
-        load(model + "sphere = { radius = 2, inside_out = true, material = " + material + " }\nenvironment = 1");
-        const auto hull = std::ranges::find(scene.objects, unit_sphere, &Object::mesh);
-        scene.materials[hull->material].sides = Sides::culled;
+    const auto in_hull = [&](const std::string& material, double size, const std::string& more = "") {
+        load(from_above(5, 0.5) + fmt::format(R"(environment = 1
+            box = [{{ size = {}, inside_out = true, material = {} }},
+                   {{ material = {{ type = 'matte', color = 0.5 }} }}{}])",
+                                              size, material, more));
+        const uint32_t hull = std::ranges::find(scene.objects, true, &Object::inside_out)->material;
+        scene.materials[hull].sides = Sides::culled;
         open_outlines(scene);
-        return brightness(4);
+        return scene.materials[hull].unlit;
     };
-    EXPECT_NEAR(in_hull("{ color = 0 }"), 0.5, 1e-3);
-    EXPECT_NEAR(in_hull("{ color = 0.01, metallic = 1 }"), 0.5, 1e-3);
-    EXPECT_EQ(in_hull("{ color = 0.5 }"), 0);  // which is a room, seen through its ceiling
+    EXPECT_TRUE(in_hull("{ color = 0 }", 1.1));
+    EXPECT_NEAR(brightness(4), 0.5, 1e-3);
+    EXPECT_TRUE(in_hull("{ color = 0.01, metallic = 1 }", 1.1));
+    EXPECT_FALSE(in_hull("{ color = 0.5 }", 1.1));
+    EXPECT_FALSE(in_hull("{ color = 0 }", 4)) << "a dark room is no outline";
+    EXPECT_FALSE(in_hull("{ color = 0 }", 1.1, ", { size = 1.2 }")) << "nor is a lining";
 }
 
 TEST_F(Shells, AClosedRoomUnderItsOwnSkyIsBlack) {

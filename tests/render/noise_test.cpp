@@ -69,8 +69,8 @@ TEST_P(Noise, IsTheStandardErrorOfAPixel) {
     EXPECT_NEAR(mean_color(layer_image(coin_flips, FilmLayer::noise)).g, 0.1, 0.008);
 
     renderer.restart(looking({0, 0, 1}, {0, 1, 9}, 10, 3));
-    EXPECT_EQ(noise_of(advance_to(renderer, 2)), Noise{});  // nothing but black
-    EXPECT_EQ(renderer.noise(), Noise{});
+    EXPECT_EQ(noise_of(advance_to(renderer, 2)), tintype::Noise{});  // nothing but black
+    EXPECT_EQ(renderer.noise(), tintype::Noise{});
 }
 
 TEST_P(Noise, TheLiveFigureIsTheDefinedOne) {

@@ -14,7 +14,7 @@
 //   LobeValue eval(vec3 to_light)  with the density too, since the two share most of their work
 //   float pdf(vec3 to_light)
 //
-// A lobe that can be specular also has `is_sharp()`, which says whether it is narrow enough to cast a caustic.
+// A lobe that can be specular also has `width()`, which decides whether it casts a caustic.
 
 namespace tintype::kernel {
 
@@ -41,9 +41,10 @@ TT_INLINE float alpha_from(float roughness, RoughnessScale scale) {
 /// Photons follow lobes up to this width, and land on wider ones.
 inline constexpr float widest_sharp_alpha = 0.03f;
 
-TT_INLINE bool is_sharp(const Microfacets& facets) {
-    return greater(facets.alpha.x, facets.alpha.y) <= widest_sharp_alpha;
-}
+/// They also follow transmitting lobes up to this width. Behind wider ones, shadow rays find a light well enough.
+inline constexpr float widest_frosted_alpha = 0.17f;
+
+TT_INLINE float width_of(const Microfacets& facets) { return greater(facets.alpha.x, facets.alpha.y); }
 
 TT_INLINE Microfacets make_microfacets(const LobeModel& model, vec2 roughness, float anisotropy,
                                        float outside_ior = 1) {

@@ -56,7 +56,7 @@ struct ReflectionLobe : LobeDefaults {
         return fresnel_ == Fresnel::thin_slab ? fresnel_slab(eta_.x, saturate(seen_.to_viewer.z)) : max_of(albedo);
     }
 
-    TT_INLINE bool is_sharp() const { return kernel::is_sharp(seen_.facets); }
+    TT_INLINE float width() const { return width_of(seen_.facets); }
 
     TT_INLINE LobeSample sample(vec3 u) const {
         const vec3 facet = seen_.sample(vec2(u));

@@ -40,7 +40,7 @@ struct RefractionLobe : LobeDefaults {
         refracted_ /= total;
     }
 
-    TT_INLINE bool is_sharp() const { return kernel::is_sharp(seen_.facets); }
+    TT_INLINE float width() const { return width_of(seen_.facets); }
 
     TT_INLINE LobeSample sample(vec3 u) const {
         const vec3 facet = seen_.sample(vec2(u)), reflectance = film_.over_dielectric(eta_, seen_.cosine(facet));

@@ -21,7 +21,7 @@ struct ThinTransmissionLobe : LobeDefaults {
     /// What passes straight through, as shadow rays do.
     TT_INLINE vec3 transparency() const { return seen_.facets.specular() ? color_ : vec3(0); }
 
-    TT_INLINE bool is_sharp() const { return kernel::is_sharp(seen_.facets); }
+    TT_INLINE float width() const { return width_of(seen_.facets); }
 
     TT_INLINE LobeSample sample(vec3 u) const {
         if (seen_.facets.specular()) return {-seen_.to_viewer, color_, 0, 1, true};

@@ -125,7 +125,7 @@ struct Bsdf {
                 // The odds of sampling it compare its albedo with a guess at those below it.
                 const float below = greater(0, remaining) * header.albedo_below;
                 const float chance = below > 0 ? unclaimed * (importance / (importance + below)) : unclaimed;
-                visit(Layer<Lobe>{lobe, frame, horizons, share, chance, 1 - unclaimed});
+                visit(Layer<Lobe>{lobe, frame, horizons, *surface.point.object, share, chance, 1 - unclaimed});
                 unclaimed -= chance;
             });
         }

@@ -41,6 +41,7 @@ struct Layer {
     const Lobe& lobe;
     const Frame& frame;
     const Horizons& horizons;
+    const ObjectRecord& object;
     float weight;         // of the light that reaches it, and that it acts on
     float chance;         // that it is the lobe which is sampled
     float chance_before;  // that an earlier one is
@@ -49,14 +50,21 @@ struct Layer {
 
     TT_INLINE bool is_sharp() const {
         if constexpr (Lobe::can_be_specular) {
-            return lobe.is_sharp();
+            return lobe.width() <= widest_sharp_alpha;
         } else {
             return false;
         }
     }
 
     /// Rough glass hides a light from shadow rays as smooth glass does, so photons follow it although they land on it.
-    TT_INLINE bool is_frosted() const { return Lobe::can_be_specular && Lobe::transmits && !is_sharp(); }
+    /// Paths seldom meet a bulb, however rough it is.
+    TT_INLINE bool is_frosted() const {
+        if constexpr (Lobe::can_be_specular && Lobe::transmits) {
+            return !is_sharp() && (lobe.width() <= widest_frosted_alpha || object.is_bulb);
+        } else {
+            return false;
+        }
+    }
 
     TT_INLINE bool leads_photons() const { return is_sharp() || is_frosted(); }
 

@@ -78,8 +78,8 @@ struct ShadePhotons {
         const ChosenMaterial chosen = choose_material(scene, surface, view, u.w);
         if (chosen.record->disperses) view.channel = vertex.keep_one_channel(u.z);
         const TextureValues textures(scene, *chosen.record, surface.point);
-        auto [sample, leading, rough] =
-            scatter_photon({scene, surface, view, chosen, textures}, vertex.draw(scatter_block(vertex.path.segments)));
+        auto [sample, leading, rough] = scatter_photon({scene, surface, view, chosen, textures},
+                                                       vertex.draw(scatter_block(vertex.path.segments)), u.w);
 
         // A path that gathers it makes its own choice of material, which may be rough though this one is not.
         const bool may_land = is_due(vertex) && material.gathers && (rough > 0 || chosen.record != &material);

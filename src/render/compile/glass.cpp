@@ -40,6 +40,32 @@ void rank_solids(GlassData& glass, const Scene& scene, ShapeSurvey& shapes, std:
     }
 }
 
+/// Those of point lights, and the centres of emissive objects other than glass. They are in the order of x.
+std::vector<glm::vec3> lamp_positions(const Scene& scene, const ObjectCompiler& compiler) {
+    std::vector<glm::vec3> lamps;
+    lamps.reserve(scene.point_lights.size());
+    for (const PointLight& light : scene.point_lights) lamps.emplace_back(light.position - compiler.origin());
+    for (uint32_t i = 0; i < scene.objects.size(); ++i) {
+        const Object& object = scene.objects[i];
+        if (object.visible && emits(scene.materials[object.material]) && !compiler.traits_of(i).is_rough_glass)
+            lamps.push_back(compiler.bounds_of(i).center);
+    }
+    std::ranges::sort(lamps, {}, [](glm::vec3 lamp) { return lamp.x; });
+    return lamps;
+}
+
+/// By the bounding box of its mesh.
+bool surrounds_any(const ObjectCompiler& compiler, uint32_t object, const kernel::ObjectRecord& record,
+                   std::span<const glm::vec3> lamps) {
+    const Sphere ball = compiler.bounds_of(object);
+    const StoredMesh* mesh = compiler.mesh_of(object);
+    const Bounds box = mesh != nullptr ? mesh->bounds : Bounds{glm::dvec3(-1), glm::dvec3(1)};
+    const auto x_of = [](glm::vec3 lamp) { return lamp.x; };
+    return std::any_of(std::ranges::lower_bound(lamps, ball.center.x - ball.radius, {}, x_of),
+                       std::ranges::upper_bound(lamps, ball.center.x + ball.radius, {}, x_of),
+                       [&](glm::vec3 lamp) { return box.holds(record.to_local * (lamp - record.translation)); });
+}
+
 }  // namespace
 
 Sphere enclose(std::span<const Sphere> spheres) {
@@ -59,12 +85,14 @@ GlassData compile_glass(const Scene& scene, const ObjectCompiler& compiler, Shap
     GlassData glass{.first_solid = static_cast<uint32_t>(scene.media.size()) + 2};
     rank_solids(glass, scene, shapes, objects);
 
+    const std::vector<glm::vec3> lamps = lamp_positions(scene, compiler);
     std::vector<Sphere> flat;
     for (uint32_t i = 0; i < objects.size(); ++i) {
         const MaterialTraits& traits = compiler.traits_of(i);
+        objects[i].is_bulb = traits.is_rough_glass && surrounds_any(compiler, i, objects[i], lamps);
         // However rough a solid is, light passes straight through those of its faces that another one hides.
         const bool is_ranked = objects[i].bounds_media && objects[i].inside >= glass.first_solid;
-        if (!scene.objects[i].visible || !(traits.casts_caustics || is_ranked)) continue;
+        if (!scene.objects[i].visible || !(traits.casts_caustics || objects[i].is_bulb || is_ranked)) continue;
         Sphere bounds = compiler.bounds_of(i);
         bounds.radius *= 1.001f;
         if (!(bounds.radius > 0)) continue;

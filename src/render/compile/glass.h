@@ -7,8 +7,8 @@
 
 namespace tintype {
 
-/// Finds the visible objects that are solids, that are flat glass or that cast caustics, and tells `objects` of the
-/// first two.
+/// Finds the visible objects that are solids, flat glass or bulbs, or that cast caustics, and tells `objects` of the
+/// first three.
 GlassData compile_glass(const Scene& scene, const ObjectCompiler& compiler, ShapeSurvey& shapes,
                         std::span<kernel::ObjectRecord> objects);
 

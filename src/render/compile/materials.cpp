@@ -46,15 +46,18 @@ bool may_spread(const Lobe& lobe) {
 
 bool may_be_rough(const Lobe& lobe) {
     const auto facets = constant_facets(lobe);
-    return !can_be_specular(lobe) || !facets || !kernel::is_sharp(*facets);
+    return !can_be_specular(lobe) || !facets || kernel::width_of(*facets) > kernel::widest_sharp_alpha;
 }
 
 /// A smooth pane is sharp, but does not turn light.
 bool may_cast_caustics(const Lobe& lobe) {
     const auto facets = constant_facets(lobe);
     if (!can_be_specular(lobe) || !facets) return can_be_specular(lobe);
-    return (kernel::is_sharp(*facets) || transmits(lobe)) && !may_be_pane(lobe);
+    const float widest = transmits(lobe) ? kernel::widest_frosted_alpha : kernel::widest_sharp_alpha;
+    return kernel::width_of(*facets) <= widest && !may_be_pane(lobe);
 }
+
+bool may_be_rough_glass(const Lobe& lobe) { return can_be_specular(lobe) && transmits(lobe) && may_be_rough(lobe); }
 
 bool is_polished(const Lobe& lobe) { return !may_spread(lobe) && !may_be_pane(lobe); }
 
@@ -207,6 +210,7 @@ MaterialTraits own_traits(const Material& material) {
             .oriented = tilts(material.relief) || any_lobe(is_oriented),
             .gathers = any_lobe(may_be_rough),
             .casts_caustics = any_lobe(may_cast_caustics),
+            .is_rough_glass = any_lobe(may_be_rough_glass),
             .is_polished = any_lobe(is_polished),
             .is_smooth_glass = any_lobe(may_be_smooth_glass) && !is_pane && !is_cut_out(material)};
 }
@@ -223,6 +227,7 @@ std::vector<MaterialTraits> traits_of_materials(const Scene& scene) {
                 traits.oriented |= chosen.oriented;
                 traits.gathers |= chosen.gathers;
                 traits.casts_caustics |= chosen.casts_caustics;
+                traits.is_rough_glass |= chosen.is_rough_glass;
                 traits.is_polished |= chosen.is_polished;
             }
         }

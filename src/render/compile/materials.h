@@ -14,7 +14,8 @@ struct MaterialTraits {
     uint32_t flags;  // the ObjectFlags that tell a tracer how to treat it
     kernel::Precedence precedence;
     bool oriented, gathers;  // as in the records
-    bool casts_caustics;     // it has a sharp lobe that turns light
+    bool casts_caustics;     // it has a sharp or frosted lobe that turns light
+    bool is_rough_glass;     // which casts them at any roughness if it is a bulb
     bool is_polished;        // it has a lobe that turns light and is specular everywhere
     bool is_smooth_glass;    // that rays always meet, and that is no pane
 };

@@ -20,6 +20,8 @@ public:
     /// `meshes` are GeometryData's, and must outlive this.
     ObjectCompiler(const Scene& scene, std::span<const StoredMesh> meshes, glm::dvec3 origin);
 
+    glm::dvec3 origin() const { return origin_; }
+
     /// Null for an exact sphere.
     const StoredMesh* mesh_of(uint32_t object) const;
 

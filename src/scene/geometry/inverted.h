@@ -10,8 +10,8 @@ namespace tintype {
 /// turns it round. Returns whether there was any.
 bool turn_glass_outwards(Scene& scene);
 
-/// A dark, single-sided material whose meshes all face inwards draws an outline around a model. This makes it unlit, so
-/// that it shuts out no light.
+/// A dark, single-sided material draws an outline if its meshes all face inwards, and the largest fits closely around
+/// another object without lining one. This makes it unlit, so that it shuts out no light.
 void open_outlines(Scene& scene);
 
 }  // namespace tintype

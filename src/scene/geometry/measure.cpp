@@ -33,6 +33,10 @@ void Bounds::include(glm::dvec3 point) {
     upper = glm::max(upper, point);
 }
 
+bool Bounds::holds(glm::dvec3 point) const {
+    return glm::all(glm::lessThanEqual(lower, point)) && glm::all(glm::lessThanEqual(point, upper));
+}
+
 glm::dvec3 Bounds::corner(int index) const {
     return glm::mix(lower, upper, glm::bvec3(index & 1, index & 2, index & 4));
 }
@@ -55,6 +59,13 @@ void include_object(Bounds& bounds, const Object& object, const std::vector<Boun
     } else if (const Bounds& local = mesh_bounds[object.mesh]; !local.empty()) {
         for (int i = 0; i < 8; ++i) bounds.include(object.to_world * glm::dvec4(local.corner(i), 1));
     }
+}
+
+std::vector<Bounds> bounds_of_objects(const Scene& scene) {
+    const std::vector<Bounds> mesh_bounds = bounds_of_meshes(scene);
+    std::vector<Bounds> boxes(scene.objects.size());
+    for (size_t i = 0; i < boxes.size(); ++i) include_object(boxes[i], scene.objects[i], mesh_bounds);
+    return boxes;
 }
 
 Bounds bounds_of(const Scene& scene) {

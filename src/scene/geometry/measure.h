@@ -12,6 +12,7 @@ struct Bounds {
 
     void include(glm::dvec3 point);
     bool empty() const { return lower.x > upper.x; }
+    bool holds(glm::dvec3 point) const;
     glm::dvec3 center() const { return empty() ? glm::dvec3(0) : (lower + upper) / 2.0; }
     glm::dvec3 corner(int index) const;  // bit k of 0 to 7 chooses the upper end of axis k
     double radius() const;               // of the sphere through the corners
@@ -22,6 +23,9 @@ std::vector<Bounds> bounds_of_meshes(const Scene& scene);
 
 /// Grows `bounds` around an object, in world space.
 void include_object(Bounds& bounds, const Object& object, const std::vector<Bounds>& mesh_bounds);
+
+/// In world space, hidden ones included.
+std::vector<Bounds> bounds_of_objects(const Scene& scene);
 
 /// Encloses every visible object, in world space.
 Bounds bounds_of(const Scene& scene);

@@ -118,9 +118,7 @@ bool may_have_touching_solids(const Scene& scene) {
     }
     if (solids.empty() || solids.size() * scene.objects.size() > most_pairs) return !solids.empty();
 
-    const std::vector<Bounds> mesh_bounds = bounds_of_meshes(scene);
-    std::vector<Bounds> boxes(scene.objects.size());
-    for (size_t i = 0; i < boxes.size(); ++i) include_object(boxes[i], scene.objects[i], mesh_bounds);
+    const std::vector<Bounds> boxes = bounds_of_objects(scene);
     for (const size_t i : solids) {
         const double rounding = 1e-6 * boxes[i].radius();
         const bool has_flat_faces = shapes.is_flat(scene, scene.objects[i]);

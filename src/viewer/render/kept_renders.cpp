@@ -12,7 +12,8 @@ namespace {
 
 uint64_t bytes_of_samples(const KeptRender& render) {
     const glm::ivec2 size = render.film.full_size;
-    return render.film.layers.bytes_per_pixel() * size.x * size.y;
+    const bool has_blur = render.film.noise && render.film.noise->blur_percent > 0;
+    return render.film.layers.with(FilmSum::blur, has_blur).bytes_per_pixel() * size.x * size.y;
 }
 
 }  // namespace
