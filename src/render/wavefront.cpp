@@ -66,9 +66,10 @@ public:
         if (gathering.points != nullptr)
             enqueue(NoteGatherPoints{params, pool, gathering.points}, Phase::shade, &counters->paths);
         if (!gathering.map) return;
-        enqueue(GatherPhotons{params, pool, *gathering.map}, Phase::shade, &counters->paths);
-        tracer_.drain(ShadowQueue{params, pool, &counters->shadows_fetched}, work(Phase::shadow, &counters->shadows));
-        enqueue_once(PlanShadows{counters}, Phase::shadow);
+        const Pool own = with_photon_shadows(pool);
+        enqueue(GatherPhotons{params, own, *gathering.map}, Phase::shade, &counters->paths);
+        tracer_.drain(ShadowQueue{params, own, &counters->photon_shadows_fetched},
+                      work(Phase::shadow, &counters->photon_shadows));
     }
 
     void shade() {

@@ -209,6 +209,8 @@ INSTANTIATE_TEST_SUITE_P(
         Pairing{"SunAndNearlySmoothGlass",
                 sun + ball("material = { type = 'glass', roughness = 0.15, dispersion = 1 }")},
         Pairing{"SunAndFrostedGlass", sun + ball("material = { type = 'glass', roughness = 0.25 }")},
+        Pairing{"SunAndGlassInMist",
+                sun + ball("material.type = 'glass'") + "[[box]]\nsize = 4\nmedium.scattering = 0.05"},
         Pairing{"SunAndTiltedSlab", sun + "box = { position = [0, 0.7, 0], size = [1.2, 0.3, 1.2], rotation = [20, 0, "
                                           "10], material.type = 'glass', medium.absorption = [0, 1, 2] }"},
         Pairing{

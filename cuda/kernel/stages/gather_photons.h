@@ -26,11 +26,19 @@ TT_INLINE vec3 ask_material(const PathVertex& vertex, const Surface& surface, fl
     return question(Bsdf<>{scene, surface, view, chosen, textures});
 }
 
+/// The shadow rays to photons are traced before surfaces are shaded, while those from media are still waiting. They
+/// therefore have a queue of their own, in the memory of the lifts, which are not wanted yet.
+inline Pool with_photon_shadows(Pool pool) {
+    static_assert(sizeof(ShadowLoad) == sizeof(LiftedRays));
+    pool.shadows = {.rays = pool.lifts.rays, .loads = reinterpret_cast<ShadowLoad*>(pool.lifts.users)};
+    return pool;
+}
+
 /// Lights a path's vertex with the photons around it. One of them, chosen by its power, stands for them all, so the
 /// material is evaluated once. A short shadow ray to a point on its way keeps light from coming through a wall.
 struct GatherPhotons {
     LaunchParams params;
-    Pool pool;
+    Pool pool;  // see with_photon_shadows
     PhotonMap map;
 
     TT_INLINE void operator()(uint32_t index) const {
@@ -88,23 +96,13 @@ private:
         const float cosine = greater(0.01f, fabsf(glm::dot(to_light, unpack_direction(photon.normal))));
         const vec3 end = photon.position + to_light * lesser(photon.room / 2, 2 * radius);
         const vec3 origin = departure_point(surface, glm::dot(to_light, surface.normal) > 0);
-        const uint32_t place = increment(&pool.counters->shadows);
+        const uint32_t place = increment(&pool.counters->photon_shadows);
         pool.shadows.rays[place] = {.origin = origin,
                                     .reach = glm::distance(origin, end),
                                     .direction = normalize_or(end - origin, to_light),
                                     .for_light = true,
                                     .target = ShadowTarget::photon};
         pool.shadows.loads[place] = {vertex.path.throughput * scattered * irradiance / cosine, vertex.path.slot};
-    }
-};
-
-/// Empties the queue of shadow rays for the surface stages, once those of GatherPhotons have been traced.
-struct PlanShadows {
-    Counters* counters;
-
-    TT_INLINE void operator()(uint32_t /*only*/) const {
-        counters->tally.shadow_rays += counters->shadows;
-        counters->shadows = counters->shadows_fetched = 0;
     }
 };
 

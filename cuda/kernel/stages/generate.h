@@ -13,13 +13,14 @@ struct PlanIteration {
         Counters& counters = *pool.counters;
 
         counters.tally.closest_hit_rays += counters.paths;
-        counters.tally.shadow_rays += counters.shadows;
+        counters.tally.shadow_rays += counters.shadows + counters.photon_shadows;
         const uint32_t room = starts_paths ? pool.capacity - counters.survivors : 0;
         counters.fresh = glm::min(room, counters.end_slot - counters.next_slot);
         counters.next_slot += counters.fresh;
         counters.paths = counters.survivors + counters.fresh;
         counters.survivors = counters.shadows = counters.attenuated = counters.still_attenuated = 0;
         counters.tied = counters.lifts = counters.paths_fetched = counters.shadows_fetched = counters.lifts_fetched = 0;
+        counters.photon_shadows = counters.photon_shadows_fetched = 0;
     }
 };
 

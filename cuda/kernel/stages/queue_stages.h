@@ -20,9 +20,9 @@ namespace tintype::kernel {
 /// Every stage that Device::enqueue can run: those of the wavefront, whose queues' sizes stay on the device.
 struct QueueStage
     : std::variant<PlanIteration, GeneratePaths, Traverse<ClosestHitQueue>, ResolveTies, ShadeMedia, GatherPhotons,
-                   PlanShadows, ShadeMisses, ShadeSurfaces<0>, ShadeSurfaces<1>, ShadeSurfaces<2>, LiftRays,
-                   Traverse<ShadowQueue>, AttenuateShadows, PlanAttenuation, EmitPhotons, ShadePhotons,
-                   NoteGatherPoints, GenerateSurfaceRays, RecordFirstSurfaces, NotePath, DescribeHit> {
+                   ShadeMisses, ShadeSurfaces<0>, ShadeSurfaces<1>, ShadeSurfaces<2>, LiftRays, Traverse<ShadowQueue>,
+                   AttenuateShadows, PlanAttenuation, EmitPhotons, ShadePhotons, NoteGatherPoints, GenerateSurfaceRays,
+                   RecordFirstSurfaces, NotePath, DescribeHit> {
     using variant::variant;
 };
 

@@ -149,11 +149,12 @@ struct LiftArrays {
 struct Counters {
     uint32_t next_slot, end_slot;  // the slots that have not been started
     uint32_t fresh;                // paths started this iteration, which are the last of `paths`
-    uint32_t paths, survivors, shadows, attenuated, still_attenuated, tied, lifts;
-    uint32_t paths_fetched, shadows_fetched, attenuated_fetched,
-        lifts_fetched;  // by a GPU's persistent traversal threads
-    Tally tally;        // of the iterations before this one
-    Phase phase;        // that has been running since `phase_start`
+    uint32_t paths, survivors, shadows, photon_shadows, attenuated, still_attenuated, tied, lifts;
+    // By a GPU's persistent traversal threads.
+    uint32_t paths_fetched, shadows_fetched, photon_shadows_fetched, attenuated_fetched, lifts_fetched;
+
+    Tally tally;  // of the iterations before this one
+    Phase phase;  // that has been running since `phase_start`
     uint64_t phase_start;
 
     TT_INLINE uint32_t fresh_path(uint32_t fresh_index) const { return paths - fresh + fresh_index; }
