@@ -198,7 +198,7 @@ TEST_F(OrdinaryFiles, EveryFormatFindsATextureHoweverItsPathIsWritten) {
     EXPECT_THAT(expected, HasSubstr("texels"));
     for (const char* path :
          {"maps\\thé noir.png", ".\\maps\\\\thé noir.png", "MAPS/THÉ NOIR.PNG", "maps/the\u0301 noir.png",
-          "maps/th\xe9 noir.png", R"(C:\Users\Zoë\maps\thé noir.png)", "/Users/zoe/maps/thé noir.png",
+          "maps/th\xe9 noir.png", R"(C:\Projets\Modèles\maps\thé noir.png)", "/Volumes/work/maps/thé noir.png",
           R"(\\server\share\maps\thé noir.png)", "file:///D:/maps/thé noir.png"}) {
         EXPECT_EQ(in_each_format(path), expected) << path;
     }

@@ -258,8 +258,8 @@ TEST_P(OrdinaryScene, EachRepairedNameGetsANote) {
         return [=](const std::string& path) { return folder + path; };
     };
     const size_t files = GetParam().texts.size() + GetParam().binaries.size();
-    for (const Rewrite& reference :
-         {Rewrite(upper_case), under("/Users/zoë/Desktop/"), under("D:\\work\\new\\"), under("file:///C:/work/")}) {
+    for (const Rewrite& reference : {Rewrite(upper_case), under("/Volumes/modèles/Desktop/"), under("D:\\work\\new\\"),
+                                     under("file:///C:/work/")}) {
         SCOPED_TRACE(reference("a"));
         EXPECT_EQ(load_as({.reference = reference}), clean);
         EXPECT_THAT(warnings.lines(), AllOf(testing::SizeIs(files), Each(HasSubstr("is used"))));
