@@ -37,14 +37,18 @@ FILMS: dict[str, tuple[float, list[str]]] = {
 
 
 @dataclass(frozen=True)
+class ScoredPair(Pair):
+    noise: float  # in percent, as the program reports it
+
+
+@dataclass(frozen=True)
 class Bench:
     program: Program
     scorer: Scorer
     workloads: dict[str, Workload]
     jobs: int
 
-    def render_pair(self, work: Workload, *options: str) -> Pair:
-        """Its noise is in percent, as the program reports it."""
+    def render_pair(self, work: Workload, *options: str) -> ScoredPair:
         results, images = [], []
         with tempfile.TemporaryDirectory() as folder:
             program = replace(self.program, picture=Path(folder) / "picture.pfm")
@@ -55,14 +59,14 @@ class Bench:
                 results.append(program.run("render", *program.render_arguments(work), *limits, *options))
                 images.append(self.scorer.read(program.picture))
         level = mean_luminance(images)
-        return Pair(images, results, 100 * math.sqrt(self.scorer.noise(*(image / level for image in images))))
+        return ScoredPair(images, results, 100 * math.sqrt(self.scorer.noise(*(image / level for image in images))))
 
 
 def mean_luminance(images: Sequence[Floats]) -> float:
     return float(np.mean([image @ LUMINANCE for image in images]))
 
 
-def truth_of(pair: Pair) -> float:
+def truth_of(pair: ScoredPair) -> float:
     """The estimate over the true noise."""
     return pair.mean("noise_percent") / pair.noise
 
@@ -90,7 +94,7 @@ def measure_truth(bench: Bench, report: Report) -> None:
     require_truth(report, [row[film] for row in rows for film in FILMS])
 
 
-def bias_between(bench: Bench, uniform: Pair, adaptive: Pair) -> Row:
+def bias_between(bench: Bench, uniform: ScoredPair, adaptive: ScoredPair) -> Row:
     """In percent. The blocks' figures are relative to each block's own level, so that dark parts count too."""
     level = mean_luminance(uniform.images)
     ours, theirs = ([bench.scorer.shrink(i, BLOCK) @ LUMINANCE / level for i in p.images] for p in (adaptive, uniform))

@@ -1,1 +1,1 @@
-"""What the benchmarks have in common: the scenes, the scorer, the two renderers and the report."""
+"""What the benchmarks have in common: the scenes, the scorer, the renderers and the report."""

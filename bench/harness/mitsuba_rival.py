@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from harness import mitsuba_render
+from harness.cost import Cost
 from harness.mitsuba_render import Render
 from harness.report import describe
 from harness.setup import Setup
@@ -63,7 +64,7 @@ class Rival:
         self.trials: dict[str, Trial] = {}
         self.refused: dict[str, str] = {}  # why a sampler has no trial
         self.renders: list[Render] = []
-        self.noise = self.cost = 0.0
+        self.cost = Cost(seconds=0, noise=0)
         self._setup = setup
         self._trial_work = work.scaled(trial_scale)  # all the samples, since stratifying gains more the more there are
         self._worker = Worker(setup.program.timeout)
@@ -91,8 +92,7 @@ class Rival:
 
     def time_in_full(self) -> None:
         self.renders.append(self._render(self.work, self.sampler, SEEDS[1]))
-        self.noise = self._setup.scorer.noise(*(render.image for render in self.renders))
-        self.cost = self.noise * self.renders[-1].seconds
+        self.cost = Cost.of([render.image for render in self.renders], self.renders[-1].seconds, self._setup.scorer)
 
     def close(self) -> None:
         self._worker.close()

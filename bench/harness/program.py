@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from harness.cost import Cost
 from harness.scoring import Floats, Scorer
 from harness.workload import SEEDS, Workload
 
@@ -22,14 +23,16 @@ class Pair:
 
     images: list[Floats]
     results: list[Result]
-    noise: float
 
     def mean(self, key: str) -> float:
         return float(sum(result[key] for result in self.results) / len(self.results))
 
     @property
-    def cost(self) -> float:
-        return self.noise * self.mean("render_seconds")
+    def mean_image(self) -> Floats:
+        return (self.images[0] + self.images[1]) / 2
+
+    def cost(self, scorer: Scorer) -> Cost:
+        return Cost.of(self.images, self.mean("render_seconds"), scorer)
 
 
 @dataclass(frozen=True)
@@ -38,9 +41,11 @@ class Program:
     device: str
     picture: Path  # where renders are saved
     timeout: float  # in seconds, for one process
+    tracer: str | None = None  # with none, the option is not given, so a program that lacks it can be measured
 
     def view_arguments(self, work: Workload) -> list[str]:
         arguments = [str(work.file), "--device", self.device, "--resolution", work.resolution]
+        arguments += ["--tracer", self.tracer] if self.tracer else []
         return [*arguments, "--max-bounces", str(work.max_bounces), "--filter", "box"]
 
     def render_arguments(self, work: Workload) -> list[str]:
@@ -70,12 +75,17 @@ class Program:
         with self.start(*arguments) as process:
             return self.finish(process) | {"process_seconds": time.perf_counter() - started}
 
-    def render(self, work: Workload, seed: int = 0) -> Result:
-        return self.run("render", *self.render_arguments(work), "--spp", str(work.spp), "--seed", str(seed))
+    def find_device(self) -> Result:
+        """A tiny render, for its `device` and `device_name`."""
+        size = ["--resolution", "16x16", "--spp", "1"]
+        return self.run("render", "--device", self.device, *size, "-o", str(self.picture))
 
-    def render_pair(self, work: Workload, scorer: Scorer) -> Pair:
+    def render(self, work: Workload, seed: int = 0, *options: str) -> Result:
+        return self.run("render", *self.render_arguments(work), "--spp", str(work.spp), "--seed", str(seed), *options)
+
+    def render_pair(self, work: Workload, scorer: Scorer, *options: str) -> Pair:
         results, images = [], []
         for seed in SEEDS:
-            results.append(self.render(work, seed))
+            results.append(self.render(work, seed, *options))
             images.append(scorer.read(self.picture))
-        return Pair(images, results, scorer.noise(*images))
+        return Pair(images, results)

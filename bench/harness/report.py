@@ -63,6 +63,9 @@ class Report:
     def at_most(self, name: str, value: float, limit: float) -> None:
         self.targets.append({"name": name, "value": value, "at_most": limit, "met": value <= limit})
 
+    def without_target(self, name: str, value: float) -> None:
+        self.targets.append({"name": name, "value": value})
+
     def note(self, text: str) -> None:
         if text not in self.notes:
             self.notes.append(text)

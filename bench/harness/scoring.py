@@ -37,6 +37,10 @@ class Scorer:
         """The relative variance of either of two renders that differ only in their seed."""
         return float(self._script.noise(first, second))
 
+    def noise_with_fireflies(self, first: Floats, second: Floats) -> float:
+        """With the worst 0.1% of pixels, which `noise` leaves out."""
+        return float(self._script.noise(first, second, keep=1))
+
     def steady_noise(self, first: Floats, second: Floats) -> float:
         """Without the worst 1% of pixels. In a small picture, edges and fireflies would otherwise decide a ranking."""
         return float(self._script.noise(first, second, keep=0.99))
@@ -54,3 +58,7 @@ def agrees_with_pbrt(score: Score, scene: str) -> bool:
 
 def agrees_with_mitsuba(score: Score, between_its_seeds: Score) -> bool:
     return abs(score.brightness - 1) <= 0.01 and score.error <= between_its_seeds.error + 0.02
+
+
+def agrees_with_cycles(score: Score, between_its_seeds: Score) -> bool:
+    return agrees_with_mitsuba(score, between_its_seeds) and score.cast < 0.015

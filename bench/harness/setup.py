@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.corpus import PBRT_FORM, Corpus
+from harness.cycles_rival import Cycles
 from harness.program import Program
 from harness.scoring import Scorer
 from harness.workload import Workload
@@ -22,6 +23,8 @@ class Setup:
     gpu_variant: str
     cpu_variants: list[str]
     samplers: list[str]
+    cycles: Cycles
+    baseline: dict[str, Any]  # the figures of an earlier run, by section; may be empty
     scratch: Path
 
     def workload(self, scene: str, form: str = PBRT_FORM) -> Workload:
@@ -37,5 +40,5 @@ class Setup:
 
     def on_cpu(self) -> "Setup":
         """A sixty-fourth of the pixels. The samples stay, since their number decides what stratification is worth."""
-        program = replace(self.program, device="cpu")
+        program = replace(self.program, device="cpu", tracer=None)
         return replace(self, program=program, scale=0.125)

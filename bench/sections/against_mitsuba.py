@@ -5,9 +5,9 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
-from statistics import geometric_mean
 
 from harness.corpus import MITSUBA_FORM
+from harness.cost import both_ways, compare_costs, report_mean
 from harness.mitsuba_render import SAMPLERS
 from harness.mitsuba_rival import Rival
 from harness.report import Column, Report, Row, describe
@@ -22,9 +22,9 @@ COLUMNS = [
     Column("sampler", "Sampler"),
     Column("samples_per_second", "Million samples/s", ".4g", 1e6),
     Column("mitsuba_samples_per_second", "Mitsuba's", ".4g", 1e6),
-    Column("noise", "Noise", ".4g"),
-    Column("mitsuba_noise", "Mitsuba's", ".4g"),
-    Column("speed_up", "Speed-up", ".2f"),
+    *both_ways("noise", "Noise", ".4g"),
+    *both_ways("mitsuba_noise", "Mitsuba's", ".4g"),
+    *both_ways("speed_up", "Speed-up", ".2f"),
     Column("brightness", "Brightness", ".4f"),
     Column("brightness_between_its_seeds", "Between its seeds", ".4f"),
     Column("error", "Error", ".4f"),
@@ -68,17 +68,11 @@ def compare(setup: Setup, rival: Rival) -> Row:
         "scene": rival.scene,
         "variant": rival.variant,
         "sampler": rival.sampler,
-        "seconds": ours.mean("render_seconds"),
         "samples_per_second": ours.mean("samples_per_second"),
-        "noise": ours.noise,
-        "cost": ours.cost,
         "mitsuba_spp": timed.spp,
-        "mitsuba_seconds": timed.seconds,
         "mitsuba_wall_seconds": timed.wall_seconds,
         "mitsuba_samples_per_second": rival.work.pixels * timed.spp / timed.seconds,
-        "mitsuba_noise": rival.noise,
-        "mitsuba_cost": rival.cost,
-        "speed_up": rival.cost / ours.cost,
+        **compare_costs(ours.cost(setup.scorer), rival.cost, "mitsuba_"),
         **asdict(score),
         "brightness_between_its_seeds": between_its_seeds.brightness,
         "error_between_its_seeds": between_its_seeds.error,
@@ -103,7 +97,7 @@ def find_rivals(setup: Setup, report: Report, variants: list[str], trial_scale: 
             report.table("trials", TRIAL_COLUMNS).append({"scene": rival.scene, "variant": rival.variant, **costs})
         for sampler, why in rival.refused.items():
             report.note(f"Mitsuba's {sampler} was left out of {rival.scene}: {why}.")
-        if rival not in stopped and (rival.scene not in best or rival.cost < best[rival.scene].cost):
+        if rival not in stopped and (rival.scene not in best or rival.cost.value < best[rival.scene].cost.value):
             best[rival.scene] = rival
     for rival, why in stopped.items():
         if rival.scene in best:
@@ -121,16 +115,16 @@ def measure(setup: Setup, report: Report, variants: list[str], trial_scale: floa
     if not rows:
         return
 
-    report.at_least(f"Speed-up, geometric mean of {len(rows)}", geometric_mean(row["speed_up"] for row in rows), target)
+    report_mean(report, "Speed-up", rows, target)
     report.at_least("Scenes that match Mitsuba's picture", sum(row["same_picture"] for row in rows), len(rows))
     report.note("Mitsuba is timed after a warm-up, and its compiled variants only while their kernels run.")
 
 
 def run_on_gpu(setup: Setup, report: Report) -> None:
-    measure(setup, report, [setup.gpu_variant], trial_scale=0.25, target=3)
+    measure(setup, report, [setup.gpu_variant], trial_scale=0.25, target=6)
 
 
 def run_on_cpu(setup: Setup, report: Report) -> None:
     setup = setup.on_cpu()
     report.note(f"At {setup.scale:g} of the width and height.")
-    measure(setup, report, setup.cpu_variants, trial_scale=0.5, target=1)
+    measure(setup, report, setup.cpu_variants, trial_scale=0.5, target=1.5)

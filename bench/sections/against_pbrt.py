@@ -1,9 +1,9 @@
 """Time to equal noise against pbrt-v4's recorded figures, and where our time goes."""
 
 from dataclasses import asdict
-from statistics import geometric_mean
 
 from harness.corpus import PBRT_REFERENCE
+from harness.cost import Cost, both_ways, compare_costs, report_mean
 from harness.program import Pair
 from harness.report import Column, Report, Row
 from harness.scoring import agrees_with_pbrt
@@ -15,9 +15,9 @@ COLUMNS = [
     Column("scene", "Scene"),
     Column("seconds", "Seconds", ".3f"),
     Column("samples_per_second", "Million samples/s", ".4g", 1e6),
-    Column("noise", "Noise", ".4g"),
+    *both_ways("noise", "Noise", ".4g"),
     Column("pbrt_noise", "pbrt-v4's", ".4g"),
-    Column("cost", "Cost", ".4g"),
+    *both_ways("cost", "Cost", ".4g"),
     Column("pbrt_cost", "pbrt-v4's", ".4g"),
     Column("speed_up", "Speed-up", ".2f"),
     Column("brightness", "Brightness", ".4f"),
@@ -34,18 +34,13 @@ STAGE_COLUMNS = [
 
 def compare(setup: Setup, scene: str, ours: Pair) -> Row:
     theirs = setup.pbrt[scene]
-    their_cost = theirs["noise"] * theirs["render_seconds"] * setup.scale**2
+    their_cost = Cost(theirs["render_seconds"] * setup.scale**2, theirs["noise"])
     reference = setup.scorer.read(setup.corpus.folder_of(scene) / PBRT_REFERENCE)
-    score = setup.scorer.score((ours.images[0] + ours.images[1]) / 2, reference)
+    score = setup.scorer.score(ours.mean_image, reference)
     return {
         "scene": scene,
-        "seconds": ours.mean("render_seconds"),
         "samples_per_second": ours.mean("samples_per_second"),
-        "noise": ours.noise,
-        "pbrt_noise": theirs["noise"],
-        "cost": ours.cost,
-        "pbrt_cost": their_cost,
-        "speed_up": their_cost / ours.cost,
+        **compare_costs(ours.cost(setup.scorer), their_cost, "pbrt_"),
         **asdict(score),
         "same_picture": agrees_with_pbrt(score, scene),
         "renders": ours.results,
@@ -74,11 +69,11 @@ def run(setup: Setup, report: Report) -> None:
     if not rows:
         return
 
-    speed_ups = [row["speed_up"] for row in rows]
-    report.at_least(f"Speed-up, geometric mean of {len(rows)}", geometric_mean(speed_ups), 6)
-    report.at_least("Smallest speed-up", min(speed_ups), 3)
+    report_mean(report, "Speed-up", rows, 20)
+    report.at_least("Smallest speed-up", min(row["speed_up"] for row in rows), 12)
     report.at_least("Scenes that match their reference", sum(row["same_picture"] for row in rows), len(rows))
     for row in stage_rows:
         if row["scene"] == "kitchen" and (rate := row.get("closest_hit_rays_per_second")):
-            report.at_least("Billion closest-hit rays a second in the kitchen", rate / 1e9, 1.3)
-    report.note("Cost is noise times seconds. pbrt-v4's figures were taken on an H100 80GB HBM3.")
+            target = 0.9 if setup.program.tracer == "optix" else 1.3  # an H100 has no RT cores for OptiX to use
+            report.at_least("Billion closest-hit rays a second in the kitchen", rate / 1e9, target)
+    report.note("Cost is noise times seconds. pbrt-v4's figures were taken on an H100 80GB HBM3, none with fireflies.")

@@ -20,5 +20,5 @@ def run(setup: Setup, report: Report) -> None:
     work = replace(setup.workload("kitchen"), spp=1)
     rows = report.table("runs", COLUMNS)
     rows.extend({"run": index + 1, **setup.program.render(work)} for index in range(RUNS))
-    report.at_most("Seconds to the first image, median", median(row["process_seconds"] for row in rows), 1.8)
+    report.at_most("Seconds to the first image, median", median(row["process_seconds"] for row in rows), 1)
     report.note(f"pbrt-v4 takes {setup.pbrt['kitchen']['seconds_to_first_image']} s.")
