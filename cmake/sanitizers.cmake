@@ -5,7 +5,8 @@ if(TINTYPE_SANITIZE)
         message(FATAL_ERROR "TINTYPE_SANITIZE needs Clang, and TINTYPE_CUDA=OFF; the preset `sanitize` sets both")
     endif()
     target_compile_options(tintype_options INTERFACE
-        -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -gline-tables-only -O1)
+        -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -gline-tables-only)
+    string(APPEND CMAKE_CXX_FLAGS_RELEASE " -O1")
     # The assertions catch an index that is past a vector's size but within its capacity.
     target_compile_definitions(tintype_options INTERFACE TINTYPE_SANITIZE _GLIBCXX_ASSERTIONS)
     target_link_options(tintype_options INTERFACE -fsanitize=address,undefined)
@@ -24,5 +25,14 @@ function(tintype_guide_fuzzer target)
         set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS ${coverage})
     elseif(TINTYPE_SANITIZE)
         target_compile_options(${target} PRIVATE ${coverage})
+    endif()
+endfunction()
+
+# tintype_sanitize_unoptimised(TARGET)
+# For code that takes longer to compile than to run. Optimising its checks is most of a sanitized build.
+function(tintype_sanitize_unoptimised target)
+    if(TINTYPE_SANITIZE)
+        # The shared precompiled header differs only in defining __OPTIMIZE__.
+        target_compile_options(${target} PRIVATE -O0 "SHELL:-Xclang -fno-validate-pch")
     endif()
 endfunction()

@@ -2,6 +2,7 @@ tintype_add_layer(cli PUBLIC tintype_session tintype_compare PRIVATE tintype_vie
 set_source_files_properties(arguments.cpp doctor.cpp PROPERTIES COMPILE_DEFINITIONS TINTYPE_VERSION="${PROJECT_VERSION}")
 
 tintype_guide_fuzzer(tintype_cli option_checks.cpp option_values.cpp)
+tintype_sanitize_unoptimised(tintype_cli)
 
 add_executable(tintype main.cpp)
 target_link_libraries(tintype PRIVATE tintype_options tintype_cli)
