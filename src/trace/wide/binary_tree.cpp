@@ -13,10 +13,7 @@ using kernel::ObjectFlags;
 using kernel::Primitive;
 
 /// Of testing a primitive, where visiting a wide node costs 1.
-constexpr float primitive_cost = 0.5f;
-
-/// Spatial splits may add this share of references.
-constexpr double split_budget = 0.25;
+constexpr float primitive_cost = 1;
 
 Box box_from(const RTCBuildPrimitive& p) {
     return {{p.lower_x, p.lower_y, p.lower_z}, {p.upper_x, p.upper_y, p.upper_z}};
@@ -107,7 +104,7 @@ Box box_of(const Primitive& primitive) {
     return (primitive.flags & ObjectFlags::sphere) != 0 ? box_of(primitive.sphere()) : box_of(primitive.triangle());
 }
 
-BinaryTree::BinaryTree(RTCDevice device, std::span<const Primitive> primitives, Splits splits)
+BinaryTree::BinaryTree(RTCDevice device, std::span<const Primitive> primitives, double split_budget)
     : storage_(rtcNewBVH(device)) {
     const size_t capacity = primitives.size() + static_cast<size_t>(split_budget * primitives.size()) + 16;
     const auto references = std::make_unique_for_overwrite<RTCBuildPrimitive[]>(capacity);
@@ -124,8 +121,7 @@ BinaryTree::BinaryTree(RTCDevice device, std::span<const Primitive> primitives, 
 
     RTCBuildArguments arguments = rtcDefaultBuildArguments();
     // A ray would walk the whole tree of a split instance once for each part.
-    arguments.buildQuality =
-        has_instances || splits == Splits::objects_only ? RTC_BUILD_QUALITY_MEDIUM : RTC_BUILD_QUALITY_HIGH;
+    arguments.buildQuality = has_instances || split_budget == 0 ? RTC_BUILD_QUALITY_MEDIUM : RTC_BUILD_QUALITY_HIGH;
     arguments.maxDepth = 96;
     arguments.maxLeafSize = 1;
     arguments.bvh = storage_.get();

@@ -28,12 +28,11 @@ struct BinaryNode {
     bool is_leaf() const { return children[0] == nullptr; }
 };
 
-enum class Splits { spatial, objects_only };
-
 /// Built by Embree: binned SAH with spatial splits (Stich et al. 2009), on all cores.
 class BinaryTree {
 public:
-    BinaryTree(RTCDevice device, std::span<const kernel::Primitive> primitives, Splits splits);
+    /// Spatial splits may add `split_budget` references for each primitive.
+    BinaryTree(RTCDevice device, std::span<const kernel::Primitive> primitives, double split_budget);
 
     /// Null if nothing can be hit.
     const BinaryNode* root() const { return root_; }

@@ -209,8 +209,8 @@ std::vector<Primitive> primitives_of(std::span<const Shape> shapes) {
     return all;
 }
 
-WideTree build_tree(RTCDevice device, std::span<const Primitive> primitives, Splits splits) {
-    const BinaryTree binary(device, primitives, splits);
+WideTree build_tree(RTCDevice device, std::span<const Primitive> primitives, double split_budget) {
+    const BinaryTree binary(device, primitives, split_budget);
     if (binary.root() == nullptr) return {.nodes = {WideNode{}}, .depth = 1};
     WideTree tree{.box = binary.root()->box};
     tree.primitives.reserve(primitives.size() + primitives.size() / 4 + 16);

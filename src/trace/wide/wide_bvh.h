@@ -19,7 +19,7 @@ struct WideTree {
     int depth = 0;
 };
 
-WideTree build_tree(RTCDevice device, std::span<const kernel::Primitive> primitives, Splits splits);
+WideTree build_tree(RTCDevice device, std::span<const kernel::Primitive> primitives, double split_budget);
 
 struct Subtree {
     kernel::WideNode root;

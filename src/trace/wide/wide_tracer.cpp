@@ -13,6 +13,16 @@ namespace {
 
 using namespace kernel;
 
+/// A scene of few triangles tends to have long ones, and has memory to spare for splitting them.
+double split_budget_for(std::span<const TriangleMesh> meshes, std::span<const Shape> shapes) {
+    size_t triangles = 1;
+    for (const TriangleMesh& mesh : meshes) triangles += mesh.triangles.size();
+    for (const Shape& shape : shapes) {
+        if (const auto* mesh = std::get_if<TriangleMesh>(&shape.form)) triangles += mesh->triangles.size();
+    }
+    return std::min(30.0, 0.25 + 5e5 / static_cast<double>(triangles));
+}
+
 /// An object that is moved leaves the first tree and gets one of its own, still in world space. A few nodes join those
 /// trees under a new root, so traversal sees one tree and finds exactly the hits that it would after a rebuild.
 class WideTracer final : public Tracer {
@@ -23,10 +33,10 @@ public:
                std::span<const Shape> shapes) override {
         const embree::Owned<RTCDevice> builder = embree::new_device();
         std::vector<WideTree> trees(1 + meshes.size());
+        const double split_budget = split_budget_for(meshes, shapes);
         for_each_index(trees.size(), [&](size_t i) {
             const Shape shared{none, 0, i == 0 ? TriangleMesh{} : meshes[i - 1]};
-            trees[i] =
-                build_tree(builder.get(), primitives_of(i == 0 ? shapes : std::span(&shared, 1)), Splits::spatial);
+            trees[i] = build_tree(builder.get(), primitives_of(i == 0 ? shapes : std::span(&shared, 1)), split_budget);
         });
 
         WideTree& all = trees[0];
@@ -107,7 +117,7 @@ private:
         const std::vector<Primitive> primitives = primitives_of({&shape, 1});
         if (primitives.empty()) return;
         if (!quick_builder_) quick_builder_ = embree::new_device();
-        WideTree tree = build_tree(quick_builder_.get(), primitives, Splits::objects_only);
+        WideTree tree = build_tree(quick_builder_.get(), primitives, 0);
         if (placed.first_primitive == none) placed.first_primitive = primitives_.grow(primitives.size());
         make_room(placed.nodes, tree.nodes.size());
         relocate(tree, placed.nodes.first, placed.first_primitive);
