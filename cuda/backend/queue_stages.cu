@@ -34,7 +34,10 @@ __global__ void __launch_bounds__(block_size, 4) run_rare_queue(Work work, const
 template <class Stage>
 void launch(const Stage& stage, const Work& work, uint32_t multiprocessors, cudaStream_t stream) {
     if constexpr (requires { stage.key(0); }) {
-        run_sorted<<<blocks_for(work.most, sorted_span), sorted_block_size, 0, stream>>>(work, stage);
+        using Shape = SortedShape<Stage::features>;
+        const uint32_t rounds = blocks_for(work.most, 4 * multiprocessors * Shape::threads);
+        const uint32_t span = std::min(rounds * Shape::threads, Shape::longest_span);
+        run_sorted<<<blocks_for(work.most, span), Shape::threads, 0, stream>>>(work, span, stage);
     } else if constexpr (requires { Stage::is_rare; }) {
         const uint32_t blocks = std::min(4 * multiprocessors, blocks_for(work.most, block_size));
         run_rare_queue<<<blocks, block_size, 0, stream>>>(work, stage);
