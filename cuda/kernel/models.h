@@ -78,5 +78,6 @@ enum class SpotFalloff : uint8_t { cosine_squared, cosine_smoothstep, angle_line
 enum class PixelFilter : uint8_t { box, tent, gaussian };
 enum class SamplerKind : uint8_t { sobol, philox };
 enum class CausticsMode : uint8_t { automatic, off };
+enum class GuidingMode : uint8_t { automatic, on, off };
 
 }  // namespace tintype

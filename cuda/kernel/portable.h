@@ -86,6 +86,11 @@ TT_INLINE uint32_t increment_shared(uint32_t* counter) {
     return TT_GPU_OR_CPU(atomicAdd(counter, 1U), __atomic_fetch_add(counter, 1U, __ATOMIC_RELAXED));
 }
 
+TT_INLINE void add_shared(int64_t* sum, int64_t value) {
+    TT_GPU_OR_CPU(atomicAdd(reinterpret_cast<unsigned long long*>(sum), value),
+                  __atomic_fetch_add(sum, value, __ATOMIC_RELAXED));
+}
+
 TT_INLINE uint64_t nanoseconds_now() {
 #ifdef __CUDA_ARCH__
     uint64_t now;

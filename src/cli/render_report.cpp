@@ -57,6 +57,7 @@ void print_json(const RenderReport& report) {
               {"noise_percent", result.noise ? Json(result.noise->percent) : Json()},
               {"blur_percent", result.noise ? Json(result.noise->blur_percent) : Json()},
               {"misses_light", progress.misses_light},
+              {"guided", progress.guided},
               {"rejected_samples", progress.rejected_samples},
               {"interrupted", result.interrupted},
               {"outputs", result.saved},

@@ -21,6 +21,7 @@ struct Progress {
     bool mid_pass = false;        // a limit of `samples` + 1 would finish a pass that has begun
     bool catching_up = false;     // surface layers were switched on late, and `advance` has work whatever its limit
     bool misses_light = false;    // the scene has caustics that the render cannot find, and so its noise does not show
+    bool guided = false;          // some of the paths since the last restart or resume were
 
     uint64_t rays() const { return work.closest_hit_rays + work.shadow_rays; }
 
@@ -35,6 +36,7 @@ struct Progress {
         rejected_samples += more.rejected_samples;
         seconds += more.seconds;
         work += more.work;
+        guided = guided || more.guided;
     }
 };
 

@@ -12,7 +12,7 @@ using namespace kernel;
 /// Fits the batch of `params` to its photons, and traces them if `budget` has any left. Unset if it is cancelled.
 std::optional<Gathering> photons_for(const Retracer& retracer, LaunchParams& params, int64_t& budget,
                                      const Cancelled& cancelled) {
-    const auto& [wavefront, caustics, scene, held] = retracer;
+    const auto& [wavefront, caustics, guiding, scene, held] = retracer;
     params.ceilings = {};
     const auto extra = std::ranges::find(held.extras, params.seed, &ExtraSamples::seed);
     const bool is_extra = extra != held.extras.end();
@@ -37,6 +37,7 @@ std::optional<LightPath> find_brightest(const Retracer& retracer, LaunchParams p
     uint64_t searched = 0;
     for (const SampleRange& range : samples) {
         params.seed = range.seed;
+        if (!retracer.guiding.prepare(retracer.scene, params, range.end() - 1, cancelled)) return std::nullopt;
         for (uint32_t first = range.first; first < range.end(); first += params.batch.sample_count) {
             params.batch = {pixel, 1, first, std::min(most, range.end() - first)};
             const std::optional<Gathering> gathering = photons_for(retracer, params, photons, cancelled);
@@ -102,11 +103,12 @@ const char* name_of(PathEvent event) {
 
 std::optional<LightPath> explain_brightest(const Retracer& retracer, LaunchParams params, uint32_t pixel,
                                            std::span<const SampleRange> samples, const Cancelled& cancelled) {
-    const auto& [wavefront, caustics, scene, held] = retracer;
+    const auto& [wavefront, caustics, guiding, scene, held] = retracer;
     std::optional<LightPath> path = find_brightest(retracer, params, pixel, samples, cancelled);
     if (!path) return path;
     params.seed = path->seed;
     params.batch = {pixel, 1, path->sample, 1};
+    if (!guiding.prepare(scene, params, path->sample, cancelled)) return std::nullopt;
     int64_t photons = 1;
     const std::optional<Gathering> gathering = photons_for(retracer, params, photons, cancelled);
     if (!gathering || !wavefront.trace_paths(scene, params, cancelled, *gathering)) return std::nullopt;

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "render/caustics/caustics.h"
+#include "render/guiding/guiding.h"
 #include "render/light_path.h"
 
 namespace tintype {
@@ -12,6 +13,7 @@ namespace tintype {
 struct Retracer {
     Wavefront& wavefront;
     Caustics& caustics;
+    Guiding& guiding;
     const ResidentScene& scene;
     const SampleSet& held;
 };

@@ -7,12 +7,15 @@
 
 namespace tintype {
 
-/// How much work a device holds at once. All but the last are in paths.
+/// How much work a device holds at once, in paths.
 struct PoolSizes {
     uint32_t pools, pool_paths;
     uint32_t smallest_batch, largest_batch;  // enough to keep the device busy, and the most that there is room for
     uint32_t smallest_share, largest_share;  // of a batch, that one pool takes at a time
-    int iterations_between_reads;            // of the counters, each of which stalls a GPU
+    uint32_t between_reads;                  // of the counters, which stalls a GPU but lets a batch be cancelled
+
+    /// For a pool that holds so many paths.
+    uint32_t iterations_between_reads(uint32_t paths) const { return std::clamp(between_reads / (paths + 1), 1U, 4U); }
 
     uint64_t bytes() const {
         uint64_t total = uint64_t{largest_batch} * sizeof(kernel::Aligned4);
@@ -26,18 +29,17 @@ struct PoolSizes {
 
 /// Each thread has a pool of its own, which stays in its cache and needs no atomics.
 inline PoolSizes host_pool_sizes(uint32_t threads) {
-    return {threads, host_queue_capacity, 2048 * threads, std::max(1U << 23, 2048 * threads), 256, 16384, 1};
+    return {threads, host_queue_capacity, 2048 * threads, std::max(1U << 23, 2048 * threads), 256, 16384, 0};
 }
 
-/// One pool that fills a card of so many `threads`, shrunk if need be to half of `spare_bytes`.
+/// One pool for a card of so many `threads`, within a quarter of `spare_bytes` if that can be done. Every launch ends
+/// with a few long rays that run alone, and a larger pool needs fewer launches. So does a batch of several pools.
 inline PoolSizes gpu_pool_sizes(uint32_t threads, uint64_t spare_bytes) {
-    // Several paths a thread hide the uneven ends of launches; several pools a batch hide the thin end of the batch.
-    // Twice as many paths would be a tenth faster on a large card, but take another third of a gigabyte.
-    constexpr uint32_t least = 1 << 16, most = 1 << 20, pools_per_batch = 9;
-    for (uint32_t paths = std::clamp(8 * threads, least, most);; paths /= 2) {
-        const uint32_t batch = paths * pools_per_batch;
-        const PoolSizes sizes{1, paths, paths, batch, batch, batch, 4};
-        if (paths <= least || sizes.bytes() <= spare_bytes / 2) return sizes;
+    constexpr uint32_t least = 1 << 16, most = 1 << 23, most_to_be_busy = 1 << 20;
+    for (uint32_t paths = std::clamp(64 * threads, least, most);; paths = std::max(paths / 2, least)) {
+        const uint32_t busy = std::min({paths, 8 * threads, most_to_be_busy}), batch = std::max(9 * busy, 5 * paths);
+        const PoolSizes sizes{1, paths, busy, batch, batch, batch, 5 * busy};
+        if (paths == least || sizes.bytes() <= spare_bytes / 4) return sizes;
     }
 }
 

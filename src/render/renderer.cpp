@@ -7,6 +7,7 @@
 #include "render/camera_setup.h"
 #include "render/caustics/caustics.h"
 #include "render/explain.h"
+#include "render/guiding/guiding.h"
 #include "render/lighting_reach.h"
 #include "render/schedule/batching.h"
 #include "render/schedule/schedule.h"
@@ -33,6 +34,16 @@ CatchUp plan_catch_up(const SampleSet& held, const FilmLayers& layers) {
     return {longest};
 }
 
+uint32_t last_sample_of(const Schedule::Task& task) {
+    const kernel::Batch& batch = task.batch;
+    uint32_t lead = 0;
+    if (!task.list.empty()) {
+        const std::span listed = task.list.subspan(batch.first_pixel, batch.pixel_count);
+        lead = std::ranges::max(listed, {}, &kernel::ListedPixel::first_sample).first_sample;
+    }
+    return lead + batch.first_sample + batch.sample_count - 1;
+}
+
 struct MeasuredNoise {
     uint32_t samples, region_samples;  // the progress at the time
     std::optional<Noise> figures;
@@ -56,6 +67,7 @@ struct Renderer::State {
     std::unique_ptr<ResidentScene> scene;  // null after an edit that failed
     Wavefront wavefront{*device};
     Caustics caustics{wavefront};
+    Guiding guiding{wavefront, caustics};
     kernel::LaunchParams params{};  // without a batch or a seed
     Pacer pacer{batch_seconds, wavefront.sizes().smallest_batch, wavefront.sizes().largest_batch};
     Pacer catch_up_pacer{catch_up_seconds, wavefront.sizes().smallest_batch, wavefront.sizes().largest_batch};
@@ -95,13 +107,24 @@ struct Renderer::State {
         return *scene;
     }
 
+    /// The pool of paths has taken memory that was spare, and yields it to whatever turns out to need it.
+    void with_room(const std::function<void()>& allocate) {
+        while (true) {
+            try {
+                return allocate();
+            } catch (const OutOfGpuMemory&) {
+                if (!wavefront.shrink()) throw;
+            }
+        }
+    }
+
     /// Calls `allocate`, which gives the film that size and those layers.
     void make_film(glm::ivec2 size, const FilmLayers& layers, const std::function<void()>& allocate) {
         memory.film = layers.bytes_per_pixel() * size.x * size.y;
         try {
             if (memory.film > largest_film) require_room_to_save(memory.film, device->is_host());
             largest_film = std::max(largest_film, memory.film);
-            allocate();
+            with_room(allocate);
         } catch (const OutOfGpuMemory& refusal) {
             throw with_figures(refusal, memory);
         }
@@ -144,6 +167,7 @@ struct Renderer::State {
         const kernel::LaunchParams view = params_of(wanted);
         const bool has_photons = wanted.caustics != CausticsMode::off && view.lighting_reach == kernel::far_away;
         caustics.restart(has_photons);
+        guiding.restart(wanted);
 
         const std::scoped_lock lock(film_mutex);
         schedule = {};
@@ -175,7 +199,8 @@ struct Renderer::State {
 
     Schedule::Task next_task(uint32_t sample_limit) {
         const std::scoped_lock lock(film_mutex);
-        Schedule::Task task = schedule.next(sample_limit, pacer.paths(), [&] { return film.survey(); });
+        Schedule::Task task = schedule.next(sample_limit, std::min(pacer.paths(), wavefront.sizes().largest_batch),
+                                            [&] { return film.survey(); });
         if (task.list.empty()) return task;
         if (task.kind == Schedule::Task::Kind::adaptive) list.resize(pixels());  // growing would stall a GPU
         if (task.list_number != list_number) list.upload(task.list);
@@ -215,6 +240,7 @@ struct Renderer::State {
 
     /// The film measures blur from the first batch that has photons.
     void follow_photons(bool has_photons) {
+        const std::scoped_lock lock(film_mutex);
         if (!has_photons && progress.mean_samples > 0) return;
         const FilmLayers layers = film.layers().with(FilmSum::blur, has_photons);
         if (layers != film.layers()) make_film(params.resolution, layers, [&] { film.set_layers(layers); });
@@ -224,18 +250,23 @@ struct Renderer::State {
         const Stopwatch whole;
         if (!stop_adapting_for_photons(cancelled)) return;
         Schedule::Task task = next_task(sample_limit);
-        Stopwatch tracing;
         kernel::LaunchParams traced = params_for(task.seed, task.batch);
-        const std::optional<Caustics::Photons> photons = photons_for(task, traced, cancelled);
+        Stopwatch tracing;
+        std::optional<Caustics::Photons> photons;
+        with_room([&] {
+            if (!guiding.prepare(resident(), traced, last_sample_of(task), cancelled)) return;
+            tracing = {};
+            photons = photons_for(task, traced, cancelled);
+        });
         if (!photons) return;
         task.batch = traced.batch;
+        follow_photons(photons->gathering.map.has_value());
         if (task.batch.sample_count == 1) tracing = {};  // a smaller batch would need the same photons
         std::optional<kernel::Tally> tally = wavefront.trace_paths(resident(), traced, cancelled, photons->gathering);
         if (!tally) return;
         *tally += photons->work;
 
         const std::scoped_lock lock(film_mutex);
-        follow_photons(photons->gathering.map.has_value());
         if (film.layers().has(FilmSum::surface)) add_first_surfaces(traced);
         kernel::BatchSamples samples = film.prepare(task.batch);
         samples.radiance = wavefront.radiance().data();
@@ -244,6 +275,7 @@ struct Renderer::State {
         progress.paths += task.batch.size();
 
         progress.work += *tally;
+        progress.guided = progress.guided || traced.guiding != nullptr;
         progress.seconds += whole.seconds();
         update_progress();
         pacer.observe(task.batch, tracing.seconds());
@@ -276,10 +308,13 @@ Renderer::~Renderer() = default;
 void Renderer::update(const Scene& scene, const SceneChanges& changes) {
     State& state = *state_;
     state.caustics.forget_lights();
+    state.guiding.forget();
     try {
-        std::unique_ptr<ResidentScene> resident = std::move(state.scene);
-        if (resident && !resident->follow(scene, changes)) resident.reset();
-        state.scene = resident ? std::move(resident) : state.compile(scene);
+        state.with_room([&] {
+            std::unique_ptr<ResidentScene> resident = std::move(state.scene);
+            if (resident && !resident->follow(scene, changes)) resident.reset();
+            state.scene = resident ? std::move(resident) : state.compile(scene);
+        });
     } catch (const OutOfGpuMemory& refusal) {
         throw with_figures(refusal, estimate_memory(scene, state.params.resolution, state.film.layers()));
     }
@@ -342,9 +377,9 @@ std::optional<LightPath> Renderer::brightest_path(glm::ivec2 pixel, const Cancel
     State& state = *state_;
     if (state.pixels() == 0 || !state.contains(pixel)) return std::nullopt;
     const uint32_t count = read_pixel(pixel).value_or(PixelReading{}).samples;
-    return explain_brightest({state.wavefront, state.caustics, state.resident(), state.schedule.held()}, state.params,
-                             pixel.y * state.params.resolution.x + pixel.x, state.schedule.samples_of(pixel, count),
-                             cancelled);
+    return explain_brightest({state.wavefront, state.caustics, state.guiding, state.resident(), state.schedule.held()},
+                             state.params, pixel.y * state.params.resolution.x + pixel.x,
+                             state.schedule.samples_of(pixel, count), cancelled);
 }
 
 const DeviceInfo& Renderer::device() const { return state_->info; }

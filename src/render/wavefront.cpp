@@ -37,6 +37,7 @@ public:
         gather(gathering);
         shade();
         trace_shadows();
+        if (params.training != nullptr) enqueue(NoteDirectLight{params, pool}, Phase::other, &pool.counters->survivors);
         plan();
     }
 
@@ -120,6 +121,8 @@ public:
         enqueue_once(PlanIteration{pool, starts_paths}, Phase::other);
     }
 
+    uint32_t most_paths() const { return most_paths_; }
+
     /// Waits for all that has been enqueued.
     Counters read() {
         Counters counters;
@@ -144,14 +147,28 @@ private:
     uint32_t most_paths_;  // that any queue can hold from here on
 };
 
-Wavefront::Wavefront(Device& device)
-    : device_(device),
-      sizes_(device.is_host() ? host_pool_sizes(device.threads())
-                              : gpu_pool_sizes(device.threads(), device.free_bytes())),
-      sobol_(device, {&sobol_table(), 1}) {
-    const auto allocate = [&](size_t bytes) -> void* { return pool_memory_.emplace_back(device).resize(bytes); };
+Wavefront::Wavefront(Device& device) : device_(device), sobol_(device, {&sobol_table(), 1}) {
+    allocate(device.is_host() ? host_pool_sizes(device.threads())
+                              : gpu_pool_sizes(device.threads(), device.free_bytes()));
+}
+
+void Wavefront::allocate(const PoolSizes& sizes) {
+    pools_.clear();
+    pool_memory_.clear();
+    radiance_.release();
+    sizes_ = sizes;
+    const auto allocate = [&](size_t bytes) -> void* { return pool_memory_.emplace_back(device_).resize(bytes); };
     while (pools_.size() < sizes_.pools) pools_.push_back(make_pool(sizes_.pool_paths, allocate));
-    if (!device.is_host()) radiance_.resize(sizes_.largest_batch);  // growing would stall a GPU
+    if (!device_.is_host()) radiance_.resize(sizes_.largest_batch);  // growing would stall a GPU
+}
+
+bool Wavefront::shrink() {
+    if (device_.is_host()) return false;
+    const PoolSizes smaller = gpu_pool_sizes(device_.threads(), 3 * sizes_.bytes());
+    if (smaller.pool_paths == sizes_.pool_paths) return false;
+    first_surfaces_.release();
+    allocate(smaller);
+    return true;
 }
 
 LaunchParams Wavefront::bind(const ResidentScene& scene, LaunchParams params) {
@@ -197,7 +214,7 @@ std::optional<Tally> Wavefront::run_to_end(const ResidentScene& scene, const Lau
     share_out(scene, params, [&](PoolRun& run) {
         Counters counters{.paths = 1};
         while (!counters.finished() && !(cancelled && cancelled())) {
-            for (int i = 0; i < sizes_.iterations_between_reads; ++i) iterate(run);
+            for (uint32_t i = sizes_.iterations_between_reads(run.most_paths()); i > 0; --i) iterate(run);
             counters = run.read();
         }
         const std::scoped_lock lock(tally_mutex);

@@ -26,6 +26,9 @@ public:
     Device& device() const { return device_; }
     const PoolSizes& sizes() const { return sizes_; }
 
+    /// Gives some of a GPU's memory back, at a cost in speed. Returns false if it cannot.
+    bool shrink();
+
     /// Traces `params.batch` and returns the work that took, or nothing if it is cancelled.
     std::optional<kernel::Tally> trace_paths(const ResidentScene& scene, const kernel::LaunchParams& params,
                                              const Cancelled& cancelled, const Gathering& gathering = {});
@@ -52,6 +55,7 @@ public:
 private:
     class PoolRun;
 
+    void allocate(const PoolSizes& sizes);
     kernel::LaunchParams bind(const ResidentScene& scene, kernel::LaunchParams params);
 
     /// Shares out the batch's slots among the pools, until `trace` returns false for one of the shares.
@@ -63,7 +67,7 @@ private:
                                             const Cancelled& cancelled, const std::function<void(PoolRun&)>& iterate);
 
     Device& device_;
-    PoolSizes sizes_;
+    PoolSizes sizes_{};
     std::vector<Buffer<std::byte>> pool_memory_;
     std::vector<kernel::Pool> pools_;
     Buffer<kernel::SobolTable> sobol_;

@@ -43,6 +43,7 @@ constexpr Setting::Member member() {
 constexpr std::array<std::string_view, 2> sampler_words{"sobol", "philox"};
 constexpr std::array<std::string_view, 3> filter_words{"box", "tent", "gaussian"};
 constexpr std::array<std::string_view, 2> caustics_words{"auto", "off"};
+constexpr std::array<std::string_view, 3> guiding_words{"auto", "on", "off"};
 constexpr double above_zero = DBL_MIN;
 
 // The frames' ledger digests these in order, so a new row may go anywhere but the old ones keep their order.
@@ -90,6 +91,11 @@ constexpr auto table = std::to_array<Setting>({
      .option = "--caustics", .key = "caustics", .attribute = "caustics",
      .placeholder = "auto|off", .help = "Find light that comes by glass and mirrors [the scene's, else auto]",
      .words = caustics_words},
+
+    {.member = member<&Settings::guiding>(), .affects = samples, .label = "path guiding",
+     .option = "--guiding", .key = "guiding", .attribute = "guiding",
+     .placeholder = "auto|on|off", .help = "Learn where light comes from [the scene's, else auto]",
+     .words = guiding_words},
 
     {.member = member<&Settings::exposure>(), .affects = picture, .label = "exposure",
      .option = "--exposure", .key = "exposure", .attribute = "exposure",

@@ -37,6 +37,7 @@ struct RenderSettings {
     bool repair_normals = true;
     bool adaptive = false;
     CausticsMode caustics = CausticsMode::automatic;
+    GuidingMode guiding = GuidingMode::automatic;
 
     bool operator==(const RenderSettings&) const = default;
 };

@@ -48,6 +48,24 @@ TEST(Microfacets, VisibleNormals) {
     }
 }
 
+/// It has a wide lobe that reaches below the horizon, and a narrow one that is near.
+GuidingCell sample_cell() {
+    GuidingCell cell{.summary = {.center = {0.2f, -0.1f, 0}}, .odds = {.of_lobe = {0x3000, 0, 0, 0, 0, 0x6000}}};
+    std::ranges::fill(cell.lobes, GuidingCell::Lobe{{0.8f, 0, 0.6f}, 0, shorten(3)});
+    cell.lobes[5] = {{0, 0.6f, 0.8f}, shorten(1), shorten(40)};
+    return cell;
+}
+
+TEST(Guiding, AMixtureIsSampledByItsDensity) {
+    const GuidingCell cell = sample_cell();
+    const Mixture mixture{cell, {-0.2f, 0.1f, 0}};
+    const auto draw = [&](vec3 u) {
+        const CauchyLobe lobe = mixture.choose(u.y);
+        return lobe.sharpness > 0 ? lobe.sample(u) : sample_cosine(u);
+    };
+    expect_density(draw, [&](vec3 d) { return (1 - mixture.share()) * pdf_cosine(d) + mixture.pdf(d, d).x; });
+}
+
 struct SurfaceCase {
     std::string name;
     std::vector<tintype::Lobe> lobes;
@@ -113,16 +131,19 @@ TEST_P(Surfaces, SamplesFollowTheDensityTheyReport) {
         });
     }
 
-    // The whole stack's samples and a path's, which weigh one lobe alone, estimate the same albedo.
+    // The whole stack's samples and a path's, which weigh one lobe alone and may be guided, estimate the same albedo.
     constexpr uint32_t count = 1 << 16;
-    double of_stack = 0, of_one_lobe = 0;
+    double of_stack = 0, of_one_lobe = 0, guided = 0;
+    const GuidingCell cell = sample_cell();
     for (uint32_t i = 0; i < count; ++i) {
         const vec3 u((i + 0.5f) / count, unit_float(reverse_bits(i)), unit_float(hash(i)));
         of_stack += bsdf.sample(u).weight.g / count;
         of_one_lobe += bsdf.scatter(vec3(0), 0, u).sample.weight.g / count;
+        guided += bsdf.scatter(vec3(0), 0, u, 1, &cell).sample.weight.g / count;
     }
     EXPECT_GT(of_stack, 0.1);
     EXPECT_NEAR(of_stack, of_one_lobe, 0.005);
+    EXPECT_NEAR(of_stack, guided, 0.005);
 }
 
 INSTANTIATE_TEST_SUITE_P(, Surfaces, testing::ValuesIn(surface_cases()),

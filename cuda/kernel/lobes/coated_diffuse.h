@@ -6,6 +6,8 @@ namespace tintype::kernel {
 
 /// A Lambertian base seen through a dielectric coat, without the coat's own reflection.
 struct CoatedDiffuseLobe : LobeDefaults {
+    static constexpr bool is_guided = true;
+
     static float typical_albedo(const LobeModel& /*model*/, Typical in) {
         return in.color * (0.4f + 0.5f * lesser(in.color, 1));
     }

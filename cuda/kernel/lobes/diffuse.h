@@ -6,7 +6,7 @@ namespace tintype::kernel {
 
 /// Lambertian reflection.
 struct DiffuseLobe : LobeDefaults {
-    static constexpr bool is_lambertian = true;
+    static constexpr bool is_lambertian = true, is_guided = true;
 
     vec3 albedo;
 

@@ -96,6 +96,7 @@ struct LobeDefaults {
     static constexpr bool is_lambertian = false;  // it does not depend on the viewer, and so needs no repaired normal
     static constexpr bool transmits = false;      // lights behind the surface matter to it
     static constexpr bool can_be_specular = false;
+    static constexpr bool is_guided = false;  // it is sampled by the cosine, which a guiding cell can improve on
 
     /// A lobe's inputs, with every texture taken to be mid-grey.
     struct Typical {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernel/guiding/mixture.h"
 #include "kernel/materials/layer.h"
 #include "kernel/materials/material.h"
 #include "kernel/materials/relief.h"
@@ -42,22 +43,47 @@ struct Bsdf {
     struct Scattering {
         vec3 lit{0};  // f * |cos| towards the light, weighted against sampling the lobes
         bool lit_from_behind = false;
-        BsdfSample sample;  // with the weight and density of its own lobe alone
+        BsdfSample sample;      // with the weight and density of its own lobe alone
+        float diffuse_pdf = 0;  // if that lobe can be guided, the density that it gives the direction by itself
+        float guided_odds = 1;  // the density with guiding over that without; the sample allows for it
     };
 
     /// What a path needs of `eval` and `sample`, in a third of their visits. Each lobe competes with the light by its
     /// own density, so none needs the others'. `light_pdf` is zero for a light without size, and `to_light` for no
-    /// light. Lobes that photons follow take only `caustic_share` of the light.
-    TT_INLINE Scattering scatter(vec3 to_light, float light_pdf, vec3 u, float caustic_share = 1) const {
+    /// light. Lobes that photons follow take only `caustic_share` of the light. A `cell` guides the first diffuse lobe.
+    TT_INLINE Scattering scatter(vec3 to_light, float light_pdf, vec3 u, float caustic_share = 1,
+                                 const GuidingCell* cell = nullptr) const {
+        const auto weigh = [&](float pdf) { return light_pdf > 0 ? mis_weight(light_pdf, pdf) : 1; };
         Scattering found;
-        for_each_layer([&](const auto& layer) {
-            if (const BsdfValue own = is_black(to_light) ? BsdfValue{} : layer.eval(to_light); !is_black(own.value)) {
-                const float share = layer.leads_photons() ? caustic_share : 1;
-                found.lit += own.value * (light_pdf > 0 ? share * mis_weight(light_pdf, own.pdf) : share);
-                found.lit_from_behind = own.transmitted;
+        BsdfValue diffuse;  // towards the light
+        float diffuse_chance = 0;
+        for_each_layer([&]<class Lobe>(const Layer<Lobe>& layer) {
+            const BsdfValue own = is_black(to_light) ? BsdfValue{} : layer.eval(to_light);
+            if (!is_black(own.value)) found.lit_from_behind = own.transmitted;
+            if constexpr (Lobe::is_guided) {
+                if (diffuse_chance == 0) {
+                    diffuse = own;
+                    diffuse_chance = layer.chance;
+                    if (!layer.is_chosen_by(u.x)) return;
+                    found.sample = layer.sample_towards(sample_diffuse(layer.frame, {layer.rest_of(u.x), u.y}, cell));
+                    found.diffuse_pdf = found.sample.pdf / layer.chance;
+                    return;
+                }
             }
+            if (!is_black(own.value))
+                found.lit += own.value * ((layer.leads_photons() ? caustic_share : 1) * weigh(own.pdf));
             layer.offer_sample(u, found.sample);
         });
+
+        const float share = cell != nullptr && diffuse_chance > 0 ? Mixture{*cell}.share() : 0;
+        if (share > 0) {
+            const vec2 guided = Mixture{*cell, surface.position}.pdf(to_light, found.sample.to_light);
+            diffuse.pdf = (1 - share) * diffuse.pdf + diffuse_chance * guided.x;
+            if (found.diffuse_pdf > 0) found.guided_odds = 1 - share + guided.y / found.diffuse_pdf;
+            found.sample.weight *= 1 / found.guided_odds;
+            found.sample.pdf *= found.guided_odds;
+        }
+        found.lit += diffuse.value * weigh(diffuse.pdf);
         return found;
     }
 
@@ -132,6 +158,12 @@ struct Bsdf {
     }
 
 private:
+    /// In the lobe's own frame.
+    TT_INLINE vec3 sample_diffuse(const Frame& frame, vec2 u, const GuidingCell* cell) const {
+        const CauchyLobe guide = cell != nullptr ? Mixture{*cell, surface.position}.choose(u.y) : CauchyLobe{};
+        return guide.sharpness > 0 ? frame.to_local(guide.sample(u)) : sample_cosine(u);
+    }
+
     /// The material's own, on the viewer's side. It also gives `horizons` the shadowing of its bumps.
     TT_INLINE vec3 shading_normal(float side, Horizons& horizons) const {
         if ((features & SurfaceFeatures::tangents) == 0) return horizons.smooth;

@@ -78,11 +78,19 @@ struct Layer {
         return {found.value * (weight * horizons.admit(to_light, local.z < 0)), found.pdf * chance, local.z < 0};
     }
 
-    /// Replaces `chosen` if `u.x` chooses this layer. That number is then stretched to serve again, which keeps each
-    /// lobe's directions stratified.
+    /// A number that has chosen this layer is stretched to serve again, which keeps each lobe's directions stratified.
+    TT_INLINE float rest_of(float u) const { return (u - chance_before) / chance; }
+    TT_INLINE bool is_chosen_by(float u) const { return rest_of(u) >= 0 && rest_of(u) < 1; }
+
+    /// Replaces `chosen` if `u.x` chooses this layer.
     TT_INLINE void offer_sample(vec3 u, BsdfSample& chosen) const {
-        u.x = (u.x - chance_before) / chance;
-        if (u.x >= 0 && u.x < 1) chosen = in_world(lobe.sample(u), chance);
+        if (is_chosen_by(u.x)) chosen = in_world(lobe.sample({rest_of(u.x), u.y, u.z}), chance);
+    }
+
+    /// As if the lobe had sampled this direction of its own frame.
+    TT_INLINE BsdfSample sample_towards(vec3 to_light) const {
+        const LobeValue found = lobe.eval(to_light);
+        return found.pdf > 0 ? in_world({to_light, found.value * (1 / found.pdf), found.pdf}, chance) : BsdfSample{};
     }
 
     /// A sample of the lobe, given that the lobe was chosen with those odds.

@@ -5,6 +5,7 @@
 #include "kernel/caustics/photon_map.h"
 #include "kernel/film/blur.h"
 #include "kernel/film/resolve.h"
+#include "kernel/guiding/fitting.h"
 #include "kernel/stages/update_flags.h"
 
 namespace tintype::kernel {
@@ -12,7 +13,8 @@ namespace tintype::kernel {
 /// Every stage that Device::launch can run: those for which the host knows how many calls there are.
 struct ArrayStage
     : std::variant<AccumulateColor, AccumulateSurface, AccumulateVariance, AccumulateBlur, LevelBlocks, MeasureBlocks,
-                   MeasureBlur, ListVariances, ResolveLayer, UpdatePrimitiveFlags, IndexPhotons> {
+                   MeasureBlur, ListVariances, ResolveLayer, UpdatePrimitiveFlags, IndexPhotons, ThinVertices,
+                   SumVertices, InheritCells, AssignVertices, UpdateMixtures, PublishCells> {
     using variant::variant;
 };
 

@@ -97,16 +97,18 @@ struct PathVertex {
         if (pdf > 0) path.diffused = 1;
     }
 
-    /// Weights the path by the sample, and sends it on if it survives Russian roulette, which `u` decides.
-    TT_INLINE uint32_t bounce(vec3 origin, MediumStack around, const BsdfSample& sample, float u, bool in_medium) {
+    TT_INLINE void weigh_by(const BsdfSample& sample) {
         path.throughput *= sample.weight;
-        path.eta_squared = shorten(lengthen(path.eta_squared) * square(sample.eta));
+        path.importance = shorten(lengthen(path.importance) * square(sample.eta));
         path.covered = 1;
+    }
+
+    /// Sends the path on if it survives Russian roulette, which `u` decides.
+    TT_INLINE uint32_t bounce(vec3 origin, MediumStack around, const BsdfSample& sample, float survival, float u) {
         if (!is_finite(path.throughput.x + path.throughput.y + path.throughput.z)) {
             params.deposit(path.slot, path.throughput);  // so that the film rejects the sample and counts it
             return none;
         }
-        const float survival = survival_chance(sample.pdf, in_medium);
         if (u >= survival) return none;
         path.throughput *= 1 / survival;
         return go_on(origin, sample, around);
@@ -145,24 +147,6 @@ struct PathVertex {
             path.throughput *= vec3(channel == 0 ? 3 : 0, channel == 1 ? 3 : 0, channel == 2 ? 3 : 0);
         }
         return static_cast<int>(path.channel) - 1;
-    }
-
-    TT_INLINE float survival_chance(float pdf, bool in_medium) const {
-        // Roulette spares direct light, and any path that still carries this share of what it started with. A quarter
-        // gives less noise for the time than an eighth or a half.
-        constexpr float safe_throughput = 0.25f;
-        const float strength = max_of(path.throughput) * lengthen(path.eta_squared);
-        if (!(strength > 0)) return 0;
-        if (path.bounces <= 1) return 1;
-
-        // What a narrow lobe reflects is found by its ray alone, lights included, so such a ray is worth more.
-        const float worth = !in_medium && (pdf == 0 || pdf > 1) ? 8 : 1;
-
-        // Even a lossless path has to end. In a cloud, walks of thousands of steps carry real light, so there the odds
-        // rise with the path's age.
-        float most = path.bounces > 64 ? 0.98f : 1;
-        if (in_medium) most = path.bounces > 256 ? 1 - 1.0f / static_cast<float>(path.bounces) : 1;
-        return lesser(most, worth * strength / safe_throughput);
     }
 };
 

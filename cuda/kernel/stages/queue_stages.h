@@ -7,6 +7,7 @@
 #include "kernel/stages/gather_photons.h"
 #include "kernel/stages/generate.h"
 #include "kernel/stages/lift_rays.h"
+#include "kernel/stages/note_direct_light.h"
 #include "kernel/stages/notes.h"
 #include "kernel/stages/probe.h"
 #include "kernel/stages/shade_media.h"
@@ -21,8 +22,8 @@ namespace tintype::kernel {
 struct QueueStage
     : std::variant<PlanIteration, GeneratePaths, Traverse<ClosestHitQueue>, ResolveTies, ShadeMedia, GatherPhotons,
                    ShadeMisses, ShadeSurfaces<0>, ShadeSurfaces<1>, ShadeSurfaces<2>, LiftRays, Traverse<ShadowQueue>,
-                   AttenuateShadows, PlanAttenuation, EmitPhotons, ShadePhotons, NoteGatherPoints, GenerateSurfaceRays,
-                   RecordFirstSurfaces, NotePath, DescribeHit> {
+                   AttenuateShadows, PlanAttenuation, EmitPhotons, ShadePhotons, NoteGatherPoints, NoteDirectLight,
+                   GenerateSurfaceRays, RecordFirstSurfaces, NotePath, DescribeHit> {
     using variant::variant;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernel/stages/path_vertex.h"
+#include "kernel/stages/roulette.h"
 
 namespace tintype::kernel {
 
@@ -48,7 +49,8 @@ private:
                                 pdf_phase(medium.anisotropy, local.z)};
         ++vertex.path.bounces;
         vertex.turn(sample.pdf, {pack_coarsely(vec3(0))}, CausticStep::outside);
-        vertex.bounce(position, vertex.media(), sample, u.w, true);
+        vertex.weigh_by(sample);
+        vertex.bounce(position, vertex.media(), sample, survival_in_medium(vertex.path), u.w);
     }
 };
 

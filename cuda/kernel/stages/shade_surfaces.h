@@ -2,6 +2,7 @@
 
 #include "kernel/materials/bsdf.h"
 #include "kernel/stages/path_vertex.h"
+#include "kernel/stages/roulette.h"
 
 namespace tintype::kernel {
 
@@ -102,8 +103,14 @@ private:
 
         const vec4 v = numbers.for_scattering();
         const float caustic_share = is_caustic(path, true) ? params.ceilings.share_of(light) : 1;
-        auto [lit, lit_from_behind, sample] = Bsdf<features>{scene, surface, view, chosen, textures}.scatter(
-            light.to_light, light.pdf, vec3(v), caustic_share);
+        const SurfaceRoulette roulette = roulette_at(vertex, surface);
+        auto [lit, lit_from_behind, sample, diffuse_pdf, guided_odds] =
+            Bsdf<features>{scene, surface, view, chosen, textures}.scatter(light.to_light, light.pdf, vec3(v),
+                                                                           caustic_share, roulette.cell);
+        const float shadow_load = luminance(path.throughput * lit * light.weight);
+        const float shadow_survival = roulette.shadow_survival(path, shadow_load);
+        lit *= v.z < shadow_survival ? 1 / shadow_survival : 0;
+
         bool wants_lift = false;
         const auto lift = [&](LiftedRays::One& user, uint32_t place, float share) {
             if (place == none || share == 0) return;
@@ -124,12 +131,39 @@ private:
             const bool to_front = vertex.leaves_front(surface, sample.to_light, sample.transmitted);
             const float share =
                 sample.pdf > 0 && !sample.transmitted ? lift_share(surface, to_front, bend, sample.to_light) : 0;
+            vertex.weigh_by(sample);
+            if (path.diffused == 0 && sample.pdf > 0) roulette.weigh_pixel(path, guided_odds);
             note_scattering(vertex, surface, sample, focus);
+            const float survival = roulette.survival(path, sample.pdf, diffuse_pdf > 0, guided_odds);
+            if (TrainingVertex* noted = params.training_vertex(path.slot, path.segments); noted && v.w < survival) {
+                *noted = {.position = surface.position,
+                          .direction = pack_direction(sample.to_light),
+                          .throughput = luminance(path.throughput) * guided_odds,
+                          .survival = survival,
+                          .diffuse_pdf = diffuse_pdf,
+                          .shadow_load = is_black(lit) ? 0 : shadow_load / shadow_survival,
+                          .light_before = luminance(params.results[path.slot].value),
+                          .side = side_seen(vertex, surface),
+                          .is_specular = sample.pdf == 0};
+            }
             const uint32_t place = vertex.bounce(departure_point(surface, to_front),
-                                                 vertex.media_leaving(surface, to_front), sample, v.w, false);
+                                                 vertex.media_leaving(surface, to_front), sample, survival, v.w);
             lift(pool.lifts.users[vertex.index].survivor, place, share);
         }
         if (wants_lift) pool.lifts.wanted[increment(&pool.counters->lifts)] = vertex.index;
+    }
+
+    TT_INLINE static uint32_t side_seen(const PathVertex& vertex, const Surface& surface) {
+        return side_of(vertex.meets_front(surface) ? surface.smooth_normal : -surface.smooth_normal);
+    }
+
+    /// With the cell that guides the path there, if it is guided.
+    TT_INLINE SurfaceRoulette roulette_at(const PathVertex& vertex, const Surface& surface) const {
+        if (params.guiding == nullptr) return {};
+        const GuidingField& field =
+            params.guiding->fields[GuidingEpochs::epoch_of(params.sampler_for(vertex.path.slot).sample)];
+        if (field.cells == nullptr) return {};
+        return {field.cells + field.cell_at(surface.position, side_seen(vertex, surface)), field.mean, field.noise};
     }
 
     TT_INLINE static void note_scattering(PathVertex& vertex, const Surface& surface, const BsdfSample& sample,

@@ -2,6 +2,7 @@
 
 #include "kernel/camera.h"
 #include "kernel/caustics/heading.h"
+#include "kernel/guiding/training.h"
 #include "kernel/lights/light.h"
 #include "kernel/media/medium.h"
 #include "kernel/records.h"
@@ -45,6 +46,8 @@ struct LaunchParams {
     float lighting_reach = far_away;  // a ray that looks for light reaches the sky if it is clear for this far
 
     const SobolTable* sobol;
+    const GuidingEpochs* guiding = nullptr;  // null if no path is guided
+    TrainingVertex* training = nullptr;      // for pilot paths to fill in
 
     Batch batch;
     Aligned4* results;  // premultiplied RGBA by slot. A path is the only writer of its own, so there are no atomics
@@ -56,6 +59,12 @@ struct LaunchParams {
     TT_INLINE Sampler sampler_for(uint32_t slot) const {
         const ListedPixel listed = batch.at(slot / batch.sample_count);
         return {sampler, sobol, seed, listed.pixel, listed.first_sample + slot % batch.sample_count};
+    }
+
+    /// Null if there is none to fill in.
+    TT_INLINE TrainingVertex* training_vertex(uint32_t slot, uint32_t segment) const {
+        constexpr uint32_t most = TrainingVertex::per_path;
+        return training != nullptr && segment < most ? training + slot * most + segment : nullptr;
     }
 
     TT_INLINE void deposit(uint32_t slot, vec3 radiance) const {
@@ -79,11 +88,11 @@ struct alignas(16) Path {
     vec3 throughput;
     float scatter_pdf;  // of the last change of direction; zero for the camera or a specular lobe
     uint32_t slot : 29;
-    uint32_t caustic : 2;       // a CausticStep
-    uint32_t has_heading : 1;   // since that change it has been refracted by flat glass
-    float travelled;            // from that change of direction to the ray's origin, through panes and boundaries
-    uint32_t eta_squared : 15;  // the upper half of a float: it undoes the change of radiance inside a dielectric,
-                                // which roulette must not mistake for loss
+    uint32_t caustic : 2;      // a CausticStep
+    uint32_t has_heading : 1;  // since that change it has been refracted by flat glass
+    float travelled;           // from that change of direction to the ray's origin, through panes and boundaries
+    uint32_t importance : 15;  // to roulette, as the upper half of a float. It undoes the change of radiance inside a
+                               // dielectric, and is higher for a guided path in a dark part of the image
     uint32_t focus_axis : 15, focus_level : 2;  // that lights were chosen by at the last change of direction
     uint32_t segments : 14;
     uint32_t bounces : 14;

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "core/parallel.h"
 #include "kernel/film/color.h"
 #include "render/caustics/point_density.h"
+#include "render/pilot_pixels.h"
 
 namespace tintype {
 namespace {
@@ -20,24 +20,6 @@ constexpr double ceiling_over_mean = 32;
 
 /// Of the first sample's photons, in pixels.
 constexpr float first_radius = 1.5f;
-
-/// Spreads them evenly over the region, by the R2 sequence. One that comes up again takes new samples.
-std::vector<ListedPixel> scatter_pixels(PixelRegion region, uint32_t width, uint32_t count) {
-    const glm::dvec2 step(0.7548776662466927, 0.5698402909980532), size(region.high - region.low);
-    std::vector<ListedPixel> pixels(count);
-    for (uint32_t i = 0; i < count; ++i) {
-        const glm::uvec2 at = glm::uvec2(region.low) + glm::uvec2(glm::fract(0.5 + step * double(i)) * size);
-        pixels[i] = {at.y * width + at.x, 2 * i};
-    }
-    return pixels;
-}
-
-/// Without the brightest hundredth, which glints and fireflies would otherwise decide.
-double typical_mean(std::vector<double> values) {
-    const auto end = values.end() - std::ssize(values) / 100;
-    std::ranges::nth_element(values, end);
-    return std::accumulate(values.begin(), end, 0.0) / static_cast<double>(values.size());
-}
 
 /// Of one sample, from pairs of the same pixel. None counts for more than `most`.
 double variance_of_pairs(std::span<const double> values, double most) {
@@ -135,8 +117,9 @@ public:
         : pilot_(pilot), scene_(scene), params_(view), brief_(brief), cancelled_(cancelled) {
         constexpr uint32_t most_bounces = 11;
         params_.seed = pilot_seed;
+        params_.guiding = nullptr;
         params_.max_bounces = std::min(view.max_bounces, most_bounces);
-        pilot.pixels_.upload(scatter_pixels(brief.region, view.resolution.x, brief.pixels));
+        pilot.pixels_.upload(scatter_pixels(brief.region, view.resolution.x, brief.pixels, 2));
     }
 
     /// For all that is traced from now on.

@@ -130,6 +130,10 @@ void draw_settings(ViewerState& state) {
     checkbox("Find caustics", finds_caustics,
              "Traces photons through glass and off mirrors, which blurs their light slightly. Starts again");
     settings.caustics = finds_caustics ? CausticsMode::automatic : CausticsMode::off;
+    if (bool guides = settings.guiding != GuidingMode::off;
+        checkbox("Guide paths", guides, "Learns where light comes from, if that lowers the noise. Starts again")) {
+        settings.guiding = guides ? GuidingMode::automatic : GuidingMode::off;
+    }
     checkbox("Transparent background", settings.transparent,
              "Hides the environment from the camera, and makes alpha the coverage. Starts again");
     checkbox("Repair shading normals", settings.repair_normals,

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "kernel/stages/state.h"
+
+namespace tintype::kernel {
+
+/// Completes the TrainingVertex that each survivor has just left, once its shadow ray has been traced.
+struct NoteDirectLight {
+    LaunchParams params;
+    Pool pool;
+
+    TT_INLINE void operator()(uint32_t index) const {
+        const Path& path = pool.next.paths[index];
+        if (TrainingVertex* vertex = params.training_vertex(path.slot, path.segments - 1U))
+            vertex->light_after = luminance(params.results[path.slot].value);
+    }
+};
+
+}  // namespace tintype::kernel

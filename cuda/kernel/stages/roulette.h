@@ -1,0 +1,62 @@
+#pragma once
+
+#include "kernel/stages/state.h"
+
+// The chances that Russian roulette gives the rays of a path that has just scattered. It always spares direct light.
+
+namespace tintype::kernel {
+
+/// What is left of the path, in the eyes of roulette.
+TT_INLINE float strength_of(const Path& path) { return max_of(path.throughput) * lengthen(path.importance); }
+
+/// It spares a path that still has a quarter of its strength, which gives less noise for the time than an eighth or a
+/// half.
+TT_INLINE float survival_by_strength(float strength) { return lesser(1, 4 * strength); }
+
+/// In a cloud, walks of thousands of steps carry real light, so the odds rise with the path's age.
+TT_INLINE float survival_in_medium(const Path& path) {
+    const float strength = strength_of(path);
+    if (!(strength > 0) || path.bounces <= 1) return strength > 0 ? 1 : 0;
+    return lesser(path.bounces > 256 ? 1 - 1.0f / static_cast<float>(path.bounces) : 1, survival_by_strength(strength));
+}
+
+/// At a vertex with a guiding cell, a ray survives by how much it is expected to add to its pixel, against the noise
+/// that the image has anyway: Rath et al., "EARS: Efficiency-Aware Russian Roulette and Splitting" (2022), without the
+/// splitting. `guided_odds` is as in Bsdf::Scattering. It is taken out of the throughput again, which is low just where
+/// a guided path finds most light.
+struct SurfaceRoulette {
+    const GuidingCell* cell = nullptr;  // null if the path is not guided
+    float mean = 1, noise = 1;          // as in GuidingField
+
+    /// At the path's first rough bounce, where the cell tells how bright its pixel is.
+    TT_INLINE void weigh_pixel(Path& path, float guided_odds) const {
+        if (cell == nullptr) return;
+        const float level = luminance(path.throughput) * guided_odds * lengthen(cell->summary.radiance);
+        path.importance = shorten(lengthen(path.importance) / sqrtf(square(level) + square(darkest_level)));
+    }
+
+    TT_INLINE float survival(const Path& path, float pdf, bool is_diffuse, float guided_odds) const {
+        const float strength = strength_of(path) * guided_odds;
+        if (!(strength > 0) || path.bounces <= 1) return strength > 0 ? 1 : 0;
+
+        // What a narrow lobe reflects is found by its ray alone, lights included, so such a ray is worth more.
+        const bool is_narrow = !is_diffuse && (pdf == 0 || pdf > 1);
+        float chance = survival_by_strength(is_narrow ? 8 * strength : strength);
+        if (cell != nullptr && path.diffused != 0) {
+            // The pilot misses rare light, so these factors are generous, and the plain rule sets a floor.
+            const float rms = is_diffuse ? 2.2f * lengthen(cell->odds.diffuse_rms) : 6 * lengthen(cell->odds.other_rms);
+            const float expected = mean_of(path.throughput) * guided_odds * lengthen(path.importance) * rms;
+            chance = greater(0.3f * chance, expected / noise);
+        }
+        return lesser(path.bounces > 64 ? 0.98f : 1, chance);  // even a lossless path has to end
+    }
+
+    /// Of a shadow ray that would bring this luminance.
+    TT_INLINE float shadow_survival(const Path& path, float load) const {
+        if (cell == nullptr || path.diffused == 0 || !(load > 0)) return 1;
+        const float expected = load / mean * lengthen(path.importance) * lengthen(cell->summary.visibility);
+        return lesser(1, greater(0x1p-6f, 3.5f * expected / noise));
+    }
+};
+
+}  // namespace tintype::kernel

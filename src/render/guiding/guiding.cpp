@@ -1,0 +1,135 @@
+#include "render/guiding/guiding.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "render/pilot_pixels.h"
+
+namespace tintype {
+namespace {
+
+using namespace kernel;
+
+constexpr uint64_t pilot_seed = 0x677569646500;
+constexpr uint32_t most_pilot_bounces = 11;
+constexpr uint32_t last_epoch = GuidingEpochs::count - 1;
+
+// Of a round, in paths. A verdict of `does_not_pay` needs a `telling` one.
+constexpr double smallest_round = 1 << 13, telling_round = 1 << 17, largest_round = 1 << 19;
+static_assert(largest_round * TrainingVertex::per_path <= FixedPointSum<0>::most_terms);
+
+/// The paths of each round of an epoch. Together they are a small share of the samples up to the epoch's end.
+std::vector<uint32_t> rounds_of(uint32_t epoch, glm::uvec2 resolution, GuidingMode mode) {
+    const std::vector<double> passes[GuidingEpochs::count] = {{}, {0.0625, 0.125, 0.25}, {1, 1}, {2, 2}, {2, 2, 2, 2}};
+    std::vector<uint32_t> rounds;
+    for (const double share : passes[epoch]) {
+        const double paths = std::clamp(share * resolution.x * resolution.y,
+                                        mode == GuidingMode::on ? smallest_round : 0, largest_round);
+        if (paths >= smallest_round) rounds.push_back(static_cast<uint32_t>(paths) / Trial::samples * Trial::samples);
+    }
+    return rounds.size() > 1 ? rounds : std::vector<uint32_t>{};  // the first only prepares for the others
+}
+
+/// A guided vertex takes longer than its rays show, and few paths can promise a gain by chance.
+bool pays(const Trial& guided, const Trial& plain, uint32_t paths) {
+    constexpr double least_gain = 1.12;
+    return guided.cost() * least_gain * (1 + 0.5 * std::sqrt(smallest_round / paths)) < plain.cost();
+}
+
+}  // namespace
+
+Guiding::Guiding(Wavefront& wavefront, Caustics& caustics) : wavefront_(wavefront), caustics_(caustics) {
+    while (fields_.size() < GuidingEpochs::count) fields_.emplace_back(device_);
+}
+
+void Guiding::restart(const RenderSettings& settings) {
+    if (settings_ == settings) return;
+    settings_ = settings;
+    lessons_ = {};
+    learner_.forget();
+}
+
+bool Guiding::prepare(const ResidentScene& scene, LaunchParams& params, uint32_t last_sample,
+                      const Cancelled& cancelled) {
+    if (settings_->guiding == GuidingMode::off) return true;
+    const uint32_t wanted = GuidingEpochs::epoch_of(last_sample);
+    for (; lessons_.epoch <= wanted; ++lessons_.epoch, lessons_.round = 0) {
+        // Light that is hard to find may take more than the first rounds to learn, so a long render tries again.
+        if (lessons_.verdict == Verdict::does_not_pay && lessons_.epoch < last_epoch) continue;
+        if (!train_epoch(scene, params, cancelled)) return false;
+        if (lessons_.verdict != Verdict::pays) continue;
+        std::ranges::fill(std::span(lessons_.epochs.fields).subspan(lessons_.epoch), lessons_.latest);
+        for_samples_.upload({&lessons_.epochs, 1});
+    }
+    if (lessons_.verdict == Verdict::does_not_pay || lessons_.epoch > last_epoch) vertices_.release();
+    params.guiding = lessons_.epochs.fields[wanted].cells != nullptr ? for_samples_.data() : nullptr;
+    return true;
+}
+
+bool Guiding::train_epoch(const ResidentScene& scene, LaunchParams params, const Cancelled& cancelled) {
+    const GuidingMode mode = settings_->guiding;
+    const std::vector<uint32_t> rounds = rounds_of(lessons_.epoch, params.resolution, mode);
+    if (rounds.empty()) return true;
+
+    // Pilot paths gather no photons, so roulette would learn to end the very paths that find those.
+    const uint32_t first_sample = GuidingEpochs::first_sample_of(lessons_.epoch);
+    const PhotonPlan* plan = caustics_.plan_for(scene, params, std::nullopt, first_sample, cancelled);
+    if (plan == nullptr) return false;
+    if (plan->photons_per_pass > 0 && mode == GuidingMode::automatic) return true;
+    params.ceilings = plan->ceilings;
+    params.max_bounces = std::min(params.max_bounces, most_pilot_bounces);
+
+    const auto round = [&](uint32_t index) { return Round{8 * lessons_.epoch + index, rounds[index]}; };
+    for (params.training = vertices_.resize(size_t{rounds.back()} * TrainingVertex::per_path);
+         lessons_.round < rounds.size(); ++lessons_.round) {
+        vertices_.clear();
+        const std::optional<Trial> trial = trace(scene, params, round(lessons_.round), lessons_.latest, cancelled);
+        if (!trial) return false;
+        learn(*trial, rounds[lessons_.round]);
+    }
+    if (mode == GuidingMode::on) lessons_.verdict = Verdict::pays;
+    if (lessons_.verdict == Verdict::pays) return true;
+
+    params.training = nullptr;
+    const std::optional<Trial> plain = trace(scene, params, round(lessons_.round - 1), {}, cancelled);
+    if (!plain) return false;
+    if (rounds.back() >= telling_round) lessons_.verdict = Verdict::does_not_pay;
+    if (pays(lessons_.trial, *plain, rounds.back())) lessons_.verdict = Verdict::pays;
+    return true;
+}
+
+std::optional<Trial> Guiding::trace(const ResidentScene& scene, LaunchParams params, Round round,
+                                    const GuidingField& field, const Cancelled& cancelled) {
+    constexpr uint32_t most_measured = 1 << 14;  // pixels
+    const uint32_t count = round.paths / Trial::samples, measured = std::min(count, most_measured);
+    const std::vector<ListedPixel> pixels =
+        scatter_pixels({{0, 0}, params.resolution}, params.resolution.x, count, Trial::samples, round.number);
+    GuidingEpochs always;
+    std::ranges::fill(always.fields, field);
+    params.seed = pilot_seed + round.number;
+    params.batch = {0, count, 0, Trial::samples, pixels_.upload(pixels)};
+    params.guiding = for_pilot_.upload({&always, 1});
+    const std::optional<Tally> tally = wavefront_.trace_paths(scene, params, cancelled);
+    if (!tally) return std::nullopt;
+
+    std::vector<Aligned4> results(size_t{measured} * Trial::samples);
+    device_.copy(results.data(), wavefront_.radiance().data(), std::span(results).size_bytes());
+    return measure_trial(std::span(pixels).first(measured), results, params.resolution, *tally, round.paths);
+}
+
+void Guiding::learn(const Trial& trial, uint32_t paths) {
+    lessons_.trial = trial;
+    GuidingField& latest = lessons_.latest;
+    const bool is_first = latest.cells == nullptr;
+    const float mean = is_first ? static_cast<float>(trial.mean) : latest.mean;  // which stays the unit of radiance
+    if (!std::isnormal(mean)) return;
+
+    // Roulette would spare every path in an image that has no noise at all.
+    const auto noise = static_cast<float>(std::sqrt(trial.variance + 0.01));
+    const float steady_noise = is_first ? noise : (noise + latest.noise) / 2;
+    latest = learner_.learn({vertices_.data(), wavefront_.radiance().data(), mean}, paths, fields_[lessons_.epoch]);
+    latest.mean = mean;
+    latest.noise = steady_noise;
+}
+
+}  // namespace tintype

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "render/caustics/caustics.h"
+#include "render/guiding/learner.h"
+#include "render/guiding/trial.h"
+#include "scene/settings.h"
+
+namespace tintype {
+
+/// Trains the fields that guide paths, on pilot paths with seeds of their own. A field therefore depends only on the
+/// scene, the settings and its epoch, and every shard of a render makes the same. It is for the thread that drives the
+/// wavefront.
+class Guiding {
+public:
+    Guiding(Wavefront& wavefront, Caustics& caustics);
+
+    /// What has been learnt is kept if the settings are the same.
+    void restart(const RenderSettings& settings);
+
+    /// For an edited scene, before `restart`.
+    void forget() { settings_.reset(); }
+
+    /// Trains all that the samples up to number `last_sample` need, and points `params` at it. Returns false if it is
+    /// cancelled, and goes on from there the next time.
+    bool prepare(const ResidentScene& scene, kernel::LaunchParams& params, uint32_t last_sample,
+                 const Cancelled& cancelled);
+
+private:
+    enum class Verdict : uint8_t { open, pays, does_not_pay };
+
+    /// A batch of pilot paths.
+    struct Round {
+        uint32_t number, paths;
+    };
+
+    struct Lessons {
+        uint32_t epoch = 1, round = 0;  // the next to be trained
+        Verdict verdict = Verdict::open;
+        Trial trial;                  // of the last round
+        kernel::GuidingField latest;  // which guides the next round, whatever the verdict
+        kernel::GuidingEpochs epochs;
+    };
+
+    // These two return nothing, or false, if they are cancelled.
+    std::optional<Trial> trace(const ResidentScene& scene, kernel::LaunchParams params, Round round,
+                               const kernel::GuidingField& field, const Cancelled& cancelled);
+    bool train_epoch(const ResidentScene& scene, kernel::LaunchParams params, const Cancelled& cancelled);
+
+    void learn(const Trial& trial, uint32_t paths);
+
+    Wavefront& wavefront_;
+    Caustics& caustics_;
+    Device& device_ = wavefront_.device();
+    std::optional<RenderSettings> settings_;
+    Lessons lessons_;
+
+    Learner learner_{device_};
+    std::vector<OwnedField> fields_;  // by epoch
+    Buffer<kernel::GuidingEpochs> for_samples_{device_}, for_pilot_{device_};
+    Buffer<kernel::ListedPixel> pixels_{device_};
+    Buffer<kernel::TrainingVertex> vertices_{device_};
+};
+
+}  // namespace tintype

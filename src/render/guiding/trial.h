@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+
+#include "kernel/stages/state.h"
+
+namespace tintype {
+
+/// What a batch of pilot paths says of the way in which it was traced.
+struct Trial {
+    /// Of each pixel. So many show most of what stratification gains.
+    static constexpr uint32_t samples = 16;
+
+    double mean = 0;      // luminance, of the image
+    double variance = 0;  // of one sample, relative to the brightness of its part of the image
+    double work = 0;      // for each sample, in closest-hit rays and their shading
+
+    double cost() const { return variance * work; }
+};
+
+/// `results` are those of `pixels`, in an image of that size. `tally` is that of a batch of so many `paths`, which may
+/// have had more pixels.
+Trial measure_trial(std::span<const kernel::ListedPixel> pixels, std::span<const kernel::Aligned4> results,
+                    glm::uvec2 size, const kernel::Tally& tally, uint32_t paths);
+
+}  // namespace tintype
