@@ -1,4 +1,5 @@
-# Language standards, warnings and the search for CUDA. Sets TINTYPE_HAS_CUDA and defines `tintype_options`.
+# Language standards, warnings and the search for CUDA. Sets TINTYPE_HAS_CUDA and TINTYPE_OPTIX_HEADERS, and defines
+# `tintype_options`.
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -25,6 +26,7 @@ if(TINTYPE_CCACHE AND PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_CXX_COMPILER_LA
 endif()
 
 include(${CMAKE_CURRENT_LIST_DIR}/cuda_toolkit.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/optix.cmake)
 set(TINTYPE_HAS_CUDA OFF)
 if(TINTYPE_CUDA)
     find_program(CMAKE_CUDA_COMPILER nvcc HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda PATH_SUFFIXES bin)
@@ -51,6 +53,7 @@ if(TINTYPE_HAS_CUDA)
     set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
     set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
     set(CMAKE_CUDA_STANDARD 20)
+    tintype_find_optix(TINTYPE_OPTIX_HEADERS)
 endif()
 
 add_library(tintype_options INTERFACE)

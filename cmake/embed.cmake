@@ -12,3 +12,14 @@ inline constexpr std::string_view @name@ = R"embedded(@text@)embedded";
 ]])
     target_include_directories(${target} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated)
 endfunction()
+
+# tintype_embed_built(TARGET NAME OBJECTS)
+# Defines that string_view in TARGET, which declares it, from the one text file that the object library OBJECTS builds.
+function(tintype_embed_built target name objects)
+    set(source ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+    set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embed_built.cmake)
+    add_custom_command(OUTPUT ${source} DEPENDS ${objects} $<TARGET_OBJECTS:${objects}> ${script} VERBATIM
+        COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DINPUT=$<TARGET_OBJECTS:${objects}> -DOUTPUT=${source} -P ${script})
+    target_sources(${target} PRIVATE ${source})
+    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
+endfunction()

@@ -4,6 +4,7 @@
 #
 #   TINTYPE_PRESET   a preset of CMakePresets.json: default (in build/), or another (in build-NAME/)
 #   TINTYPE_CUDA     OFF leaves CUDA out of that build from now on, and ON brings it back
+#   TINTYPE_OPTIX    OFF leaves the OptiX tracer out, ON insists on it, and AUTO takes it if its headers are found
 #   TINTYPE_WERROR   ON makes compiler warnings errors
 #   TINTYPE_OIDN     the folder of an Open Image Denoise of your own; none is installed
 
@@ -97,6 +98,7 @@ configure() {
         options+=(--fresh) # the checkout is new, or has been moved
     fi
     [[ -z ${TINTYPE_CUDA:-} ]] || options+=("-DTINTYPE_CUDA=$TINTYPE_CUDA")
+    [[ -z ${TINTYPE_OPTIX:-} ]] || options+=("-DTINTYPE_OPTIX=$TINTYPE_OPTIX")
     [[ -z ${TINTYPE_WERROR:-} ]] || options+=("-DTINTYPE_WERROR=$TINTYPE_WERROR")
     (cd "$root" && cmake "${options[@]}" >&2)
 }
@@ -110,4 +112,9 @@ build() {
 # Whether the configured build has the CUDA back end.
 built_with_cuda() {
     grep -q '"file": ".*\.cu"' "$build_dir/compile_commands.json"
+}
+
+# Whether it has the OptiX tracer too.
+built_with_optix() {
+    grep -q '"file": ".*/optix_tracer\.cpp"' "$build_dir/compile_commands.json"
 }

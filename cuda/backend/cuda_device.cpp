@@ -88,6 +88,11 @@ public:
         copy_in(wavefront_.get(), to, from, bytes);
     }
 
+    cudaStream_t enter_wavefront_stream() const {
+        select(index_);
+        return wavefront_.get();
+    }
+
 private:
     /// The current device belongs to a thread, and any thread may call.
     static int select(int index) {
@@ -117,5 +122,9 @@ private:
 }  // namespace
 
 std::shared_ptr<Device> make_cuda_device(int index) { return std::make_shared<CudaDevice>(index); }
+
+cudaStream_t enter_wavefront_stream(Device& device) {
+    return dynamic_cast<CudaDevice&>(device).enter_wavefront_stream();
+}
 
 }  // namespace tintype

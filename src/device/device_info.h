@@ -14,9 +14,13 @@ struct DeviceInfo {
     std::string name;               // "NVIDIA H100 80GB HBM3", "AMD EPYC (2 threads)"
     uint64_t memory_bytes = 0;
     int compute_capability = 0;  // 90 for sm_90
+    bool uses_optix = false;     // as `choose_tracer` has decided
 
     /// "cpu" or "cuda:0", as `choose_device` takes it.
     std::string id() const { return cuda_index ? "cuda:" + std::to_string(*cuda_index) : "cpu"; }
+
+    /// As `choose_tracer` takes it.
+    std::string tracer() const { return uses_optix ? "optix" : "software"; }
 };
 
 struct CudaSupport {

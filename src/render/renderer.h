@@ -17,7 +17,7 @@ namespace tintype {
 struct SceneChanges;
 
 enum class TracerKind {
-    fastest,   // Embree on the CPU, the wide BVH on a GPU
+    fastest,   // Embree on the CPU; on a GPU the wide BVH, unless its DeviceInfo asks for OptiX
     wide_bvh,  // the GPU's structure and traversal on either device
 };
 

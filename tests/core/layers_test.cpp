@@ -12,7 +12,7 @@ namespace tintype::test {
 namespace {
 
 constexpr auto layers = std::to_array<std::string_view>(
-    {"kernel", "core", "image", "scene", "import", "device", "backend", "trace", "film", "render", "denoise",
+    {"kernel", "core", "image", "scene", "import", "device", "trace", "backend", "film", "render", "denoise",
      "checkpoint", "compare", "session", "api", "viewer", "cli", "mpi", "manual"});
 
 /// The files of `layer` that include a header of `other`.

@@ -111,6 +111,47 @@ TEST_F(Toolkit, TheProgramIsToldItsArchitecturesInFull) {
     EXPECT_EQ(listed("OFF"), "[]\n");
 }
 
+class OptixSearch : public Toolkit {
+protected:
+    /// Keeps CMake from finding this computer's own headers.
+    std::string script(const std::string& wanted, const std::string& before) const {
+        return fmt::format(R"(include([[{}]])
+            set(CMAKE_FIND_ROOT_PATH [[{}]])
+            set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
+            set(TINTYPE_OPTIX {})
+            {}
+            tintype_find_optix(found)
+            message("[${{found}}]"))",
+                           source_path("cmake/optix.cmake").string(), folder.path().string(), wanted, before);
+    }
+
+    std::string headers(const std::string& root, int version) const {
+        folder.write(root + "/include/optix.h", fmt::format("#define OPTIX_VERSION {}\n", version));
+        return (folder / root).string();
+    }
+};
+
+TEST_F(OptixSearch, FindsTheHeadersByEitherNameOrInAUsualPlace) {
+    const std::string root = headers("sdk", 80000);
+    for (const char* name : {"OptiX_ROOT", "OptiX_INSTALL_DIR", "ENV{OptiX_ROOT}", "ENV{OptiX_INSTALL_DIR}"}) {
+        EXPECT_EQ(cmake(script("AUTO", fmt::format("set({} [[{}]])", name, root))), "[" + root + "/include]\n");
+    }
+    const std::string usual = headers("opt/optix", 90000);
+    EXPECT_EQ(cmake(script("ON", "")), "[" + usual + "/include]\n");
+    EXPECT_EQ(cmake(script("OFF", "")), "[]\n");
+}
+
+TEST_F(OptixSearch, SaysWhereToGetThemAndStopsOnlyIfTheyAreRequired) {
+    const std::string too_old = fmt::format("set(OptiX_ROOT [[{}]])", headers("sdk", 70700));
+    const auto advice = AllOf(HasSubstr("8.0 or later"), HasSubstr("https://github.com/NVIDIA/optix-dev"));
+    EXPECT_THAT(cmake(script("AUTO", too_old)), AllOf(advice, HasSubstr("[]")));
+
+    folder.write("required.cmake", "cmake_minimum_required(VERSION 3.25)\n" + script("ON", too_old));
+    const Outcome outcome = with_tools(shell_quote(TINTYPE_CMAKE) + " -P required.cmake");
+    EXPECT_NE(outcome.exit_code, 0);
+    EXPECT_THAT(outcome.err, AllOf(advice, HasSubstr("TINTYPE_OPTIX=OFF")));
+}
+
 /// A copy of the script, with nothing to install or to build.
 class PackageScript : public MockTools {
 protected:
@@ -124,7 +165,7 @@ protected:
 
     Outcome package_with(const std::string& version) const {
         install("nvcc", fmt::format("echo 'Cuda compilation tools, release {0}, V{0}.1'", version));
-        return with_tools("env TINTYPE_CUDA=ON bash scripts/package");
+        return with_tools("env -u TINTYPE_OPTIX TINTYPE_CUDA=ON bash scripts/package");
     }
 };
 
@@ -135,6 +176,12 @@ TEST_F(PackageScript, TakesCuda128And129) {
         EXPECT_THAT(outcome.err,
                     AllOf(testing::ContainsRegex("-DCMAKE_CUDA_COMPILER=.*/bin/nvcc"), HasSubstr("packed")));
     }
+}
+
+TEST_F(PackageScript, InsistsOnOptixUnlessToldOtherwise) {
+    EXPECT_THAT(package_with("12.8").err, HasSubstr("-DTINTYPE_OPTIX=ON"));
+    EXPECT_THAT(with_tools("env TINTYPE_CUDA=ON TINTYPE_OPTIX=OFF bash scripts/package").err,
+                AllOf(HasSubstr("-DTINTYPE_OPTIX=OFF"), HasSubstr("packed")));
 }
 
 TEST_F(PackageScript, RefusesOthersWithTheFix) {
