@@ -8,6 +8,7 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "import/environment_file.h"
+#include "render/choose_tracer.h"
 #include "session/job.h"
 #include "session/open_scene.h"
 #include "session/session.h"
@@ -43,7 +44,8 @@ std::string_view version() { return TINTYPE_VERSION; }
 
 Render::Render(const fs::path& scene, const RenderOptions& options) {
     std::vector<std::string> lines;
-    const DeviceInfo device = choose_device(options.device, [&](const std::string& line) { lines.push_back(line); });
+    const auto warn = [&](const std::string& line) { lines.push_back(line); };
+    const DeviceInfo device = choose_tracer("auto", choose_device(options.device, warn), warn);
     const OpenedScene opened = open_scene(request_for(scene, options));
     lines.insert(lines.end(), opened.warnings.begin(), opened.warnings.end());
     state_ = std::make_unique<State>(

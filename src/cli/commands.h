@@ -22,6 +22,6 @@ int render_command(const Options& options);
 int merge_command(const Options& options);
 int compare_command(const Options& options);
 int info_command(const Options& options);
-int doctor_command();
+int doctor_command(const Options& options);
 
 }  // namespace tintype::cli

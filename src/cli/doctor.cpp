@@ -4,8 +4,10 @@
 
 #include "cli/commands.h"
 #include "cli/messages.h"
+#include "cli/time_tracer.h"
 #include "core/text.h"
 #include "denoise/denoiser.h"
+#include "render/choose_tracer.h"
 #include "scene/standard_materials.h"
 #include "session/session.h"
 #include "viewer/viewer.h"
@@ -59,6 +61,49 @@ void check_cuda(const CudaSupport& cuda) {
     }
 }
 
+/// Returns false only if the tracer runs and is wrong. Adds each GPU that it works on to `usable`.
+bool check_optix(const std::vector<DeviceInfo>& gpus, std::vector<DeviceInfo>& usable) {
+    try {
+        print_check(Verdict::works, "OptiX", "built with version " + optix_version());
+    } catch (const Error& error) {
+        print_check(Verdict::absent, "OptiX", error.problem().cause, error.problem().fix);
+        return true;
+    }
+    bool healthy = true;
+    for (const DeviceInfo& gpu : gpus) {
+        if (const std::optional<Problem> absence = why_no_optix(gpu)) {
+            print_check(Verdict::absent, "OptiX", gpu.id() + ": " + absence->cause, absence->fix);
+            continue;
+        }
+        try {
+            const DeviceInfo device = choose_tracer("optix", gpu);
+            render_furnace(device);
+            print_check(Verdict::works, "OptiX",
+                        fmt::format("a test render is right; {} has {}RT cores, and --tracer auto takes {}", gpu.id(),
+                                    has_rt_cores(gpu) ? "" : "no ", choose_tracer("auto", gpu).tracer()));
+            usable.push_back(device);
+        } catch (const Error& error) {
+            print_check(Verdict::broken, "OptiX", gpu.id() + ": " + error.problem().cause, error.problem().fix);
+            healthy = false;
+        }
+    }
+    return healthy;
+}
+
+bool check_speed(const DeviceInfo& device) {
+    const std::string subject = fmt::format("{}, --tracer {}: ", device.id(), device.tracer());
+    try {
+        const TracerSpeed speed = time_tracer(device);
+        print_check(Verdict::works, "Speed",
+                    fmt::format("{}{}, {:.1f} M rays/s", subject, format_speed(speed.samples_per_second),
+                                speed.rays_per_second / 1e6));
+        return true;
+    } catch (const Error& error) {
+        print_check(Verdict::broken, "Speed", subject + error.problem().cause, error.problem().fix);
+        return false;
+    }
+}
+
 void check_display(const DeviceInfo& device) {
     const DisplaySupport display = probe_display(device);
     if (display.gl_version.empty()) {
@@ -92,16 +137,21 @@ void check_denoiser() {
 
 }  // namespace
 
-int doctor_command() {
+int doctor_command(const Options& options) {
     print_result("tintype " TINTYPE_VERSION);
     bool healthy = check_device(cpu_device());
 
     const CudaSupport cuda = query_cuda();
     check_cuda(cuda);
     for (const DeviceInfo& gpu : cuda.gpus) healthy = check_device(gpu) && healthy;
+    std::vector<DeviceInfo> tracers = cuda.gpus.empty() ? std::vector{cpu_device()} : cuda.gpus;
+    if (cuda.built_in) healthy = check_optix(cuda.gpus, tracers) && healthy;
 
     check_display(choose_device("auto"));
     check_denoiser();
+    if (options.speed) {
+        for (const DeviceInfo& device : tracers) healthy = check_speed(device) && healthy;
+    }
     return healthy ? exit_done : exit_failure;
 }
 

@@ -14,7 +14,7 @@ int run(const Options& options) {
         case Command::merge: return merge_command(options);
         case Command::compare: return compare_command(options);
         case Command::info: return info_command(options);
-        case Command::doctor: return doctor_command();
+        case Command::doctor: return doctor_command(options);
     }
     return exit_usage;
 }

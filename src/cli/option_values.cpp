@@ -110,6 +110,12 @@ std::string OptionValue::device() const {
     throw refusal("use auto, cpu, cuda or cuda:N");
 }
 
+std::string OptionValue::tracer() const {
+    std::string name = lower_case(text_);
+    if (name == "auto" || name == "software" || name == "optix") return name;
+    throw refusal("use auto, software or optix");
+}
+
 std::string OptionValue::environment() const {
     constexpr double brightest = 1e18;
     const std::optional<double> grey = parse_double(text_);

@@ -28,6 +28,7 @@ public:
     std::pair<std::string, std::string> definition() const;  // "name=value"
     SettingValue setting(const Setting& setting) const;
     std::string device() const;
+    std::string tracer() const;
     std::string environment() const;
     std::set<FilmLayer> layers() const;
     Shard shard() const;

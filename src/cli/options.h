@@ -15,7 +15,7 @@ enum class Command { view, render, merge, compare, info, doctor };
 struct Options : OpenRequest {
     std::vector<std::string> invocation;  // every word as it was given, the program's name first
     Command command = Command::view;
-    std::string device = "auto";
+    std::string device = "auto", tracer = "auto";
     std::vector<fs::path> inputs;  // of merge and compare
     std::vector<fs::path> outputs;
     std::optional<double> checkpoint_seconds = default_checkpoint_seconds;
@@ -26,6 +26,7 @@ struct Options : OpenRequest {
     std::optional<double> frames_per_second;
 
     bool strict = false, quiet = false, json = false;
+    bool speed = false;  // of doctor
 
     bool makes_frames() const { return turntable || frames_per_second; }
 };

@@ -15,6 +15,7 @@
 #include "core/platform/signals.h"
 #include "core/stopwatch.h"
 #include "image/write_image.h"
+#include "render/choose_tracer.h"
 #include "scene/geometry/measure.h"
 #include "session/film_writer.h"
 #include "session/names.h"
@@ -103,6 +104,7 @@ std::vector<std::string> resume_words(const fs::path& checkpoint, const Options&
     if (options.snapshots) words.emplace_back("--snapshots");
     if (options.overwrite) words.emplace_back("--overwrite");
     if (options.device != "auto") words.insert(words.end(), {"--device", options.device});
+    if (options.tracer != "auto") words.insert(words.end(), {"--tracer", options.tracer});
     if (const std::optional<double> interval = options.checkpoint_seconds; interval != default_checkpoint_seconds) {
         words.insert(words.end(), {"--checkpoint", interval ? fmt::format("{}", *interval) : "off"});
     }
@@ -178,7 +180,8 @@ int render_image(Engine& engine, PreparedRender prepared, const Options& options
 }
 
 int render_command(const Options& options) {
-    const DeviceInfo device = choose_device(options.device, print_warning);
+    const DeviceInfo device =
+        choose_tracer(options.tracer, choose_device(options.device, print_warning), print_warning);
     PreparedRender prepared = prepare_render(options, device);
     if (prepared.opened.closed) return develop(std::move(prepared), options);
     if (options.makes_frames()) return render_sequence(std::move(prepared), options);

@@ -44,6 +44,7 @@ void print_json(const RenderReport& report) {
     Json json{{"scene", report.scene},
               {"device", report.device.id()},
               {"device_name", report.device.name},
+              {"tracer", report.device.tracer()},
               {"resolution", json_of(report.resolution)},
               {"spp", progress.samples},
               {"resumed_spp", report.resumed_samples},

@@ -122,7 +122,9 @@ Section developing_section(Options& options) {
 Section rendering_section(Options& options, std::string_view default_resolution) {
     return joined(settings_section(options, "Rendering", Setting::Affects::samples, default_resolution),
                   {{"--device", "auto|cpu|cuda|cuda:N", "Where to render [a GPU, else the CPU]",
-                    [&](Value value) { options.device = value.device(); }}});
+                    [&](Value value) { options.device = value.device(); }},
+                   {"--tracer", "auto|software|optix", "What traces the rays [optix on a card with RT cores]",
+                    [&](Value value) { options.tracer = value.tracer(); }}});
 }
 
 Section keeping_section(Options& options) {
@@ -214,17 +216,20 @@ CommandSyntax info_syntax(Options& options) {
              message_section(options)}};
 }
 
+CommandSyntax doctor_syntax(Options& options) {
+    return {Command::doctor,
+            "doctor",
+            "Check the driver, GPUs, OptiX, OpenGL, interop and denoiser, and give remedies",
+            {{"Checks", {flag("--speed", "Also time each tracer on each GPU, or else on the CPU", options.speed)}}}};
+}
+
 }  // namespace
 
 ProgramSyntax tintype_syntax(Options& options) {
     return {"tintype",
             "Tintype: open any scene, watch it converge to the true image, keep every sample.",
-            {view_syntax(options),
-             render_syntax(options),
-             merge_syntax(options),
-             compare_syntax(options),
-             info_syntax(options),
-             {Command::doctor, "doctor", "Check the driver, GPUs, OpenGL, interop and denoiser, and give remedies"}},
+            {view_syntax(options), render_syntax(options), merge_syntax(options), compare_syntax(options),
+             info_syntax(options), doctor_syntax(options)},
             examples};
 }
 

@@ -6,6 +6,7 @@
 #include "core/platform/memory.h"
 #include "core/platform/process.h"
 #include "core/platform/signals.h"
+#include "render/choose_tracer.h"
 #include "viewer/viewer.h"
 
 namespace tintype::cli {
@@ -36,8 +37,8 @@ int view_command(const Options& options) {
     }
     require_denoiser({}, options);
     std::string device_warning;
-    const DeviceInfo device =
-        choose_device(options.device, [&](const std::string& line) { print_warning(device_warning = line); });
+    const auto warn = [&](const std::string& line) { print_warning(device_warning = line); };
+    const DeviceInfo device = choose_tracer(options.tracer, choose_device(options.device, warn), warn);
     const ViewerOptions viewer{.device = device,
                                .device_warning = device_warning,
                                .resolution = options.settings.has(&Settings::resolution)
@@ -61,6 +62,7 @@ int view_command(const Options& options) {
         print_json({{"scene", name},
                     {"device", device.id()},
                     {"device_name", device.name},
+                    {"tracer", device.tracer()},
                     {"display_path", last.display_path},
                     {"resolution", json_of(last.resolution)},
                     {"spp", last.samples},

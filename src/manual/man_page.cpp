@@ -35,6 +35,9 @@ The folder of Open Image Denoise 2, for \fB\-\-denoise\fR.
 .TP
 .B TINTYPE_DISPLAY
 With the value \fBcopy\fR, the viewer copies pixels through the host instead of sharing a buffer with OpenGL.
+.TP
+.B TINTYPE_OPTIX_DEBUG
+If it is set, OptiX checks its input and prints its log, which is slow.
 .SH FILES
 .TP
 .I ~/.local/state/tintype/

@@ -13,6 +13,7 @@
 #include "core/stopwatch.h"
 #include "core/text.h"
 #include "mpi/cluster.h"
+#include "render/choose_tracer.h"
 #include "session/film_writer.h"
 #include "session/render_digest.h"
 
@@ -58,7 +59,9 @@ void get_ready(Rank& rank, const std::vector<std::string>& arguments, const Worl
     }
 
     const Stopwatch loading;
-    const DeviceInfo device = choose_own_device(options.device, world, rank.device_warning);
+    const DeviceInfo device =
+        choose_tracer(options.tracer, choose_own_device(options.device, world, rank.device_warning),
+                      [&](const std::string& line) { rank.device_warning = line; });
     rank.prepared = world.leads() ? prepare_render(options, device)
                                   : PreparedRender{.opened = open_scene(options, Samples::left_on_disk)};
     if (const std::optional<ClosedRender>& closed = rank.prepared.opened.closed) throw Error(closed->reason);
@@ -101,7 +104,7 @@ void check_all_render_the_same(const World& world, const OpenedScene& opened) {
     const auto other = std::ranges::find_if(digests, [&](const std::string& digest) { return digest != digests[0]; });
     if (other == digests.end()) return;
     throw Error({fmt::format("rank {}", other - digests.begin()), "its scene or its options differ from rank 0's",
-                 "give every rank the same files and arguments; only --device may differ"});
+                 "give every rank the same files and arguments; only --device and --tracer may differ"});
 }
 
 int run(const World& world, const std::vector<std::string>& arguments) {

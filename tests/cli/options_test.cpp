@@ -79,6 +79,7 @@ TEST(Options, EachHasItsOwnRange) {
         {"--resolution", {"0x10", "100", "10x", "-4x4", "40000x10", "32768x32768", "4x4x4"}},
         {"--max-bounces", {"-1", "1e9"}},
         {"--device", {"gpu", "cuda:", "cuda:-1"}},
+        {"--tracer", {"embree", "rtx"}},
         {"--seed", {"-1", "18446744073709551616"}},
         {"--sampler", {"halton"}},
         {"--filter", {"sinc"}},
