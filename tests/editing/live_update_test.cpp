@@ -7,6 +7,7 @@
 #include <random>
 
 #include "scene/geometry/shapes.h"
+#include "support/optix.h"
 #include "workshop.h"
 
 namespace tintype::test {
@@ -29,12 +30,16 @@ void add_pebbles(Scene& scene) {
     }
 }
 
-/// With Embree, with the wide BVH on the CPU, and on a GPU if there is one.
+/// With Embree, with the wide BVH on the CPU, and with each tracer of a GPU if there is one.
 class LiveUpdate : public testing::TestWithParam<std::string> {
 protected:
     void SetUp() override {
         device_ = choose_device(GetParam() == "gpu" ? "auto" : "cpu");
         if (GetParam() == "gpu" && !device_.cuda_index) GTEST_SKIP() << "there is no GPU";
+        if (GetParam() == "optix") {
+            TT_SKIP_WITHOUT_OPTIX();
+            device_ = gpu_with_optix();
+        }
         Scene scene = load(write_room(scratch));
         add_pebbles(scene);
         open(std::move(scene));
@@ -94,7 +99,7 @@ private:
     DeviceInfo device_;
 };
 
-INSTANTIATE_TEST_SUITE_P(, LiveUpdate, testing::Values("embree", "wide", "gpu"),
+INSTANTIATE_TEST_SUITE_P(, LiveUpdate, testing::Values("embree", "wide", "gpu", "optix"),
                          [](const auto& test) { return test.param; });
 
 TEST_P(LiveUpdate, MaterialsThatStartAndStopEmittingTransmittingAndCuttingOut) {

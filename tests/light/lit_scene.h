@@ -3,11 +3,13 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <cstdlib>
 #include <numbers>
 
 #include "import/import.h"
 #include "session/session.h"
 #include "support/files.h"
+#include "support/optix.h"
 
 namespace tintype::test {
 
@@ -33,9 +35,16 @@ inline double spread_of(const FloatImage& image) {
     return std::sqrt(sum / static_cast<double>(image.pixels.size())) / mean;
 }
 
-/// A scene written in TOML, rendered small on the GPU if there is one.
+/// A scene written in TOML, rendered small on the GPU if there is one. CTest runs each test again with
+/// TINTYPE_TEST_OPTIX set, for that tracer.
 class LitScene : public testing::Test {
 protected:
+    void SetUp() override {
+        if (std::getenv("TINTYPE_TEST_OPTIX") == nullptr) return;
+        TT_SKIP_WITHOUT_OPTIX();
+        device = gpu_with_optix();
+    }
+
     Scene& load(const std::string& toml) {
         Warnings warnings;
         scene = load_scene(folder.write("scene.toml", toml), {}, warnings);

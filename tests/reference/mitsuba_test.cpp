@@ -8,6 +8,7 @@
 #include "estimate.h"
 #include "import/import.h"
 #include "support/files.h"
+#include "support/optix.h"
 
 // Each scene of scenes/ against Mitsuba 3's render of it in renders/. regenerate.py makes those.
 
@@ -56,7 +57,10 @@ protected:
     void SetUp() override {
         const auto& [name, device] = GetParam();
         if (device == "cuda" && query_cuda().gpus.empty()) GTEST_SKIP() << query_cuda().obstacle;
-        ours = render_estimate(reference_scene(name), choose_device(device));
+        if (device == "optix") {
+            TT_SKIP_WITHOUT_OPTIX();
+        }
+        ours = render_estimate(reference_scene(name), device == "optix" ? gpu_with_optix() : choose_device(device));
         theirs = mitsuba_render(name);
         ASSERT_EQ(ours.mean.size, theirs.mean.size);
     }
@@ -92,9 +96,11 @@ TEST_P(ApproximateScene, StaysWithinTheDocumentedTolerance) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Mitsuba, ExactScene,
-                         testing::Combine(testing::ValuesIn(exact_scenes), testing::Values("cpu", "cuda")), case_name);
+                         testing::Combine(testing::ValuesIn(exact_scenes), testing::Values("cpu", "cuda", "optix")),
+                         case_name);
 INSTANTIATE_TEST_SUITE_P(Mitsuba, ApproximateScene,
-                         testing::Combine(testing::ValuesIn(approximate_scenes), testing::Values("cpu", "cuda")),
+                         testing::Combine(testing::ValuesIn(approximate_scenes),
+                                          testing::Values("cpu", "cuda", "optix")),
                          case_name);
 
 TEST(ReferenceScenes, AreAllTested) {

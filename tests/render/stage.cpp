@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/optix.h"
+
 namespace tintype::test {
 namespace {
 
@@ -129,9 +131,13 @@ Accumulation advance_to(Renderer& renderer, uint32_t sample_limit) {
 
 void OnEveryDevice::SetUp() {
     if (GetParam() == "gpu" && query_cuda().gpus.empty()) GTEST_SKIP() << query_cuda().obstacle;
+    if (GetParam() != "optix") return;
+    TT_SKIP_WITHOUT_OPTIX();
 }
 
-DeviceInfo OnEveryDevice::device() const { return choose_device(GetParam() == "gpu" ? "cuda" : "cpu"); }
+DeviceInfo OnEveryDevice::device() const {
+    return GetParam() == "optix" ? gpu_with_optix() : choose_device(GetParam() == "gpu" ? "cuda" : "cpu");
+}
 
 FloatImage OnEveryDevice::picture(const Scene& scene, const RenderSettings& settings, uint32_t samples) const {
     const Accumulation accumulation = accumulate(scene, settings, samples);

@@ -53,7 +53,7 @@ double relative_difference(const FloatImage& a, const FloatImage& b, double floo
 /// Advances until the limit is reached, and returns the film.
 Accumulation advance_to(Renderer& renderer, uint32_t sample_limit);
 
-/// Runs a test with Embree, with the wide BVH on the CPU, and on a GPU if there is one.
+/// Runs a test with Embree, with the wide BVH on the CPU, and with each tracer of a GPU if there is one.
 class OnEveryDevice : public testing::TestWithParam<std::string> {
 protected:
     void SetUp() override;
@@ -69,9 +69,9 @@ protected:
     FloatImage picture(const Scene& scene, const RenderSettings& settings, uint32_t samples) const;
 };
 
-#define TT_ON_EVERY_DEVICE(suite)                                                   \
-    class suite : public OnEveryDevice {}; /* NOLINT(bugprone-macro-parentheses) */ \
-    INSTANTIATE_TEST_SUITE_P(, suite, testing::Values("embree", "wide", "gpu"),     \
+#define TT_ON_EVERY_DEVICE(suite)                                                        \
+    class suite : public OnEveryDevice {}; /* NOLINT(bugprone-macro-parentheses) */      \
+    INSTANTIATE_TEST_SUITE_P(, suite, testing::Values("embree", "wide", "gpu", "optix"), \
                              [](const auto& test) { return test.param; })
 
 /// For what does not depend on the tracer.

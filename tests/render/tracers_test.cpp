@@ -1,4 +1,4 @@
-// The wide BVH against Embree, and against rays that look for cracks.
+// The wide BVH and OptiX against Embree, and against rays that look for cracks.
 
 #include <algorithm>
 #include <random>
@@ -7,6 +7,7 @@
 #include "kernel/sampling/warps.h"
 #include "render/compile/geometry.h"
 #include "stage.h"
+#include "support/optix.h"
 #include "traced_scene.h"
 
 namespace tintype::test {
@@ -71,33 +72,52 @@ void expect_packets_to_match_single_rays(const TracedScene& tracer) {
     EXPECT_GT(std::ranges::count_if(hits, &Hit::found), 5000);
 }
 
-void expect_agreement(const Scene& scene) {
-    const TracedScene embree(scene, TracerKind::fastest), wide(scene, TracerKind::wide_bvh);
-    expect_packets_to_match_single_rays(embree);
-
-    constexpr int rays = 100'000;
-    Random random;
-    int hits = 0, disagreements = 0;
-    for (int i = 0; i < rays; ++i) {
-        Ray ray{.origin = 1.2f * random.point(),
-                .reach = i % 2 == 0 ? far_away : random.number(),
-                .direction = random.direction()};
-        if (i % 10 == 0) ray.direction = glm::mat3(i % 20 == 0 ? -1.0f : 1.0f)[i % 3];
-        const Hit ours = wide.closest_hit(ray), theirs = embree.closest_hit(ray);
-        const bool same = ours.object == theirs.object && ours.triangle == theirs.triangle &&
-                          wide.visibility(ray) == embree.visibility(ray);
-        if (same && ours.found()) {
-            ASSERT_LT(glm::distance(wide.position(ray, ours), embree.position(ray, theirs)), 1e-3);
-        }
-        hits += ours.found() ? 1 : 0;
-        disagreements += same ? 0 : 1;
+class OurTracer : public testing::TestWithParam<std::string> {
+protected:
+    void SetUp() override {
+        if (GetParam() != "optix") return;
+        TT_SKIP_WITHOUT_OPTIX();
     }
-    EXPECT_GT(hits, rays / 10);
-    EXPECT_LT(hits, rays * 9 / 10);
-    EXPECT_LE(disagreements, rays / 10'000);  // rays within rounding of an edge
-}
 
-TEST(WideBvh, AgreesWithEmbreeOnTrianglesSpheresAndCutOuts) {
+    static TracedScene trace(const Scene& scene) {
+        return GetParam() == "optix" ? TracedScene(scene, gpu_with_optix()) : TracedScene(scene, TracerKind::wide_bvh);
+    }
+
+    static void expect_agreement(const Scene& scene) {
+        const TracedScene embree(scene, TracerKind::fastest), tracer = trace(scene);
+        expect_packets_to_match_single_rays(embree);
+
+        constexpr int count = 100'000;
+        Random random;
+        std::vector<Ray> rays;
+        for (int i = 0; i < count; ++i) {
+            Ray ray{.origin = 1.2f * random.point(),
+                    .reach = i % 2 == 0 ? far_away : random.number(),
+                    .direction = random.direction()};
+            if (i % 10 == 0) ray.direction = glm::mat3(i % 20 == 0 ? -1.0f : 1.0f)[i % 3];
+            rays.push_back(ray);
+        }
+        const std::vector<Hit> found = tracer.closest_hits(rays);
+        const std::vector<ShadowFate> fates = tracer.visibilities(rays);
+        int hits = 0, disagreements = 0;
+        for (int i = 0; i < count; ++i) {
+            const Hit ours = found[i], theirs = embree.closest_hit(rays[i]);
+            const bool same = ours.is_on(theirs) && fates[i] == embree.visibility(rays[i]);
+            if (same && ours.found()) {
+                ASSERT_LT(glm::distance(embree.position(rays[i], ours), embree.position(rays[i], theirs)), 1e-3);
+            }
+            hits += ours.found() ? 1 : 0;
+            disagreements += same ? 0 : 1;
+        }
+        EXPECT_GT(hits, count / 10);
+        EXPECT_LT(hits, count * 9 / 10);
+        EXPECT_LE(disagreements, count / 10'000);  // rays within rounding of an edge
+    }
+};
+
+INSTANTIATE_TEST_SUITE_P(, OurTracer, testing::Values("wide", "optix"), [](const auto& test) { return test.param; });
+
+TEST_P(OurTracer, AgreesWithEmbreeOnTrianglesSpheresAndCutOuts) {
     Random random;
     Scene scene;
     add_mesh(scene, soup(random, 20'000, 0.04f), matte(1));
@@ -108,7 +128,7 @@ TEST(WideBvh, AgreesWithEmbreeOnTrianglesSpheresAndCutOuts) {
     expect_agreement(scene);
 }
 
-TEST(WideBvh, AgreesWithEmbreeOnInstances) {
+TEST_P(OurTracer, AgreesWithEmbreeOnInstances) {
     Random random;
     Scene scene;
     add_mesh(scene, soup(random, 1000, 0.1f), matte(1));
@@ -117,7 +137,7 @@ TEST(WideBvh, AgreesWithEmbreeOnInstances) {
     expect_agreement(scene);
 }
 
-TEST(WideBvh, NoRaySlipsThroughAnEdgeOrACorner) {
+TEST_P(OurTracer, NoRaySlipsThroughAnEdgeOrACorner) {
     const Mesh ball = make_sphere_mesh({64, 32});
     for (const bool instanced : {false, true}) {
         Scene scene;
@@ -127,20 +147,95 @@ TEST(WideBvh, NoRaySlipsThroughAnEdgeOrACorner) {
             scene.objects.push_back(first);
             scene.objects.back().to_world = placed({0, 0, 9}, glm::dvec3(0.1));
         }
-        const TracedScene wide(scene, TracerKind::wide_bvh);
         Random random;
-        int misses = 0;
+        std::vector<Ray> rays;
         for (const glm::uvec3 triangle : ball.triangles) {
             for (int i = 0; i < 30; ++i) {
                 const vec3 aim = glm::mix(ball.positions[triangle[i % 3]], ball.positions[triangle[(i + 1) % 3]],
                                           i < 9 ? 0 : random.number());
                 const vec3 origin = 0.4f * random.point();
-                const Ray ray{.origin = origin, .direction = glm::normalize(vec3(askew * glm::dvec4(aim, 1)) - origin)};
-                misses += wide.closest_hit(ray).object == 0 ? 0 : 1;
+                rays.push_back(
+                    {.origin = origin, .direction = glm::normalize(vec3(askew * glm::dvec4(aim, 1)) - origin)});
             }
         }
-        EXPECT_EQ(misses, 0) << instanced;
+        const std::vector<Hit> hits = trace(scene).closest_hits(rays);
+        EXPECT_EQ(std::ranges::count_if(hits, [](const Hit& hit) { return hit.object != 0; }), 0) << instanced;
     }
+}
+
+TEST_P(OurTracer, ARayMeetsNeitherTheSurfaceThatItLeavesNorTheOneThatItEndsAt) {
+    Mesh sheet;
+    add_patch(sheet, {30, 30}, [](double u, double v) { return PatchVertex{{2 * u - 1, 2 * v - 1, 0}, {0, 0, 1}}; });
+    for (const auto& [instanced, tilt] : {std::pair{false, 0.0}, {false, 0.6}, {true, 0.0}, {true, 0.6}}) {
+        Scene scene;
+        const glm::dmat4 turned = glm::rotate(glm::dmat4(1), tilt, glm::dvec3(1, 0.4, 0.2));
+        const Object first = add_mesh(scene, sheet, matte(1), turned * placed({40, 0, 0}, {3000, 500, 1}));
+        while (instanced && !choose_instanced_meshes(scene)[0]) {
+            scene.objects.push_back(first);
+            scene.objects.back().to_world = turned * placed({0, 0, -9});
+        }
+        const TracedScene host(scene, TracerKind::wide_bvh), tracer = trace(scene);
+        Random random;
+        std::vector<Ray> leaving, arriving;
+        for (int i = 0; i < 20'000; ++i) {
+            const vec3 eye(turned * glm::dvec4(glm::dvec3(random.point()) + glm::dvec3(0, 0, 2), 1) -
+                           glm::dvec4(host.origin(), 0));
+            const vec3 down = glm::mat3(turned) * glm::normalize(random.point() - vec3(0, 0, 1.1f));
+            const Ray probe{.origin = eye, .direction = down};
+            const vec3 start = departure_point(host.surface(probe, host.closest_hit(probe)), true);
+            leaving.push_back({.origin = start, .direction = -down});
+            arriving.push_back({.origin = eye,
+                                .reach = 0.9999f * glm::distance(eye, start),
+                                .direction = glm::normalize(start - eye)});
+        }
+        const std::vector<Hit> hits = tracer.closest_hits(leaving);
+        EXPECT_EQ(std::ranges::count_if(hits, &Hit::found), 0) << instanced << tilt;
+        for (const std::vector<Ray>& rays : {leaving, arriving}) {
+            EXPECT_EQ(std::ranges::count(tracer.visibilities(rays), ShadowFate::clear), std::ssize(rays))
+                << instanced << tilt;
+        }
+    }
+}
+
+// The two strips cross, and neither has a corner or its middle on the other.
+TEST_P(OurTracer, ReportsTiesWhereSurfacesOverlapAndNowhereElse) {
+    for (const bool instanced : {false, true}) {
+        Scene scene;
+        const glm::dmat4 turned = glm::rotate(glm::dmat4(1), 0.6, glm::dvec3(1, 0.4, 0.2));
+        Mesh strip;
+        const glm::ivec2 cells(instanced ? 30 : 1);
+        add_patch(strip, cells, [](double u, double v) { return PatchVertex{{2 * u - 1, 2 * v - 1, 0}, {0, 0, 1}}; });
+        add_mesh(scene, make_quad(), matte(1), turned * placed({3, 0, 0}, {4, 0.5, 1}));
+        const Object second = add_mesh(scene, strip, matte(1), turned * placed({0, 3, 0}, {0.5, 4, 1}));
+        while (instanced && !choose_instanced_meshes(scene)[second.mesh]) {
+            scene.objects.push_back(second);
+            scene.objects.back().to_world = turned * placed({0, 0, -9});
+        }
+        const TracedScene tracer = trace(scene);
+        Random random;
+        for (const auto& [middle, ties] : {std::pair{vec3(0, 0, 1), 1}, {vec3(2, 0, 1), 0}, {vec3(0, 2, 1), 0}}) {
+            std::vector<Ray> rays(1000);
+            for (Ray& ray : rays) {
+                ray = {.origin = glm::mat3(turned) * (middle + 0.4f * random.point()) - vec3(tracer.origin()),
+                       .direction = -vec3(turned[2])};
+            }
+            const auto is_right = [wanted = ties](const Hit& hit) { return hit.object < 2 && hit.ties == wanted; };
+            EXPECT_EQ(std::ranges::count_if(tracer.closest_hits(rays), is_right), 1000) << instanced << ties;
+        }
+    }
+}
+
+// So many triangles meet at its middle that OptiX's survey of overlaps gives up.
+TEST_P(OurTracer, ReportsTiesOnAHugeFan) {
+    Scene scene;
+    add_mesh(scene, make_disk(0, {.segments = 40'000}), matte(1));
+    add_mesh(scene, make_quad(), matte(1), placed({0.6, 0, 0}, glm::dvec3(0.2)));
+    const TracedScene tracer = trace(scene);
+    Random random;
+    std::vector<Ray> rays(200);
+    for (Ray& ray : rays)
+        ray = {.origin = vec3(0.6f, 0, 1) + 0.15f * random.point() - vec3(tracer.origin()), .direction = {0, 0, -1}};
+    EXPECT_EQ(std::ranges::count_if(tracer.closest_hits(rays), [](const Hit& hit) { return hit.ties > 0; }), 200);
 }
 
 TT_ON_EVERY_DEVICE(Tracing);
