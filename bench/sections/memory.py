@@ -6,20 +6,25 @@ from harness.report import GIBIBYTE, MEBIBYTE, Column, Report
 from harness.setup import Setup
 
 BYTES_A_TRIANGLE = 128
+SMALL_CARD = 2 * GIBIBYTE
 
 COLUMNS = [
     Column("name", "Scene"),
     Column("triangles", "Triangles", ","),
     Column("load_seconds", "Loading, s", ".2f"),
+    Column("samples_per_second", "Million samples/s", ".4g", 1e6),
     Column("gpu_bytes", "GPU, MiB", ",.0f", MEBIBYTE),
     Column("host_bytes", "Host, MiB", ",.0f", MEBIBYTE),
 ]
-NOTE = "Memory is the peak while rendering in full HD. The GPU's is from nvidia-smi, and includes the CUDA context."
+NOTE = (
+    "Memory is the peak while rendering in full HD, on a GPU that has 2 GiB free, or 4 GiB for the two meshes."
+    " The GPU's is from nvidia-smi, and includes the CUDA context."
+)
 
 
 def run_kitchen(setup: Setup, report: Report) -> None:
     work = setup.full_hd_kitchen()
-    result = render_watched(setup.program, work)
+    result = render_watched(setup.program, work, SMALL_CARD)
     row = {"name": "kitchen", **result}
     report.table("scenes", COLUMNS).append(row)
 
@@ -36,7 +41,7 @@ def measure_meshes(setup: Setup, report: Report) -> None:
     file = setup.scratch / "mesh.ply"
     for name, triangles in [("Small mesh", 1.4e6), ("Large mesh", 14e6)]:
         write_torus(file, triangles * setup.scale**2)
-        rows.append({"name": name, **render_watched(setup.program, setup.full_hd(file))})
+        rows.append({"name": name, **render_watched(setup.program, setup.full_hd(file), 2 * SMALL_CARD)})
 
     small, large = rows[-2:]
     for key, name in [("load_seconds", "Loading"), ("gpu_bytes", "GPU memory"), ("host_bytes", "Host memory")]:
@@ -48,7 +53,7 @@ def measure_instances(setup: Setup, report: Report) -> None:
     mesh, scene = setup.scratch / "instanced.ply", setup.scratch / "instances.pbrt"
     write_torus(mesh, 1e6 * setup.scale**2)
     write_instances(scene, mesh, side=10)
-    result = render_watched(setup.program, setup.full_hd(scene))
+    result = render_watched(setup.program, setup.full_hd(scene), SMALL_CARD)
     report.table("scenes", COLUMNS).append({"name": "1,000 instances", **result})
     if "gpu_bytes" in result:
         report.at_most("GPU memory for the instances, GiB", result["gpu_bytes"] / GIBIBYTE, 2)

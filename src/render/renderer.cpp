@@ -110,24 +110,13 @@ struct Renderer::State {
         return *scene;
     }
 
-    /// The pool of paths has taken memory that was spare, and yields it to whatever turns out to need it.
-    void with_room(const std::function<void()>& allocate) {
-        while (true) {
-            try {
-                return allocate();
-            } catch (const OutOfGpuMemory&) {
-                if (!wavefront.shrink()) throw;
-            }
-        }
-    }
-
     /// Calls `allocate`, which gives the film that size and those layers.
     void make_film(glm::ivec2 size, const FilmLayers& layers, const std::function<void()>& allocate) {
         memory.film = layers.bytes_per_pixel() * size.x * size.y;
         try {
             if (memory.film > largest_film) require_room_to_save(memory.film, device->is_host());
             largest_film = std::max(largest_film, memory.film);
-            with_room(allocate);
+            wavefront.make_room_for(allocate);
         } catch (const OutOfGpuMemory& refusal) {
             throw with_figures(refusal, memory);
         }
@@ -256,7 +245,7 @@ struct Renderer::State {
         kernel::LaunchParams traced = params_for(task.seed, task.batch);
         Stopwatch tracing;
         std::optional<Caustics::Photons> photons;
-        with_room([&] {
+        wavefront.make_room_for([&] {
             if (!guiding.prepare(resident(), traced, last_sample_of(task), cancelled)) return;
             tracing = {};
             photons = photons_for(task, traced, cancelled);
@@ -313,7 +302,7 @@ void Renderer::update(const Scene& scene, const SceneChanges& changes) {
     state.caustics.forget_lights();
     state.guiding.forget();
     try {
-        state.with_room([&] {
+        state.wavefront.make_room_for([&] {
             std::unique_ptr<ResidentScene> resident = std::move(state.scene);
             if (resident && !resident->follow(scene, changes)) resident.reset();
             state.scene = resident ? std::move(resident) : state.compile(scene);

@@ -152,23 +152,31 @@ Wavefront::Wavefront(Device& device) : device_(device), sobol_(device, {&sobol_t
                               : gpu_pool_sizes(device.threads(), device.free_bytes()));
 }
 
+// A request that fails anyway leaves the pool as large as the memory allows.
+void Wavefront::make_room_for(const std::function<void()>& request) {
+    for (const uint32_t paths = sizes_.pool_paths;;) {
+        try {
+            return request();
+        } catch (const OutOfGpuMemory&) {
+            const PoolSizes smaller = gpu_pool_sizes(device_.threads(), 3 * sizes_.bytes());
+            if (smaller.pool_paths == sizes_.pool_paths) {
+                if (sizes_.pool_paths < paths) allocate(gpu_pool_sizes(device_.threads(), device_.free_bytes()));
+                throw;
+            }
+            allocate(smaller);
+        }
+    }
+}
+
 void Wavefront::allocate(const PoolSizes& sizes) {
     pools_.clear();
     pool_memory_.clear();
     radiance_.release();
+    first_surfaces_.release();
     sizes_ = sizes;
     const auto allocate = [&](size_t bytes) -> void* { return pool_memory_.emplace_back(device_).resize(bytes); };
     while (pools_.size() < sizes_.pools) pools_.push_back(make_pool(sizes_.pool_paths, allocate));
     if (!device_.is_host()) radiance_.resize(sizes_.largest_batch);  // growing would stall a GPU
-}
-
-bool Wavefront::shrink() {
-    if (device_.is_host()) return false;
-    const PoolSizes smaller = gpu_pool_sizes(device_.threads(), 3 * sizes_.bytes());
-    if (smaller.pool_paths == sizes_.pool_paths) return false;
-    first_surfaces_.release();
-    allocate(smaller);
-    return true;
 }
 
 LaunchParams Wavefront::bind(const ResidentScene& scene, LaunchParams params) {

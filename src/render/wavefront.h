@@ -26,8 +26,9 @@ public:
     Device& device() const { return device_; }
     const PoolSizes& sizes() const { return sizes_; }
 
-    /// Gives some of a GPU's memory back, at a cost in speed. Returns false if it cannot.
-    bool shrink();
+    /// The pool has taken a GPU's memory because that was spare. This calls `request` again with a smaller pool for as
+    /// long as it runs out of memory. The radiance of the last batch may be lost.
+    void make_room_for(const std::function<void()>& request);
 
     /// Traces `params.batch` and returns the work that took, or nothing if it is cancelled.
     std::optional<kernel::Tally> trace_paths(const ResidentScene& scene, const kernel::LaunchParams& params,

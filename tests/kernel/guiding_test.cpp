@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "kernel/geometry/intersect.h"
 #include "render/guiding/learner.h"
 #include "render/guiding/partition.h"
 
