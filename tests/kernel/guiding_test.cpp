@@ -42,7 +42,7 @@ TEST(Partition, GivesEachCellItsShareOfPointsAtAnyScale) {
 
 /// A floor 2 across under a small glowing ball, which gives it nearly all of its light.
 TEST(Learner, PointsAtANearbySourceFromAllOverACell) {
-    constexpr uint32_t paths = 1 << 14;
+    constexpr uint32_t paths = 1 << 17;
     const Sphere ball{{0.3f, -0.2f, 1}, 0.15f};
     const auto floor_point = [](uint32_t i) { return vec3(2 * chance(i, 0) - 1, 2 * chance(i, 1) - 1, 0); };
 
@@ -68,12 +68,17 @@ TEST(Learner, PointsAtANearbySourceFromAllOverACell) {
 
     // The cosine's density towards the ball is below 0.32, and a perfect guide's is 14 or more.
     int well_guided = 0;
+    double nearness = 0;  // over the true one
     for (uint32_t i = 0; i < 100; ++i) {
         const vec3 position = floor_point(~i), to_ball = glm::normalize(ball.center - position);
         const Mixture mixture{field.cells[field.cell_at(position, side_of({0, 0, 1}))], position};
         EXPECT_LE(mixture.share(), 0.8f);
         well_guided += mixture.pdf(to_ball, to_ball).x > 2 ? 1 : 0;
+        const GuidingCell& cell = mixture.cell;
+        const auto main_lobe = std::ranges::max_element(cell.odds.of_lobe) - std::begin(cell.odds.of_lobe);
+        nearness += cell.lobes[main_lobe].unpacked().nearness * glm::distance(ball.center, position) / 100;
     }
+    EXPECT_NEAR(nearness, 1, 0.15);
     EXPECT_GE(well_guided, 90);
 }
 
