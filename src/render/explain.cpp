@@ -3,11 +3,19 @@
 #include <algorithm>
 
 #include "kernel/film/color.h"
+#include "render/schedule/adaptive.h"
 
 namespace tintype {
 namespace {
 
 using namespace kernel;
+
+/// Gives `params` the guiding that the samples of its seed had, up to that number. Returns false if it is cancelled.
+bool guide(const Retracer& retracer, LaunchParams& params, uint32_t last_sample, const Cancelled& cancelled) {
+    const auto extra = std::ranges::find(retracer.held.extras, params.seed, &ExtraSamples::seed);
+    params.guiding_lead = extra != retracer.held.extras.end() && !extra->region ? passes_before_adapting : 0;
+    return retracer.guiding.prepare(retracer.scene, params, last_sample, cancelled);
+}
 
 /// Fits the batch of `params` to its photons, and traces them if `budget` has any left. Unset if it is cancelled.
 std::optional<Gathering> photons_for(const Retracer& retracer, LaunchParams& params, int64_t& budget,
@@ -37,7 +45,7 @@ std::optional<LightPath> find_brightest(const Retracer& retracer, LaunchParams p
     uint64_t searched = 0;
     for (const SampleRange& range : samples) {
         params.seed = range.seed;
-        if (!retracer.guiding.prepare(retracer.scene, params, range.end() - 1, cancelled)) return std::nullopt;
+        if (!guide(retracer, params, range.end() - 1, cancelled)) return std::nullopt;
         for (uint32_t first = range.first; first < range.end(); first += params.batch.sample_count) {
             params.batch = {pixel, 1, first, std::min(most, range.end() - first)};
             const std::optional<Gathering> gathering = photons_for(retracer, params, photons, cancelled);
@@ -108,7 +116,7 @@ std::optional<LightPath> explain_brightest(const Retracer& retracer, LaunchParam
     if (!path) return path;
     params.seed = path->seed;
     params.batch = {pixel, 1, path->sample, 1};
-    if (!guiding.prepare(scene, params, path->sample, cancelled)) return std::nullopt;
+    if (!guide(retracer, params, path->sample, cancelled)) return std::nullopt;
     int64_t photons = 1;
     const std::optional<Gathering> gathering = photons_for(retracer, params, photons, cancelled);
     if (!gathering || !wavefront.trace_paths(scene, params, cancelled, *gathering)) return std::nullopt;

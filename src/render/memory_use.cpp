@@ -40,7 +40,7 @@ MemoryUse estimate_memory(const Scene& scene, glm::ivec2 resolution, const FilmL
         return mesh.triangles.size() * bytes_per_leaf + mesh.positions.size() * sizeof(kernel::Aligned4);
     };
     MemoryUse use{.film = static_cast<uint64_t>(resolution.x) * resolution.y * layers.bytes_per_pixel(),
-                  .paths = gpu_pool_sizes(1 << 20, 0).bytes()};
+                  .paths = gpu_pool_sizes(1 << 20, 0, 0).bytes()};
     const std::vector<bool> instanced = choose_instanced_meshes(scene);
     for (size_t i = 0; i < scene.meshes.size(); ++i) {
         const Mesh& mesh = scene.meshes[i];

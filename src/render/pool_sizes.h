@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 
 #include "device/device.h"
 #include "kernel/stages/state.h"
@@ -33,11 +34,17 @@ inline PoolSizes host_pool_sizes(uint32_t threads) {
 }
 
 /// One pool for a card of so many `threads`, within a quarter of `spare_bytes` if that can be done. Every launch ends
-/// with a few long rays that run alone, and a larger pool needs fewer launches. So does a batch of several pools.
-inline PoolSizes gpu_pool_sizes(uint32_t threads, uint64_t spare_bytes) {
+/// with a few long rays that run alone, and a larger pool needs fewer launches. So does a batch of several pools. A
+/// small image gets only enough to keep the card busy.
+inline PoolSizes gpu_pool_sizes(uint32_t threads, uint64_t spare_bytes, uint64_t pixels) {
     constexpr uint32_t least = 1 << 16, most = 1 << 23, most_to_be_busy = 1 << 20;
-    for (uint32_t paths = std::clamp(64 * threads, least, most);; paths = std::max(paths / 2, least)) {
-        const uint32_t busy = std::min({paths, 8 * threads, most_to_be_busy}), batch = std::max(9 * busy, 5 * paths);
+    constexpr uint32_t pools_per_batch = 5;
+    static_assert(pools_per_batch * most <= 1U << kernel::Path::slot_bits);
+    const uint64_t wanted = std::max<uint64_t>(std::bit_ceil(16 * pixels), std::min(8 * threads, most_to_be_busy));
+    for (auto paths = static_cast<uint32_t>(std::min<uint64_t>(wanted, std::min(64 * threads, most)));; paths /= 2) {
+        paths = std::max(paths, least);
+        const uint32_t busy = std::min({paths, 8 * threads, most_to_be_busy}),
+                       batch = std::max(9 * busy, pools_per_batch * paths);
         const PoolSizes sizes{1, paths, busy, batch, batch, batch, 5 * busy};
         if (paths == least || sizes.bytes() <= spare_bytes / 4) return sizes;
     }

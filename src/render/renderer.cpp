@@ -69,8 +69,8 @@ struct Renderer::State {
     Wavefront wavefront{*device};
     Caustics caustics{wavefront};
     Guiding guiding{wavefront, caustics};
-    kernel::LaunchParams params{};  // without a batch or a seed
-    Pacer pacer{batch_seconds, wavefront.sizes().smallest_batch, wavefront.sizes().largest_batch};
+    kernel::LaunchParams params{};                                             // without a batch or a seed
+    Pacer pacer{batch_seconds, wavefront.sizes().smallest_batch, UINT32_MAX};  // the pool sets a limit that varies
     Pacer catch_up_pacer{catch_up_seconds, wavefront.sizes().smallest_batch, wavefront.sizes().largest_batch};
     Buffer<kernel::ListedPixel> list{*device};
     uint64_t list_number = 0;
@@ -154,11 +154,11 @@ struct Renderer::State {
     }
 
     /// With the samples of `from`, unless that is null.
-    void start(const RenderSettings& wanted, FilmLayers layers, const Accumulation* from) {
+    void start(const RenderSettings& wanted, FilmLayers layers, const Accumulation* from, bool is_preview = false) {
         check_resolution(wanted.resolution);
         const kernel::LaunchParams view = params_of(wanted);
         const bool has_photons = wanted.caustics != CausticsMode::off && view.lighting_reach == kernel::far_away;
-        caustics.restart(has_photons);
+        caustics.restart(has_photons, is_preview);
         guiding.restart(wanted);
 
         const std::scoped_lock lock(film_mutex);
@@ -171,6 +171,7 @@ struct Renderer::State {
         // The next view is likely to have photons if the last one had, and allocating would stall a GPU.
         layers = layers.with(FilmSum::blur, (from != nullptr ? from->film.layers() : film.layers()).has(FilmSum::blur));
         make_film(wanted.resolution, layers, [&] { film.reset(wanted.resolution, layers); });
+        wavefront.grow_for(view.resolution.x * view.resolution.y);
         if (from != nullptr) film.load(from->film);
         settings = wanted;
         schedule = Schedule(settings, from != nullptr ? from->held : SampleSet{});
@@ -204,7 +205,8 @@ struct Renderer::State {
     /// In parts, since a surface takes more memory than a path's radiance does.
     void add_first_surfaces(kernel::LaunchParams part) {
         const uint32_t end = part.batch.first_pixel + part.batch.pixel_count;
-        const uint32_t most_pixels = std::max(wavefront.sizes().largest_batch / 9 / part.batch.sample_count, 1U);
+        const uint32_t most_pixels =
+            std::max(std::min(wavefront.sizes().largest_batch / 9, 1U << 20) / part.batch.sample_count, 1U);
         for (; part.batch.first_pixel < end; part.batch.first_pixel += part.batch.pixel_count) {
             part.batch.pixel_count = std::min(most_pixels, end - part.batch.first_pixel);
             kernel::BatchSamples samples = film.prepare(part.batch);
@@ -243,6 +245,7 @@ struct Renderer::State {
         if (!stop_adapting_for_photons(cancelled)) return;
         Schedule::Task task = next_task(sample_limit);
         kernel::LaunchParams traced = params_for(task.seed, task.batch);
+        if (task.kind == Schedule::Task::Kind::adaptive) traced.guiding_lead = passes_before_adapting;
         Stopwatch tracing;
         std::optional<Caustics::Photons> photons;
         wavefront.make_room_for([&] {
@@ -253,7 +256,8 @@ struct Renderer::State {
         if (!photons) return;
         task.batch = traced.batch;
         follow_photons(photons->gathering.map.has_value());
-        if (task.batch.sample_count == 1) tracing = {};  // a smaller batch would need the same photons
+        if (task.batch.size() > wavefront.sizes().largest_batch) return;  // the pool has had to shrink
+        if (task.batch.sample_count == 1) tracing = {};                   // a smaller batch would need the same photons
         std::optional<kernel::Tally> tally = wavefront.trace_paths(resident(), traced, cancelled, photons->gathering);
         if (!tally) return;
         *tally += photons->work;
@@ -314,6 +318,10 @@ void Renderer::update(const Scene& scene, const SceneChanges& changes) {
 
 void Renderer::restart(const RenderSettings& settings, const FilmLayers& layers) {
     state_->start(settings, layers, nullptr);
+}
+
+void Renderer::preview(const RenderSettings& settings, const FilmLayers& layers) {
+    state_->start(settings, layers, nullptr, true);
 }
 
 void Renderer::resume(const Accumulation& from, const FilmLayers& layers) {

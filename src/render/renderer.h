@@ -44,6 +44,10 @@ public:
     void restart(const RenderSettings& settings, const FilmLayers& layers = {}) override;
     void resume(const Accumulation& from, const FilmLayers& layers = {}) override;
 
+    /// As `restart`, for one of a quick series of pictures that nobody keeps. Its photons may be planned for an earlier
+    /// one of them, so it is not repeatable.
+    void preview(const RenderSettings& settings, const FilmLayers& layers = {});
+
     void seek(uint32_t first_sample) override;
 
     /// Switches layers on or off and keeps the colour. The variance takes the samples from now on. The surface layers

@@ -149,18 +149,24 @@ private:
 
 Wavefront::Wavefront(Device& device) : device_(device), sobol_(device, {&sobol_table(), 1}) {
     allocate(device.is_host() ? host_pool_sizes(device.threads())
-                              : gpu_pool_sizes(device.threads(), device.free_bytes()));
+                              : gpu_pool_sizes(device.threads(), device.free_bytes(), 0));
 }
 
-// A request that fails anyway leaves the pool as large as the memory allows.
+void Wavefront::grow_for(uint32_t pixels) {
+    if (device_.is_host() || pixels <= grown_for_) return;
+    grown_for_ = pixels;
+    const PoolSizes wanted = gpu_pool_sizes(device_.threads(), device_.free_bytes() + sizes_.bytes(), pixels);
+    if (wanted.pool_paths > sizes_.pool_paths) allocate(wanted);
+}
+
 void Wavefront::make_room_for(const std::function<void()>& request) {
-    for (const uint32_t paths = sizes_.pool_paths;;) {
+    while (true) {
         try {
             return request();
         } catch (const OutOfGpuMemory&) {
-            const PoolSizes smaller = gpu_pool_sizes(device_.threads(), 3 * sizes_.bytes());
-            if (smaller.pool_paths == sizes_.pool_paths) {
-                if (sizes_.pool_paths < paths) allocate(gpu_pool_sizes(device_.threads(), device_.free_bytes()));
+            const PoolSizes smaller = gpu_pool_sizes(device_.threads(), 3 * sizes_.bytes(), grown_for_);
+            if (smaller.pool_paths >= sizes_.pool_paths) {
+                grown_for_ = 0;  // the request has failed, so the pool may have its memory again
                 throw;
             }
             allocate(smaller);
@@ -174,12 +180,13 @@ void Wavefront::allocate(const PoolSizes& sizes) {
     radiance_.release();
     first_surfaces_.release();
     sizes_ = sizes;
+    if (!device_.is_host()) radiance_.resize(sizes_.largest_batch);  // growing would stall a GPU
     const auto allocate = [&](size_t bytes) -> void* { return pool_memory_.emplace_back(device_).resize(bytes); };
     while (pools_.size() < sizes_.pools) pools_.push_back(make_pool(sizes_.pool_paths, allocate));
-    if (!device_.is_host()) radiance_.resize(sizes_.largest_batch);  // growing would stall a GPU
 }
 
 LaunchParams Wavefront::bind(const ResidentScene& scene, LaunchParams params) {
+    if (pools_.empty()) throw Error({"", "another program has taken the GPU's memory", "open the scene again"});
     params.scene = scene.view();
     params.sobol = sobol_.data();
     params.results = radiance_.data();

@@ -26,6 +26,9 @@ public:
     Device& device() const { return device_; }
     const PoolSizes& sizes() const { return sizes_; }
 
+    /// Enlarges a GPU's pool for an image of that size, as far as there is memory to spare.
+    void grow_for(uint32_t pixels);
+
     /// The pool has taken a GPU's memory because that was spare. This calls `request` again with a smaller pool for as
     /// long as it runs out of memory. The radiance of the last batch may be lost.
     void make_room_for(const std::function<void()>& request);
@@ -69,6 +72,7 @@ private:
 
     Device& device_;
     PoolSizes sizes_{};
+    uint32_t grown_for_ = 0;  // pixels
     std::vector<Buffer<std::byte>> pool_memory_;
     std::vector<kernel::Pool> pools_;
     Buffer<kernel::SobolTable> sobol_;

@@ -49,7 +49,7 @@ TEST_F(CausticsOf, APointLightInAFrostedBulb) {
 
 TEST_F(CausticsOf, APointLightInAVeryRoughBulbAreThoseThatPathsFindInALargerOne) {
     load(patch + bulb + "material.roughness = 0.7");
-    const FloatImage image = picture(256);
+    const FloatImage image = picture(768);
     EXPECT_LT(spread_of(image), 0.3);
     load(patch + bulb + "material.roughness = 0.7\nscale = 8");
     settings.caustics = CausticsMode::off;

@@ -150,6 +150,27 @@ TEST_F(GuidingPays, NothingUnderAnOpenSkyAndIsThenLeftOut) {
     EXPECT_TRUE(average(automatic.film).pixels == average(outcome(GuidingMode::off, 20).film).pixels);
 }
 
+TEST_F(GuidingPays, InAnAdaptiveRenderToo) {
+    settings.resolution = {96, 96};
+    settings.adaptive = true;
+    EXPECT_LT(outcome(GuidingMode::automatic, 32).cost(), outcome(GuidingMode::off, 32).cost() / 1.25);
+}
+
+TEST_F(GuidingPays, OrIsLeftOutWherePathsAreVeryLong) {
+    const std::string beige = "[0.55, 0.5, 0.4]";
+    const std::string white_room = std::string(uplit_room).replace(uplit_room.find(beige), beige.size(), "0.98");
+    const std::string bright_wax = R"(
+        camera.eye = [0, 0, 14]
+        environment = 0.003
+        light = { type = 'sun', strength = 3, size = 30, azimuth = 20 }
+        sphere = { material = { type = 'glass', roughness = 0.4 }, medium = { scattering = 10, absorption = 0.05 } })";
+    for (const auto& [toml, samples] : {std::pair(white_room, 24U), {bright_wax, 96U}}) {
+        load(toml);
+        settings.resolution = {96, 96};
+        EXPECT_LT(outcome(GuidingMode::automatic, samples).cost(), 1.25 * outcome(GuidingMode::off, samples).cost());
+    }
+}
+
 struct Furnishing {
     std::string name, toml;
 };

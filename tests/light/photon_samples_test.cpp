@@ -84,6 +84,22 @@ TEST_F(PhotonSamples, FollowAnEdit) {
     EXPECT_GT(largest_difference(before, picture(6)), 0.1);
 }
 
+TEST_F(PhotonSamples, OfAPreviewServeTheNextViewButNoRender) {
+    settings.resolution = {48, 48};
+    Renderer renderer(scene, device);
+    for (const double x : {2.3, 2.0}) {
+        settings.camera.eye.x = x;
+        renderer.preview(settings);
+        run(renderer, 3);
+    }
+    const FloatImage preview = average(renderer.accumulation()), exact = picture(3);
+    EXPECT_FALSE(preview.pixels == exact.pixels);
+    EXPECT_NEAR(mean_color(preview).g / mean_color(exact).g, 1, 0.02);
+    renderer.restart(settings);
+    run(renderer, 3);
+    EXPECT_TRUE(average(renderer.accumulation()).pixels == exact.pixels);
+}
+
 TEST_F(PhotonSamples, InARegionGiveTheSamePicture) {
     const double whole = brightness(256);
     Renderer renderer(scene, device);

@@ -153,7 +153,18 @@ TEST(Renderer, ASceneTooLargeForTheGpuGetsFiguresAndARemedy) {
     EXPECT_THAT(with_figures(refusal, needed).what(),
                 testing::AllOf(HasSubstr("needs about 9.1 GiB (geometry 9.0 GiB, textures 1.0 MiB"),
                                HasSubstr("a card has 8.0 GiB free"), HasSubstr("use instances")));
-    EXPECT_LE(gpu_pool_sizes(1 << 18, 200 << 20).bytes(), 100 << 20);
+}
+
+TEST(Renderer, APoolFollowsTheCardTheImageAndTheFreeMemory) {
+    constexpr uint32_t threads = 1 << 18, full_hd = 1920 * 1080;
+    constexpr uint64_t plenty = uint64_t{64} << 30;
+    EXPECT_EQ(gpu_pool_sizes(threads, plenty, full_hd).pool_paths, 1 << 23);
+    EXPECT_EQ(gpu_pool_sizes(threads / 8, plenty, full_hd).pool_paths, 1 << 21);
+    EXPECT_EQ(gpu_pool_sizes(threads, plenty, 64 * 64).pool_paths, 1 << 20);
+    for (const uint64_t spare : {uint64_t{200} << 20, uint64_t{3} << 30}) {
+        EXPECT_LE(gpu_pool_sizes(threads, spare, full_hd).bytes(), spare / 4);
+        EXPECT_GT(gpu_pool_sizes(threads, spare, full_hd).bytes(), spare / 10);
+    }
 }
 
 }  // namespace

@@ -90,7 +90,7 @@ TEST_F(FullGpuCommandLine, GivesFiguresAndARemedyForASceneAndForAResolution) {
 }
 
 TEST_F(FullGpuViewer, GivesFiguresAndRecoversAtAResizeAnEditAndALoad) {
-    write_image(scratch / "sky.hdr", FloatImage({16384, 8192}, glm::vec4(1)));  // 2.5 GiB on the GPU
+    write_image(scratch / "sky.hdr", FloatImage({10000, 5000}, glm::vec4(1)));  // 950 MiB on the GPU
     workspace.emplace(
         test::open_scene_file(scratch.write("a.toml", test::corners_scene)),
         ViewerOptions{.device = *gpu, .resolution = glm::ivec2(64), .limits = {4}, .load = test::open_scene_file},
@@ -98,16 +98,15 @@ TEST_F(FullGpuViewer, GivesFiguresAndRecoversAtAResizeAnEditAndALoad) {
     ASSERT_TRUE(finish_loading());
     const Ballast ballast(*gpu, 256 << 20);
 
-    fix_resolution(workspace->state, glm::ivec2(2200));  // 332 MiB, for which the pool of paths makes room
-    ASSERT_TRUE(run_until([&] { return workspace->status().film.full_size.x == 2200; }));
+    fix_resolution(workspace->state, glm::ivec2(2000));  // 275 MiB, for which the pool of paths makes room
+    ASSERT_TRUE(run_until([&] { return workspace->status().film.full_size.x == 2000; }));
     ASSERT_TRUE(run_until(Activity::finished));
-    fix_resolution(workspace->state, glm::ivec2(10000));
+    fix_resolution(workspace->state, glm::ivec2(4096));
     ASSERT_TRUE(run_until(Activity::failed));
     EXPECT_THAT(workspace->status().failure, has_figures_and("lower --resolution"));
     fix_resolution(workspace->state, glm::ivec2(64));
     ASSERT_TRUE(run_until(Activity::finished));
 
-    const Ballast more_ballast(*gpu, 256 << 20);
     workspace->open(scratch / "sky.hdr");
     ASSERT_TRUE(run_until(Activity::failed));
     EXPECT_THAT(workspace->status().failure, has_figures_and("use smaller textures"));

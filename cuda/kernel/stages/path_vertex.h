@@ -99,7 +99,7 @@ struct PathVertex {
 
     TT_INLINE void weigh_by(const BsdfSample& sample) {
         path.throughput *= sample.weight;
-        path.importance = shorten(lengthen(path.importance) * square(sample.eta));
+        path.eta_squared = shorten(lengthen(path.eta_squared) * square(sample.eta));
         path.covered = 1;
     }
 

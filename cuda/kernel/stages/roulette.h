@@ -7,7 +7,7 @@
 namespace tintype::kernel {
 
 /// What is left of the path, in the eyes of roulette.
-TT_INLINE float strength_of(const Path& path) { return max_of(path.throughput) * lengthen(path.importance); }
+TT_INLINE float strength_of(const Path& path) { return max_of(path.throughput) * lengthen(path.eta_squared); }
 
 /// It spares a path that still has a quarter of its strength, which gives less noise for the time than an eighth or a
 /// half.
@@ -32,7 +32,8 @@ struct SurfaceRoulette {
     TT_INLINE void weigh_pixel(Path& path, float guided_odds) const {
         if (cell == nullptr) return;
         const float level = luminance(path.throughput) * guided_odds * lengthen(cell->summary.radiance);
-        path.importance = shorten(lengthen(path.importance) / sqrtf(square(level) + square(darkest_level)));
+        const float steps = log2f(1 + square(level / darkest_level)) / (2 * stops_per_level);
+        path.pixel_level = static_cast<uint32_t>(lesser(7, steps + 0.5f));
     }
 
     TT_INLINE float survival(const Path& path, float pdf, bool is_diffuse, float guided_odds) const {
@@ -45,7 +46,7 @@ struct SurfaceRoulette {
         if (cell != nullptr && path.diffused != 0) {
             // The pilot misses rare light, so these factors are generous, and the plain rule sets a floor.
             const float rms = is_diffuse ? 2.2f * lengthen(cell->odds.diffuse_rms) : 6 * lengthen(cell->odds.other_rms);
-            const float expected = mean_of(path.throughput) * guided_odds * lengthen(path.importance) * rms;
+            const float expected = mean_of(path.throughput) * guided_odds * importance_of(path) * rms;
             chance = greater(0.3f * chance, expected / noise);
         }
         return lesser(path.bounces > 64 ? 0.98f : 1, chance);  // even a lossless path has to end
@@ -54,8 +55,17 @@ struct SurfaceRoulette {
     /// Of a shadow ray that would bring this luminance.
     TT_INLINE float shadow_survival(const Path& path, float load) const {
         if (cell == nullptr || path.diffused == 0 || !(load > 0)) return 1;
-        const float expected = load / mean * lengthen(path.importance) * lengthen(cell->summary.visibility);
+        const float expected = load / mean * importance_of(path) * lengthen(cell->summary.visibility);
         return lesser(1, greater(0x1p-6f, 3.5f * expected / noise));
+    }
+
+private:
+    static constexpr float stops_per_level = 0.7f;
+
+    /// What radiance at the path's vertex is worth, for each unit of its throughput.
+    TT_INLINE static float importance_of(const Path& path) {
+        return lengthen(path.eta_squared) * exp2f(-stops_per_level * static_cast<float>(path.pixel_level)) /
+               darkest_level;
     }
 };
 

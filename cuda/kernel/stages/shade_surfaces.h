@@ -159,9 +159,10 @@ private:
 
     /// With the cell that guides the path there, if it is guided.
     TT_INLINE SurfaceRoulette roulette_at(const PathVertex& vertex, const Surface& surface) const {
-        if (params.guiding == nullptr) return {};
-        const GuidingField& field =
-            params.guiding->fields[GuidingEpochs::epoch_of(params.sampler_for(vertex.path.slot).sample)];
+        constexpr uint32_t most_bounces = 16;  // the weights of guided directions would compound along a longer path
+        if (params.guiding == nullptr || vertex.path.bounces >= most_bounces) return {};
+        const uint32_t sample = params.guiding_lead + params.sampler_for(vertex.path.slot).sample;
+        const GuidingField& field = params.guiding->fields[GuidingEpochs::epoch_of(sample)];
         if (field.cells == nullptr) return {};
         return {field.cells + field.cell_at(surface.position, side_seen(vertex, surface)), field.mean, field.noise};
     }

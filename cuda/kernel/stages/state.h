@@ -47,6 +47,7 @@ struct LaunchParams {
 
     const SobolTable* sobol;
     const GuidingEpochs* guiding = nullptr;  // null if no path is guided
+    uint32_t guiding_lead = 0;               // the samples that came before those of this seed, when choosing an epoch
     TrainingVertex* training = nullptr;      // for pilot paths to fill in
 
     Batch batch;
@@ -84,15 +85,17 @@ struct CausticStep {
 struct alignas(16) Path {
     /// Roulette ends a path long before this, unless it is crossing boundaries that scatter nothing.
     static constexpr uint32_t max_segments = 16000;
+    static constexpr uint32_t slot_bits = 26;
 
     vec3 throughput;
     float scatter_pdf;  // of the last change of direction; zero for the camera or a specular lobe
-    uint32_t slot : 29;
-    uint32_t caustic : 2;      // a CausticStep
-    uint32_t has_heading : 1;  // since that change it has been refracted by flat glass
-    float travelled;           // from that change of direction to the ray's origin, through panes and boundaries
-    uint32_t importance : 15;  // to roulette, as the upper half of a float. It undoes the change of radiance inside a
-                               // dielectric, and is higher for a guided path in a dark part of the image
+    uint32_t slot : slot_bits;
+    uint32_t pixel_level : 3;   // how bright its pixel is, if it is guided; see SurfaceRoulette
+    uint32_t caustic : 2;       // a CausticStep
+    uint32_t has_heading : 1;   // since that change it has been refracted by flat glass
+    float travelled;            // from that change of direction to the ray's origin, through panes and boundaries
+    uint32_t eta_squared : 15;  // the upper half of a float: it undoes the change of radiance inside a dielectric,
+                                // which roulette must not mistake for loss
     uint32_t focus_axis : 15, focus_level : 2;  // that lights were chosen by at the last change of direction
     uint32_t segments : 14;
     uint32_t bounces : 14;

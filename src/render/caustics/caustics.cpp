@@ -57,9 +57,12 @@ MediumStack media_outside(const ResidentScene& scene, Wavefront& wavefront, cons
 
 }  // namespace
 
-void Caustics::restart(bool is_on) {
+void Caustics::restart(bool is_on, bool is_preview) {
+    constexpr uint32_t previews_per_plan = 12;
+    const bool shares_plan = is_preview && previews_ > 0 && previews_ < previews_per_plan;
+    previews_ = shares_plan ? previews_ + 1 : is_preview ? 1 : 0;
     is_on_ = is_on;
-    plans_.clear();
+    std::erase_if(plans_, [&](const MadePlan& made) { return !shares_plan || made.epoch > 0 || made.region; });
     uploaded_ = nullptr;
     held_.reset();
 }

@@ -13,11 +13,15 @@ class Caustics {
 public:
     explicit Caustics(Wavefront& wavefront) : wavefront_(wavefront) {}
 
-    /// For a new view or new settings. Unless it `is_on`, there are no photons.
-    void restart(bool is_on);
+    /// For a new view or new settings. Unless it `is_on`, there are no photons. A few previews in a row share their
+    /// first plan, which takes longer to make than they do.
+    void restart(bool is_on, bool is_preview);
 
     /// For an edited scene, before `restart`.
-    void forget_lights() { media_of_sources_.clear(); }
+    void forget_lights() {
+        media_of_sources_.clear();
+        previews_ = 0;
+    }
 
     /// For the samples of a region, or of the whole image, that have this number. Null if it is cancelled.
     const PhotonPlan* plan_for(const ResidentScene& scene, const kernel::LaunchParams& view,
@@ -63,6 +67,7 @@ private:
     Device& device_ = wavefront_.device();
     Pilot pilot_{wavefront_};
     bool is_on_ = false;
+    uint32_t previews_ = 0;  // in a row, since their plan was made
     const PhotonPlan no_photons_;
     std::list<MadePlan> plans_;
 

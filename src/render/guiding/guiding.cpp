@@ -11,7 +11,6 @@ namespace {
 using namespace kernel;
 
 constexpr uint64_t pilot_seed = 0x677569646500;
-constexpr uint32_t most_pilot_bounces = 11;
 constexpr uint32_t last_epoch = GuidingEpochs::count - 1;
 
 // Of a round, in paths. A verdict of `does_not_pay` needs a `telling` one.
@@ -33,7 +32,7 @@ std::vector<uint32_t> rounds_of(uint32_t epoch, glm::uvec2 resolution, GuidingMo
 /// A guided vertex takes longer than its rays show, and few paths can promise a gain by chance.
 bool pays(const Trial& guided, const Trial& plain, uint32_t paths) {
     constexpr double least_gain = 1.12;
-    return guided.cost() * least_gain * (1 + 0.5 * std::sqrt(smallest_round / paths)) < plain.cost();
+    return guided.mean > 0 && guided.cost() * least_gain * (1 + 0.5 * std::sqrt(smallest_round / paths)) < plain.cost();
 }
 
 }  // namespace
@@ -45,6 +44,10 @@ Guiding::Guiding(Wavefront& wavefront, Caustics& caustics) : wavefront_(wavefron
 void Guiding::restart(const RenderSettings& settings) {
     if (settings_ == settings) return;
     settings_ = settings;
+    start_over();
+}
+
+void Guiding::start_over() {
     lessons_ = {};
     learner_.forget();
 }
@@ -52,11 +55,17 @@ void Guiding::restart(const RenderSettings& settings) {
 bool Guiding::prepare(const ResidentScene& scene, LaunchParams& params, uint32_t last_sample,
                       const Cancelled& cancelled) {
     if (settings_->guiding == GuidingMode::off) return true;
-    const uint32_t wanted = GuidingEpochs::epoch_of(last_sample);
+    for_samples_.resize(1);
+    const uint32_t wanted = GuidingEpochs::epoch_of(params.guiding_lead + last_sample);
     for (; lessons_.epoch <= wanted; ++lessons_.epoch, lessons_.round = 0) {
         // Light that is hard to find may take more than the first rounds to learn, so a long render tries again.
         if (lessons_.verdict == Verdict::does_not_pay && lessons_.epoch < last_epoch) continue;
-        if (!train_epoch(scene, params, cancelled)) return false;
+        try {
+            if (!train_epoch(scene, params, cancelled)) return false;
+        } catch (const Error&) {
+            start_over();  // a round that was half learnt cannot be taken again
+            throw;
+        }
         if (lessons_.verdict != Verdict::pays) continue;
         std::ranges::fill(std::span(lessons_.epochs.fields).subspan(lessons_.epoch), lessons_.latest);
         for_samples_.upload({&lessons_.epochs, 1});
@@ -77,7 +86,6 @@ bool Guiding::train_epoch(const ResidentScene& scene, LaunchParams params, const
     if (plan == nullptr) return false;
     if (plan->photons_per_pass > 0 && mode == GuidingMode::automatic) return true;
     params.ceilings = plan->ceilings;
-    params.max_bounces = std::min(params.max_bounces, most_pilot_bounces);
 
     const auto round = [&](uint32_t index) { return Round{8 * lessons_.epoch + index, rounds[index]}; };
     for (params.training = vertices_.resize(size_t{rounds.back()} * TrainingVertex::per_path);

@@ -46,6 +46,7 @@ private:
                                const kernel::GuidingField& field, const Cancelled& cancelled);
     bool train_epoch(const ResidentScene& scene, kernel::LaunchParams params, const Cancelled& cancelled);
 
+    void start_over();
     void learn(const Trial& trial, uint32_t paths);
 
     Wavefront& wavefront_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
 #include "kernel/film/color.h"
 #include "render/pilot_pixels.h"
@@ -60,6 +61,8 @@ Trial measure_trial(std::span<const ListedPixel> pixels, std::span<const Aligned
         values.push_back(halves.emplace_back(results.subspan(i * Trial::samples)).mean());
     const auto rays = static_cast<double>(tally.closest_hit_rays), shadow_rays = static_cast<double>(tally.shadow_rays);
     Trial trial{.mean = typical_mean(values), .work = (rays + shadow_ray * shadow_rays) / paths};
+    // What is lit may be too small a part of the image to be typical.
+    if (trial.mean == 0) trial.mean = std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
     if (!(trial.mean > 0)) return trial;
 
     Tiles tiles(size);

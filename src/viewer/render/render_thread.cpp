@@ -375,9 +375,10 @@ void RenderThread::restart(bool quick, Lock& lock) {
     RenderSettings settings = settings_;
     settings.resolution = film_.size();
     const std::function<void(Renderer&)> change = std::exchange(change_, nullptr);
-    unlocked(lock, [&] {
+    unlocked(lock, [&, is_fleeting = quick && film_.is_preview()] {
         if (change) change(*renderer_);
-        renderer_->restart(settings, film_tuning_.layers);
+        is_fleeting ? renderer_->preview(settings, film_tuning_.layers)
+                    : renderer_->restart(settings, film_tuning_.layers);
     });
     session_.emplace(*renderer_);
     film_.started = clock_.seconds();
