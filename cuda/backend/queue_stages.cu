@@ -15,8 +15,14 @@ constexpr uint32_t block_size = 128;
 
 uint32_t blocks_for(uint32_t items, uint32_t per_block) { return std::max((items + per_block - 1) / per_block, 1U); }
 
+/// With four blocks a photon's shading would spill so much that the driver reserved more stack for every thread of the
+/// card, which is 80 MiB on a large one.
 template <class Stage>
-__global__ void __launch_bounds__(block_size, 4) run_queue(Work work, const TT_GRID_CONSTANT Stage stage) {
+constexpr int resident_blocks = std::is_same_v<Stage, ShadePhotons> ? 2 : 4;
+
+template <class Stage>
+__global__ void __launch_bounds__(block_size, resident_blocks<Stage>)
+    run_queue(Work work, const TT_GRID_CONSTANT Stage stage) {
     const uint32_t index = blockIdx.x * block_size + threadIdx.x;
     if (index == 0) work.begin();
     if (index < work.count()) stage(index);
