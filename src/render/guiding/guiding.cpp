@@ -55,7 +55,6 @@ void Guiding::start_over() {
 bool Guiding::prepare(const ResidentScene& scene, LaunchParams& params, uint32_t last_sample,
                       const Cancelled& cancelled) {
     if (settings_->guiding == GuidingMode::off) return true;
-    for_samples_.resize(1);
     const uint32_t wanted = GuidingEpochs::epoch_of(params.guiding_lead + last_sample);
     for (; lessons_.epoch <= wanted; ++lessons_.epoch, lessons_.round = 0) {
         // Light that is hard to find may take more than the first rounds to learn, so a long render tries again.
