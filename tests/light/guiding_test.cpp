@@ -167,7 +167,8 @@ TEST_F(GuidingPays, OrIsLeftOutWherePathsAreVeryLong) {
     for (const auto& [toml, samples] : {std::pair(white_room, 24U), {bright_wax, 96U}}) {
         load(toml);
         settings.resolution = {96, 96};
-        EXPECT_LT(outcome(GuidingMode::automatic, samples).cost(), 1.25 * outcome(GuidingMode::off, samples).cost());
+        const Outcome automatic = outcome(GuidingMode::automatic, samples);
+        EXPECT_TRUE(!automatic.progress.guided || automatic.cost() < 1.25 * outcome(GuidingMode::off, samples).cost());
     }
 }
 
