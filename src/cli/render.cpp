@@ -184,7 +184,7 @@ int render_command(const Options& options) {
     const DeviceInfo device =
         choose_tracer(options.tracer, choose_device(options.device, print_warning), print_warning);
     // A GPU takes a while to start, and can do so while the scene is read. The renderer meets any failure again.
-    const auto starting =
+    [[maybe_unused]] const auto starting =
         std::async(device.cuda_index ? std::launch::async : std::launch::deferred, open_device, device);
     PreparedRender prepared = prepare_render(options, device);
     if (prepared.opened.closed) return develop(std::move(prepared), options);

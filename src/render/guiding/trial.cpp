@@ -56,9 +56,9 @@ Trial measure_trial(std::span<const ListedPixel> pixels, std::span<const Aligned
     constexpr double noisiest = 30;     // relative variance that a pixel counts for
 
     std::vector<Halves> halves;
-    std::vector<double> values;
+    std::vector<double> values(pixels.size());
     for (size_t i = 0; i < pixels.size(); ++i)
-        values.push_back(halves.emplace_back(results.subspan(i * Trial::samples)).mean());
+        values[i] = halves.emplace_back(results.subspan(i * Trial::samples)).mean();
     const auto rays = static_cast<double>(tally.closest_hit_rays), shadow_rays = static_cast<double>(tally.shadow_rays);
     Trial trial{.mean = typical_mean(values), .work = (rays + shadow_ray * shadow_rays) / paths};
     // What is lit may be too small a part of the image to be typical.
