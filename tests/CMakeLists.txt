@@ -35,7 +35,7 @@ function(tintype_add_tests name)
     add_executable(${name}_tests ${sources})
     target_link_libraries(${name}_tests PRIVATE tintype_test_support GTest::gmock_main ${ARGN})
     target_precompile_headers(${name}_tests REUSE_FROM tintype_test_precompiled)
-    if(NOT name MATCHES "^(kernel|properties)$")  # which do their arithmetic themselves
+    if(NOT name MATCHES "^(kernel|pictures|properties|render)$")  # which compile kernel code themselves
         tintype_sanitize_unoptimised(${name}_tests)
     endif()
     set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
