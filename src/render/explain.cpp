@@ -10,10 +10,17 @@ namespace {
 
 using namespace kernel;
 
+/// Null if the seed is that of whole passes.
+const ExtraSamples* extras_of(const SampleSet& held, uint64_t seed) {
+    const auto found = std::ranges::find(held.extras, seed, &ExtraSamples::seed);
+    return found == held.extras.end() ? nullptr : &*found;
+}
+
+bool are_adaptive(const ExtraSamples* extra) { return extra != nullptr && !extra->region; }
+
 /// Gives `params` the guiding that the samples of its seed had, up to that number. Returns false if it is cancelled.
 bool guide(const Retracer& retracer, LaunchParams& params, uint32_t last_sample, const Cancelled& cancelled) {
-    const auto extra = std::ranges::find(retracer.held.extras, params.seed, &ExtraSamples::seed);
-    params.guiding_lead = extra != retracer.held.extras.end() && !extra->region ? passes_before_adapting : 0;
+    params.guiding_lead = are_adaptive(extras_of(retracer.held, params.seed)) ? passes_before_adapting : 0;
     return retracer.guiding.prepare(retracer.scene, params, last_sample, cancelled);
 }
 
@@ -22,11 +29,10 @@ std::optional<Gathering> photons_for(const Retracer& retracer, LaunchParams& par
                                      const Cancelled& cancelled) {
     const auto& [wavefront, caustics, guiding, scene, held] = retracer;
     params.ceilings = {};
-    const auto extra = std::ranges::find(held.extras, params.seed, &ExtraSamples::seed);
-    const bool is_extra = extra != held.extras.end();
-    if (is_extra && !extra->region) return Gathering{};  // adaptive samples have none
+    const ExtraSamples* extra = extras_of(held, params.seed);
+    if (are_adaptive(extra)) return Gathering{};  // they have none
 
-    const PhotonPlan* plan = caustics.fit(scene, params, is_extra ? extra->region : std::nullopt, cancelled);
+    const PhotonPlan* plan = caustics.fit(scene, params, extra != nullptr ? extra->region : std::nullopt, cancelled);
     if (plan == nullptr) return std::nullopt;
     if (plan->photons_per_pass == 0 || budget <= 0) return Gathering{};
     params.batch.sample_count = std::min<int64_t>(params.batch.sample_count, 1 + budget / plan->photons_per_pass);
