@@ -1,5 +1,3 @@
-#include <atomic>
-
 #include "compare/compare.h"
 #include "light/lit_scene.h"
 #include "scene/edit/edits.h"
@@ -29,8 +27,6 @@ protected:
         load(uplit_room);
         settings.guiding = GuidingMode::on;
     }
-
-    static void run(Renderer& renderer, uint32_t samples) { Session(renderer).run({.samples = samples}); }
 
     struct Outcome {
         Progress progress;
@@ -76,13 +72,8 @@ TEST_F(GuidedPaths, AddUpFromShards) {
 }
 
 TEST_F(GuidedPaths, SurviveCancellingAtAnyMoment) {
-    Renderer renderer(scene, device);
-    renderer.restart(settings);
-    for (int patience = 0; !renderer.progress().reached(6); patience += 1 + patience / 2) {
-        std::atomic<int> asked = 0;
-        renderer.advance(6, [&] { return ++asked > patience; });
-    }
-    EXPECT_TRUE(average(renderer.accumulation()).pixels == picture(6).pixels);
+    EXPECT_TRUE(picture_despite_cancelling(6, [](int patience) { return patience + 1 + patience / 2; }).pixels ==
+                picture(6).pixels);
 }
 
 TEST_F(GuidedPaths, ForgetTheSceneBeforeAnEdit) {

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <atomic>
 #include <cmath>
 #include <cstdlib>
 #include <numbers>
@@ -56,6 +57,19 @@ protected:
     Accumulation film(uint32_t samples) const { return render(scene, settings, samples, device, tracer); }
     FloatImage picture(uint32_t samples) const { return average(film(samples)); }
     double brightness(uint32_t samples) const { return mean_color(picture(samples)).g; }
+
+    static void run(Renderer& renderer, uint32_t samples) { Session(renderer).run({.samples = samples}); }
+
+    /// Each batch is cancelled once it has asked more often than a patience, which grows until the render is done.
+    FloatImage picture_despite_cancelling(uint32_t samples, const std::function<int(int)>& next_patience) const {
+        Renderer renderer(scene, device);
+        renderer.restart(settings);
+        for (int patience = 0; !renderer.progress().reached(samples); patience = next_patience(patience)) {
+            std::atomic<int> asked = 0;
+            renderer.advance(samples, [&] { return ++asked > patience; });
+        }
+        return average(renderer.accumulation());
+    }
 
     Scratch folder;
     Scene scene;

@@ -25,8 +25,6 @@ class PhotonSamples : public LitScene {
 protected:
     PhotonSamples() { load(ball_in_the_sun); }
 
-    static void run(Renderer& renderer, uint32_t samples) { Session(renderer).run({.samples = samples}); }
-
     static double largest_difference(const FloatImage& a, const FloatImage& b) {
         double largest = 0;
         for (size_t i = 0; i < a.pixels.size(); ++i)
@@ -57,13 +55,7 @@ TEST_F(PhotonSamples, AddUpFromShards) {
 }
 
 TEST_F(PhotonSamples, SurviveCancellingAtAnyMoment) {
-    Renderer renderer(scene, device);
-    renderer.restart(settings);
-    for (int patience = 0; !renderer.progress().reached(6); patience += 3) {
-        std::atomic<int> asked = 0;
-        renderer.advance(6, [&] { return ++asked > patience; });
-    }
-    EXPECT_TRUE(average(renderer.accumulation()).pixels == picture(6).pixels);
+    EXPECT_TRUE(picture_despite_cancelling(6, [](int patience) { return patience + 3; }).pixels == picture(6).pixels);
 }
 
 TEST_F(PhotonSamples, FollowAnEdit) {
