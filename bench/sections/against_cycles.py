@@ -1,9 +1,10 @@
 """Time to equal noise against Cycles, side by side. Both renderers read one glTF file, made from the pbrt scene."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from harness.cost import both_ways, compare_costs, report_mean
 from harness.cycles_rival import CyclesTimeoutError, Rival
+from harness.pictures import PICTURE_COLUMNS, picture_figures
 from harness.program import Pair
 from harness.report import Column, Report, Row
 from harness.scoring import BLOCK, Score, Scorer, agrees_with_cycles
@@ -21,11 +22,7 @@ COLUMNS = [
     *both_ways("cycles_noise", "Cycles'", ".4g"),
     *both_ways("speed_up", "Speed-up", ".2f"),
     *both_ways("gain", "Over the baseline's", ".2f"),
-    Column("brightness", "Brightness", ".4f"),
-    Column("brightness_between_its_seeds", "Between its seeds", ".4f"),
-    Column("error", "Error", ".4f"),
-    Column("error_between_its_seeds", "Between its seeds", ".4f"),
-    Column("same_picture", "Same picture"),
+    *PICTURE_COLUMNS,
 ]
 DEVICE_COLUMNS = [
     Column("scene", "Cycles on"),
@@ -76,9 +73,7 @@ def compare(setup: Setup, scene: str, work: Workload, rival: Rival) -> Row:
         "samples_per_second": ours.mean("samples_per_second"),
         "cycles_samples_per_second": work.pixels * work.spp / rival.cost.seconds,
         **compare_costs(ours.cost(setup.scorer), rival.cost, "cycles_"),
-        **asdict(score),
-        "brightness_between_its_seeds": between_its_seeds.brightness,
-        "error_between_its_seeds": between_its_seeds.error,
+        **picture_figures(score, between_its_seeds),
         "same_picture": agrees_with_cycles(score, between_its_seeds),
         "renders": ours.results,
     }

@@ -4,12 +4,12 @@ import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict
 
 from harness.corpus import MITSUBA_FORM
 from harness.cost import both_ways, compare_costs, report_mean
 from harness.mitsuba_render import SAMPLERS
 from harness.mitsuba_rival import Rival
+from harness.pictures import PICTURE_COLUMNS, picture_figures
 from harness.report import Column, Report, Row, describe
 from harness.scoring import BLOCK, agrees_with_mitsuba
 from harness.setup import Setup
@@ -25,11 +25,7 @@ COLUMNS = [
     *both_ways("noise", "Noise", ".4g"),
     *both_ways("mitsuba_noise", "Mitsuba's", ".4g"),
     *both_ways("speed_up", "Speed-up", ".2f"),
-    Column("brightness", "Brightness", ".4f"),
-    Column("brightness_between_its_seeds", "Between its seeds", ".4f"),
-    Column("error", "Error", ".4f"),
-    Column("error_between_its_seeds", "Between its seeds", ".4f"),
-    Column("same_picture", "Same picture"),
+    *PICTURE_COLUMNS,
 ]
 TRIAL_COLUMNS = [
     Column("scene", "Mitsuba's cost in a trial"),
@@ -73,9 +69,7 @@ def compare(setup: Setup, rival: Rival) -> Row:
         "mitsuba_wall_seconds": timed.wall_seconds,
         "mitsuba_samples_per_second": rival.work.pixels * timed.spp / timed.seconds,
         **compare_costs(ours.cost(setup.scorer), rival.cost, "mitsuba_"),
-        **asdict(score),
-        "brightness_between_its_seeds": between_its_seeds.brightness,
-        "error_between_its_seeds": between_its_seeds.error,
+        **picture_figures(score, between_its_seeds),
         "same_picture": agrees_with_mitsuba(score, between_its_seeds),
         "renders": ours.results,
     }
