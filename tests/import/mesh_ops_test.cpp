@@ -72,7 +72,8 @@ TEST(Shapes, FlatOnesFaceUpZAndHaveTheirArea) {
     EXPECT_DOUBLE_EQ(area_of(make_quad()), 4);
     EXPECT_NEAR(area_of(make_disk()), pi, 4e-4);
     EXPECT_NEAR(area_of(make_disk(0.5f, {.degrees = 90})), 0.75 * pi / 4, 1e-4);
-    for (const Mesh& mesh : {make_quad(), make_disk(), make_disk(0.5f)}) {
+    EXPECT_NEAR(area_of(make_cap()), area_of(make_disk()), 1e-6);
+    for (const Mesh& mesh : {make_quad(), make_disk(), make_disk(0.5f), make_cap()}) {
         for (const glm::uvec3 t : mesh.triangles) EXPECT_GT(area_vector(mesh, t).z, 0);
     }
 }

@@ -51,13 +51,9 @@ glm::dmat4 read_form(Shape shape, Table& table, glm::dvec3 position) {
 Mesh make_mesh(Shape shape) {
     Mesh mesh = shape == Shape::quad   ? make_quad()
                 : shape == Shape::box  ? make_box()
-                : shape == Shape::disk ? make_disk()
+                : shape == Shape::disk ? make_cap()
                                        : make_capped_cylinder();
-    for (size_t i = 0; i < mesh.positions.size(); ++i) {
-        glm::vec2& uv = mesh.uvs[0][i];
-        if (shape == Shape::disk) uv = (glm::vec2(mesh.positions[i]) + 1.0f) / 2.0f;
-        uv.y = 1 - uv.y;
-    }
+    for (glm::vec2& uv : mesh.uvs[0]) uv.y = 1 - uv.y;
     return mesh;
 }
 

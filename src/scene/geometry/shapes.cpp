@@ -1,9 +1,11 @@
 #include "scene/geometry/shapes.h"
 
+#include <array>
 #include <cmath>
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 #include <numbers>
+#include <utility>
 
 namespace tintype {
 namespace {
@@ -18,6 +20,38 @@ void add_square(Mesh& mesh, glm::vec3 center, glm::vec3 right, glm::vec3 up) {
 glm::vec2 on_circle(double degrees) {
     const double angle = glm::radians(std::fmod(degrees, 360));
     return {std::cos(angle), std::sin(angle)};
+}
+
+/// Fills the polygon of `make_cylinder` with rings that have ever fewer corners. A fan would be as exact, but a ray
+/// would have to pick its way among the long triangles, which takes about twice as long.
+void add_cap(Mesh& mesh, float z, bool faces_up) {
+    struct Ring {
+        uint32_t corners;
+        float radius;
+    };
+    constexpr auto rings = std::to_array<Ring>({{Sweep{}.segments, 1}, {32, 0.975f}, {8, 0.94f}, {4, 0.84f}});
+
+    auto inner = static_cast<uint32_t>(mesh.positions.size());
+    for (const auto [corners, radius] : rings) {
+        for (uint32_t i = 0; i < corners; ++i) {
+            const glm::vec2 point = radius * on_circle(360.0 * i / corners);
+            mesh.positions.emplace_back(point, z);
+            mesh.normals.emplace_back(0, 0, faces_up ? 1 : -1);
+            mesh.uvs[0].push_back((point + 1.0f) / 2.0f);
+        }
+    }
+    const auto add_triangle = [&](uint32_t a, uint32_t b, uint32_t c) {
+        mesh.triangles.emplace_back(a, faces_up ? b : c, faces_up ? c : b);
+    };
+    for (size_t ring = 1; ring < rings.size(); ++ring) {
+        const uint32_t many = rings[ring - 1].corners, few = rings[ring].corners, step = many / few;
+        const uint32_t outer = std::exchange(inner, inner + many);
+        for (uint32_t i = 0; i < many; ++i)
+            add_triangle(outer + i, outer + (i + 1) % many, inner + (i + step / 2) / step % few);
+        for (uint32_t i = 0; i < few; ++i) add_triangle(inner + i, outer + i * step + step / 2, inner + (i + 1) % few);
+    }
+    add_triangle(inner, inner + 1, inner + 2);
+    add_triangle(inner, inner + 2, inner + 3);
 }
 
 }  // namespace
@@ -91,14 +125,17 @@ Mesh make_cylinder(Sweep sweep) {
     return mesh;
 }
 
-Mesh make_capped_cylinder(int segments) {
-    Mesh mesh = make_cylinder({.segments = segments});
-    for (const bool top : {false, true}) {
-        add_patch(mesh, {segments, 1}, [&](double u, float v) {
-            const glm::vec2 point = (top ? 1 - v : v) * on_circle(360 * u);
-            return PatchVertex{{point, top ? 1 : 0}, {0, 0, top ? 1 : -1}, (point + 1.0f) / 2.0f};
-        });
-    }
+Mesh make_cap() {
+    Mesh mesh;
+    add_cap(mesh, 0, true);
+    mesh.normals.clear();
+    return mesh;
+}
+
+Mesh make_capped_cylinder() {
+    Mesh mesh = make_cylinder();
+    add_cap(mesh, 0, false);
+    add_cap(mesh, 1, true);
     return mesh;
 }
 

@@ -31,8 +31,11 @@ Mesh make_disk(float inner_radius = 0, Sweep sweep = {});
 /// An open tube of radius 1 from z = 0 to z = 1, facing outwards, with exact normals. u follows the sweep and v is z.
 Mesh make_cylinder(Sweep sweep = {});
 
-/// The same tube closed by two disks, on which u and v run from 0 to 1 along x and y.
-Mesh make_capped_cylinder(int segments = Sweep{}.segments);
+/// The whole disk, on which u and v run from 0 to 1 along x and y.
+Mesh make_cap();
+
+/// The whole tube, closed by two of those.
+Mesh make_capped_cylinder();
 
 struct PatchVertex {
     glm::vec3 position, normal;
