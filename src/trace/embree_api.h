@@ -20,7 +20,6 @@ struct Release {
     void operator()(RTCDevice device) const { rtcReleaseDevice(device); }
     void operator()(RTCScene scene) const { rtcReleaseScene(scene); }
     void operator()(RTCGeometry geometry) const { rtcReleaseGeometry(geometry); }
-    void operator()(RTCBVH bvh) const { rtcReleaseBVH(bvh); }
 };
 
 template <class Handle>

@@ -1,15 +1,15 @@
 #pragma once
 
+#include <tbb/enumerable_thread_specific.h>
+
 #include <array>
+#include <memory_resource>
 #include <span>
 
 #include "kernel/geometry/wide_node.h"
 #include "trace/box.h"
-#include "trace/embree_api.h"
 
 namespace tintype {
-
-Box box_of(const kernel::Primitive& primitive);
 
 /// A node of the binary tree that wide nodes are cut from, with the table of the best cuts below it (Ylitie et al.
 /// 2017, section 3.1).
@@ -28,17 +28,20 @@ struct BinaryNode {
     bool is_leaf() const { return children[0] == nullptr; }
 };
 
-/// Built by Embree: binned SAH with spatial splits (Stich et al. 2009), on all cores.
+/// Built from the top down, on all cores.
 class BinaryTree {
 public:
+    using Arena = std::pmr::monotonic_buffer_resource;
+    using Arenas = tbb::enumerable_thread_specific<Arena>;
+
     /// Spatial splits may add `split_budget` references for each primitive.
-    BinaryTree(RTCDevice device, std::span<const kernel::Primitive> primitives, double split_budget);
+    BinaryTree(std::span<const kernel::Primitive> primitives, double split_budget);
 
     /// Null if nothing can be hit.
     const BinaryNode* root() const { return root_; }
 
 private:
-    embree::Owned<RTCBVH> storage_;
+    Arenas arenas_;  // hold the nodes
     const BinaryNode* root_ = nullptr;
 };
 

@@ -181,14 +181,14 @@ void join(JoinedTrees& joined, uint32_t index, int depth, std::span<Subtree> tre
 
 }  // namespace
 
-std::vector<Primitive> primitives_of(std::span<const Shape> shapes) {
+LargeArray<Primitive> primitives_of(std::span<const Shape> shapes) {
     std::vector<size_t> starts{0};
     for (const Shape& shape : shapes) {
         const auto* mesh = std::get_if<TriangleMesh>(&shape.form);
         const bool is_hidden = std::holds_alternative<std::monostate>(shape.form);
         starts.push_back(starts.back() + (mesh != nullptr ? mesh->triangles.size() : is_hidden ? 0 : 1));
     }
-    std::vector<Primitive> all(starts.back());
+    LargeArray<Primitive> all(starts.back());
     for_each_index(shapes.size(), [&](size_t s) {
         const Shape& shape = shapes[s];
         Primitive* own = all.data() + starts[s];
@@ -209,11 +209,11 @@ std::vector<Primitive> primitives_of(std::span<const Shape> shapes) {
     return all;
 }
 
-WideTree build_tree(RTCDevice device, std::span<const Primitive> primitives, double split_budget) {
-    const BinaryTree binary(device, primitives, split_budget);
+WideTree build_tree(std::span<const Primitive> primitives, double split_budget) {
+    const BinaryTree binary(primitives, split_budget);
     if (binary.root() == nullptr) return {.nodes = {WideNode{}}, .depth = 1};
     WideTree tree{.box = binary.root()->box};
-    tree.primitives.reserve(primitives.size() + primitives.size() / 4 + 16);
+    tree.primitives.reserve(primitives.size() + static_cast<size_t>(split_budget * primitives.size()));
     for (std::vector level{binary.root()}; !level.empty(); ++tree.depth) level = add_level(tree, level, primitives);
     return tree;
 }

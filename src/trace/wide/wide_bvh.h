@@ -3,23 +3,24 @@
 #include <span>
 #include <vector>
 
+#include "core/large_array.h"
 #include "trace/tracer.h"
 #include "trace/wide/binary_tree.h"
 
 namespace tintype {
 
 /// What the leaves of a tree over `shapes` hold. An instance's `index` is still its mesh's number.
-std::vector<kernel::Primitive> primitives_of(std::span<const Shape> shapes);
+LargeArray<kernel::Primitive> primitives_of(std::span<const Shape> shapes);
 
 /// Indices count from its own first node and primitive.
 struct WideTree {
     std::vector<kernel::WideNode> nodes;  // the root first
-    std::vector<kernel::Primitive> primitives;
+    LargeArray<kernel::Primitive> primitives;
     Box box;
     int depth = 0;
 };
 
-WideTree build_tree(RTCDevice device, std::span<const kernel::Primitive> primitives, double split_budget);
+WideTree build_tree(std::span<const kernel::Primitive> primitives, double split_budget);
 
 struct Subtree {
     kernel::WideNode root;

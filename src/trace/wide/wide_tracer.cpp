@@ -31,12 +31,11 @@ public:
 
     void build(const SceneView& /*scene*/, std::span<const TriangleMesh> meshes,
                std::span<const Shape> shapes) override {
-        const embree::Owned<RTCDevice> builder = embree::new_device();
         std::vector<WideTree> trees(1 + meshes.size());
         const double split_budget = split_budget_for(meshes, shapes);
         for_each_index(trees.size(), [&](size_t i) {
             const Shape shared{none, 0, i == 0 ? TriangleMesh{} : meshes[i - 1]};
-            trees[i] = build_tree(builder.get(), primitives_of(i == 0 ? shapes : std::span(&shared, 1)), split_budget);
+            trees[i] = build_tree(primitives_of(i == 0 ? shapes : std::span(&shared, 1)), split_budget);
         });
 
         WideTree& all = trees[0];
@@ -114,10 +113,9 @@ private:
     void place(const Shape& shape) {
         PlacedTree& placed = own_trees_[shape.object];
         placed.tree = {};
-        const std::vector<Primitive> primitives = primitives_of({&shape, 1});
+        const LargeArray<Primitive> primitives = primitives_of({&shape, 1});
         if (primitives.empty()) return;
-        if (!quick_builder_) quick_builder_ = embree::new_device();
-        WideTree tree = build_tree(quick_builder_.get(), primitives, 0);
+        WideTree tree = build_tree(primitives, 0);
         if (placed.first_primitive == none) placed.first_primitive = primitives_.grow(primitives.size());
         make_room(placed.nodes, tree.nodes.size());
         relocate(tree, placed.nodes.first, placed.first_primitive);
@@ -156,7 +154,6 @@ private:
     std::map<uint32_t, PlacedTree> own_trees_;  // by object
     NodeRange joints_;
     std::vector<uint32_t> flags_;  // that each object's primitives have
-    embree::Owned<RTCDevice> quick_builder_;
 };
 
 }  // namespace
