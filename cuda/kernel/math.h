@@ -27,13 +27,17 @@ struct alignas(16) Aligned4 {
     vec4 value;
 };
 
+#ifdef __CUDACC__
+using Four = vec4;
+#else
+using Four [[gnu::vector_size(16)]] = float;  // one vector register
+#endif
+
 /// Blends the corners of a square, given by rows. Equal corners give exactly their value.
 TT_INLINE vec4 bilinear(Aligned4 first, Aligned4 second, Aligned4 third, Aligned4 fourth, vec2 blend) {
 #ifdef __CUDACC__
-    using Four = vec4;
     const Four a = first.value, b = second.value, c = third.value, d = fourth.value;
 #else
-    using Four [[gnu::vector_size(16)]] = float;  // one register
     const auto a = std::bit_cast<Four>(first), b = std::bit_cast<Four>(second), c = std::bit_cast<Four>(third),
                d = std::bit_cast<Four>(fourth);
 #endif

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "kernel/guiding/mixture.h"
 
 // Finds the cell of a point on a surface. Each of the six sides that a surface can face has a kd-tree of its own, so
@@ -24,7 +26,11 @@ struct KdSplit {
     TT_INLINE static KdSplit across(uint32_t axis, float position) { return {(bits_of(position) & ~3U) | axis}; }
 
     TT_INLINE bool is_below(vec3 point) const {
-        return float_from(bits) <= ((bits & 2) != 0 ? point.z : (bits & 1) != 0 ? point.y : point.x);
+        // A GPU cannot index its registers, and a processor cannot predict the axis.
+        return float_from(bits) <= TT_GPU_OR_CPU(((bits & 2) != 0   ? point.z
+                                                  : (bits & 1) != 0 ? point.y
+                                                                    : point.x),
+                                                 (std::array{point.x, point.y, point.z}[bits & 3]));
     }
 };
 

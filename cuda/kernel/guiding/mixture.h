@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "kernel/sampling/warps.h"
 
 // The directions that light reaches a small part of the scene from, as a mixture of lobes that allow for parallax:
@@ -75,36 +77,36 @@ struct Mixture {
     vec3 position;
 
     /// The chance that one of its lobes is sampled, and not the surface's.
-    TT_INLINE float share() const {
-        Loaded<GuidingCell::Odds> odds = cell.odds;
-        uint32_t sum = 0;
-        TT_UNROLL
-        for (const uint16_t own : odds.of_lobe) sum += own;
-        return static_cast<float>(sum) * 0x1p-16f;
-    }
+    TT_INLINE float share() const { return static_cast<float>(sum_of_odds()) * 0x1p-16f; }
 
     /// Has no sharpness if the choice falls to the surface. Leaves in `u` what remains of it, uniform in [0, 1) again.
     TT_INLINE CauchyLobe choose(float& u) const {
         Loaded<GuidingCell::Odds> odds = cell.odds;
+        const auto pick = static_cast<uint32_t>(u * 0x1p16f);
         int chosen = -1;
-        float start = 0, chance = 1 - share(), end = chance;
+        uint32_t start = 0, end = 0x10000 - sum_of_odds(), own = end;
         TT_UNROLL
-        for (int i = 0; i < mixture_lobes; ++i) {
-            const float own = static_cast<float>(odds.of_lobe[i]) * 0x1p-16f;
-            if (u >= end) {
-                chosen = i;
-                start = end;
-                chance = own;
-            }
-            end += own;
+        for (const uint32_t next : odds.of_lobe) {
+            const uint32_t passed = pick >= end ? 1 : 0;  // as a number, since a processor could not predict a branch
+            chosen += static_cast<int>(passed);
+            start += passed * own;
+            end += next;
+            own += passed * (next - own);
         }
-        u = lesser(below_one, (u - start) / chance);
+        u = lesser(below_one, (u * 0x1p16f - static_cast<float>(start)) / static_cast<float>(own));
         return chosen < 0 ? CauchyLobe{} : lobe(chosen);
     }
 
     /// For two directions at once, since finding the lobes is most of the work. Both integrate to `share`.
     TT_INLINE vec2 pdf(vec3 first, vec3 second) const {
         Loaded<GuidingCell::Odds> odds = cell.odds;
+#if defined(__SSE2__) && !defined(__CUDACC__)
+        static_assert(mixture_lobes == 6);
+        const auto of = [&](int lobe) { return static_cast<float>(odds.of_lobe[lobe]); };
+        return (pdf_of_four({0, 1, 2, 3}, Four{of(0), of(1), of(2), of(3)}, first, second) +
+                pdf_of_four({4, 5, 4, 5}, Four{of(4), of(5), 0, 0}, first, second)) *
+               (0x1p-16f / (4 * pi));
+#else
         vec2 sum(0);
         TT_UNROLL
         for (int i = 0; i < mixture_lobes; ++i) {
@@ -112,9 +114,45 @@ struct Mixture {
             sum += static_cast<float>(odds.of_lobe[i]) * vec2(seen.pdf(first), seen.pdf(second));
         }
         return sum * 0x1p-16f;
+#endif
     }
 
 private:
+    TT_INLINE uint32_t sum_of_odds() const {
+        Loaded<GuidingCell::Odds> odds = cell.odds;
+        uint32_t sum = 0;
+        TT_UNROLL
+        for (const uint16_t own : odds.of_lobe) sum += own;
+        return sum;
+    }
+
+#if defined(__SSE2__) && !defined(__CUDACC__)
+    /// The densities of four lobes, one in each lane of a vector register, times their odds and 4 pi.
+    vec2 pdf_of_four(std::array<int, 4> which, Four odds, vec3 first, vec3 second) const {
+        using Bits [[gnu::vector_size(16)]] = uint32_t;
+        const auto row = [&](int i) { return std::bit_cast<Four>(cell.lobes[which[i]]); };
+        const auto low = [](Four a, Four b) { return __builtin_shufflevector(a, b, 0, 4, 1, 5); };
+        const auto high = [](Four a, Four b) { return __builtin_shufflevector(a, b, 2, 6, 3, 7); };
+        const Four xy02 = low(row(0), row(2)), xy13 = low(row(1), row(3));
+        const Four zw02 = high(row(0), row(2)), zw13 = high(row(1), row(3));
+        const auto packed = std::bit_cast<Bits>(high(zw02, zw13));
+        const auto nearness = std::bit_cast<Four>(packed << 16), sharpness = std::bit_cast<Four>(packed >> 16 << 16);
+
+        const vec3 to_center = cell.summary.center - position;
+        const Four x = low(xy02, xy13) + nearness * to_center.x, y = high(xy02, xy13) + nearness * to_center.y,
+                   z = low(zw02, zw13) + nearness * to_center.z;
+        const Four squared = x * x + y * y + z * z, least = Four{} + 1e-20f;
+        const Four scale = 1 / __builtin_ia32_sqrtps(squared > least ? squared : least);
+        const auto towards = [&](vec3 direction) {
+            const Four dx = direction.x - x * scale, dy = direction.y - y * scale, dz = direction.z - z * scale;
+            const Four spread = 1 + 0.5f * sharpness * (dx * dx + dy * dy + dz * dz);
+            const Four each = odds * (1 + 2 * sharpness) / (spread * spread);
+            return (each[0] + each[2]) + (each[1] + each[3]);
+        };
+        return {towards(first), towards(second)};
+    }
+#endif
+
     TT_INLINE CauchyLobe lobe(int index) const {
         Loaded<GuidingCell::Summary> summary = cell.summary;
         Loaded<GuidingCell::Lobe> packed = cell.lobes[index];
