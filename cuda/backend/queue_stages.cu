@@ -20,21 +20,14 @@ uint32_t blocks_for(uint32_t items, uint32_t per_block) { return std::max((items
 template <class Stage>
 constexpr int resident_blocks = std::is_same_v<Stage, ShadePhotons> ? 2 : 4;
 
+/// Each thread takes many items. Starting a block for all that a queue could hold would be most of a light stage's
+/// cost.
 template <class Stage>
 __global__ void __launch_bounds__(block_size, resident_blocks<Stage>)
     run_queue(Work work, const TT_GRID_CONSTANT Stage stage) {
-    const uint32_t index = blockIdx.x * block_size + threadIdx.x;
-    if (index == 0) work.begin();
-    if (index < work.count()) stage(index);
-}
-
-/// For a queue that is nearly always empty, where starting a block for all that it could hold would be most of the
-/// cost.
-template <class Stage>
-__global__ void __launch_bounds__(block_size, 4) run_rare_queue(Work work, const TT_GRID_CONSTANT Stage stage) {
-    const uint32_t first = blockIdx.x * block_size + threadIdx.x;
+    const uint32_t first = blockIdx.x * block_size + threadIdx.x, count = work.count();
     if (first == 0) work.begin();
-    for (uint32_t index = first; index < work.count(); index += gridDim.x * block_size) stage(index);
+    for (uint32_t index = first; index < count; index += gridDim.x * block_size) stage(index);
 }
 
 template <class Stage>
@@ -44,11 +37,9 @@ void launch(const Stage& stage, const Work& work, uint32_t multiprocessors, cuda
         const uint32_t rounds = blocks_for(work.most, 4 * multiprocessors * Shape::threads);
         const uint32_t span = std::min(rounds * Shape::threads, Shape::longest_span);
         run_sorted<<<blocks_for(work.most, span), Shape::threads, 0, stream>>>(work, span, stage);
-    } else if constexpr (requires { Stage::is_rare; }) {
-        const uint32_t blocks = std::min(4 * multiprocessors, blocks_for(work.most, block_size));
-        run_rare_queue<<<blocks, block_size, 0, stream>>>(work, stage);
     } else {
-        run_queue<<<blocks_for(work.most, block_size), block_size, 0, stream>>>(work, stage);
+        const uint32_t blocks = std::min(16 * multiprocessors, blocks_for(work.most, block_size));
+        run_queue<<<blocks, block_size, 0, stream>>>(work, stage);
     }
 }
 

@@ -89,6 +89,7 @@ struct MaterialRecord {
     bool choice_by_side = false, emits_both_sides = false, unlit = false, boundary_only = false, disperses = false;
     bool transparent = false;  // light may pass straight through
     bool free_panes = false;   // and that does not count as a bounce
+    bool scatters = false;     // it is not plain black, as most lamps are
     bool spreads = false;      // some lobe may not be specular, so sampling a light is worth while
     bool transmits = false;    // lights behind the surface matter too
     bool gathers = false;      // some lobe, here or among its choices, may not be sharp, so photons land on it

@@ -34,8 +34,6 @@ TT_INLINE bool covers(const SceneView& scene, const TiedFace& a, const TiedFace&
 /// Takes each hit that has ties, and leaves the one that is seen in its place. If any surface does coincide with that,
 /// the hit keeps a tie and gets a Contact.
 struct ResolveTies {
-    static constexpr bool is_rare = true;
-
     SceneView scene;
     Pool pool;
     const Ray* rays;

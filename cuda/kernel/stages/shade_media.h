@@ -12,8 +12,10 @@ struct ShadeMedia {
     Pool pool;
 
     TT_INLINE void operator()(uint32_t index) const {
+        const MediumStack media = pool.current.media[index];
+        if (media.medium(params.scene) == none) return;
         const Hit hit = pool.hits[index];
-        const MediumRecord* medium = medium_along(params.scene, pool.current.media[index], !hit.found());
+        const MediumRecord* medium = medium_along(params.scene, media, !hit.found());
         if (medium == nullptr) return;
 
         PathVertex vertex{params, pool, index};

@@ -55,7 +55,7 @@ struct ShadeSurfaces {
             const bool to_front = !vertex.meets_front(surface);
             note_scattering(vertex, surface, sample, {});
             vertex.go_on(departure_point(surface, to_front), sample, vertex.media_leaving(surface, to_front));
-        } else if (params.allows(vertex.path.bounces + 1U) || material.free_panes) {
+        } else if (material.scatters && (params.allows(vertex.path.bounces + 1U) || material.free_panes)) {
             scatter(vertex, surface, around.ior, numbers);
         }
     }

@@ -66,6 +66,8 @@ bool may_be_smooth_glass(const Lobe& lobe) {
     return lobe.model.kind == LobeKind::refraction && (!facets || facets->specular());
 }
 
+bool is_black_matte(const Lobe& lobe) { return lobe.model.kind == LobeKind::diffuse && lobe.color.is_zero(); }
+
 bool is_anisotropic(const Lobe& lobe) { return lobe.roughness_v || !lobe.anisotropy.is_zero(); }
 
 bool tilts(const Relief& relief) { return relief.normal_map != none || !is_constant(relief.height); }
@@ -181,6 +183,7 @@ void add_material(MaterialData& data, const Material& material, const MaterialTr
                               .disperses = std::ranges::any_of(lobes, disperses),
                               .transparent = transparent,
                               .free_panes = transparent && material.free_panes,
+                              .scatters = material.choice || !std::ranges::all_of(lobes, is_black_matte),
                               .spreads = std::ranges::any_of(lobes, may_spread),
                               .transmits = std::ranges::any_of(lobes, transmits),
                               .gathers = traits.gathers,

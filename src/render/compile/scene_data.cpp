@@ -3,6 +3,7 @@
 #include <tbb/parallel_invoke.h>
 
 #include <array>
+#include <bit>
 #include <map>
 
 #include "kernel/materials/features.h"
@@ -85,6 +86,12 @@ uint32_t classify_objects(std::span<kernel::ObjectRecord> objects, const Materia
         const auto serves = [&](uint32_t features) { return (needed & ~features) == 0; };
         object.surface_kernel = std::ranges::find_if(kernel::surface_kernels, serves) - kernel::surface_kernels;
         object.shading_class = class_of[object.material];
+        if (materials.materials[object.material].scatters) in_use |= 1U << object.surface_kernel;
+    }
+    // Black lamps are not worth a kernel's pass over all the paths.
+    for (kernel::ObjectRecord& object : objects) {
+        if (const uint32_t able = in_use >> object.surface_kernel; able != 0)
+            object.surface_kernel += std::countr_zero(able);
         in_use |= 1U << object.surface_kernel;
     }
     return in_use;
