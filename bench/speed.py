@@ -24,7 +24,7 @@ from harness.program import Program
 from harness.report import Report, Row, describe
 from harness.scoring import Scorer
 from harness.setup import Setup
-from sections import against_cycles, against_mitsuba, against_pbrt, guiding, memory, start, viewer
+from sections import against_cycles, against_mitsuba, against_pbrt, built_in, guiding, memory, start, viewer
 
 SECTIONS: dict[str, tuple[str, Callable[[Setup, Report], None]]] = {
     "pbrt": ("Against pbrt-v4", against_pbrt.run),
@@ -38,6 +38,7 @@ SECTIONS: dict[str, tuple[str, Callable[[Setup, Report], None]]] = {
     "cycles-cpu": ("Against Cycles on the CPU", against_cycles.run_on_cpu),
     "guiding": ("Path guiding", guiding.run),
     "guiding-cpu": ("Path guiding on the CPU", guiding.run_on_cpu),
+    "built-in": ("The built-in scene", built_in.run),
 }
 
 
@@ -56,7 +57,7 @@ def parse_options() -> argparse.Namespace:
     add("--cycles-devices", nargs="+", default=GPU_DEVICES, choices=GPU_DEVICES, help="Cycles' to choose from")
     add("--cycles-timeout", type=float, default=900, metavar="SECONDS", help="for a scene, with compiling its kernels")
     add("--work", type=Path, default=ROOT / "build/speed", help="where Cycles' renders are kept for later runs")
-    add("--baseline", type=Path, metavar="JSON", help="Tintype 0.2's figures, for the target in the section cycles")
+    add("--baseline", type=Path, metavar="JSON", help="Tintype 0.2's figures, for the targets in cycles and built-in")
     add_common_options(parser, "speed.json")
     return parser.parse_args()
 
