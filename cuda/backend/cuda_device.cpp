@@ -6,18 +6,17 @@
 #include "backend/launches.h"
 #include "core/text.h"
 #include "device/buffer.h"
+#include "kernel/stages/state.h"
 
 namespace tintype {
 namespace {
 
 using Stream = std::unique_ptr<CUstream_st, cudaError_t (*)(cudaStream_t)>;
 
-/// A stream that does not wait for others. An urgent one's blocks go ahead of those already queued elsewhere.
-Stream make_stream(bool urgent) {
-    int lowest = 0, highest = 0;
-    check(cudaDeviceGetStreamPriorityRange(&lowest, &highest), "starting");
+/// A stream that does not wait for others. Its blocks go ahead of those that are queued with less `urgency`.
+Stream make_stream(int urgency) {
     cudaStream_t stream = nullptr;
-    check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, urgent ? highest : lowest), "creating a stream");
+    check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, -urgency), "creating a stream");
     return {stream, cudaStreamDestroy};
 }
 
@@ -70,8 +69,7 @@ public:
     }
 
     void enqueue(const kernel::QueueStage& stage, const kernel::Work& work) override {
-        select(index_);
-        launch_queue_stage(stage, work, multiprocessors_, wavefront_.get());
+        launch_queue_stage(stage, work, multiprocessors_, enter(work.lane));
         check(cudaGetLastError(), "launching a wavefront stage");
     }
 
@@ -84,13 +82,13 @@ public:
         check(cudaStreamSynchronize(wavefront_.get()), "sorting");
     }
 
-    void copy_when_done(void* to, const void* from, size_t bytes) override {
-        copy_in(wavefront_.get(), to, from, bytes);
+    void copy_when_done(void* to, const void* from, size_t bytes, kernel::Lane lane) override {
+        copy_in(enter(lane), to, from, bytes);
     }
 
-    cudaStream_t enter_wavefront_stream() const {
+    cudaStream_t enter(kernel::Lane lane) const {
         select(index_);
-        return wavefront_.get();
+        return (lane == kernel::Lane::current ? wavefront_ : ahead_).get();
     }
 
 private:
@@ -115,7 +113,7 @@ private:
 
     int index_;
     int multiprocessors_ = attribute(cudaDevAttrMultiProcessorCount);
-    Stream urgent_ = make_stream(true), wavefront_ = make_stream(false);
+    Stream urgent_ = make_stream(2), wavefront_ = make_stream(1), ahead_ = make_stream(0);
     Buffer<std::byte> sort_scratch_{*this};
 };
 
@@ -123,8 +121,8 @@ private:
 
 std::shared_ptr<Device> make_cuda_device(int index) { return std::make_shared<CudaDevice>(index); }
 
-cudaStream_t enter_wavefront_stream(Device& device) {
-    return dynamic_cast<CudaDevice&>(device).enter_wavefront_stream();
+cudaStream_t enter_wavefront_stream(Device& device, kernel::Lane lane) {
+    return dynamic_cast<CudaDevice&>(device).enter(lane);
 }
 
 }  // namespace tintype

@@ -11,7 +11,7 @@ CudaSupport query_cuda();
 /// Throws Error.
 std::shared_ptr<Device> make_cuda_device(int index);
 
-/// Makes one of those the calling thread's GPU, and returns the stream in which it runs what is enqueued.
-CUstream_st* enter_wavefront_stream(Device& device);
+/// Makes one of those the calling thread's GPU, and returns the stream in which it runs what is enqueued there.
+CUstream_st* enter_wavefront_stream(Device& device, kernel::Lane lane = {});
 
 }  // namespace tintype

@@ -59,6 +59,7 @@ void print_json(const RenderReport& report) {
               {"blur_percent", result.noise ? Json(result.noise->blur_percent) : Json()},
               {"misses_light", progress.misses_light},
               {"guided", progress.guided},
+              {"split", progress.split},
               {"rejected_samples", progress.rejected_samples},
               {"interrupted", result.interrupted},
               {"outputs", result.saved},

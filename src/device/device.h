@@ -14,6 +14,7 @@ namespace kernel {
 struct ArrayStage;
 struct QueueStage;
 struct Work;
+enum class Lane : uint8_t;
 }  // namespace kernel
 
 /// A processor and its memory: all that the renderer knows of the difference between the CPU and a GPU. Failures throw
@@ -44,16 +45,16 @@ public:
     /// Calls the stage with each index below `count`, on all of the device. A GPU does it in `stream`, if one is given.
     virtual void launch(const kernel::ArrayStage& stage, uint32_t count, CUstream_st* stream = nullptr) = 0;
 
-    // The wavefront's. A GPU works through these in order while the caller goes on. The host does each at once on the
-    // calling thread, so every thread can run a wavefront of its own.
+    // The wavefront's. A GPU works through those of each lane in order, while the caller goes on. The host does each at
+    // once on the calling thread, so every thread can run a wavefront of its own.
 
     virtual void enqueue(const kernel::QueueStage& stage, const kernel::Work& work) = 0;
 
     /// Writes the keys to `sorted` in rising order, after all that has been enqueued, and has finished on return.
     virtual void sort(const uint64_t* keys, uint64_t* sorted, uint32_t count) = 0;
 
-    /// As `copy`, but after all that has been enqueued.
-    virtual void copy_when_done(void* to, const void* from, size_t bytes) = 0;
+    /// As `copy`, but after all that has been enqueued in the lane.
+    virtual void copy_when_done(void* to, const void* from, size_t bytes, kernel::Lane lane = {}) = 0;
 };
 
 /// The most that a queue may hold on the host: few enough paths to stay in one core's cache.

@@ -22,6 +22,7 @@ struct Progress {
     bool catching_up = false;     // surface layers were switched on late, and `advance` has work whatever its limit
     bool misses_light = false;    // the scene has caustics that the render cannot find, and so its noise does not show
     bool guided = false;          // some of the paths since the last restart or resume were
+    bool split = false;           // some of the samples since then were the mean of several paths
 
     uint64_t rays() const { return work.closest_hit_rays + work.shadow_rays; }
 
@@ -37,6 +38,7 @@ struct Progress {
         seconds += more.seconds;
         work += more.work;
         guided = guided || more.guided;
+        split = split || more.split;
     }
 };
 

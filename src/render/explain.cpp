@@ -41,6 +41,21 @@ std::optional<Gathering> photons_for(const Retracer& retracer, LaunchParams& par
     return photons ? std::optional(photons->gathering) : std::nullopt;
 }
 
+/// The first sample of that seed to be split, once it has been guided.
+uint32_t first_split(const Retracer& retracer, uint64_t seed) {
+    return extras_of(retracer.held, seed) == nullptr ? retracer.guiding.splitting().first_sample() : none;
+}
+
+/// `path` has the number of the first of `results`.
+void keep_brightest(std::span<const Aligned4> results, LightPath path, std::optional<LightPath>& best) {
+    const auto share_of = [](const LightPath& one) { return luminance(one.value) / static_cast<float>(one.parts); };
+    for (const Aligned4 result : results) {
+        path.value = result.value;
+        if (is_kept(result.value) && (!best || share_of(path) > share_of(*best))) best = path;
+        ++path.sample;
+    }
+}
+
 /// A path with its seed, number and value, but no vertices yet.
 std::optional<LightPath> find_brightest(const Retracer& retracer, LaunchParams params, uint32_t pixel,
                                         std::span<const SampleRange> samples, const Cancelled& cancelled) {
@@ -53,16 +68,16 @@ std::optional<LightPath> find_brightest(const Retracer& retracer, LaunchParams p
         params.seed = range.seed;
         if (!guide(retracer, params, range.end() - 1, cancelled)) return std::nullopt;
         for (uint32_t first = range.first; first < range.end(); first += params.batch.sample_count) {
-            params.batch = {pixel, 1, first, std::min(most, range.end() - first)};
+            const uint32_t change = first_split(retracer, range.seed);
+            const uint32_t parts = first >= change ? retracer.guiding.splitting().paths_of(pixel) : 1;
+            const uint32_t end = first >= change ? range.end() : std::min(change, range.end());
+            params.batch = {pixel, 1, first, std::min(most, end - first)};
             const std::optional<Gathering> gathering = photons_for(retracer, params, photons, cancelled);
-            if (!gathering || !wavefront.trace_paths(retracer.scene, params, cancelled, *gathering))
-                return std::nullopt;
-            uint32_t sample = first;
-            for (const Aligned4 result : wavefront.radiance().download()) {
-                if (is_kept(result.value) && (!best || luminance(result.value) > luminance(best->value))) {
-                    best = LightPath{.seed = range.seed, .sample = sample, .value = result.value};
-                }
-                ++sample;
+            for (uint32_t part = 0; part < parts; ++part) {
+                params.batch.first_pixel = SplitPixel::of(pixel, part);
+                if (!gathering || !wavefront.trace_paths(retracer.scene, params, cancelled, *gathering))
+                    return std::nullopt;
+                keep_brightest(wavefront.radiance().download(), {range.seed, first, part, parts}, best);
             }
         }
         searched += range.count;
@@ -121,7 +136,7 @@ std::optional<LightPath> explain_brightest(const Retracer& retracer, LaunchParam
     std::optional<LightPath> path = find_brightest(retracer, params, pixel, samples, cancelled);
     if (!path) return path;
     params.seed = path->seed;
-    params.batch = {pixel, 1, path->sample, 1};
+    params.batch = {SplitPixel::of(pixel, path->part), 1, path->sample, 1};
     if (!guide(retracer, params, path->sample, cancelled)) return std::nullopt;
     int64_t photons = 1;
     const std::optional<Gathering> gathering = photons_for(retracer, params, photons, cancelled);

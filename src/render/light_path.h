@@ -51,7 +51,8 @@ struct LightPathVertex {
 struct LightPath {
     uint64_t seed = 0;
     uint32_t sample = 0;
-    glm::vec3 value{0};     // the sum of what its vertices add; the pixel has this over its count
+    uint32_t part = 0, parts = 1;  // of the paths that the sample is the mean of
+    glm::vec3 value{0};     // the sum of what its vertices add; the pixel has this over its count and over `parts`
     uint64_t searched = 0;  // how many of the pixel's samples it is the brightest of
     glm::dvec3 start{0};    // on the lens
     std::vector<LightPathVertex> vertices;

@@ -1,14 +1,14 @@
 #include "render/renderer.h"
 
 #include <mutex>
+#include <utility>
 
 #include "backend/optix/support.h"
 #include "core/error.h"
 #include "core/stopwatch.h"
+#include "render/batch_plan.h"
 #include "render/camera_setup.h"
-#include "render/caustics/caustics.h"
 #include "render/explain.h"
-#include "render/guiding/guiding.h"
 #include "render/lighting_reach.h"
 #include "render/schedule/batching.h"
 #include "render/schedule/schedule.h"
@@ -33,16 +33,6 @@ CatchUp plan_catch_up(const SampleSet& held, const FilmLayers& layers) {
     SampleRange longest = std::ranges::max(held.ranges, {}, &SampleRange::count);
     longest.count = std::min({longest.count, catch_up_samples, layers.surface_samples});
     return {longest};
-}
-
-uint32_t last_sample_of(const Schedule::Task& task) {
-    const kernel::Batch& batch = task.batch;
-    uint32_t lead = 0;
-    if (!task.list.empty()) {
-        const std::span listed = task.list.subspan(batch.first_pixel, batch.pixel_count);
-        lead = std::ranges::max(listed, {}, &kernel::ListedPixel::first_sample).first_sample;
-    }
-    return lead + batch.first_sample + batch.sample_count - 1;
 }
 
 struct MeasuredNoise {
@@ -72,6 +62,7 @@ struct Renderer::State {
     kernel::LaunchParams params{};                                             // without a batch or a seed
     Pacer pacer{batch_seconds, wavefront.sizes().smallest_batch, UINT32_MAX};  // the pool sets a limit that varies
     Pacer catch_up_pacer{catch_up_seconds, wavefront.sizes().smallest_batch, wavefront.sizes().largest_batch};
+    std::optional<uint32_t> paths_ahead;  // that the batch which has been begun was sized for
     Buffer<kernel::ListedPixel> list{*device};
     uint64_t list_number = 0;
 
@@ -156,6 +147,8 @@ struct Renderer::State {
     /// With the samples of `from`, unless that is null.
     void start(const RenderSettings& wanted, FilmLayers layers, const Accumulation* from, bool is_preview = false) {
         check_resolution(wanted.resolution);
+        wavefront.drop_head_start();
+        paths_ahead.reset();
         const kernel::LaunchParams view = params_of(wanted);
         const bool has_photons = wanted.caustics != CausticsMode::off && view.lighting_reach == kernel::far_away;
         caustics.restart(has_photons, is_preview);
@@ -190,10 +183,11 @@ struct Renderer::State {
         return whole;
     }
 
-    Schedule::Task next_task(uint32_t sample_limit) {
+    uint32_t batch_paths() const { return std::min(pacer.paths(), wavefront.sizes().largest_batch); }
+
+    Schedule::Task next_task(uint32_t sample_limit, uint32_t paths) {
         const std::scoped_lock lock(film_mutex);
-        Schedule::Task task = schedule.next(sample_limit, std::min(pacer.paths(), wavefront.sizes().largest_batch),
-                                            [&] { return film.survey(); });
+        Schedule::Task task = schedule.next(sample_limit, paths, [&] { return film.survey(); });
         if (task.list.empty()) return task;
         if (task.kind == Schedule::Task::Kind::adaptive) list.resize(pixels());  // growing would stall a GPU
         if (task.list_number != list_number) list.upload(task.list);
@@ -224,12 +218,22 @@ struct Renderer::State {
         return plan != nullptr;
     }
 
-    /// Fits the batch of `traced` to its photons, and traces those.
-    std::optional<Caustics::Photons> photons_for(const Schedule::Task& task, kernel::LaunchParams& traced,
-                                                 const Cancelled& cancelled) {
-        if (task.kind == Schedule::Task::Kind::adaptive) return Caustics::Photons{};
-        const PhotonPlan* plan = caustics.fit(resident(), traced, task.region, cancelled);
-        return plan != nullptr ? caustics.trace(resident(), traced, *plan, cancelled) : std::nullopt;
+    std::optional<BatchPlan> plan_for(const Schedule::Task& task, uint32_t paths, const Cancelled& cancelled) {
+        return plan_batch(task, paths, params, resident(), caustics, guiding, cancelled);
+    }
+
+    /// The paths that will follow those of `task`, if they can be begun at the same time.
+    std::optional<kernel::LaunchParams> paths_after(const Schedule::Task& task, uint32_t sample_limit,
+                                                    const Cancelled& cancelled) {
+        const uint32_t paths = batch_paths();
+        const std::optional<Schedule::Task> next = [&] {
+            const std::scoped_lock lock(film_mutex);
+            return schedule.pass_after(task, sample_limit, paths);
+        }();
+        const std::optional<BatchPlan> plan = next ? plan_for(*next, paths, cancelled) : std::nullopt;
+        if (!plan || plan->photons != nullptr) return std::nullopt;
+        paths_ahead = paths;
+        return plan->params;
     }
 
     /// The film measures blur from the first batch that has photons.
@@ -243,38 +247,48 @@ struct Renderer::State {
     void add_batch(uint32_t sample_limit, const Cancelled& cancelled) {
         const Stopwatch whole;
         if (!stop_adapting_for_photons(cancelled)) return;
-        Schedule::Task task = next_task(sample_limit);
-        kernel::LaunchParams traced = params_for(task.seed, task.batch);
-        if (task.kind == Schedule::Task::Kind::adaptive) traced.guiding_lead = passes_before_adapting;
-        Stopwatch tracing;
+        const uint32_t paths = std::exchange(paths_ahead, std::nullopt).value_or(batch_paths());
+        Schedule::Task task = next_task(sample_limit, paths);
+        std::optional<BatchPlan> plan;
+        std::optional<kernel::LaunchParams> next;
         std::optional<Caustics::Photons> photons;
+        Stopwatch tracing;
+        const uint32_t room = wavefront.sizes().largest_batch;
+        const auto overlaps = [&] { return wavefront.sizes().looks_ahead && plan->photons == nullptr; };
         wavefront.make_room_for([&] {
-            if (!guiding.prepare(resident(), traced, last_sample_of(task), cancelled)) return;
+            plan = plan_for(task, paths, cancelled);
+            if (!plan) return;
+            task.batch = plan->samples;
+            if (overlaps()) next = paths_after(task, sample_limit, cancelled);
             tracing = {};
-            photons = photons_for(task, traced, cancelled);
+            photons = plan->photons != nullptr ? caustics.trace(resident(), plan->params, *plan->photons, cancelled)
+                                               : Caustics::Photons{};
         });
         if (!photons) return;
-        task.batch = traced.batch;
         follow_photons(photons->gathering.map.has_value());
-        if (task.batch.size() > wavefront.sizes().largest_batch) return;  // the pool has had to shrink
-        if (task.batch.sample_count == 1) tracing = {};                   // a smaller batch would need the same photons
-        std::optional<kernel::Tally> tally = wavefront.trace_paths(resident(), traced, cancelled, photons->gathering);
+        if (wavefront.sizes().largest_batch < std::max(room, paths)) return;  // the pool has had to shrink
+        if (task.batch.sample_count == 1) tracing = {};  // a smaller batch would need the same photons
+        std::optional<kernel::Tally> tally =
+            overlaps() ? wavefront.trace_and_begin(resident(), plan->params, next, cancelled)
+                       : wavefront.trace_paths(resident(), plan->params, cancelled, photons->gathering);
         if (!tally) return;
         *tally += photons->work;
 
         const std::scoped_lock lock(film_mutex);
-        if (film.layers().has(FilmSum::surface)) add_first_surfaces(traced);
+        if (film.layers().has(FilmSum::surface)) add_first_surfaces(params_for(task.seed, task.batch));
         kernel::BatchSamples samples = film.prepare(task.batch);
         samples.radiance = wavefront.radiance().data();
+        samples.splits = plan->splits;
         progress.rejected_samples += film.add_radiance(samples);
         schedule.finish(task);
         progress.paths += task.batch.size();
 
         progress.work += *tally;
-        progress.guided = progress.guided || traced.guiding != nullptr;
+        progress.guided = progress.guided || plan->params.guiding != nullptr;
+        progress.split = progress.split || plan->splits.tiles != nullptr;
         progress.seconds += whole.seconds();
         update_progress();
-        pacer.observe(task.batch, tracing.seconds());
+        pacer.observe(plan->params.batch, tracing.seconds());
     }
 
     void catch_up_surfaces() {
@@ -303,6 +317,7 @@ Renderer::~Renderer() = default;
 
 void Renderer::update(const Scene& scene, const SceneChanges& changes) {
     State& state = *state_;
+    state.wavefront.drop_head_start();
     state.caustics.forget_lights();
     state.guiding.forget();
     try {

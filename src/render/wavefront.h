@@ -1,27 +1,21 @@
 #pragma once
 
 #include "kernel/film/layers.h"
-#include "kernel/stages/gather_photons.h"
 #include "kernel/stages/notes.h"
 #include "kernel/stages/probe.h"
-#include "kernel/stages/trace_photons.h"
 #include "render/engine.h"
-#include "render/pool_sizes.h"
+#include "render/pool_run.h"
 #include "render/resident_scene.h"
 
 namespace tintype {
-
-/// What paths do where photons may land, besides being shaded.
-struct Gathering {
-    std::optional<kernel::PhotonMap> map;   // they gather from this
-    kernel::GatherPoint* points = nullptr;  // and they note the place here
-};
 
 /// The paths in flight on a device, and the loop that takes them through the stages. It is for one driving thread.
 /// Every call has finished when it returns, and fills in the scene and the pointers of the `params` that it is given.
 class Wavefront {
 public:
     explicit Wavefront(Device& device);
+    Wavefront(Device& device, const PoolSizes& sizes);
+    ~Wavefront();
 
     Device& device() const { return device_; }
     const PoolSizes& sizes() const { return sizes_; }
@@ -37,7 +31,16 @@ public:
     std::optional<kernel::Tally> trace_paths(const ResidentScene& scene, const kernel::LaunchParams& params,
                                              const Cancelled& cancelled, const Gathering& gathering = {});
 
-    /// The same for a batch of photons.
+    /// The same without photons, for a wavefront that `looks_ahead`. Whenever the batch leaves the device idle, as its
+    /// last long paths do, that works on `next`. If the next call asks for that batch, it goes on from there.
+    std::optional<kernel::Tally> trace_and_begin(const ResidentScene& scene, const kernel::LaunchParams& params,
+                                                 const std::optional<kernel::LaunchParams>& next,
+                                                 const Cancelled& cancelled);
+
+    /// Before anything changes what the paths of that batch are worth.
+    void drop_head_start();
+
+    /// As `trace_paths`, for a batch of photons.
     std::optional<kernel::Tally> trace_photons(const ResidentScene& scene, const kernel::LaunchParams& params,
                                                const kernel::PhotonLaunch& launch, const Cancelled& cancelled);
 
@@ -57,7 +60,7 @@ public:
     kernel::Probe probe(const ResidentScene& scene, const kernel::Ray& ray, kernel::MediumStack media = {});
 
 private:
-    class PoolRun;
+    struct Flight;
 
     void allocate(const PoolSizes& sizes);
     kernel::LaunchParams bind(const ResidentScene& scene, kernel::LaunchParams params);
@@ -77,6 +80,9 @@ private:
     std::vector<kernel::Pool> pools_;
     Buffer<kernel::SobolTable> sobol_;
     Buffer<kernel::Aligned4> radiance_{device_};
+    kernel::Pool pool_ahead_{};
+    Buffer<kernel::Aligned4> radiance_ahead_{device_};
+    std::unique_ptr<Flight> head_start_;  // in those two; it stands still between calls
     Buffer<kernel::FirstSurface> first_surfaces_{device_};
     Buffer<kernel::PathNote> note_{device_};
     Buffer<kernel::Probe> probe_{device_};

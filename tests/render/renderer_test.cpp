@@ -161,6 +161,8 @@ TEST(Renderer, APoolFollowsTheCardTheImageAndTheFreeMemory) {
     EXPECT_EQ(gpu_pool_sizes(threads, plenty, full_hd).pool_paths, 1 << 23);
     EXPECT_EQ(gpu_pool_sizes(threads / 8, plenty, full_hd).pool_paths, 1 << 21);
     EXPECT_EQ(gpu_pool_sizes(threads, plenty, 64 * 64).pool_paths, 1 << 20);
+    EXPECT_TRUE(gpu_pool_sizes(threads, plenty, 64 * 64).looks_ahead);
+    EXPECT_FALSE(gpu_pool_sizes(threads, uint64_t{3} << 30, full_hd).looks_ahead);
     for (const uint64_t spare : {uint64_t{200} << 20, uint64_t{3} << 30}) {
         EXPECT_LE(gpu_pool_sizes(threads, spare, full_hd).bytes(), spare / 4);
         EXPECT_GT(gpu_pool_sizes(threads, spare, full_hd).bytes(), spare / 10);

@@ -29,7 +29,7 @@ public:
         : device_(device),
           pipeline_(Pipeline::of(gpu, Pipeline::Scenes::any)),
           flat_pipeline_(Pipeline::of(gpu, Pipeline::Scenes::flat)) {
-        block_.resize(1);
+        blocks_.resize(2);
     }
 
     void build(const SceneView& scene, std::span<const TriangleMesh> meshes, std::span<const Shape> shapes) override {
@@ -171,9 +171,10 @@ private:
 
     template <class Queue>
     void launch(Program program, const Queue& queue, const Work& work) const {
-        cudaStream_t stream = enter_wavefront_stream(device_);
-        post(block_of(Drain<Queue>{world_, work, queue}), block_.data(), work, stream);
-        (world_.is_flat ? flat_pipeline_ : pipeline_).launch(program, block_.data(), work.most, stream);
+        cudaStream_t stream = enter_wavefront_stream(device_, work.lane);
+        LaunchBlock* block = blocks_.data() + static_cast<int>(work.lane);
+        post(block_of(Drain<Queue>{world_, work, queue}), block, work, stream);
+        (world_.is_flat ? flat_pipeline_ : pipeline_).launch(program, block, work.most, stream, work.lane);
     }
 
     Device& device_;
@@ -186,7 +187,7 @@ private:
     Structure root_;
     Buffer<Part> parts_{device_};
     Buffer<Mark> marks_{device_};
-    Buffer<LaunchBlock> block_{device_};  // one is enough, since the stream runs in order
+    Buffer<LaunchBlock> blocks_{device_};  // by lane, since each stream runs in order
     World world_{};
 };
 

@@ -81,8 +81,10 @@ Pipeline::Pipeline(OptixDeviceContext context, Scenes scenes) : context_(context
     const OptixPipelineCompileOptions options = compile_options(is_flat);
     const std::vector<OptixProgramGroup> groups = group_programs(context, compile(context, options), is_flat);
     const OptixPipelineLinkOptions linking{.maxTraceDepth = 1};
-    check(optixPipelineCreate(context, &options, &linking, groups.data(), groups.size(), nullptr, nullptr, &pipeline_),
-          "linking the tracer");
+    for (OptixPipeline& made : pipelines_) {
+        check(optixPipelineCreate(context, &options, &linking, groups.data(), groups.size(), nullptr, nullptr, &made),
+              "linking the tracer");
+    }
 
     std::vector<Record> records(groups.size());
     for (size_t i = 0; i < groups.size(); ++i)
@@ -96,7 +98,8 @@ Pipeline::Pipeline(OptixDeviceContext context, Scenes scenes) : context_(context
     record_count_ = records.size();
 }
 
-void Pipeline::launch(Program program, const LaunchBlock* block, uint32_t count, CUstream stream) const {
+void Pipeline::launch(Program program, const LaunchBlock* block, uint32_t count, CUstream stream,
+                      kernel::Lane lane) const {
     if (count == 0) return;
     const Record* miss = records_ + ray_generators.size();
     const OptixShaderBindingTable table{
@@ -107,7 +110,9 @@ void Pipeline::launch(Program program, const LaunchBlock* block, uint32_t count,
         .hitgroupRecordBase = address_of(miss + 1),
         .hitgroupRecordStrideInBytes = sizeof(Record),
         .hitgroupRecordCount = static_cast<unsigned>(records_ + record_count_ - (miss + 1))};
-    check(optixLaunch(pipeline_, stream, address_of(block), sizeof(LaunchBlock), &table, count, 1, 1), "tracing rays");
+    check(optixLaunch(pipelines_[static_cast<size_t>(lane)], stream, address_of(block), sizeof(LaunchBlock), &table,
+                      count, 1, 1),
+          "tracing rays");
 }
 
 }  // namespace optix

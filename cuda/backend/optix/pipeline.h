@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "backend/optix/context.h"
 #include "backend/optix/launch.h"
 
@@ -17,7 +19,8 @@ public:
     OptixDeviceContext context() const { return context_; }
 
     /// Runs `program` for each index below `count`, and does not wait. `block` is on the device.
-    void launch(Program program, const LaunchBlock* block, uint32_t count, CUstream stream) const;
+    void launch(Program program, const LaunchBlock* block, uint32_t count, CUstream stream,
+                kernel::Lane lane = {}) const;
 
 private:
     struct alignas(OPTIX_SBT_RECORD_ALIGNMENT) Record {
@@ -27,8 +30,8 @@ private:
     Pipeline(OptixDeviceContext context, Scenes scenes);
 
     OptixDeviceContext context_;
-    OptixPipeline pipeline_ = nullptr;
-    Record* records_ = nullptr;  // on the device
+    std::array<OptixPipeline, 2> pipelines_{};  // by lane, since one cannot run two launches at once
+    Record* records_ = nullptr;                 // on the device
     uint32_t record_count_ = 0;
 };
 

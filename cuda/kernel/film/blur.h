@@ -21,11 +21,12 @@ struct AccumulateBlur {
     TT_INLINE void operator()(uint32_t index) const {
         const ListedPixel listed = samples.batch.at(index);
         BlurPixel pixel = samples.are_first ? BlurPixel{} : film.at<BlurPixel>(listed.pixel);
-        for (uint32_t i = 0; i < samples.batch.sample_count; ++i) {
-            const Aligned4 result = samples.radiance[index * samples.batch.sample_count + i];
+        const PixelSamples results = samples.of(index);
+        for (uint32_t i = 0; i < results.count; ++i) {
+            const vec4 result = results[i];
             const uint32_t sample = listed.first_sample + i;
-            if (!is_kept(result.value) || !PhotonRadii::is_wide(sample)) continue;
-            pixel.sum[sample % 2] += luminance(result.value);
+            if (!is_kept(result) || !PhotonRadii::is_wide(sample)) continue;
+            pixel.sum[sample % 2] += luminance(result);
             ++pixel.count[sample % 2];
         }
         film.at<BlurPixel>(listed.pixel) = pixel;

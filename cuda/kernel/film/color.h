@@ -29,15 +29,16 @@ struct AccumulateColor {
     TT_INLINE void operator()(uint32_t index) const {
         const ListedPixel listed = samples.batch.at(index);
         ColorPixel pixel = samples.are_first ? ColorPixel{} : film.at<ColorPixel>(listed.pixel);
-        for (uint32_t i = 0; i < samples.batch.sample_count; ++i) {
-            const Aligned4 result = samples.radiance[index * samples.batch.sample_count + i];
-            if (!is_kept(result.value)) {
+        const PixelSamples results = samples.of(index);
+        for (uint32_t i = 0; i < results.count; ++i) {
+            const vec4 result = results[i];
+            if (!is_kept(result)) {
                 increment_shared(samples.rejected);
             } else if ((listed.first_sample + i) % 2 == 0) {
-                pixel.sum[0] += glm::dvec4(result.value);
+                pixel.sum[0] += glm::dvec4(result);
                 ++pixel.count[0];
             } else {
-                pixel.sum[1] += glm::dvec4(result.value);
+                pixel.sum[1] += glm::dvec4(result);
                 ++pixel.count[1];
             }
         }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/stages/state.h"
+#include "kernel/guiding/splitting.h"
 
 // What a film sums, and what can be read from those sums. src/film/layers.cpp has a row for each of both.
 
@@ -50,6 +50,21 @@ struct FirstSurface {
     bool found;
 };
 
+/// One pixel's samples in a batch.
+struct PixelSamples {
+    const Aligned4* radiance;  // all the samples' first paths, then all their second ones, and so on
+    uint32_t count, paths;
+
+    TT_INLINE vec4 operator[](uint32_t sample) const {
+        Aligned4 sum = radiance[sample];
+        for (uint32_t part = 1; part < paths; ++part) {
+            const Aligned4 more = radiance[part * count + sample];
+            sum.value += more.value;
+        }
+        return paths == 1 ? sum.value : sum.value * (1 / static_cast<float>(paths));
+    }
+};
+
 /// What has been traced for a batch, by slot. A stage that accumulates it is called once for each of the batch's
 /// pixels, and takes the samples in their own order, so the sums do not depend on how they were cut into batches.
 struct BatchSamples {
@@ -59,6 +74,14 @@ struct BatchSamples {
     const FirstSurface* surfaces;
     uint32_t most_surfaces;  // that a pixel takes
     uint32_t* rejected;      // counts the samples that are not finite
+    SplitMap splits{};       // which gives `radiance` more slots than the batch has
+
+    /// Of the batch's pixel number `index`.
+    TT_INLINE PixelSamples of(uint32_t index) const {
+        const PixelPaths own = splits.of(batch.first_pixel + index);
+        const uint32_t before = own.first - splits.of(batch.first_pixel).first;
+        return {radiance + size_t{before} * batch.sample_count, batch.sample_count, own.count};
+    }
 };
 
 }  // namespace tintype::kernel

@@ -28,10 +28,11 @@ struct AccumulateVariance {
         VariancePixel pixel = samples.are_first ? VariancePixel{} : film.at<VariancePixel>(at);
         glm::dvec3 sum(before.sum[0] + before.sum[1]);
         double count = count_of(before);
-        for (uint32_t i = 0; i < samples.batch.sample_count; ++i) {
-            const Aligned4 result = samples.radiance[index * samples.batch.sample_count + i];
-            if (!is_kept(result.value)) continue;
-            const glm::dvec3 sample(result.value), deviation = sample * count - sum;
+        const PixelSamples results = samples.of(index);
+        for (uint32_t i = 0; i < results.count; ++i) {
+            const vec4 result = results[i];
+            if (!is_kept(result)) continue;
+            const glm::dvec3 sample(result), deviation = sample * count - sum;
             if (count > 0) {
                 pixel.squares += deviation * deviation * (1 / (count * (count + 1)));
                 ++pixel.freedom;

@@ -14,7 +14,7 @@ namespace tintype::kernel {
 struct ArrayStage
     : std::variant<AccumulateColor, AccumulateSurface, AccumulateVariance, AccumulateBlur, LevelBlocks, MeasureBlocks,
                    MeasureBlur, ListVariances, ResolveLayer, UpdatePrimitiveFlags, IndexPhotons, ThinVertices,
-                   SumVertices, InheritCells, AssignVertices, UpdateMixtures, PublishCells> {
+                   SumVertices, InheritCells, AssignVertices, UpdateMixtures, PublishCells, ListPaths> {
     using variant::variant;
 };
 

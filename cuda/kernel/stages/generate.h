@@ -24,8 +24,9 @@ struct PlanIteration {
     }
 };
 
-/// `u` is the sampler's camera block.
-TT_INLINE Ray first_ray(const LaunchParams& params, uint32_t pixel, vec4 u) {
+/// `number` is the sampler's pixel, and `u` its camera block.
+TT_INLINE Ray first_ray(const LaunchParams& params, uint32_t number, vec4 u) {
+    const uint32_t pixel = SplitPixel::whole(number);
     const vec2 corner(pixel % params.resolution.x, pixel / params.resolution.x);
     const vec2 position = (corner + 0.5f + sample_filter(params.filter, {u.x, u.y})) / vec2(params.resolution);
     return camera_ray(params.camera, position, params.camera.aperture_radius > 0 ? sample_disk({u.z, u.w}) : vec2(0));

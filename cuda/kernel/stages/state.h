@@ -11,6 +11,15 @@
 
 namespace tintype::kernel {
 
+/// A pixel whose samples are the mean of several paths is traced as several. The top bits of their numbers tell them
+/// apart, so each has its own random numbers.
+struct SplitPixel {
+    static constexpr uint32_t pixel_bits = 30, most_parts = 4;
+
+    TT_INLINE static uint32_t of(uint32_t pixel, uint32_t part) { return pixel | part << pixel_bits; }
+    TT_INLINE static uint32_t whole(uint32_t number) { return number & ((1U << pixel_bits) - 1); }
+};
+
 struct alignas(8) ListedPixel {
     uint32_t pixel, first_sample;
 };
@@ -20,6 +29,8 @@ struct Batch {
     uint32_t first_pixel, pixel_count;
     uint32_t first_sample, sample_count;
     const ListedPixel* list = nullptr;  // if set, `first_pixel` indexes it, and its sample numbers are added
+
+    bool operator==(const Batch&) const = default;
 
     TT_INLINE uint32_t size() const { return pixel_count * sample_count; }
 
@@ -184,12 +195,16 @@ struct Counters {
     }
 };
 
+/// A GPU works through two queues of launches, and turns to the second when the first leaves it idle.
+enum class Lane : uint8_t { current, ahead };
+
 /// The items that a stage or a tracer is to work through.
 struct Work {
     const uint32_t* size;  // on the device; null for a stage that is called once
     uint32_t most;         // that the size can be, as far as the host knows
     Counters* counters;
     Phase phase;
+    Lane lane = Lane::current;
 
     TT_INLINE uint32_t count() const { return size == nullptr ? 1 : *size; }
     TT_INLINE void begin() const { counters->begin(phase); }

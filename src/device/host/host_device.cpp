@@ -80,7 +80,7 @@ public:
         tbb::parallel_sort(sorted, std::copy_n(keys, count, sorted));
     }
 
-    void copy_when_done(void* to, const void* from, size_t bytes) override { copy(to, from, bytes); }
+    void copy_when_done(void* to, const void* from, size_t bytes, Lane /*lane*/) override { copy(to, from, bytes); }
 };
 
 }  // namespace

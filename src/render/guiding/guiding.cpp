@@ -17,6 +17,9 @@ constexpr uint32_t last_epoch = GuidingEpochs::count - 1;
 constexpr double smallest_round = 1 << 13, telling_round = 1 << 17, largest_round = 1 << 19;
 static_assert(largest_round * TrainingVertex::per_path <= FixedPointSum<0>::most_terms);
 
+/// A few fireflies can decide a trial. If they may have decided the first, the next epoch holds another.
+constexpr double most_doubt = 0.15;
+
 /// The paths of each round of an epoch. Together they are a small share of the samples up to the epoch's end.
 std::vector<uint32_t> rounds_of(uint32_t epoch, glm::uvec2 resolution, GuidingMode mode) {
     const std::vector<double> passes[GuidingEpochs::count] = {{}, {0.0625, 0.125, 0.25}, {1, 1}, {2, 2}, {2, 2, 2, 2}};
@@ -50,6 +53,7 @@ void Guiding::restart(const RenderSettings& settings) {
 void Guiding::start_over() {
     lessons_ = {};
     learner_.forget();
+    splitting_.forget();
 }
 
 bool Guiding::prepare(const ResidentScene& scene, LaunchParams& params, uint32_t last_sample,
@@ -94,13 +98,15 @@ bool Guiding::train_epoch(const ResidentScene& scene, LaunchParams params, const
         if (!trial) return false;
         learn(*trial, rounds[lessons_.round]);
     }
+    if (plan->photons_per_pass == 0) consider_splitting(params.resolution);
     if (mode == GuidingMode::on) lessons_.verdict = Verdict::pays;
     if (lessons_.verdict == Verdict::pays) return true;
 
     params.training = nullptr;
     const std::optional<Trial> plain = trace(scene, params, round(lessons_.round - 1), {}, cancelled);
     if (!plain) return false;
-    if (rounds.back() >= telling_round) lessons_.verdict = Verdict::does_not_pay;
+    const bool is_clear = lessons_.epoch > 1 || std::hypot(lessons_.trial.doubt, plain->doubt) < most_doubt;
+    if (rounds.back() >= telling_round && is_clear) lessons_.verdict = Verdict::does_not_pay;
     if (pays(lessons_.trial, *plain, rounds.back())) lessons_.verdict = Verdict::pays;
     return true;
 }
@@ -124,8 +130,16 @@ std::optional<Trial> Guiding::trace(const ResidentScene& scene, LaunchParams par
     return measure_trial(std::span(pixels).first(measured), results, params.resolution, *tally, round.paths);
 }
 
+void Guiding::consider_splitting(glm::uvec2 size) {
+    if (lessons_.has_planned_splitting || lessons_.pixels.size() < pixels_to_plan_splitting) return;
+    lessons_.has_planned_splitting = true;
+    if (const std::optional<SplitPlan> plan = plan_splitting(lessons_.pixels, size))
+        splitting_.follow(*plan, GuidingEpochs::first_sample_of(lessons_.epoch));
+}
+
 void Guiding::learn(const Trial& trial, uint32_t paths) {
     lessons_.trial = trial;
+    if (!lessons_.has_planned_splitting) std::ranges::copy(trial.pixels, std::back_inserter(lessons_.pixels));
     GuidingField& latest = lessons_.latest;
     const bool is_first = latest.cells == nullptr;
     const float mean = is_first ? static_cast<float>(trial.mean) : latest.mean;  // which stays the unit of radiance

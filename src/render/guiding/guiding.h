@@ -2,14 +2,14 @@
 
 #include "render/caustics/caustics.h"
 #include "render/guiding/learner.h"
-#include "render/guiding/trial.h"
+#include "render/guiding/splitting.h"
 #include "scene/settings.h"
 
 namespace tintype {
 
-/// Trains the fields that guide paths, on pilot paths with seeds of their own. A field therefore depends only on the
-/// scene, the settings and its epoch, and every shard of a render makes the same. It is for the thread that drives the
-/// wavefront.
+/// Trains the fields that guide paths, and plans where samples are split, on pilot paths with seeds of their own. Both
+/// therefore depend only on the scene, the settings and the epoch, and every shard of a render makes the same. It is
+/// for the thread that drives the wavefront.
 class Guiding {
 public:
     Guiding(Wavefront& wavefront, Caustics& caustics);
@@ -25,6 +25,9 @@ public:
     bool prepare(const ResidentScene& scene, kernel::LaunchParams& params, uint32_t last_sample,
                  const Cancelled& cancelled);
 
+    /// For the samples that have been prepared.
+    const Splitting& splitting() const { return splitting_; }
+
 private:
     enum class Verdict : uint8_t { open, pays, does_not_pay };
 
@@ -39,6 +42,8 @@ private:
         Trial trial;                  // of the last round
         kernel::GuidingField latest;  // which guides the next round, whatever the verdict
         kernel::GuidingEpochs epochs;
+        std::vector<Trial::Pixel> pixels;  // of all rounds, until there are enough to plan splitting
+        bool has_planned_splitting = false;
     };
 
     // These two return nothing, or false, if they are cancelled.
@@ -47,6 +52,7 @@ private:
     bool train_epoch(const ResidentScene& scene, kernel::LaunchParams params, const Cancelled& cancelled);
 
     void start_over();
+    void consider_splitting(glm::uvec2 size);
     void learn(const Trial& trial, uint32_t paths);
 
     Wavefront& wavefront_;
@@ -56,6 +62,7 @@ private:
     Lessons lessons_;
 
     Learner learner_{device_};
+    Splitting splitting_{device_};
     std::vector<OwnedField> fields_;  // by epoch
     Buffer<kernel::GuidingEpochs> for_samples_{device_}, for_pilot_{device_};
     Buffer<kernel::ListedPixel> pixels_{device_};

@@ -27,6 +27,20 @@ struct Halves {
     double variance_of_mean() const { return std::pow(means[0] - mean(), 2); }
 };
 
+/// Its own colour is all that is known of a pixel's brightness, which is taken to be `darkest` at least.
+Trial::Pixel measure_pixel(uint32_t number, std::span<const Aligned4> results, double darkest) {
+    constexpr float camera_ray = 0.4f;  // in vertices, which NoteDirectLight has added to each alpha
+    std::array<glm::dvec3, 2> halves{};
+    float work = 0;
+    for (uint32_t i = 0; i < Trial::samples; ++i) {
+        const vec4 result = is_kept(results[i].value) ? results[i].value : vec4(0);
+        halves[i % 2] += glm::dvec3(result) * (2.0 / Trial::samples);
+        work += camera_ray + greater(0, result.w - 1);
+    }
+    const glm::dvec3 mean = (halves[0] + halves[1]) / 2.0, error = halves[0] - mean;
+    return {number, static_cast<float>(glm::dot(error, error / (mean * mean + darkest * darkest))), work};
+}
+
 /// The brightness of each part of the image. A pixel's own value depends too much on its luck.
 class Tiles {
 public:
@@ -67,11 +81,17 @@ Trial measure_trial(std::span<const ListedPixel> pixels, std::span<const Aligned
 
     Tiles tiles(size);
     for (size_t i = 0; i < pixels.size(); ++i) tiles.add(pixels[i].pixel, std::min(values[i], brightest * trial.mean));
+    double squares = 0;
     for (size_t i = 0; i < pixels.size(); ++i) {
         const double level = std::max(tiles.level_at(pixels[i].pixel), std::ranges::min(halves[i].means));
         const double scale = level * level + std::pow(darkest_level * trial.mean, 2);
-        trial.variance += std::min(noisiest, halves[i].variance_of_mean() / scale);
+        const double own = std::min(noisiest, halves[i].variance_of_mean() / scale);
+        trial.variance += own;
+        squares += own * own;
+        trial.pixels.push_back(
+            measure_pixel(pixels[i].pixel, results.subspan(i * Trial::samples), darkest_level * trial.mean));
     }
+    if (squares > 0) trial.doubt = std::sqrt(squares) / trial.variance;
     trial.variance *= Trial::samples / static_cast<double>(pixels.size());
     return trial;
 }

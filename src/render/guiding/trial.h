@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "kernel/stages/state.h"
 
@@ -11,9 +12,17 @@ struct Trial {
     /// Of each pixel. So many show most of what stratification gains.
     static constexpr uint32_t samples = 16;
 
-    double mean = 0;      // luminance, of the image
-    double variance = 0;  // of one sample, relative to the brightness of its part of the image
-    double work = 0;      // for each sample, in closest-hit rays and their shading
+    struct Pixel {
+        uint32_t number;
+        float variance;  // relative to its own colour
+        float work;      // in vertices, if the paths were for training
+    };
+
+    double mean = 0;            // luminance, of the image
+    double variance = 0;        // of one sample, relative to the brightness of its part of the image
+    double doubt = 0;           // the standard error of that, over itself
+    double work = 0;            // for each sample, in closest-hit rays and their shading
+    std::vector<Pixel> pixels;  // that were measured
 
     double cost() const { return variance * work; }
 };

@@ -66,6 +66,15 @@ Schedule::Task Schedule::next(uint32_t sample_limit, uint32_t paths, const Surve
                                           : next_adaptive(sample_limit, paths, survey);
 }
 
+std::optional<Schedule::Task> Schedule::pass_after(const Task& task, uint32_t sample_limit, uint32_t paths) const {
+    if (region_ || adaptive_) return std::nullopt;
+    Schedule later = *this;
+    later.finish(task);
+    const uint32_t reached = samples_reached(later.held_, pixels());
+    if (reached >= sample_limit || missing_samples(later.held_, seed_, first_sample_, 1).empty()) return std::nullopt;
+    return later.next_pass(sample_limit - reached, paths);
+}
+
 Schedule::Task Schedule::next_pass(uint32_t passes, uint32_t paths) const {
     SampleRange range;
     if (const auto stopped = partial_pass(held_); stopped != held_.ranges.end()) {

@@ -40,6 +40,9 @@ public:
     /// A batch of at most `paths`, towards a limit that has not been reached. It stays the next until it is finished.
     Task next(uint32_t sample_limit, uint32_t paths, const Survey& survey);
 
+    /// The task that will follow `task`, if both are passes, since no others are known so early.
+    std::optional<Task> pass_after(const Task& task, uint32_t sample_limit, uint32_t paths) const;
+
     /// Records that the task's samples are in the film.
     void finish(const Task& task);
 

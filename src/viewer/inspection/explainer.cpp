@@ -17,7 +17,7 @@ SceneNames names_of(const SceneParts& parts) {
 
 double Explanation::share_of_pixel() const {
     const double total = static_cast<double>(kernel::luminance(reading.color)) * reading.samples;
-    return total > 0 ? kernel::luminance(path.value) / total : 0;
+    return total > 0 ? kernel::luminance(path.value) / static_cast<float>(path.parts) / total : 0;
 }
 
 void Explainer::explain(glm::ivec2 pixel) {
