@@ -13,6 +13,7 @@ constexpr const char *obstacle = "this program was built without CUDA",
 CudaSupport query_cuda() { return {.has_driver = has_nvidia_driver(), .obstacle = obstacle, .remedy = remedy}; }
 
 std::shared_ptr<Device> make_cuda_device(int /*index*/) { throw Error({"", obstacle, remedy}); }
+CudaStream make_stream_beside_wavefront(int /*index*/) { throw Error({"", obstacle, remedy}); }
 std::unique_ptr<GlInterop> make_gl_interop(int /*cuda_index*/) { throw Error({"", obstacle, remedy}); }
 
 }  // namespace tintype

@@ -11,13 +11,14 @@
 namespace tintype {
 namespace {
 
-using Stream = std::unique_ptr<CUstream_st, cudaError_t (*)(cudaStream_t)>;
+enum class Urgency : uint8_t { ahead, wavefront, urgent };
 
 /// A stream that does not wait for others. Its blocks go ahead of those that are queued with less `urgency`.
-Stream make_stream(int urgency) {
+CudaStream make_stream(Urgency urgency) {
     cudaStream_t stream = nullptr;
-    check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, -urgency), "creating a stream");
-    return {stream, cudaStreamDestroy};
+    check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, -static_cast<int>(urgency)),
+          "creating a stream");
+    return {stream, [](cudaStream_t made) { cudaStreamDestroy(made); }};
 }
 
 class CudaDevice final : public Device {
@@ -113,13 +114,19 @@ private:
 
     int index_;
     int multiprocessors_ = attribute(cudaDevAttrMultiProcessorCount);
-    Stream urgent_ = make_stream(2), wavefront_ = make_stream(1), ahead_ = make_stream(0);
+    CudaStream urgent_ = make_stream(Urgency::urgent), wavefront_ = make_stream(Urgency::wavefront),
+               ahead_ = make_stream(Urgency::ahead);
     Buffer<std::byte> sort_scratch_{*this};
 };
 
 }  // namespace
 
 std::shared_ptr<Device> make_cuda_device(int index) { return std::make_shared<CudaDevice>(index); }
+
+CudaStream make_stream_beside_wavefront(int index) {
+    check(cudaSetDevice(index), "starting");
+    return make_stream(Urgency::wavefront);
+}
 
 cudaStream_t enter_wavefront_stream(Device& device, kernel::Lane lane) {
     return dynamic_cast<CudaDevice&>(device).enter(lane);

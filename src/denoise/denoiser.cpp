@@ -5,6 +5,7 @@
 #include <array>
 #include <glm/vec3.hpp>
 
+#include "backend/cuda_device.h"
 #include "denoise/oidn.h"
 
 namespace tintype {
@@ -36,11 +37,12 @@ Owned<oidn::Device> start(oidn::Device* created) {
 }
 
 /// Null if the library was built without CUDA, or there is no such card, or it is too old or too full.
-Owned<oidn::Device> start_on_gpu(int index) {
+Owned<oidn::Device> start_on_gpu(int index, CudaStream& stream) {
     if (index < 0) return nullptr;
     try {
-        CUstream_st* const default_stream = nullptr;
-        return start(oidn::library().new_cuda_device(&index, &default_stream, 1));
+        stream = make_stream_beside_wavefront(index);
+        CUstream_st* const handle = stream.get();
+        return start(oidn::library().new_cuda_device(&index, &handle, 1));
     } catch (const Error&) {
         return nullptr;
     }
@@ -107,13 +109,14 @@ std::optional<Problem> why_no_denoiser() {
 struct Denoiser::State {
     int quality = oidn::high_quality;
     std::string description;
+    CudaStream stream{nullptr, nullptr};
     Owned<oidn::Device> device;
     Network network;  // last, so it is released before its device
 };
 
 Denoiser::Denoiser(const DenoiserOptions& options) : state_(std::make_unique<State>()) {
     const oidn::Library& api = oidn::library();
-    state_->device = start_on_gpu(options.cuda_device);
+    state_->device = start_on_gpu(options.cuda_device, state_->stream);
     const std::string place = state_->device ? fmt::format("cuda:{}", options.cuda_device) : "the CPU";
     if (!state_->device) state_->device = start_on_cpu();
     const int version = api.get_device_int(state_->device.get(), "version");
