@@ -34,8 +34,8 @@ std::optional<BatchPlan> plan_batch(const Schedule::Task& task, uint32_t most_pa
     }
 
     plan.samples = params.batch;
-    if (task.kind == Schedule::Task::Kind::pass) {
-        const Splitting::Paths paths = guiding.splitting().fit(plan.samples, most_paths);
+    if (!is_adaptive) {
+        const Splitting::Paths paths = guiding.splitting().fit(plan.samples, task.region, most_paths);
         params.batch = paths.batch;
         plan.splits = paths.map;
     }

@@ -16,6 +16,10 @@ const ExtraSamples* extras_of(const SampleSet& held, uint64_t seed) {
     return found == held.extras.end() ? nullptr : &*found;
 }
 
+std::optional<PixelRegion> region_of(const ExtraSamples* extra) {
+    return extra != nullptr ? extra->region : std::nullopt;
+}
+
 bool are_adaptive(const ExtraSamples* extra) { return extra != nullptr && !extra->region; }
 
 /// Gives `params` the guiding that the samples of its seed had, up to that number. Returns false if it is cancelled.
@@ -32,18 +36,13 @@ std::optional<Gathering> photons_for(const Retracer& retracer, LaunchParams& par
     const ExtraSamples* extra = extras_of(held, params.seed);
     if (are_adaptive(extra)) return Gathering{};  // they have none
 
-    const PhotonPlan* plan = caustics.fit(scene, params, extra != nullptr ? extra->region : std::nullopt, cancelled);
+    const PhotonPlan* plan = caustics.fit(scene, params, region_of(extra), cancelled);
     if (plan == nullptr) return std::nullopt;
     if (plan->photons_per_pass == 0 || budget <= 0) return Gathering{};
     params.batch.sample_count = std::min<int64_t>(params.batch.sample_count, 1 + budget / plan->photons_per_pass);
     budget -= int64_t{params.batch.sample_count} * plan->photons_per_pass;
     const std::optional<Caustics::Photons> photons = caustics.trace(scene, params, *plan, cancelled);
     return photons ? std::optional(photons->gathering) : std::nullopt;
-}
-
-/// The first sample of that seed to be split, once it has been guided.
-uint32_t first_split(const Retracer& retracer, uint64_t seed) {
-    return extras_of(retracer.held, seed) == nullptr ? retracer.guiding.splitting().first_sample() : none;
 }
 
 /// `path` has the number of the first of `results`.
@@ -60,6 +59,7 @@ void keep_brightest(std::span<const Aligned4> results, LightPath path, std::opti
 std::optional<LightPath> find_brightest(const Retracer& retracer, LaunchParams params, uint32_t pixel,
                                         std::span<const SampleRange> samples, const Cancelled& cancelled) {
     Wavefront& wavefront = retracer.wavefront;
+    const Splitting& splitting = retracer.guiding.splitting();
     const uint32_t most = std::min(wavefront.sizes().largest_batch, 1U << 20);
     int64_t photons = int64_t{128} * wavefront.sizes().smallest_batch;  // about half a second's worth
     std::optional<LightPath> best;
@@ -68,8 +68,9 @@ std::optional<LightPath> find_brightest(const Retracer& retracer, LaunchParams p
         params.seed = range.seed;
         if (!guide(retracer, params, range.end() - 1, cancelled)) return std::nullopt;
         for (uint32_t first = range.first; first < range.end(); first += params.batch.sample_count) {
-            const uint32_t change = first_split(retracer, range.seed);
-            const uint32_t parts = first >= change ? retracer.guiding.splitting().paths_of(pixel) : 1;
+            const uint32_t change = splitting.first_sample();
+            const uint32_t parts =
+                first >= change ? splitting.paths_of(pixel, region_of(extras_of(retracer.held, range.seed))) : 1;
             const uint32_t end = first >= change ? range.end() : std::min(change, range.end());
             params.batch = {pixel, 1, first, std::min(most, end - first)};
             const std::optional<Gathering> gathering = photons_for(retracer, params, photons, cancelled);

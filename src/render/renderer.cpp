@@ -256,10 +256,11 @@ struct Renderer::State {
         const uint32_t room = wavefront.sizes().largest_batch;
         const auto overlaps = [&] { return wavefront.sizes().looks_ahead && plan->photons == nullptr; };
         wavefront.make_room_for([&] {
-            plan = plan_for(task, paths, cancelled);
+            plan = plan_for(task, std::min(paths, wavefront.sizes().largest_batch), cancelled);
             if (!plan) return;
             task.batch = plan->samples;
-            if (overlaps()) next = paths_after(task, sample_limit, cancelled);
+            // A moving camera wants the first pass soon, and nothing after it.
+            if (overlaps() && progress.samples > 0) next = paths_after(task, sample_limit, cancelled);
             tracing = {};
             photons = plan->photons != nullptr ? caustics.trace(resident(), plan->params, *plan->photons, cancelled)
                                                : Caustics::Photons{};
@@ -285,7 +286,7 @@ struct Renderer::State {
 
         progress.work += *tally;
         progress.guided = progress.guided || plan->params.guiding != nullptr;
-        progress.split = progress.split || plan->splits.tiles != nullptr;
+        progress.split = progress.split || plan->splits.splits();
         progress.seconds += whole.seconds();
         update_progress();
         pacer.observe(plan->params.batch, tracing.seconds());

@@ -50,11 +50,11 @@ TEST(SplitPlans, ListEachPathOnceInBatchesThatFit) {
     splitting.follow(plan, 4);
 
     kernel::Batch early{0, size.x * size.y, 1, 8};
-    EXPECT_EQ(splitting.fit(early, 1 << 20).batch, (kernel::Batch{0, size.x * size.y, 1, 3}));
+    EXPECT_EQ(splitting.fit(early, std::nullopt, 1 << 20).batch, (kernel::Batch{0, size.x * size.y, 1, 3}));
 
     for (uint32_t pixel = 0; pixel < size.x * size.y;) {
         kernel::Batch samples{pixel, size.x * size.y - pixel, 4, 1};
-        const kernel::Batch paths = splitting.fit(samples, 5000).batch;
+        const kernel::Batch paths = splitting.fit(samples, std::nullopt, 5000).batch;
         ASSERT_LE(paths.size(), 5000);
         uint32_t place = 0;
         for (; pixel < samples.first_pixel + samples.pixel_count; ++pixel) {
@@ -66,7 +66,7 @@ TEST(SplitPlans, ListEachPathOnceInBatchesThatFit) {
     }
 }
 
-/// A ball under a lamp, on a floor that is too dark to be noisy. So small an image is first split at sample 64.
+/// A ball under a lamp, on a floor that is too dark to be noisy. So small an image is first split at sample 16.
 class SplitSamples : public LitScene {
 protected:
     SplitSamples() {
@@ -91,9 +91,9 @@ protected:
 
 TEST_F(SplitSamples, AddUpFromShardsAndAreExplained) {
     Renderer renderer(scene, device);
-    Accumulation sum = samples_of(renderer, settings, 63, 1);
+    Accumulation sum = samples_of(renderer, settings, 15, 1);
     EXPECT_FALSE(renderer.progress().split);
-    const Accumulation later = samples_of(renderer, settings, 64, 2);
+    const Accumulation later = samples_of(renderer, settings, 16, 2);
     EXPECT_TRUE(renderer.progress().split);
 
     const glm::ivec2 on_ball(96, 56);
@@ -103,15 +103,39 @@ TEST_F(SplitSamples, AddUpFromShardsAndAreExplained) {
     EXPECT_THAT(path.value.g, testing::AllOf(testing::Gt(total / 2), testing::Lt(total * path.parts)));
 
     add_samples(sum, later);
-    const FloatImage shards = average(sum), whole = average(samples_of(renderer, settings, 63, 3));
+    const FloatImage shards = average(sum), whole = average(samples_of(renderer, settings, 15, 3));
     for (size_t i = 0; i < whole.pixels.size(); ++i) ASSERT_FLOAT_EQ(shards.pixels[i].g, whole.pixels[i].g);
+}
+
+TEST_F(SplitSamples, AreNoNoisierInARegion) {
+    Renderer renderer(scene, device);
+    const PixelRegion on_ball{{88, 48}, {104, 64}};
+    const auto mean_and_variance = [&] {
+        const Accumulation film = renderer.accumulation();
+        glm::dvec2 sum(0);
+        for (int i = 0; i < 256; ++i) {
+            const kernel::ColorPixel& pixel = film.film.at(on_ball.low.x + i % 16, on_ball.low.y + i / 16);
+            sum += glm::dvec2(average_of(pixel).g, variance_from_halves(pixel).g);
+        }
+        return sum;
+    };
+    samples_of(renderer, settings, 16, 2);
+    renderer.set_region(on_ball);
+    run(renderer, 66);
+    const glm::dvec2 before = mean_and_variance();
+    const uint64_t rays = renderer.progress().rays();
+    run(renderer, 130);
+    const glm::dvec2 after = mean_and_variance();
+    EXPECT_NEAR(after.x, before.x, 4 * std::sqrt(before.y));
+    EXPECT_LT(after.y, before.y / 2);
+    EXPECT_GT(renderer.progress().rays() - rays, 256 * 64 * 2 * 2);  // two paths at least, of two rays at least
 }
 
 using GuidingPaysBySplitting = SplitSamples;
 
 TEST_F(GuidingPaysBySplitting, AndFindsTheSameImageWithTheNoiseThatItReports) {
     Renderer renderer(scene, device);
-    const Accumulation split = samples_of(renderer, settings, 64, 16);
+    const Accumulation split = samples_of(renderer, settings, 16, 16);
     const auto cost_of = [&](const Accumulation& film) {
         return std::pow(noise_of(film).value().percent, 2) * static_cast<double>(renderer.progress().rays());
     };

@@ -78,9 +78,8 @@ struct BatchSamples {
 
     /// Of the batch's pixel number `index`.
     TT_INLINE PixelSamples of(uint32_t index) const {
-        const PixelPaths own = splits.of(batch.first_pixel + index);
-        const uint32_t before = own.first - splits.of(batch.first_pixel).first;
-        return {radiance + size_t{before} * batch.sample_count, batch.sample_count, own.count};
+        const PixelPaths own = splits.within(batch, index);
+        return {radiance + size_t{own.first} * batch.sample_count, batch.sample_count, own.count};
     }
 };
 

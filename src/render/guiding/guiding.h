@@ -26,14 +26,16 @@ public:
                  const Cancelled& cancelled);
 
     /// For the samples that have been prepared.
-    const Splitting& splitting() const { return splitting_; }
+    Splitting& splitting() { return splitting_; }
 
 private:
     enum class Verdict : uint8_t { open, pays, does_not_pay };
 
     /// A batch of pilot paths.
     struct Round {
-        uint32_t number, paths;
+        uint32_t epoch, index, paths;
+
+        uint32_t number() const { return 8 * epoch + index; }
     };
 
     struct Lessons {
@@ -46,9 +48,11 @@ private:
         bool has_planned_splitting = false;
     };
 
-    // These two return nothing, or false, if they are cancelled.
+    // These three return nothing, or false, if they are cancelled.
     std::optional<Trial> trace(const ResidentScene& scene, kernel::LaunchParams params, Round round,
                                const kernel::GuidingField& field, const Cancelled& cancelled);
+    bool train_rounds(const ResidentScene& scene, kernel::LaunchParams params, std::span<const uint32_t> rounds,
+                      const Cancelled& cancelled);
     bool train_epoch(const ResidentScene& scene, kernel::LaunchParams params, const Cancelled& cancelled);
 
     void start_over();

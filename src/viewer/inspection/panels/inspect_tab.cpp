@@ -143,7 +143,7 @@ void draw_path(Inspector& inspector, const Explanation& explanation) {
     if (explanation.share_of_pixel() > 0) {
         hint(fmt::format("The brightest of {} samples, and {} of the pixel's light.", format_count(path.searched),
                          percent_in_words(explanation.share_of_pixel())));
-        tooltip(fmt::format("Sample {} of seed {}. Its value is {}, {}, {}", path.sample, path.seed,
+        tooltip(fmt::format("Sample {} of seed {}. The path's value is {}, {}, {}", path.sample, path.seed,
                             format_value(path.value.r), format_value(path.value.g), format_value(path.value.b)));
     }
     if (explanation.serial != inspector.shown.film.serial) hint("The render has started again since.");
