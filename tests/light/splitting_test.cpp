@@ -66,7 +66,7 @@ TEST(SplitPlans, ListEachPathOnceInBatchesThatFit) {
     }
 }
 
-/// A ball under a lamp, on a floor that is too dark to be noisy. So small an image is first split at sample 16.
+/// A ball under a lamp, on a floor that is too dark to be noisy. So small an image is first split at sample 64.
 class SplitSamples : public LitScene {
 protected:
     SplitSamples() {
@@ -91,9 +91,9 @@ protected:
 
 TEST_F(SplitSamples, AddUpFromShardsAndAreExplained) {
     Renderer renderer(scene, device);
-    Accumulation sum = samples_of(renderer, settings, 15, 1);
+    Accumulation sum = samples_of(renderer, settings, 63, 1);
     EXPECT_FALSE(renderer.progress().split);
-    const Accumulation later = samples_of(renderer, settings, 16, 2);
+    const Accumulation later = samples_of(renderer, settings, 64, 2);
     EXPECT_TRUE(renderer.progress().split);
 
     const glm::ivec2 on_ball(96, 56);
@@ -103,7 +103,7 @@ TEST_F(SplitSamples, AddUpFromShardsAndAreExplained) {
     EXPECT_THAT(path.value.g, testing::AllOf(testing::Gt(total / 2), testing::Lt(total * path.parts)));
 
     add_samples(sum, later);
-    const FloatImage shards = average(sum), whole = average(samples_of(renderer, settings, 15, 3));
+    const FloatImage shards = average(sum), whole = average(samples_of(renderer, settings, 63, 3));
     for (size_t i = 0; i < whole.pixels.size(); ++i) ASSERT_FLOAT_EQ(shards.pixels[i].g, whole.pixels[i].g);
 }
 
@@ -119,7 +119,7 @@ TEST_F(SplitSamples, AreNoNoisierInARegion) {
         }
         return sum;
     };
-    samples_of(renderer, settings, 16, 2);
+    samples_of(renderer, settings, 64, 2);
     renderer.set_region(on_ball);
     run(renderer, 66);
     const glm::dvec2 before = mean_and_variance();
@@ -135,7 +135,7 @@ using GuidingPaysBySplitting = SplitSamples;
 
 TEST_F(GuidingPaysBySplitting, AndFindsTheSameImageWithTheNoiseThatItReports) {
     Renderer renderer(scene, device);
-    const Accumulation split = samples_of(renderer, settings, 16, 16);
+    const Accumulation split = samples_of(renderer, settings, 64, 16);
     const auto cost_of = [&](const Accumulation& film) {
         return std::pow(noise_of(film).value().percent, 2) * static_cast<double>(renderer.progress().rays());
     };

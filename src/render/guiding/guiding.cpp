@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "render/pilot_pixels.h"
 
@@ -32,15 +31,6 @@ std::vector<uint32_t> rounds_of(uint32_t epoch, glm::uvec2 resolution, GuidingMo
         if (paths >= smallest_round) rounds.push_back(static_cast<uint32_t>(paths) / Trial::samples * Trial::samples);
     }
     return rounds.size() > 1 ? rounds : std::vector<uint32_t>{};  // the first only prepares for the others
-}
-
-/// A small image spares too few paths to train a field well, so one that pays is given some larger rounds.
-std::vector<uint32_t> extended(std::vector<uint32_t> rounds) {
-    constexpr uint32_t ample = 1 << 18;
-    const uint32_t larger = 2 * rounds.back();
-    for (int added = 0; added < 2 && std::reduce(rounds.begin(), rounds.end()) < ample; ++added)
-        rounds.push_back(larger);
-    return rounds;
 }
 
 /// A guided vertex takes longer than its rays show, and few paths can promise a gain by chance.
@@ -103,34 +93,25 @@ bool Guiding::train_epoch(const ResidentScene& scene, LaunchParams params, const
     if (plan->photons_per_pass > 0 && mode == GuidingMode::automatic) return true;
     params.ceilings = plan->ceilings;
 
-    if (!train_rounds(scene, params, rounds, cancelled)) return false;
-    if (mode == GuidingMode::on) lessons_.verdict = Verdict::pays;
-    if (lessons_.verdict != Verdict::pays) {
-        const Round last{lessons_.epoch, lessons_.round - 1, rounds.back()};
-        const std::optional<Trial> plain = trace(scene, params, last, {}, cancelled);
-        if (!plain) return false;
-        const double doubt = std::hypot(lessons_.trial.doubt, plain->doubt);
-        if (last.paths >= telling_round && (lessons_.epoch > 1 || doubt < doubt_of_a_clear_trial))
-            lessons_.verdict = Verdict::does_not_pay;
-        if (pays(lessons_.trial, *plain, last.paths, doubt)) lessons_.verdict = Verdict::pays;
-    }
-    if (lessons_.verdict == Verdict::pays && lessons_.epoch > 1 &&
-        !train_rounds(scene, params, extended(rounds), cancelled))
-        return false;
-    if (plan->photons_per_pass == 0 && !settings_->adaptive) consider_splitting(params.resolution);
-    return true;
-}
-
-bool Guiding::train_rounds(const ResidentScene& scene, LaunchParams params, std::span<const uint32_t> rounds,
-                           const Cancelled& cancelled) {
+    const auto round = [&](uint32_t index) { return Round{8 * lessons_.epoch + index, rounds[index]}; };
     for (params.training = vertices_.resize(size_t{rounds.back()} * TrainingVertex::per_path);
          lessons_.round < rounds.size(); ++lessons_.round) {
-        const Round round{lessons_.epoch, lessons_.round, rounds[lessons_.round]};
         vertices_.clear();
-        const std::optional<Trial> trial = trace(scene, params, round, lessons_.latest, cancelled);
+        const std::optional<Trial> trial = trace(scene, params, round(lessons_.round), lessons_.latest, cancelled);
         if (!trial) return false;
-        learn(*trial, round.paths);
+        learn(*trial, rounds[lessons_.round]);
     }
+    if (plan->photons_per_pass == 0 && !settings_->adaptive) consider_splitting(params.resolution);
+    if (mode == GuidingMode::on) lessons_.verdict = Verdict::pays;
+    if (lessons_.verdict == Verdict::pays) return true;
+
+    params.training = nullptr;
+    const std::optional<Trial> plain = trace(scene, params, round(lessons_.round - 1), {}, cancelled);
+    if (!plain) return false;
+    const double doubt = std::hypot(lessons_.trial.doubt, plain->doubt);
+    const bool is_clear = lessons_.epoch > 1 || doubt < doubt_of_a_clear_trial;
+    if (rounds.back() >= telling_round && is_clear) lessons_.verdict = Verdict::does_not_pay;
+    if (pays(lessons_.trial, *plain, rounds.back(), doubt)) lessons_.verdict = Verdict::pays;
     return true;
 }
 
@@ -139,10 +120,10 @@ std::optional<Trial> Guiding::trace(const ResidentScene& scene, LaunchParams par
     constexpr uint32_t most_measured = 1 << 14;  // pixels
     const uint32_t count = round.paths / Trial::samples, measured = std::min(count, most_measured);
     const std::vector<ListedPixel> pixels =
-        scatter_pixels({{0, 0}, params.resolution}, params.resolution.x, count, Trial::samples, round.number());
+        scatter_pixels({{0, 0}, params.resolution}, params.resolution.x, count, Trial::samples, round.number);
     GuidingEpochs always;
     std::ranges::fill(always.fields, field);
-    params.seed = pilot_seed + round.number();
+    params.seed = pilot_seed + round.number;
     params.batch = {0, count, 0, Trial::samples, pixels_.upload(pixels)};
     params.guiding = for_pilot_.upload({&always, 1});
     const std::optional<Tally> tally = wavefront_.trace_paths(scene, params, cancelled);

@@ -33,9 +33,7 @@ private:
 
     /// A batch of pilot paths.
     struct Round {
-        uint32_t epoch, index, paths;
-
-        uint32_t number() const { return 8 * epoch + index; }
+        uint32_t number, paths;
     };
 
     struct Lessons {
@@ -48,11 +46,9 @@ private:
         bool has_planned_splitting = false;
     };
 
-    // These three return nothing, or false, if they are cancelled.
+    // These two return nothing, or false, if they are cancelled.
     std::optional<Trial> trace(const ResidentScene& scene, kernel::LaunchParams params, Round round,
                                const kernel::GuidingField& field, const Cancelled& cancelled);
-    bool train_rounds(const ResidentScene& scene, kernel::LaunchParams params, std::span<const uint32_t> rounds,
-                      const Cancelled& cancelled);
     bool train_epoch(const ResidentScene& scene, kernel::LaunchParams params, const Cancelled& cancelled);
 
     void start_over();
