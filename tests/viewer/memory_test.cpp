@@ -90,7 +90,7 @@ TEST_F(FullGpuCommandLine, GivesFiguresAndARemedyForASceneAndForAResolution) {
 }
 
 TEST_F(FullGpuViewer, GivesFiguresAndRecoversAtAResizeAnEditAndALoad) {
-    write_image(scratch / "sky.hdr", FloatImage({10000, 5000}, glm::vec4(1)));  // 950 MiB on the GPU
+    write_image(scratch / "sky.hdr", FloatImage({14000, 7000}, glm::vec4(1)));  // 1.8 GiB on the GPU
     workspace.emplace(
         test::open_scene_file(scratch.write("a.toml", test::corners_scene)),
         ViewerOptions{.device = *gpu, .resolution = glm::ivec2(64), .limits = {4}, .load = test::open_scene_file},
@@ -101,7 +101,7 @@ TEST_F(FullGpuViewer, GivesFiguresAndRecoversAtAResizeAnEditAndALoad) {
     fix_resolution(workspace->state, glm::ivec2(2000));  // 275 MiB, for which the pool of paths makes room
     ASSERT_TRUE(run_until([&] { return workspace->status().film.full_size.x == 2000; }));
     ASSERT_TRUE(run_until(Activity::finished));
-    fix_resolution(workspace->state, glm::ivec2(4096));
+    fix_resolution(workspace->state, glm::ivec2(5400));  // 2 GiB, which is more than both pools can give up
     ASSERT_TRUE(run_until(Activity::failed));
     EXPECT_THAT(workspace->status().failure, has_figures_and("lower --resolution"));
     fix_resolution(workspace->state, glm::ivec2(64));
