@@ -4,6 +4,10 @@
 
 #include "kernel/sampling/warps.h"
 
+#if defined(__SSE2__) && !defined(__CUDACC__)
+#include <xmmintrin.h>
+#endif
+
 // The directions that light reaches a small part of the scene from, as a mixture of lobes that allow for parallax:
 // Ruppert, Herholz and Lensch, "Robust Fitting of Parallax-Aware Mixtures for Path Guiding" (2020).
 
@@ -142,7 +146,7 @@ private:
         const Four x = low(xy02, xy13) + nearness * to_center.x, y = high(xy02, xy13) + nearness * to_center.y,
                    z = low(zw02, zw13) + nearness * to_center.z;
         const Four squared = x * x + y * y + z * z, least = Four{} + 1e-20f;
-        const Four scale = 1 / __builtin_ia32_sqrtps(squared > least ? squared : least);
+        const Four scale = 1 / _mm_sqrt_ps(squared > least ? squared : least);
         const auto towards = [&](vec3 direction) {
             const Four dx = direction.x - x * scale, dy = direction.y - y * scale, dz = direction.z - z * scale;
             const Four spread = 1 + 0.5f * sharpness * (dx * dx + dy * dy + dz * dz);
