@@ -6,6 +6,7 @@
 #include <cmath>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
+#include <utility>
 
 #include "compare/bias.h"
 #include "core/error.h"
@@ -37,21 +38,29 @@ Picture averaged_down(const Picture& fine, int factor) {
             .variance = summed(fine.variance, factor, 1 / (area * area)),
             .samples = fine.samples * area,
             .precision = fine.precision,
-            .linear = fine.linear};
+            .linear = fine.linear,
+            .look = fine.look,
+            .resized = true,
+            .developed = fine.developed};
+}
+
+/// By how much each has to be averaged down. At least one of the two is 1.
+std::pair<int, int> factors_to_one_size(const Picture& image, const Picture& reference) {
+    const glm::ivec2 ours = image.image.size, theirs = reference.image.size;
+    if (image.image.pixels.empty() || reference.image.pixels.empty()) throw Error({"", "an image has no pixels", ""});
+    if (const int factor = ours.x / theirs.x; ours == theirs * factor) return {factor, 1};
+    if (const int factor = theirs.x / ours.x; theirs == ours * factor) return {1, factor};
+    throw Error({"",
+                 fmt::format("the images have different sizes, {}x{} and {}x{}", ours.x, ours.y, theirs.x, theirs.y),
+                 "render them at the same --resolution, or one at a whole multiple of the other's"});
 }
 
 /// Calls `action` with the two at one size.
 auto at_one_size(const Picture& image, const Picture& reference, const auto& action) {
-    const glm::ivec2 ours = image.image.size, theirs = reference.image.size;
-    if (image.image.pixels.empty() || reference.image.pixels.empty()) throw Error({"", "an image has no pixels", ""});
-    if (ours == theirs) return action(image, reference);
-    if (const int factor = ours.x / theirs.x; ours == theirs * factor)
-        return action(averaged_down(image, factor), reference);
-    if (const int factor = theirs.x / ours.x; theirs == ours * factor)
-        return action(image, averaged_down(reference, factor));
-    throw Error({"",
-                 fmt::format("the images have different sizes, {}x{} and {}x{}", ours.x, ours.y, theirs.x, theirs.y),
-                 "render them at the same --resolution, or one at a whole multiple of the other's"});
+    const auto [ours, theirs] = factors_to_one_size(image, reference);
+    if (ours > 1) return action(averaged_down(image, ours), reference);
+    if (theirs > 1) return action(image, averaged_down(reference, theirs));
+    return action(image, reference);
 }
 
 /// The figures, and a verdict of `identical` where that is so.
@@ -131,10 +140,10 @@ bool brightness_is_unexplained(const Comparison& result, const Picture& image, c
 }
 
 /// The regions and the single pixels each have half of the false alarms.
-void judge(Comparison& result, const Picture& image, const Picture& reference, bool resized) {
+void judge(Comparison& result, const Picture& image, const Picture& reference) {
     const BiasTests tests = test_for_bias(image, reference);
     const bool ours_known = !image.variance.pixels.empty(), theirs_known = !reference.variance.pixels.empty();
-    const bool pixels_tell = ours_known && theirs_known && !resized;
+    const bool pixels_tell = ours_known && theirs_known && !image.resized && !reference.resized;
     const bool has_excess = tests.excess_p_value < false_alarm_rate / 2;
     result.p_value = std::min(1.0, 2 * std::min(tests.plainest.p_value, pixels_tell ? tests.excess_p_value : 1));
 
@@ -165,7 +174,7 @@ void judge(Comparison& result, const Picture& image, const Picture& reference, b
 
 std::vector<std::string> notes_on(const Picture& image, const Picture& reference, const Comparison& result) {
     std::vector<std::string> notes;
-    if (image.image.size != reference.image.size) {
+    if (image.resized || reference.resized) {
         notes.push_back(fmt::format("The larger was averaged down to {}x{}, so their pixel filters differ.",
                                     result.size.x, result.size.y));
     } else if (are_paired(image, reference)) {
@@ -173,7 +182,7 @@ std::vector<std::string> notes_on(const Picture& image, const Picture& reference
     } else if (first_repeat(image.held, reference.held)) {
         notes.emplace_back("They share some samples, so they look closer than independent renders would.");
     }
-    if (!image.linear || !reference.linear) {
+    if ((!image.linear || !reference.linear) && !image.developed && !reference.developed) {
         notes.emplace_back("A file of integers was read as sRGB; any exposure or tone curve in it counts as bias.");
     }
     if (result.skipped_pixels > 0)
@@ -208,17 +217,22 @@ glm::dvec3 error_colour(glm::dvec3 ours, glm::dvec3 theirs) {
 }  // namespace
 
 Comparison compare(const Picture& image, const Picture& reference) {
-    Comparison result = at_one_size(image, reference, [&](const Picture& ours, const Picture& theirs) {
+    return at_one_size(image, reference, [&](const Picture& ours, const Picture& theirs) {
         Comparison measured = measure(ours, theirs);
         if (measured.verdict == Verdict::identical) {
             measured.explanation = "They are the same, to the precision of their files.";
         } else {
-            judge(measured, ours, theirs, image.image.size != reference.image.size);
+            judge(measured, ours, theirs);
         }
+        measured.notes = notes_on(ours, theirs, measured);
         return measured;
     });
-    result.notes = notes_on(image, reference, result);
-    return result;
+}
+
+void match_sizes(Picture& image, Picture& reference) {
+    const auto [ours, theirs] = factors_to_one_size(image, reference);
+    if (ours > 1) image = averaged_down(image, ours);
+    if (theirs > 1) reference = averaged_down(reference, theirs);
 }
 
 FloatImage error_image(const Picture& image, const Picture& reference) {

@@ -44,6 +44,9 @@ struct Comparison {
 /// If the size of one is a whole multiple of the other's, it is averaged down. Throws Error for any other two sizes.
 Comparison compare(const Picture& image, const Picture& reference);
 
+/// Averages the larger down as compare does, for figures that need one size. Throws the same Error.
+void match_sizes(Picture& image, Picture& reference);
+
 /// (image - reference)^2 / (reference^2 + 0.01) by channel, and 0 where that is not finite. Alpha is 1.
 FloatImage error_image(const Picture& image, const Picture& reference);
 

@@ -7,6 +7,7 @@
 #include <glm/vector_relational.hpp>
 
 #include "checkpoint/header.h"
+#include "checkpoint/settings_header.h"
 #include "core/files.h"
 #include "film/channels.h"
 #include "image/read_image.h"
@@ -14,7 +15,7 @@
 namespace tintype {
 namespace {
 
-constexpr float half_precision = 0x1p-10f, byte_precision = 0x1p-7f;
+constexpr float half_precision = 0x1p-10f;
 
 glm::vec3 imbalance_of(const kernel::ColorPixel& pixel) {
     const double even = pixel.count[0], odd = pixel.count[1];
@@ -66,6 +67,14 @@ void add_pbrt_variance(Picture& picture, ExrFile& exr) {
     for (int channel = 0; channel < 3; ++channel) {
         const auto& values = std::get<std::vector<float>>(channels.at(std::string("Variance.") + "RGB"[channel]));
         for (size_t i = 0; i < values.size(); ++i) picture.variance.pixels[i][channel] = std::abs(values[i]) / *samples;
+    }
+}
+
+std::optional<Look> look_in(const ExrFile& exr) {
+    try {
+        return Look(read_settings(AttributeReader(exr.attributes())));
+    } catch (const Error&) {
+        return std::nullopt;  // it is not one of Tintype's renders
     }
 }
 
@@ -121,8 +130,12 @@ Picture read_picture(const fs::path& file) {
 
     if (fits_in_halves(picture.image)) picture.precision = half_precision;
     ExrFile exr(file);
-    if (has_halves(exr)) return picture_from_halves(exr, picture.image).value_or(picture);
-    add_pbrt_variance(picture, exr);
+    if (!has_halves(exr)) {
+        add_pbrt_variance(picture, exr);
+    } else if (std::optional<Picture> with_variance = picture_from_halves(exr, picture.image)) {
+        picture = std::move(*with_variance);
+    }
+    picture.look = look_in(exr);
     return picture;
 }
 

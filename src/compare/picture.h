@@ -1,11 +1,16 @@
 #pragma once
 
 #include <glm/vec3.hpp>
+#include <optional>
 
 #include "core/files.h"
 #include "film/accumulation.h"
+#include "image/tone_map.h"
 
 namespace tintype {
+
+/// The precision of a picture with 8 bits a channel.
+inline constexpr float byte_precision = 0x1p-7f;
 
 /// An image, with whatever is known of its noise.
 struct Picture {
@@ -18,6 +23,10 @@ struct Picture {
     // Known only of Tintype's own renders. Two that took the same samples share their noise.
     SampleSet held;
     Raster<glm::vec3> imbalance;  // the even half less the odd, scaled so that its square estimates the variance
+
+    std::optional<Look> look;  // that a render was saved with
+    bool resized = false;      // averaged down since it was read
+    bool developed = false;    // put through a look since it was read
 };
 
 Picture picture_of(const Accumulation& accumulation);
