@@ -1,7 +1,7 @@
 tintype_add_layer(cli PUBLIC tintype_session tintype_compare PRIVATE tintype_viewer CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_source_files_properties(arguments.cpp doctor.cpp PROPERTIES COMPILE_DEFINITIONS TINTYPE_VERSION="${PROJECT_VERSION}")
 
-tintype_guide_fuzzer(tintype_cli option_checks.cpp option_values.cpp)
+tintype_guide_fuzzer(tintype_cli option_checks.cpp option_values.cpp thresholds.cpp)
 tintype_sanitize_unoptimised(tintype_cli)
 
 add_executable(tintype main.cpp)

@@ -9,6 +9,7 @@ namespace tintype::cli {
 inline constexpr int exit_done = 0;
 inline constexpr int exit_failure = 1;
 inline constexpr int exit_usage = 2;
+inline constexpr int exit_beyond_limit = 3;  // of compare's --fail-above or --fail-below
 
 /// As a shell reports it: 130 for SIGINT and 143 for SIGTERM.
 constexpr int exit_interrupted(int signal) { return 128 + signal; }

@@ -32,6 +32,7 @@ public:
     std::string environment() const;
     std::set<FilmLayer> layers() const;
     Shard shard() const;
+    Threshold threshold(Fails fails) const;  // "metric=limit"; in thresholds.cpp
 
     /// Seconds, or "off".
     std::optional<double> interval() const;

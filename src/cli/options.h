@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/thresholds.h"
 #include "session/job.h"
 #include "session/open_scene.h"
 
@@ -27,6 +28,8 @@ struct Options : OpenRequest {
 
     bool strict = false, quiet = false, json = false;
     bool speed = false;  // of doctor
+
+    std::vector<Threshold> thresholds;  // of compare
 
     bool makes_frames() const { return turntable || frames_per_second; }
 };

@@ -195,6 +195,26 @@ CommandSyntax merge_syntax(Options& options) {
             "Example: tintype merge shard-*.exr -o image.exr -o image.png"};
 }
 
+Section screenshot_section(Options& options) {
+    OptionSyntax exposure = setting_option(options, setting_of(&Settings::exposure), "");
+    OptionSyntax tone_map = setting_option(options, setting_of(&Settings::tone_map), "");
+    exposure.help = "Develop linear images at this exposure [the saved render's, else 0]";
+    tone_map.help = "Develop linear images with this curve [the saved render's, else agx]";
+    return {"Comparing with a screenshot", {exposure, tone_map}};
+}
+
+Section thresholds_section(Options& options) {
+    const auto adds = [&](Fails fails) {
+        return [&options, fails](Value value) { options.thresholds.push_back(value.threshold(fails)); };
+    };
+    return {
+        "When to exit with 3 (repeat for several)",
+        {{"--fail-above", "METRIC=VALUE",
+          "Limit flip, relative_mse, relative_error, brightness_ratio or skipped_pixels", adds(Fails::above),
+          Takes::each},
+         {"--fail-below", "METRIC=VALUE", "Limit psnr, ssim or brightness_ratio", adds(Fails::below), Takes::each}}};
+}
+
 CommandSyntax compare_syntax(Options& options) {
     return {Command::compare,
             "compare",
@@ -203,6 +223,8 @@ CommandSyntax compare_syntax(Options& options) {
              {"Output",
               {output_option(options, "Write an image of the error; repeat -o for several", Takes::each),
                overwrite_option(options)}},
+             screenshot_section(options),
+             thresholds_section(options),
              message_section(options)},
             "Example: tintype compare mine.exr reference.exr -o error.png"};
 }

@@ -26,6 +26,9 @@ Bad input, or a failure.
 .B 2
 Wrong usage.
 .TP
+.B 3
+A figure of \fBcompare\fR failed a limit of \fB\-\-fail\-above\fR or \fB\-\-fail\-below\fR.
+.TP
 .B 129, 130, 143
 Stopped by SIGHUP, SIGINT or SIGTERM, after saving.
 .SH ENVIRONMENT
