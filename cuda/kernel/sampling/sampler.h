@@ -42,7 +42,7 @@ struct Sampler {
     uint32_t sample;  // below 2^31
 
     TT_INLINE vec4 draw(uint32_t block) const {
-        const glm::uvec4 bits = random_bits(block);
+        const glm::uvec4 bits = philox(seed, uint64_t{pixel} << 32 | stream(), block);
         if (kind == SamplerKind::philox)
             return {unit_float(bits.x), unit_float(bits.y), unit_float(bits.z), unit_float(bits.w)};
         const glm::uvec4 point = sobol->point(sobol_index(bits));
@@ -53,10 +53,7 @@ struct Sampler {
     // The steps of `draw`, which the CPU takes for many paths at once.
 
     /// Sobol's even and odd samples are scrambled by different bits, so that the film's halves are independent.
-    TT_INLINE glm::uvec4 random_bits(uint32_t block) const {
-        const uint32_t stream = kind == SamplerKind::sobol ? 0x80000000U | (sample & 1) : sample;
-        return philox(seed, uint64_t{pixel} << 32 | stream, block);
-    }
+    TT_INLINE uint32_t stream() const { return kind == SamplerKind::sobol ? 0x80000000U | (sample & 1) : sample; }
 
     /// Burley, "Practical Hash-based Owen Scrambling" (2020): shuffling the index decorrelates the blocks.
     TT_INLINE uint32_t sobol_index(glm::uvec4 bits) const {

@@ -1,12 +1,14 @@
 #include "core/platform/memory.h"
 
 #include <malloc.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/sysinfo.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
+#include <memory>
 #include <string>
 
 #include "core/files.h"
@@ -45,6 +47,12 @@ uint64_t memory_limit_bytes() {
 }
 
 uint64_t physical_memory_bytes() { return static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGE_SIZE); }
+
+void prefer_huge_pages(void* block, size_t bytes) {
+    constexpr size_t huge_page = size_t{2} << 20;
+    if (std::align(huge_page, huge_page, block, bytes) != nullptr)
+        madvise(block, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+}
 
 void release_free_memory() {
 #ifdef __GLIBC__

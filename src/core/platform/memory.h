@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace tintype {
@@ -12,6 +13,9 @@ uint64_t memory_limit_bytes();
 inline bool fits_in_memory(uint64_t bytes) { return bytes <= uint64_t{64} << 20 || bytes <= memory_limit_bytes(); }
 
 uint64_t physical_memory_bytes();
+
+/// Asks that a large block be mapped in huge pages, which makes reading all over it quicker.
+void prefer_huge_pages(void* block, size_t bytes);
 
 /// Hands memory that has been freed back to the system. The allocator would keep it, in a pool for each thread.
 void release_free_memory();

@@ -1,5 +1,6 @@
 #include "device/host/draws.h"
 
+#include "device/host/philox_lanes.h"
 #include "device/host/tuning.h"
 
 namespace tintype {
@@ -7,27 +8,27 @@ namespace tintype {
 using namespace kernel;
 
 // Each loop is free of branches and runs over whole registers, so that the compiler vectorises it.
-TT_TUNED_FOR("avx2") void Draws::draw() {
+TT_TUNED void Draws::draw() {
     const uint32_t count = (count_ + 7) / 8 * 8;
     const Sampler shared = shared_;
     count_ = 0;
     std::array<Column<uint32_t>, 4> bits;
-    Column<uint32_t> indices;
     for (uint32_t i = 0; i < count; ++i) {
-        const Sampler sampler{shared.kind, shared.sobol, shared.seed, pixels_[i], samples_[i]};
-        const glm::uvec4 drawn = sampler.random_bits(blocks_[i]);
-        bits[0][i] = drawn.x;
-        bits[1][i] = drawn.y;
-        bits[2][i] = drawn.z;
-        bits[3][i] = drawn.w;
-        indices[i] = sampler.sobol_index(drawn);
+        bits[0][i] = blocks_[i];
+        bits[1][i] = 0;
+        bits[2][i] = Sampler{.kind = shared.kind, .sample = samples_[i]}.stream();
+        bits[3][i] = pixels_[i];
     }
+    philox_in_lanes({bits[0].data(), bits[1].data(), bits[2].data(), bits[3].data()}, count, shared.seed);
     if (shared.kind == SamplerKind::philox) {
         for (int axis = 0; axis < 4; ++axis) {
             for (uint32_t i = 0; i < count; ++i) numbers_[axis][i] = unit_float(bits[axis][i]);
         }
         return;
     }
+    Column<uint32_t> indices;
+    for (uint32_t i = 0; i < count; ++i)
+        indices[i] = Sampler{.sample = samples_[i]}.sobol_index({bits[0][i], bits[1][i], bits[2][i], bits[3][i]});
     Column<glm::uvec4> points;
     for (uint32_t i = 0; i < count; ++i) points[i] = shared.sobol->point(indices[i]);
     for (uint32_t i = 0; i < count; ++i) {

@@ -51,7 +51,9 @@ public:
     /// Pages cost nothing until they are written.
     Memory allocate(size_t bytes) override {
         static_assert(__STDCPP_DEFAULT_NEW_ALIGNMENT__ >= 16);
-        return {static_cast<std::byte*>(::operator new(bytes)), [](std::byte* memory) { ::operator delete(memory); }};
+        void* block = ::operator new(bytes);
+        prefer_huge_pages(block, bytes);
+        return {static_cast<std::byte*>(block), [](std::byte* memory) { ::operator delete(memory); }};
     }
 
     void clear(void* memory, size_t bytes) override {

@@ -60,14 +60,13 @@ void prefetch_texels(const SceneView& scene, const TexturePoint& point) {
     }
 }
 
-TT_TUNED_FOR("fma") Surface find_surface(const LaunchParams& params, const Pool& pool, uint32_t index) {
+TT_TUNED Surface find_surface(const LaunchParams& params, const Pool& pool, uint32_t index) {
     return surface_met(params.scene, pool, pool.current.rays[index], index, params.repair_normals);
 }
 
 /// Inlining all of it keeps its records in registers.
 template <class Stage>
-TT_TUNED_FOR("fma")
-void shade_one(const Stage& stage, uint32_t index, const Surface& surface, DrawnNumbers numbers) {
+TT_TUNED void shade_one(const Stage& stage, uint32_t index, const Surface& surface, DrawnNumbers numbers) {
     PathVertex vertex{stage.params, stage.pool, index};
     stage.shade(vertex, surface, numbers);
 }

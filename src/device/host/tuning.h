@@ -1,11 +1,11 @@
 #pragma once
 
-/// Inlines everything that a function calls, and compiles it a second time for x86 processors that have `extension`.
+/// Inlines everything that a function calls, and compiles it a second time for x86 processors that have AVX2 and FMA.
 /// The loader chooses between the two.
 #if defined(__x86_64__) && !defined(__clang__)
-#define TT_TUNED_FOR(extension) [[gnu::flatten, gnu::target_clones(extension, "default")]]
+#define TT_TUNED [[gnu::flatten, gnu::target_clones("arch=x86-64-v3", "default")]]
 #else
-#define TT_TUNED_FOR(extension) [[gnu::flatten]]
+#define TT_TUNED [[gnu::flatten]]
 #endif
 
 namespace tintype {

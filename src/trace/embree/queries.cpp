@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <limits>
 
 #include "kernel/geometry/hit_filter.h"
@@ -103,6 +104,13 @@ struct alignas(32) ValidLanes {
     }
 };
 
+/// Calls `visit` with each lane that Embree has marked valid. A branch for every lane could not be predicted.
+void for_each_valid(const int* valid, unsigned width, const auto& visit) {
+    unsigned lanes = 0;
+    for (unsigned i = 0; i < width; ++i) lanes |= valid[i] & 1U << i;
+    for (; lanes != 0; lanes &= lanes - 1) visit(std::countr_zero(lanes));
+}
+
 void filter_lanes(const RTCFilterFunctionNArguments& arguments, unsigned width) {
     Trace& trace = trace_of(arguments.context);
     RTCHitN* hits = arguments.hit;
@@ -134,25 +142,23 @@ void filter_lanes(const RTCFilterFunctionNArguments& arguments, unsigned width) 
     }
 }
 
-void hit_sphere(const RTCIntersectFunctionNArguments* arguments) {
+[[gnu::flatten]] void hit_sphere(const RTCIntersectFunctionNArguments* arguments) {
     Trace& trace = trace_of(arguments->context);
     RTCRayN* rays = RTCRayHitN_RayN(arguments->rayhit, arguments->N);
-    for (unsigned i = 0; i < arguments->N; ++i) {
+    for_each_valid(arguments->valid, arguments->N, [&](unsigned i) {
         const unsigned lane = RTCRayN_id(rays, arguments->N, i);
-        if (arguments->valid[i] != 0 && trace.offer_sphere(lane, arguments->geometryUserPtr, arguments->primID)) {
+        if (trace.offer_sphere(lane, arguments->geometryUserPtr, arguments->primID))
             RTCRayN_tfar(rays, arguments->N, i) = trace.lanes[lane].reach;
-        }
-    }
+    });
 }
 
-void block_by_sphere(const RTCOccludedFunctionNArguments* arguments) {
+[[gnu::flatten]] void block_by_sphere(const RTCOccludedFunctionNArguments* arguments) {
     Trace& trace = trace_of(arguments->context);
-    for (unsigned i = 0; i < arguments->N; ++i) {
+    for_each_valid(arguments->valid, arguments->N, [&](unsigned i) {
         const unsigned lane = RTCRayN_id(arguments->ray, arguments->N, i);
-        if (arguments->valid[i] != 0 && trace.offer_sphere(lane, arguments->geometryUserPtr, arguments->primID)) {
+        if (trace.offer_sphere(lane, arguments->geometryUserPtr, arguments->primID))
             RTCRayN_tfar(arguments->ray, arguments->N, i) = -std::numeric_limits<float>::infinity();
-        }
-    }
+    });
 }
 
 void find_closest_hits(const EmbreeScenes& scenes, const ClosestHitQueue& queue, uint32_t count) {
