@@ -13,7 +13,7 @@ using namespace kernel;
 constexpr uint64_t pilot_seed = 0x677569646500;
 constexpr uint32_t last_epoch = GuidingEpochs::count - 1;
 
-// Of a round, in paths. A verdict of `does_not_pay` needs a `telling` one.
+// Of a round, in paths. A verdict of `does_not_pay` needs a `telling` one, or a hopeless result.
 constexpr double smallest_round = 1 << 13, telling_round = 1 << 17, largest_round = 1 << 19;
 static_assert(largest_round * TrainingVertex::per_path <= FixedPointSum<0>::most_terms);
 
@@ -21,25 +21,17 @@ static_assert(largest_round * TrainingVertex::per_path <= FixedPointSum<0>::most
 // vast gain is believed.
 constexpr double doubt_of_a_clear_trial = 0.15, doubt_of_a_wild_trial = 0.4;
 
-/// The paths of each round of an epoch. Together they are a small share of the samples up to the epoch's end.
-std::vector<uint32_t> rounds_of(uint32_t epoch, glm::uvec2 resolution, GuidingMode mode) {
-    const std::vector<double> passes[GuidingEpochs::count] = {{}, {0.0625, 0.125, 0.25}, {1, 1}, {2, 2}, {2, 2, 2, 2}};
-    std::vector<uint32_t> rounds;
-    for (const double share : passes[epoch]) {
-        const double paths = std::clamp(share * resolution.x * resolution.y,
-                                        mode == GuidingMode::on ? smallest_round : 0, largest_round);
-        if (paths >= smallest_round) rounds.push_back(static_cast<uint32_t>(paths) / Trial::samples * Trial::samples);
-    }
-    return rounds.size() > 1 ? rounds : std::vector<uint32_t>{};  // the first only prepares for the others
-}
+// A guided vertex takes longer than its rays show, and more so on a processor.
+constexpr double least_gain_on_gpu = 1.12, least_gain_on_cpu = 1.25;
 
-/// A guided vertex takes longer than its rays show, and few paths can promise a gain by chance.
-bool pays(const Trial& guided, const Trial& plain, uint32_t paths, double doubt) {
-    constexpr double least_gain = 1.12;
-    const double margin =
-        doubt < doubt_of_a_wild_trial ? 1 + 0.5 * std::sqrt(smallest_round / paths) : std::exp(3 * doubt);
-    return guided.mean > 0 && guided.cost() * least_gain * margin < plain.cost();
-}
+/// From this gain on, a small image is worth more training than its share.
+constexpr double handsome_gain = 1.7;
+
+/// An image with fewer pixels gets no more training than its share, by default.
+constexpr double fewest_pixels = 1 << 13;
+
+/// A GPU traces about so many paths in the time that the many small launches of an epoch's pilots take.
+constexpr uint64_t paths_worth_a_pilot = 1 << 23;
 
 }  // namespace
 
@@ -59,9 +51,40 @@ void Guiding::start_over() {
     splitting_.forget();
 }
 
+/// The paths of each round of an epoch. Together they are a small share of the samples up to the epoch's end.
+std::vector<uint32_t> Guiding::rounds_for(uint32_t epoch, bool pays_well) const {
+    std::vector<double> passes[GuidingEpochs::count] = {{}, {0.0625, 0.125, 0.25}, {1, 1}, {2, 2}, {2, 2, 2, 2}};
+    const double pixels = static_cast<double>(settings_->resolution.x) * settings_->resolution.y;
+    const bool trains_more = pays_well && 4 * pixels <= telling_round;
+    if (trains_more) passes[epoch].assign(passes[epoch].size() + 1, 2.25 * passes[epoch].back());
+    const double fewest = settings_->guiding == GuidingMode::on || pixels >= fewest_pixels ? smallest_round : 0;
+    std::vector<uint32_t> rounds;
+    for (const double share : passes[epoch]) {
+        const double paths = std::clamp(share * pixels, fewest, largest_round);
+        if (paths >= smallest_round) rounds.push_back(static_cast<uint32_t>(paths) / Trial::samples * Trial::samples);
+    }
+    return rounds.size() > 1 ? rounds : std::vector<uint32_t>{};  // the first only prepares for the others
+}
+
+/// Whose samples may be guided. Training for it begins with the rounds of those before it.
+uint32_t Guiding::first_epoch() const {
+    const bool waits = settings_->guiding == GuidingMode::automatic && !device_.is_host();
+    const uint64_t pixels = static_cast<uint64_t>(settings_->resolution.x) * settings_->resolution.y;
+    uint32_t epoch = 1;
+    for (; epoch < last_epoch; ++epoch) {
+        const uint32_t samples = GuidingEpochs::first_sample_of(epoch + 1) - GuidingEpochs::first_sample_of(epoch);
+        if (!rounds_for(epoch, false).empty() && (!waits || pixels * samples >= paths_worth_a_pilot)) break;
+    }
+    return epoch;
+}
+
+uint32_t Guiding::first_trained_sample() const {
+    return settings_->guiding == GuidingMode::off ? UINT32_MAX : GuidingEpochs::first_sample_of(first_epoch());
+}
+
 bool Guiding::prepare(const ResidentScene& scene, LaunchParams& params, uint32_t last_sample,
                       const Cancelled& cancelled) {
-    if (settings_->guiding == GuidingMode::off) return true;
+    if (params.guiding_lead + last_sample < first_trained_sample()) return true;
     const uint32_t wanted = GuidingEpochs::epoch_of(params.guiding_lead + last_sample);
     for (; lessons_.epoch <= wanted; ++lessons_.epoch, lessons_.round = 0) {
         // Light that is hard to find may take more than the first rounds to learn, so a long render tries again.
@@ -73,7 +96,8 @@ bool Guiding::prepare(const ResidentScene& scene, LaunchParams& params, uint32_t
             throw;
         }
         if (lessons_.verdict != Verdict::pays) continue;
-        std::ranges::fill(std::span(lessons_.epochs.fields).subspan(lessons_.epoch), lessons_.latest);
+        std::ranges::fill(std::span(lessons_.epochs.fields).subspan(std::max(lessons_.epoch, first_epoch())),
+                          lessons_.latest);
         for_samples_.upload({&lessons_.epochs, 1});
     }
     if (lessons_.verdict == Verdict::does_not_pay || lessons_.epoch > last_epoch) vertices_.release();
@@ -83,11 +107,11 @@ bool Guiding::prepare(const ResidentScene& scene, LaunchParams& params, uint32_t
 
 bool Guiding::train_epoch(const ResidentScene& scene, LaunchParams params, const Cancelled& cancelled) {
     const GuidingMode mode = settings_->guiding;
-    const std::vector<uint32_t> rounds = rounds_of(lessons_.epoch, params.resolution, mode);
+    const std::vector<uint32_t> rounds = rounds_for(lessons_.epoch, lessons_.pays_well);
     if (rounds.empty()) return true;
 
     // Pilot paths gather no photons, so roulette would learn to end the very paths that find those.
-    const uint32_t first_sample = GuidingEpochs::first_sample_of(lessons_.epoch);
+    const uint32_t first_sample = std::max(GuidingEpochs::first_sample_of(lessons_.epoch), first_trained_sample());
     const PhotonPlan* plan = caustics_.plan_for(scene, params, std::nullopt, first_sample, cancelled);
     if (plan == nullptr) return false;
     if (plan->photons_per_pass > 0 && mode == GuidingMode::automatic) return true;
@@ -108,11 +132,24 @@ bool Guiding::train_epoch(const ResidentScene& scene, LaunchParams params, const
     params.training = nullptr;
     const std::optional<Trial> plain = trace(scene, params, round(lessons_.round - 1), {}, cancelled);
     if (!plain) return false;
-    const double doubt = std::hypot(lessons_.trial.doubt, plain->doubt);
-    const bool is_clear = lessons_.epoch > 1 || doubt < doubt_of_a_clear_trial;
-    if (rounds.back() >= telling_round && is_clear) lessons_.verdict = Verdict::does_not_pay;
-    if (pays(lessons_.trial, *plain, rounds.back(), doubt)) lessons_.verdict = Verdict::pays;
+    judge(*plain, rounds.back());
     return true;
+}
+
+/// Compares the last round, of so many `paths`, with the same paths unguided. Few paths can promise a gain by chance.
+void Guiding::judge(const Trial& plain, uint32_t paths) {
+    const Trial& guided = lessons_.trial;
+    const double least_gain = device_.is_host() ? least_gain_on_cpu : least_gain_on_gpu;
+    const double gain = guided.mean > 0 ? plain.cost() / guided.cost() : 0,
+                 doubt = std::hypot(guided.doubt, plain.doubt);
+    const bool is_clear = lessons_.epoch > 1 || doubt < doubt_of_a_clear_trial;
+    const bool is_hopeless = lessons_.epoch > 1 && gain * std::exp(2 * doubt) < least_gain;
+    if ((paths >= telling_round && is_clear) || is_hopeless) lessons_.verdict = Verdict::does_not_pay;
+    const double margin =
+        doubt < doubt_of_a_wild_trial ? 1 + 0.4 * std::sqrt(smallest_round / paths) : std::exp(3 * doubt);
+    if (!(gain > least_gain * margin)) return;
+    lessons_.verdict = Verdict::pays;
+    lessons_.pays_well = gain > handsome_gain;
 }
 
 std::optional<Trial> Guiding::trace(const ResidentScene& scene, LaunchParams params, Round round,
@@ -138,7 +175,7 @@ void Guiding::consider_splitting(glm::uvec2 size) {
     if (lessons_.has_planned_splitting || lessons_.pixels.size() < pixels_to_plan_splitting) return;
     lessons_.has_planned_splitting = true;
     if (const std::optional<SplitPlan> plan = plan_splitting(lessons_.pixels, size))
-        splitting_.follow(*plan, GuidingEpochs::first_sample_of(lessons_.epoch));
+        splitting_.follow(*plan, std::max(GuidingEpochs::first_sample_of(lessons_.epoch), first_trained_sample()));
 }
 
 void Guiding::learn(const Trial& trial, uint32_t paths) {

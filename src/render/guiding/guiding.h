@@ -20,6 +20,9 @@ public:
     /// For an edited scene, before `restart`.
     void forget() { settings_.reset(); }
 
+    /// No sample with a lower number waits for a pilot, whatever the camera. It is UINT32_MAX if none does.
+    uint32_t first_trained_sample() const;
+
     /// Trains all that the samples up to number `last_sample` need, and points `params` at it. Returns false if it is
     /// cancelled, and goes on from there the next time.
     bool prepare(const ResidentScene& scene, kernel::LaunchParams& params, uint32_t last_sample,
@@ -39,6 +42,7 @@ private:
     struct Lessons {
         uint32_t epoch = 1, round = 0;  // the next to be trained
         Verdict verdict = Verdict::open;
+        bool pays_well = false;
         Trial trial;                  // of the last round
         kernel::GuidingField latest;  // which guides the next round, whatever the verdict
         kernel::GuidingEpochs epochs;
@@ -51,6 +55,9 @@ private:
                                const kernel::GuidingField& field, const Cancelled& cancelled);
     bool train_epoch(const ResidentScene& scene, kernel::LaunchParams params, const Cancelled& cancelled);
 
+    std::vector<uint32_t> rounds_for(uint32_t epoch, bool pays_well) const;
+    uint32_t first_epoch() const;
+    void judge(const Trial& plain, uint32_t paths);
     void start_over();
     void consider_splitting(glm::uvec2 size);
     void learn(const Trial& trial, uint32_t paths);
