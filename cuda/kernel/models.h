@@ -75,9 +75,15 @@ enum class Channel : uint8_t { rgb, red, green, blue, alpha, luminance, average 
 /// How a spot light fades between its inner and outer angles.
 enum class SpotFalloff : uint8_t { cosine_squared, cosine_smoothstep, angle_linear };
 
+/// A panorama has longitude across the image and latitude up it.
+enum class Projection : uint8_t { perspective, orthographic, panorama };
+
 enum class PixelFilter : uint8_t { box, tent, gaussian };
 enum class SamplerKind : uint8_t { sobol, philox };
 enum class CausticsMode : uint8_t { automatic, off };
 enum class GuidingMode : uint8_t { automatic, on, off };
+
+/// The most groups that the light of a picture can be split into.
+inline constexpr uint32_t max_light_groups = 16;
 
 }  // namespace tintype

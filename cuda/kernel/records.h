@@ -127,6 +127,7 @@ struct alignas(16) ObjectRecord {
     Precedence precedence;
     bool is_flat_glass;            // shadow rays to distant lights look for a way through it
     bool is_bulb;                  // it is rough glass around a lamp
+    uint8_t light_group;           // of what it emits
     uint16_t inside, outside;      // as MediumStack numbers them
     glm::mat3 to_world, to_local;  // the linear parts
     vec3 translation;

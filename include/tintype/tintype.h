@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -24,6 +25,37 @@ struct ImageSize {
     int width = 0, height = 0;
 };
 
+using Point = std::array<double, 3>;
+
+/// Row by row, for column vectors.
+using Matrix3 = std::array<double, 9>;
+using Matrix4 = std::array<double, 16>;
+
+/// A point of view and a lens, with the size of its image.
+class TINTYPE_EXPORT Viewpoint {
+public:
+    /// The field of view is vertical, in degrees.
+    static Viewpoint look_at(Point eye, Point target, ImageSize size, double fov = 40, Point up = {0, 1, 0});
+
+    /// The centre of the top left pixel is (0, 0), and the camera has +x right, +y down and +z forward.
+    static Viewpoint from_opencv(const Matrix3& intrinsics, const Matrix4& world_to_camera, ImageSize size);
+
+    /// The projection may be perspective or orthographic. Its near plane clips, and its far plane does not.
+    static Viewpoint from_opengl(const Matrix4& view, const Matrix4& projection, ImageSize size);
+
+    /// All around, by longitude and latitude, with the target in the middle.
+    static Viewpoint panorama(Point eye, Point target, ImageSize size, Point up = {0, 1, 0});
+
+    /// As `from_opencv` takes it.
+    Matrix4 world_to_camera() const;
+
+private:
+    friend class Render;
+    struct State;
+    explicit Viewpoint(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+    std::shared_ptr<const State> state_;
+};
+
 /// What is left unset is the scene's choice, or else the program's default.
 struct RenderOptions {
     std::string device = "auto";  // the first GPU, else the CPU; or "cpu", "cuda" or "cuda:N"
@@ -40,6 +72,19 @@ struct Pixels {
     std::vector<float> rgba;  // four numbers a pixel, in rows from the top
 };
 
+/// One to four numbers a pixel, in rows from the top.
+struct LayerPixels {
+    int width = 0, height = 0, channels = 0;
+    std::vector<float> values;
+};
+
+/// What a picture is taken of, and with.
+struct Shot {
+    std::optional<Viewpoint> viewpoint{};  // unset keeps the last
+    std::vector<std::string> layers{};     // as `--layers` names them
+    std::optional<Viewpoint> motion_to{};  // where the motion layer leads; unset, the viewpoint of the last shot
+};
+
 /// A scene, and the samples taken of it so far. One thread at a time may use it.
 class TINTYPE_EXPORT Render {
 public:
@@ -53,6 +98,9 @@ public:
     /// aside, a line each.
     const std::vector<std::string>& warnings() const;
 
+    /// Drops the samples and begins another picture of the same scene, which is far quicker than loading it again.
+    void restart(const Shot& shot);
+
     /// Takes `count` more samples of every pixel. The image does not depend on how a total is split among calls.
     void add_samples(uint32_t count);
 
@@ -63,6 +111,15 @@ public:
 
     /// The average so far; all zero before the first sample.
     Pixels pixels() const;
+
+    /// One of the shot's layers, or "light:NAME" for one of its `light_groups`.
+    LayerPixels layer(std::string_view name) const;
+
+    /// By the ids of the layers "object" and "material". Id 0, which is the background, has an empty name.
+    std::vector<std::string> object_names() const;
+    std::vector<std::string> material_names() const;
+
+    std::vector<std::string> light_groups() const;
 
     /// .exr, .pfm and .hdr are linear; .png and .jpg take the scene's exposure and tone curve. An EXR is a checkpoint,
     /// which `tintype render --resume` continues. A failure leaves any previous file whole. An EXR with over a

@@ -1,5 +1,5 @@
 # The one shared library. It holds the layers that it needs, so its users link to nothing else.
-add_library(tintype_library SHARED tintype.cpp)
+add_library(tintype_library SHARED tintype.cpp viewpoint.cpp)
 add_library(tintype::tintype ALIAS tintype_library)
 target_sources(tintype_library PUBLIC
     FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR}/include FILES ${PROJECT_SOURCE_DIR}/include/tintype/tintype.h)

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
 
+#include "api/viewpoint.h"
 #include "checkpoint/file.h"
 #include "core/files.h"
 #include "core/text.h"
@@ -37,7 +39,7 @@ struct Render::State {
     std::unique_ptr<Renderer> renderer;
     Job job;
     std::vector<std::string> warnings;
-    Session session{*renderer};
+    std::optional<Session> session{std::in_place, *renderer};
 };
 
 std::string_view version() { return TINTYPE_VERSION; }
@@ -49,7 +51,9 @@ Render::Render(const fs::path& scene, const RenderOptions& options) {
     const OpenedScene opened = open_scene(request_for(scene, options));
     lines.insert(lines.end(), opened.warnings.begin(), opened.warnings.end());
     state_ = std::make_unique<State>(
-        State{start_renderer(opened, device), {.recipe = opened.recipe, .inputs = opened.scene.sources}, lines});
+        State{start_renderer(opened, device),
+              {.recipe = opened.recipe, .settings = opened.settings, .inputs = opened.scene.sources},
+              lines});
 }
 
 Render::Render(Render&& other) noexcept = default;
@@ -58,14 +62,28 @@ Render::~Render() = default;
 
 const std::vector<std::string>& Render::warnings() const { return state_->warnings; }
 
+void Render::restart(const Shot& shot) {
+    Job job = state_->job;
+    job.recipe.layers.clear();
+    for (const std::string& name : shot.layers) job.recipe.layers.merge(layers_named(name));
+    job.motion_to = {shot.motion_to ? shot.motion_to->state_->camera : job.settings.camera};
+    if (shot.viewpoint) {
+        job.settings.camera = shot.viewpoint->state_->camera;
+        job.settings.resolution = *job.settings.camera.resolution;
+    }
+    state_->renderer->restart(job.settings, film_layers_for(job));
+    state_->session.emplace(*state_->renderer);
+    state_->job = std::move(job);
+}
+
 void Render::add_samples(uint32_t count) {
     if (count > max_samples_per_pixel - samples()) {
         throw Error({"", fmt::format("a pixel holds at most {} samples", format_count(max_samples_per_pixel)), ""});
     }
-    state_->session.run({.samples = samples() + count});
+    state_->session->run({.samples = samples() + count});
 }
 
-uint32_t Render::samples() const { return state_->session.progress().samples; }
+uint32_t Render::samples() const { return state_->session->progress().samples; }
 
 std::optional<double> Render::noise_percent() const {
     const std::optional<Noise> noise = state_->renderer->noise();
@@ -81,12 +99,35 @@ Pixels Render::pixels() const {
     return pixels;
 }
 
+LayerPixels Render::layer(std::string_view name) const {
+    const auto [layer, light_group] = choose_layer(name, state_->job.recipe.layers, state_->renderer->legend());
+    const FloatImage image = layer_image(state_->renderer->accumulation(), layer, light_group);
+    LayerPixels pixels{image.size.x, image.size.y, info_of(layer).components};
+    pixels.values.reserve(pixels.channels * image.pixels.size());
+    for (const glm::vec4& pixel : image.pixels) {
+        for (int i = 0; i < pixels.channels; ++i) pixels.values.push_back(pixel[i]);
+    }
+    return pixels;
+}
+
+std::vector<std::string> Render::object_names() const {
+    return labels_by_id(state_->renderer->legend().objects, "Object");
+}
+
+std::vector<std::string> Render::material_names() const {
+    return labels_by_id(state_->renderer->legend().materials, "Material");
+}
+
+std::vector<std::string> Render::light_groups() const {
+    return labels_of(state_->renderer->legend().light_groups, "group");
+}
+
 void Render::save(const fs::path& file) const {
     if (samples() == 0) throw Error({file.string(), "there are no samples to save", "call add_samples first"});
     check_is_no_input(file, state_->job);
     Recipe recipe = state_->job.recipe;
     recipe.target.samples = samples();
-    recipe.seconds = state_->session.progress().seconds;
+    recipe.seconds = state_->session->progress().seconds;
     RenderKeeper keeper;
     tintype::save(file, state_->renderer->accumulation(), recipe, {.keeper = &keeper});
     std::ranges::move(keeper.take_news(), std::back_inserter(state_->warnings));

@@ -1,3 +1,3 @@
-tintype_add_layer(checkpoint PUBLIC tintype_render tintype_import tintype_denoise)
+tintype_add_layer(checkpoint PUBLIC tintype_render tintype_import tintype_denoise PRIVATE nlohmann_json::nlohmann_json)
 set_source_files_properties(header.cpp PROPERTIES COMPILE_DEFINITIONS TINTYPE_VERSION="${PROJECT_VERSION}")
 tintype_guide_fuzzer(tintype_checkpoint)

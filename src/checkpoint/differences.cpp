@@ -78,15 +78,19 @@ void compare_cameras(Findings& found, const Camera& saved, const Camera& wanted)
     found.choice("the axis of the field of view", saved.fov_axis, wanted.fov_axis, fov_axis_names);
     if (saved.projection == Projection::perspective) {
         found.close("--fov", saved.fov_degrees, wanted.fov_degrees);
-    } else {
+    } else if (saved.projection == Projection::orthographic) {
         found.close("the camera's extent", saved.orthographic_extent, wanted.orthographic_extent);
     }
+    found.close("the principal point's share of the width", saved.shift.x + 0.5, wanted.shift.x + 0.5);
+    found.close("the principal point's share of the height", saved.shift.y + 0.5, wanted.shift.y + 0.5);
+    found.close("the pixels' aspect", saved.pixel_aspect, wanted.pixel_aspect);
     found.close("--aperture", 2 * saved.aperture_radius, 2 * wanted.aperture_radius);
     if (saved.aperture_radius > 0) found.close("--focus", focus_of(saved), focus_of(wanted));
     found.close("the near clipping distance", saved.near_clip, wanted.near_clip);
 }
 
 std::string scene_name(const SceneSource& source) {
+    if (source.is_in_a_program) return "the scene made in Python";
     return source.file ? printable(source.file->filename().string()) : "the built-in scene";
 }
 

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
+#include "checkpoint/cryptomatte.h"
 #include "checkpoint/header.h"
+#include "checkpoint/legend_header.h"
 #include "core/files.h"
 #include "film/channels.h"
 #include "image/write_image.h"
+#include "scene/camera_matrices.h"
 
 namespace tintype {
 namespace {
@@ -29,6 +32,12 @@ void check_counts(const Accumulation& accumulation) {
         throw bad_attribute("ranges", "lacks samples that the pixels have");
 }
 
+void add_camera_matrices(ExrAttributes& attributes, const RenderSettings& settings) {
+    const ExrCamera matrices = exr_camera_of(settings.camera, aspect_of(settings.resolution));
+    attributes["worldToCamera"] = glm::mat4(matrices.world_to_camera);
+    if (matrices.world_to_ndc) attributes["worldToNDC"] = glm::mat4(*matrices.world_to_ndc);
+}
+
 Checkpoint read_whole(const fs::path& file) {
     ExrFile exr(file);
     const AttributeReader header(exr.attributes());
@@ -42,6 +51,8 @@ Checkpoint read_whole(const fs::path& file) {
         throw Error({"", "its samples have been changed or damaged since it was saved", use_the_original});
     }
     checkpoint.accumulation.film = restore_film(channels, exr.size());
+    read_center_layers(exr, checkpoint.recipe.layers, checkpoint.accumulation.film);
+    checkpoint.accumulation.legend = read_legend(header);
     check_counts(checkpoint.accumulation);
     return checkpoint;
 }
@@ -54,14 +65,17 @@ void save(const fs::path& file, const Accumulation& accumulation, const Recipe& 
                     guard_of(options.keeper));
         return;
     }
-    ExrExtras extras{
-        .channels = film_channels(accumulation.film, film_layers_for(recipe).with(FilmSum::blur), recipe.layers),
-        .compress = !options.quick};
+    const FilmLayers kept = film_layers_for(recipe).with(FilmSum::blur).with_light_groups(max_light_groups);
+    ExrExtras extras{.channels = film_channels(accumulation.film, kept, recipe.layers), .compress = !options.quick};
     AttributeWriter header;
     write_header(header, accumulation, recipe, file);
+    write_legend(header, accumulation.legend, recipe.layers);
     header.text("checksum", checksum_of(extras.channels));
     extras.attributes = header.attributes();
+    add_camera_matrices(extras.attributes, accumulation.settings);
     add_derived_channels(extras.channels, accumulation, recipe.layers);
+    if (recipe.layers.contains(FilmLayer::cryptomatte) && has_layer(accumulation, FilmLayer::cryptomatte))
+        add_cryptomattes(extras, accumulation);
     if (options.denoised != nullptr) add_image_channels(extras.channels, {"denoised.", "RGBA"}, *options.denoised);
     write_image(file, average(accumulation), recipe.look, extras, guard_of(options.keeper, &accumulation, &recipe));
 }

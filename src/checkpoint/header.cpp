@@ -191,6 +191,7 @@ Place read_place(const AttributeReader& header, const std::string& name) {
 
 void write_source(AttributeWriter& header, const SceneSource& source, const fs::path& file) {
     const auto from_render = [&](const fs::path& path) { return path_from_render(path, file); };
+    if (source.is_in_a_program) header.flag("inProgram", true);
     if (source.file) header.text("scene:relative", from_render(*source.file).string());
     if (const std::optional<fs::path> environment = environment_file(source)) {
         header.text("environment:relative", from_render(*environment).string());
@@ -213,6 +214,7 @@ void write_source(AttributeWriter& header, const SceneSource& source, const fs::
 void read_source(const AttributeReader& header, Recipe& recipe, const fs::path& file) {
     SceneSource& source = recipe.source;
     const Fingerprint& fingerprint = recipe.fingerprint;
+    source.is_in_a_program = header.has("inProgram");
     if (header.has("scene") || header.has("scene:relative")) {
         source.file = find_again(read_place(header, "scene"), fingerprint.scene, file);
     }

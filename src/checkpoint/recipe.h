@@ -39,7 +39,7 @@ inline Settings settings_of(const Recipe& recipe, const RenderSettings& settings
     return {settings, recipe.look, recipe.target, recipe.denoise};
 }
 
-/// What the Renderer must gather for the recipe's layers and for the denoiser.
+/// What the Renderer must gather for the recipe's layers and for the denoiser. One light group stands for all.
 FilmLayers film_layers_for(const Recipe& recipe);
 
 }  // namespace tintype

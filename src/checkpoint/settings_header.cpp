@@ -23,6 +23,12 @@ void camera_fields(auto& header, auto& camera) {
     header.number("camera:nearClip", camera.near_clip, length);
 }
 
+void lens_fields(auto& header, auto& camera) {
+    header.number("camera:shiftX", camera.shift.x, {-1e30, 1e30});
+    header.number("camera:shiftY", camera.shift.y, {-1e30, 1e30});
+    header.number("camera:pixelAspect", camera.pixel_aspect, {1e-30, 1e30});
+}
+
 /// An attribute's int is too small for a seed.
 bool is_stored_as_text(const Setting& setting) {
     return setting.member.type == Type::choice ||
@@ -49,6 +55,7 @@ SettingValue read_value(const AttributeReader& header, const Setting& setting) {
 
 void write_settings(AttributeWriter& header, const Settings& settings) {
     camera_fields(header, settings.camera);
+    if (!has_plain_lens(settings.camera)) lens_fields(header, settings.camera);
     for (const Setting& setting : all_settings()) {
         const auto write = [&]<class Value>(const Value& value) {
             if constexpr (std::is_arithmetic_v<Value>) header.number(setting.attribute, value);
@@ -62,6 +69,7 @@ void write_settings(AttributeWriter& header, const Settings& settings) {
 Settings read_settings(const AttributeReader& header) {
     Settings settings;
     camera_fields(header, settings.camera);
+    if (header.has("camera:pixelAspect")) lens_fields(header, settings.camera);
     if (settings.camera.eye == settings.camera.target) throw bad_attribute("camera:target", "is at the eye");
     for (const Setting& setting : all_settings()) {
         const bool is_required = setting.in_every_exr && !setting.member.is_optional;

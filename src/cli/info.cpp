@@ -33,7 +33,7 @@ Survey survey_of(const Scene& scene, glm::ivec2 resolution) {
 Json as_json(const Camera& camera, glm::ivec2 resolution) {
     const bool perspective = camera.projection == Projection::perspective;
     return {
-        {"name", camera.name},        {"projection", perspective ? "perspective" : "orthographic"},
+        {"name", camera.name},        {"projection", projection_names[static_cast<size_t>(camera.projection)]},
         {"eye", json_of(camera.eye)}, {"target", json_of(camera.target)},
         {"up", json_of(camera.up)},   {"fov", perspective ? Json(vertical_fov_degrees(camera, resolution)) : Json()}};
 }
@@ -94,7 +94,7 @@ std::string describe_camera(const Camera& camera, glm::ivec2 resolution) {
     const std::string name = camera.name.empty() ? "" : fmt::format("\"{}\": ", camera.name);
     const std::string lens = camera.projection == Projection::perspective
                                  ? fmt::format("fov {:.4g}", vertical_fov_degrees(camera, resolution))
-                                 : "orthographic";
+                                 : std::string(projection_names[static_cast<size_t>(camera.projection)]);
     return fmt::format("{}eye {}  target {}  up {}  {}", name, format_point(camera.eye), format_point(camera.target),
                        format_point(camera.up), lens);
 }

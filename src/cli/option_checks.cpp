@@ -45,6 +45,35 @@ void check_output_formats(const Options& options) {
     }
 }
 
+/// Turns a matrix into the options that it stands for.
+void settle_pose(Options& options) {
+    if (!options.world_to_camera && !options.view_matrix) return;
+    CameraOptions& given = options.camera;
+    const std::string name = options.view_matrix ? "--view-matrix" : "--world-to-camera";
+    refuse_if((options.world_to_camera && options.view_matrix) || given.eye || given.target || given.up || given.choice,
+              {name, "another option places the camera too", "give one of them"});
+    Camera camera;
+    try {
+        options.view_matrix ? set_view_matrix(camera, *options.view_matrix, given.projection_matrix)
+                            : set_world_to_camera(camera, *options.world_to_camera);
+    } catch (const Error& error) {
+        throw UsageError({name, error.problem().cause, error.problem().fix});
+    }
+    given.eye = camera.eye;
+    given.target = camera.target;
+    given.up = camera.up;
+    given.mirrored = camera.mirrored;
+}
+
+void check_lens_options(const Options& options) {
+    const CameraOptions& camera = options.camera;
+    refuse_if(camera.lenses() > 1,
+              {"", "--fov, --intrinsics, --projection-matrix and --panorama each choose the lens", "give one of them"});
+    refuse_if(camera.panorama && camera.aperture_radius > 0, {"--aperture", "a panorama has no lens", "leave it out"});
+    refuse_if(camera.intrinsics && !options.resume && !options.settings.has(&Settings::resolution),
+              {"--intrinsics", "they are in pixels", "give the --resolution that they are for"});
+}
+
 void check_camera_options(const CameraOptions& camera) {
     refuse_if(camera.eye.has_value() != camera.target.has_value(), {"", "--eye and --target go together", "give both"});
     refuse_if(camera.up && !(glm::length(*camera.up) > 0),
@@ -59,8 +88,15 @@ void check_camera_options(const CameraOptions& camera) {
 }
 
 void check_frame_options(const Options& options) {
-    const int kinds = (options.snapshots ? 1 : 0) + (options.turntable ? 1 : 0) + (options.frames_per_second ? 1 : 0);
-    refuse_if(kinds > 1, {"", "--snapshots, --turntable and --animate each number the files", "give one of them"});
+    const std::array kinds{options.snapshots, !!options.turntable, !!options.frames_per_second, !!options.cameras,
+                           !!options.orbit};
+    refuse_if(
+        std::ranges::count(kinds, true) > 1,
+        {"", "--snapshots, --turntable, --animate, --cameras and --orbit each number the files", "give one of them"});
+    refuse_if(options.cameras && (options.camera.eye || options.camera.choice || options.camera.up),
+              {"--cameras", "another option places the camera too", "give one of them"});
+    refuse_if(options.motion_to && options.makes_frames(),
+              {"--motion-to", "the motion of a frame leads to the one before it", "leave it out"});
     refuse_if(options.resume && options.makes_frames(),
               {"", "--resume continues one image, not a sequence",
                "run the sequence's own command again: it skips the frames that are finished"});
@@ -97,8 +133,10 @@ void settle_options(Options& options) {
     if (options.command == Command::render) take_scene_from_outputs(options);
     take_saved_render_from_scene(options);
     check_output_formats(options);
+    settle_pose(options);
+    check_lens_options(options);
     check_camera_options(options.camera);
-    options.camera.up_is_an_axis = options.turntable.has_value();
+    options.camera.up_is_an_axis = options.turntable || options.orbit;
     if (options.command == Command::render) settle_render(options);
     if (options.command == Command::merge) check_merge(options);
     refuse_if(options.command == Command::compare && options.inputs.size() != 2,

@@ -79,6 +79,34 @@ glm::dvec3 OptionValue::vector() const {
     throw refusal_of_numbers(3, fmt::format("use three numbers within {:g} of zero, such as 0,1.5,-4", max_distance));
 }
 
+/// Empty unless all are numbers. The brackets and spaces of a matrix that has been pasted are passed over.
+std::vector<double> OptionValue::numbers() const {
+    std::string list = text_;
+    std::ranges::replace_if(
+        list, [](char letter) { return std::string_view(",;[]()\t\r\n").find(letter) != std::string_view::npos; }, ' ');
+    std::vector<double> all;
+    for (const std::string_view word : split(list, ' ')) {
+        const std::optional<double> number = parse_double(word);
+        if (!number && !word.empty()) return {};
+        if (number) all.push_back(*number);
+    }
+    return all;
+}
+
+Intrinsics OptionValue::intrinsics() const {
+    const std::vector<double> given = numbers();
+    if (given.size() == 4 && given[0] > 0 && given[1] > 0) return {{given[0], given[1]}, {given[2], given[3]}};
+    throw refusal_of_numbers(4, "use FX,FY,CX,CY in pixels, such as 500,500,319.5,239.5");
+}
+
+glm::dmat4 OptionValue::matrix() const {
+    const std::vector<double> given = numbers();
+    if (given.size() != 12 && given.size() != 16) throw refusal_of_numbers(16, "use 16 numbers, row by row");
+    glm::dmat4 matrix(1);
+    for (int i = 0; i < std::ssize(given); ++i) matrix[i % 4][i / 4] = given[i];
+    return matrix;
+}
+
 glm::dvec3 OptionValue::axis() const {
     const size_t letter = text_.size() == 1 ? std::string_view("xyz").find(lower_case(text_)) : std::string_view::npos;
     if (letter != std::string_view::npos) return glm::dmat3(1)[static_cast<int>(letter)];
@@ -131,16 +159,14 @@ std::string OptionValue::environment() const {
 
 std::set<FilmLayer> OptionValue::layers() const {
     const std::string list = lower_case(text_);
-    std::vector<std::string_view> names{"all", "none"};
-    for (const LayerInfo& known : saved_layers()) names.push_back(known.name);
-
     std::set<FilmLayer> layers;
     for (size_t start = 0, end = 0; start <= list.size(); start = end + 1) {
         end = std::min(list.find(',', start), list.size());
         const std::string_view name = trim(std::string_view(list).substr(start, end - start));
-        if (std::ranges::count(names, name) == 0) throw refusal(suggest(name, names));
-        for (const LayerInfo& known : saved_layers()) {
-            if (name == known.name || name == "all") layers.insert(known.layer);
+        try {
+            layers.merge(layers_named(name));
+        } catch (const Error& error) {
+            throw refusal(error.problem().fix);
         }
     }
     return layers;

@@ -24,6 +24,8 @@ public:
     double positive_number(double most) const;
 
     glm::dvec3 vector() const;
+    Intrinsics intrinsics() const;                           // "fx,fy,cx,cy"
+    glm::dmat4 matrix() const;                               // by rows; a last one of 0,0,0,1 may be left out
     glm::dvec3 axis() const;                                 // "z", or any direction as a vector
     std::pair<std::string, std::string> definition() const;  // "name=value"
     SettingValue setting(const Setting& setting) const;
@@ -38,6 +40,7 @@ public:
     std::optional<double> interval() const;
 
 private:
+    std::vector<double> numbers() const;
     UsageError refusal(std::string fix) const;
     UsageError refusal_of_numbers(size_t count, const std::string& fix) const;
 

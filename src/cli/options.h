@@ -25,13 +25,18 @@ struct Options : OpenRequest {
     bool snapshots = false, overwrite = false;
     std::optional<uint32_t> turntable;  // frames
     std::optional<double> frames_per_second;
+    std::optional<std::string> cameras;  // "all", or a file
+    std::optional<uint32_t> orbit;       // views
+
+    std::optional<glm::dmat4> world_to_camera, view_matrix;  // which are settled into `camera`
+    std::optional<std::string> motion_to;                    // one of the scene's cameras
 
     bool strict = false, quiet = false, json = false;
     bool speed = false;  // of doctor
 
     std::vector<Threshold> thresholds;  // of compare
 
-    bool makes_frames() const { return turntable || frames_per_second; }
+    bool makes_frames() const { return turntable || frames_per_second || cameras || orbit; }
 };
 
 /// The command line is wrong, whatever the files hold.

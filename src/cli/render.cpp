@@ -38,6 +38,20 @@ void check_no_render_is_taken_for_an_output(const Options& options) {
     }
 }
 
+/// For one image. Throws Error.
+std::optional<OtherView> choose_motion(const OpenedScene& opened, const Options& options) {
+    const bool has_layer = opened.recipe.layers.contains(FilmLayer::motion);
+    if (options.motion_to && !has_layer)
+        throw UsageError({"--motion-to", "there is no motion layer", "add --layers motion"});
+    if (options.motion_to)
+        return OtherView{
+            *naming("--motion-to", [&] { return find_scene_camera(opened.scene, {.choice = options.motion_to}); })};
+    if (has_layer && !options.makes_frames() && !options.resume && options.layers != layers_named("all"))
+        throw UsageError(
+            {"--layers", "motion needs another view to lead to", "add --motion-to CAMERA, or render frames"});
+    return std::nullopt;
+}
+
 /// A header does not say whether a target of noise was met.
 bool is_surely_finished(const Recipe& recipe, uint32_t samples) {
     const StopLimits& target = recipe.target;
@@ -142,6 +156,7 @@ PreparedRender prepare_render(const Options& options, const DeviceInfo& device) 
                     .snapshots = options.snapshots,
                     .renews_checkpoint = options.resume && same_file(*options.resume, checkpoint_name(options.outputs)),
                     .overwrite = options.overwrite};
+    prepared.job.motion_to = choose_motion(opened, options);
     choose_target(prepared.job.recipe, opened.scene, options);
     if (opened.closed) check_only_develops(prepared, options);
     if (!options.makes_frames()) check_outputs(prepared.job);

@@ -66,6 +66,7 @@ void print_json(const RenderReport& report) {
               {"checkpoint", or_null(result.checkpoint)},
               {"resume_command", or_null(report.resume_command)},
               {"warnings", report.warnings}};
+    if (!report.poses.empty()) json["poses"] = report.poses;
     if (report.frames > 0) {
         json["frames"] = {
             {"total", report.frames}, {"rendered", report.frames_rendered}, {"skipped", report.frames_skipped}};

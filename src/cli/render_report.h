@@ -23,6 +23,7 @@ struct RenderReport {
 
     JobResult result;
     uint32_t frames = 0, frames_rendered = 0, frames_skipped = 0;  // all 0 for a single image
+    std::vector<fs::path> poses;                                   // the files that list the frames' cameras
     std::optional<std::string> resume_command;                     // if there is work left
 
     double samples_per_second() const {

@@ -7,8 +7,12 @@
 #include "cli/reporter.h"
 #include "core/platform/signals.h"
 #include "core/stopwatch.h"
+#include "core/text.h"
+#include "import/poses/poses.h"
 #include "session/choose_camera.h"
+#include "session/names.h"
 #include "session/sequence.h"
+#include "session/views.h"
 
 namespace tintype::cli {
 namespace {
@@ -51,6 +55,9 @@ public:
     /// The frame's renderer can be had until the next is planned.
     Frame plan(uint32_t number, Reporter& reporter) {
         renderer_.reset();
+        const bool has_motion = first_.recipe.layers.contains(FilmLayer::motion) && number > 0;
+        const Camera camera_before = pose_.settings.camera;
+        const auto before = has_motion ? std::make_shared<const Pose>(pose_of(pose_.scene, true)) : nullptr;
         pose_ = open_pose(number);
         reporter.warn_of_new(pose_.warnings, pose_.name);
         pose_.settings.resolution = first_.settings.resolution;
@@ -58,6 +65,7 @@ public:
 
         Job job = first_;  // its look too: one that followed the lights would flicker
         job.settings = pose_.settings;
+        if (has_motion) job.motion_to = {camera_before, follow_points(pose_.scene.objects, before)};
         job.recipe.source = pose_.recipe.source;
         job.recipe.fingerprint = pose_.recipe.fingerprint;
         return {job, [this]() -> Renderer& { return *(renderer_ = start_renderer(pose_, device_)); }};
@@ -121,6 +129,65 @@ SequenceResult turn(PreparedRender& prepared, const Options& options, Reporter& 
     return render_turntable(*renderer, prepared.job, turntable, reporter.watcher());
 }
 
+/// About the target that was given, or else about the subject and far enough to see all of it.
+std::vector<Camera> plan_orbit(const Scene& scene, const RenderSettings& settings, const Options& options) {
+    Camera camera = settings.camera;
+    camera.up = options.camera.up_axis.value_or(options.camera.up.value_or(upward_of(camera)));
+    if (!options.camera.eye) {
+        camera = frame_orbit(camera, subject_bounds(scene), aspect_of(settings.resolution));
+        camera.focus_distance = options.camera.focus_distance;
+    }
+    camera.resolution = settings.resolution;
+    return orbit_cameras(camera, *options.orbit);
+}
+
+std::vector<Camera> list_cameras(const OpenedScene& opened, const Options& options, Warnings& warnings) {
+    const bool are_own = *options.cameras == "all";
+    std::vector<Camera> cameras = are_own ? opened.scene.cameras : read_poses(*options.cameras, warnings);
+    if (cameras.empty()) throw Error({opened.name, "it has no cameras", "use --orbit N, or name a file of them"});
+    if (cameras.size() > max_frames)
+        throw Error({"--cameras", fmt::format("there are more than {}", max_frames), "split the list"});
+    const Scene no_preference;
+    for (Camera& camera : cameras) {
+        const glm::ivec2 size = choose_resolution(are_own ? opened.scene : no_preference, options, camera);
+        camera = amend_camera(camera, opened.scene, options.camera, size);
+        camera.resolution = size;
+    }
+    return cameras;
+}
+
+/// The poses are written first, so that the frames of an interrupted run can be used.
+SequenceResult visit_views(PreparedRender& prepared, const Options& options, Reporter& reporter) {
+    OpenedScene& opened = prepared.opened;
+    Warnings warnings;
+    const std::vector<Camera> views = options.orbit ? plan_orbit(opened.scene, prepared.job.settings, options)
+                                                    : list_cameras(opened, options, warnings);
+    reporter.warn_of_new(warnings.lines(), opened.name);
+    const auto picture =
+        std::ranges::find_if(options.outputs, [](const fs::path& file) { return lower_extension(file) != ".exr"; });
+    const fs::path& images = picture != options.outputs.end() ? *picture : options.outputs.front();
+    const PoseFiles pose_files(images,
+                               options.cameras == "all" ? std::nullopt : std::optional<fs::path>(options.cameras));
+
+    const Stopwatch building;
+    const std::unique_ptr<Renderer> renderer = start_renderer(opened, prepared.report.device);
+    prepared.report.load_seconds += building.seconds();
+    opened.scene = {};
+
+    std::vector<Camera> named = views;
+    for (uint32_t i = 0; i < named.size(); ++i) named[i].name = frame_name(images, i).filename().string();
+    const std::vector<fs::path> poses = pose_files.write(named, warnings);
+    reporter.warn_of_new(warnings.lines(), opened.name);
+
+    prepared.report.frames = views.size();
+    prepared.report.resolution = prepared.job.settings.resolution = *views.front().resolution;
+    catch_interrupts();
+    reporter.announce(prepared.job);
+    SequenceResult result = render_views(*renderer, prepared.job, views, reporter.watcher());
+    prepared.report.poses = poses;
+    return result;
+}
+
 SequenceResult animate(PreparedRender& prepared, const Options& options, Reporter& reporter) {
     Animation animation(prepared, options);
     prepared.opened.scene = {};
@@ -137,8 +204,9 @@ SequenceResult animate(PreparedRender& prepared, const Options& options, Reporte
 int render_sequence(PreparedRender prepared, const Options& options) {
     RenderReport& report = prepared.report;
     Reporter reporter(report, options);
-    SequenceResult result =
-        options.turntable ? turn(prepared, options, reporter) : animate(prepared, options, reporter);
+    SequenceResult result = (options.turntable           ? turn
+                             : options.frames_per_second ? animate
+                                                         : visit_views)(prepared, options, reporter);
     report.result = std::move(result.total);
     report.frames_rendered = result.rendered;
     report.frames_skipped = result.skipped;

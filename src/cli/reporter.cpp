@@ -129,6 +129,7 @@ void Reporter::summarise() const {
         print_note(describe_image(report_));
     }
     if (!result.saved.empty()) print_note("Saved " + list_files(result.saved));
+    if (!report_.poses.empty()) print_note("The poses are in " + list_files(report_.poses));
     if (result.checkpoint && std::ranges::count(result.saved, *result.checkpoint) == 0) {
         print_note("The samples are kept in " + result.checkpoint->string());
     }

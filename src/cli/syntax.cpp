@@ -93,7 +93,8 @@ Section stopping_section(Options& options, const std::string& default_samples) {
                             default_samples);
 }
 
-Section camera_section(CameraOptions& camera) {
+Section camera_section(Options& options) {
+    CameraOptions& camera = options.camera;
     return {"Camera",
             {{"--camera", "NAME|INDEX", "One of the scene's cameras, counted from 0 [the first]",
               [&](Value value) { camera.choice = value.text(); }},
@@ -101,6 +102,15 @@ Section camera_section(CameraOptions& camera) {
              {"--target", "X,Y,Z", "Look at this point", [&](Value value) { camera.target = value.vector(); }},
              {"--up", "X,Y,Z", "The direction that is up in the picture [the --up-axis]",
               [&](Value value) { camera.up = value.vector(); }},
+             {"--world-to-camera", "MATRIX", "Place it as OpenCV does: 12 or 16 numbers, row by row",
+              [&](Value value) { options.world_to_camera = value.matrix(); }},
+             {"--view-matrix", "MATRIX", "Place it as OpenGL does",
+              [&](Value value) { options.view_matrix = value.matrix(); }},
+             {"--projection-matrix", "MATRIX", "Take the lens from an OpenGL projection",
+              [&](Value value) { camera.projection_matrix = value.matrix(); }},
+             {"--intrinsics", "FX,FY,CX,CY", "OpenCV's, in the pixels of --resolution",
+              [&](Value value) { camera.intrinsics = value.intrinsics(); }},
+             flag("--panorama", "See all around, by longitude and latitude", camera.panorama),
              {"--fov", "DEGREES", "Vertical field of view",
               [&](Value value) { camera.fov_degrees = value.number(0.001, 179.9); }},
              {"--aperture", "DIAMETER", "Width of the lens in scene units; 0 is a pinhole",
@@ -111,11 +121,11 @@ Section camera_section(CameraOptions& camera) {
 
 /// What can still be chosen once the samples have been taken.
 Section developing_section(Options& options) {
-    const std::string layers = join(saved_layers(), ",", &LayerInfo::name);
+    const std::string layers = join(saved_layers(), ", ", &LayerInfo::name);
     return joined(settings_section(options, "Picture", Setting::Affects::picture),
                   {{"--no-denoise", "", "Do not denoise, even if the saved render was denoised",
                     [&](Value) { options.settings.set(&Settings::denoise, false); }, Takes::nothing},
-                   {"--layers", "LIST|all|none", "Add to an EXR: " + layers,
+                   {"--layers", "LIST|all|none", "Add to an EXR: passes, " + layers,
                     [&](Value value) { options.layers = value.layers(); }}});
 }
 
@@ -140,12 +150,19 @@ Section keeping_section(Options& options) {
 }
 
 Section frames_section(Options& options) {
-    return {"Frames (a rerun of a turntable or an animation skips those finished)",
-            {flag("--snapshots", "Also save at 1, 2, 4, ... samples", options.snapshots),
-             {"--turntable", "N", "Write N numbered frames, once around the subject",
-              [&](Value value) { options.turntable = value.whole_number(1, max_frames); }},
-             {"--animate", "FPS", "Write numbered frames of the scene's animation",
-              [&](Value value) { options.frames_per_second = value.positive_number(max_frames_per_second); }}}};
+    return {
+        "Frames (a rerun of a sequence skips those finished)",
+        {flag("--snapshots", "Also save at 1, 2, 4, ... samples", options.snapshots),
+         {"--turntable", "N", "Write N numbered frames, once around the subject",
+          [&](Value value) { options.turntable = value.whole_number(1, max_frames); }},
+         {"--animate", "FPS", "Write numbered frames of the scene's animation",
+          [&](Value value) { options.frames_per_second = value.positive_number(max_frames_per_second); }},
+         {"--cameras", "FILE|all", "Write a frame for each camera of a transforms.json, a COLMAP model or the scene",
+          [&](Value value) { options.cameras = value.text(); }},
+         {"--orbit", "N", "Write N views from all around the subject, and their poses",
+          [&](Value value) { options.orbit = value.whole_number(1, max_frames); }},
+         {"--motion-to", "NAME|INDEX", "The camera that one image's motion layer leads to",
+          [&](Value value) { options.motion_to = value.text(); }}}};
 }
 
 Section message_section(Options& options) {
@@ -166,7 +183,7 @@ CommandSyntax view_syntax(Options& options) {
             "view",
             "Watch a scene converge in a window (the default command)",
             {joined(scene_section(options), {resume_option(options, "Reopen a saved render, and keep converging")}),
-             stopping_section(options, "no limit"), camera_section(options.camera), developing_section(options),
+             stopping_section(options, "no limit"), camera_section(options), developing_section(options),
              rendering_section(options, "follows the window"), message_section(options)},
             "In the window, H lists the mouse and keyboard controls."};
 }
@@ -176,7 +193,7 @@ CommandSyntax render_syntax(Options& options) {
             "render",
             "Render a scene to image files, with no window",
             {keeping_section(options), scene_section(options),
-             stopping_section(options, "with no other limit: the scene's, else 256"), camera_section(options.camera),
+             stopping_section(options, "with no other limit: the scene's, else 256"), camera_section(options),
              developing_section(options), rendering_section(options, "the scene's, else 720 rows"),
              frames_section(options), message_section(options)},
             "Ctrl+C saves what has accumulated, and prints the command that continues it."};
@@ -259,8 +276,8 @@ ProgramSyntax tintype_mpi_syntax(Options& options) {
     CommandSyntax render = render_syntax(options);
     render.summary = "Render a scene to image files, sharing its samples among the ranks";
     render.footer =
-        "Each rank takes a GPU of its node, else the CPU. Rank 0 writes the files.\n--adaptive, --turntable and "
-        "--animate are for `tintype render` alone.";
+        "Each rank takes a GPU of its node, else the CPU. Rank 0 writes the files.\n--adaptive and "
+        "sequences of frames are for `tintype render` alone.";
     return {"tintype-mpi", "Tintype on many GPUs and many machines.", {render}, cluster_examples};
 }
 

@@ -1,30 +1,34 @@
 #include "film/accumulation.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "core/error.h"
 #include "core/parallel.h"
+#include "core/text.h"
 #include "film/noise_meter.h"
 #include "kernel/stages/array_stages.h"
 
 namespace tintype {
 namespace {
 
+void add_fields(std::vector<std::byte>& to, const std::vector<std::byte>& from, const SumInfo& info, size_t pixel) {
+    for (const SumInfo::Count& count : info.counts)
+        *field_at<uint32_t>(to, info, pixel, count.offset) += *field_at<uint32_t>(from, info, pixel, count.offset);
+    for (const SumInfo::Total& total : info.totals) {
+        for (size_t i = 0; i < total.channels.letters.size(); ++i)
+            field_at<double>(to, info, pixel, total.offset)[i] += field_at<double>(from, info, pixel, total.offset)[i];
+    }
+}
+
 void add_sum(HostFilm& film, const HostFilm& more, const SumInfo& info) {
     std::vector<std::byte>& to = film.bytes(info.sum);
     const std::vector<std::byte>& from = more.bytes(info.sum);
     const kernel::FilmView view = film.view(), other = more.view();
     const auto add_pixel = [&](size_t pixel) {
-        for (const SumInfo::Count& count : info.counts) {
-            *field_at<uint32_t>(to, info, pixel, count.offset) += *field_at<uint32_t>(from, info, pixel, count.offset);
-        }
-        for (const SumInfo::Total& total : info.totals) {
-            for (size_t i = 0; i < total.channels.letters.size(); ++i) {
-                field_at<double>(to, info, pixel, total.offset)[i] +=
-                    field_at<double>(from, info, pixel, total.offset)[i];
-            }
-        }
-        if (info.after_merging != nullptr) info.after_merging(view, other, pixel);
+        if (info.adds_up) add_fields(to, from, info, pixel);
+        if (info.merge != nullptr) info.merge(view, other, pixel);
     };
     for_each_index(film.pixel_count(), add_pixel, 8192);
 }
@@ -35,14 +39,33 @@ FloatImage average(const Accumulation& accumulation) { return layer_image(accumu
 
 bool has_layer(const Accumulation& accumulation, FilmLayer layer) { return accumulation.film.has(sum_of(layer)); }
 
-FloatImage layer_image(const Accumulation& accumulation, FilmLayer layer) {
+FloatImage layer_image(const Accumulation& accumulation, FilmLayer layer, uint32_t light_group) {
     if (!has_layer(accumulation, layer)) throw Error({"", "the render did not gather that layer", "use --layers"});
     FloatImage image(accumulation.film.size);
     NoiseMeter meter(*host_device());
     const kernel::FilmView film = accumulation.film.view();
     const kernel::NoiseScale scale = layer == FilmLayer::noise ? meter.scale_of(film) : kernel::NoiseScale{};
-    host_device()->launch(kernel::ResolveLayer{film, layer, scale, image.pixels.data()}, image.pixels.size());
+    host_device()->launch(kernel::ResolveLayer{film, layer, scale, image.pixels.data(), light_group},
+                          image.pixels.size());
     return image;
+}
+
+LayerChoice choose_layer(std::string_view name, const std::set<FilmLayer>& asked, const FilmLegend& legend) {
+    constexpr std::string_view of_group = "light:";
+    if (name == "color") return {FilmLayer::color};
+    const FilmLayer layer = name.starts_with(of_group) ? FilmLayer::light_groups : layer_named(name);
+    if (!asked.contains(layer)) {
+        throw Error({"", fmt::format("the film has no layer \"{}\"", name),
+                     fmt::format("ask for \"{}\" among the layers when rendering", info_of(layer).name)});
+    }
+    if (layer == FilmLayer::cryptomatte)
+        throw Error({"", "Cryptomatte is not one array", "save an EXR, or ask for the layer \"object\""});
+    if (layer != FilmLayer::light_groups) return {layer};
+    std::vector<std::string> names = labels_of(legend.light_groups, "group");
+    for (std::string& group : names) group.insert(0, of_group);
+    const auto found = std::ranges::find(names, name);
+    if (found != names.end()) return {layer, static_cast<uint32_t>(found - names.begin())};
+    throw Error({"", fmt::format("\"{}\" is not one light group", name), "use one of " + join(names)});
 }
 
 std::optional<Noise> noise_of(const Accumulation& accumulation) {
@@ -71,6 +94,7 @@ void add_samples(Accumulation& sum, const Accumulation& more) {
     sum.held = joined(sum.held, more.held);
     sum.samples = samples_reached(sum.held, sum.film.pixel_count());
 
+    sum.legend = joined(sum.legend, more.legend);
     for (const SumInfo& info : all_sums()) {
         if (!sum.film.has(info.sum)) {
             sum.film.bytes(info.sum) = more.film.bytes(info.sum);

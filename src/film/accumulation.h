@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "film/host_film.h"
+#include "film/legend.h"
 #include "film/noise.h"
 #include "film/sample_set.h"
 #include "image/image.h"
@@ -16,6 +17,7 @@ struct Accumulation {
     uint32_t samples = 0;     // samples_reached by `held`
     HostFilm film;
     SampleSet held;
+    FilmLegend legend;
 };
 
 /// The running average: linear, premultiplied, and the same bits that the viewer is given.
@@ -23,8 +25,18 @@ FloatImage average(const Accumulation& accumulation);
 
 bool has_layer(const Accumulation& accumulation, FilmLayer layer);
 
-/// Throws Error unless it has the layer.
-FloatImage layer_image(const Accumulation& accumulation, FilmLayer layer);
+/// Throws Error unless it has the layer. It must have that light group, if the layer is one of those.
+FloatImage layer_image(const Accumulation& accumulation, FilmLayer layer, uint32_t light_group = 0);
+
+/// One array of a film.
+struct LayerChoice {
+    FilmLayer layer;
+    uint32_t light_group = 0;
+};
+
+/// `name` is "color", one of the `saved_layers`, or "light:" and the name of a group. Throws Error unless it is the
+/// colour or among `asked`, and is one array.
+LayerChoice choose_layer(std::string_view name, const std::set<FilmLayer>& asked, const FilmLegend& legend);
 
 /// Unset until most pixels have an even and an odd sample.
 std::optional<Noise> noise_of(const Accumulation& accumulation);

@@ -3,13 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cfloat>
 #include <cmath>
+#include <functional>
 
 #include "core/digest.h"
 #include "core/error.h"
 #include "core/platform/memory.h"
 #include "core/text.h"
+#include "core/unicode.h"
 
 namespace tintype {
 namespace {
@@ -92,9 +95,26 @@ void restore_sum(HostFilm& film, const SumInfo& info, const ExrChannels& channel
 FilmLayers layers_among(const auto& has_channel) {
     FilmLayers layers;
     for (const SumInfo& info : all_sums()) {
-        if (has_channel(std::string(info.counts.front().channel))) layers.add(info.sum);
+        if (!info.counts.empty() && has_channel(std::string(info.counts.front().channel))) layers.add(info.sum);
     }
+    if (layers.has(FilmSum::matte) && !layers.has(FilmSum::surface)) throw impossible("state.rays");
+    if (layers != layers.with_light_groups(layers.light_groups())) throw impossible("state.light0.count");
     return layers;
+}
+
+/// "light_key." for "key". Other programs take dots for levels, and some refuse spaces.
+std::vector<std::string> prefixes_of_light_groups(const Accumulation& accumulation) {
+    constexpr size_t longest = 100;
+    const auto is_plain = [](unsigned char byte) { return byte >= 0x80 || std::isalnum(byte) != 0 || byte == '-'; };
+    std::vector<std::string> names = labels_of(accumulation.legend.light_groups, "group"), prefixes;
+    names.resize(accumulation.film.layers().light_groups());
+    for (const std::string& name : names) {
+        std::string prefix = "light_" + valid_utf8(name.substr(0, longest));
+        std::ranges::replace_if(prefix, std::not_fn(is_plain), '_');
+        while (std::ranges::count(prefixes, prefix + ".") > 0) prefix += '_';
+        prefixes.push_back(prefix + ".");
+    }
+    return prefixes;
 }
 
 }  // namespace
@@ -121,6 +141,10 @@ void add_derived_channels(ExrChannels& channels, const Accumulation& accumulatio
         if (!info.channels || !shown.contains(info.layer) || !has_layer(accumulation, info.layer)) continue;
         add_image_channels(channels, *info.channels, layer_image(accumulation, info.layer));
     }
+    if (!shown.contains(FilmLayer::light_groups)) return;
+    uint32_t group = 0;
+    for (const std::string& prefix : prefixes_of_light_groups(accumulation))
+        add_image_channels(channels, {prefix, "RGB"}, layer_image(accumulation, FilmLayer::light_groups, group++));
 }
 
 void add_image_channels(ExrChannels& channels, const ChannelNames& names, const FloatImage& image) {
@@ -178,6 +202,31 @@ HostFilm restore_film(const ExrChannels& channels, glm::ivec2 size) {
         if (film.has(info.sum)) restore_sum(film, info, channels);
     }
     return film;
+}
+
+void read_center_layers(ExrFile& file, const std::set<FilmLayer>& shown, HostFilm& film) {
+    ExrChannels channels;
+    std::vector<LayerInfo> present;
+    for (const LayerInfo& info : saved_layers()) {
+        if (!shown.contains(info.layer) || info_of(info.sum).source != SumInfo::Source::centers) continue;
+        const std::vector<std::string> names = names_of(*info.channels);
+        if (!std::ranges::all_of(names, [&](const std::string& name) { return file.has_channel(name); })) continue;
+        for (const std::string& name : names) channels[name] = Floats();
+        present.push_back(info);
+    }
+    if (present.empty()) return;
+    file.read(channels);
+    for (const LayerInfo& info : present) {
+        const SumInfo& record = info_of(info.sum);
+        std::vector<std::byte>& bytes = film.bytes(info.sum);
+        bytes.resize(film.pixel_count() * record.pixel_bytes);
+        size_t component = 0;
+        for (const std::string& name : names_of(*info.channels)) {
+            const Floats& values = finite_floats(channels, name);
+            for (size_t i = 0; i < values.size(); ++i) field_at<float>(bytes, record, i, 0)[component] = values[i];
+            ++component;
+        }
+    }
 }
 
 }  // namespace tintype

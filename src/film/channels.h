@@ -29,4 +29,7 @@ std::string checksum_of(const ExrChannels& channels);
 /// Throws Error, with no `where`, for values that no render could have.
 HostFilm restore_film(const ExrChannels& channels, glm::ivec2 size);
 
+/// Gives the film those of the `shown` layers that describe the pixels' centres, if the file has them. Throws Error.
+void read_center_layers(ExrFile& file, const std::set<FilmLayer>& shown, HostFilm& film);
+
 }  // namespace tintype

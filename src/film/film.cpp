@@ -40,7 +40,8 @@ HostFilm Film::download() const {
     HostFilm copy(size_, layers_);
     for (const SumInfo& info : all_sums()) {
         const auto i = static_cast<size_t>(info.sum);
-        if (copy.has(info.sum)) device_.copy(copy.sums[i].data(), sums_[i].data(), written_ * info.pixel_bytes);
+        const size_t pixels = info.source == SumInfo::Source::centers ? pixel_count() : written_;
+        if (copy.has(info.sum)) device_.copy(copy.sums[i].data(), sums_[i].data(), pixels * info.pixel_bytes);
     }
     return copy;
 }
@@ -66,17 +67,16 @@ BatchSamples Film::prepare(const Batch& batch) const {
             .rejected = rejected_.data()};
 }
 
-void Film::accumulate(const BatchSamples& samples, bool of_first_surfaces) {
+void Film::accumulate(const BatchSamples& samples, SumInfo::Source source) {
     for (const SumInfo& info : all_sums()) {
-        if (layers_.has(info.sum) && info.of_first_surfaces == of_first_surfaces)
-            info.accumulate(device_, view(), samples);
+        if (layers_.has(info.sum) && info.source == source) info.accumulate(device_, view(), samples, info.sum);
     }
 }
 
-void Film::add_first_surfaces(const BatchSamples& samples) { accumulate(samples, true); }
+void Film::add_first_surfaces(const BatchSamples& samples) { accumulate(samples, SumInfo::Source::first_surfaces); }
 
 uint32_t Film::add_radiance(const BatchSamples& samples) {
-    accumulate(samples, false);
+    accumulate(samples, SumInfo::Source::radiance);
     if (samples.are_first) written_ += samples.batch.pixel_count;
     const uint32_t rejected = rejected_.download().front();
     if (rejected > 0) rejected_.clear();

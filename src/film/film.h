@@ -38,6 +38,9 @@ public:
     /// Returns how many samples were rejected.
     uint32_t add_radiance(const kernel::BatchSamples& samples);
 
+    /// Makes a layer zero, as those of the pixels' centres must be before they are traced.
+    void clear(FilmSum sum) { buffer(sum).clear(); }
+
     const FilmLayers& layers() const { return layers_; }
     kernel::FilmView view() const;
 
@@ -52,7 +55,7 @@ public:
 private:
     size_t pixel_count() const { return static_cast<size_t>(size_.x) * size_.y; }
     Buffer<std::byte>& buffer(FilmSum sum) { return sums_[static_cast<size_t>(sum)]; }
-    void accumulate(const kernel::BatchSamples& samples, bool of_first_surfaces);
+    void accumulate(const kernel::BatchSamples& samples, SumInfo::Source source);
     double stratification_gain(glm::ivec2 pixel) const;
 
     /// `count` pixels of one row.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <set>
 #include <span>
@@ -7,6 +8,7 @@
 #include <vector>
 
 #include "device/device.h"
+#include "film/motion.h"
 #include "kernel/film/layers.h"
 #include "scene/settings.h"
 
@@ -37,13 +39,18 @@ struct SumInfo {
         bool never_negative = false;
     };
 
+    /// What it is made of. Those of the pixels' centres have nothing below: they are traced once, and an EXR has them
+    /// as their layers' channels.
+    enum class Source : uint8_t { radiance, first_surfaces, centers };
+
     FilmSum sum;
     size_t pixel_bytes;
-    bool of_first_surfaces = false;  // it accumulates those, and not the paths' radiance
-    void (*accumulate)(Device&, const kernel::FilmView&, const kernel::BatchSamples&);
+    Source source = Source::radiance;
+    void (*accumulate)(Device&, const kernel::FilmView&, const kernel::BatchSamples&, FilmSum) = nullptr;
     std::vector<Count> counts;  // an EXR that has the first holds the sum
     std::vector<Total> totals;
-    void (*after_merging)(const kernel::FilmView& sum, const kernel::FilmView& more, uint32_t pixel) = nullptr;
+    bool adds_up = true;  // in a merge, before whatever `merge` does
+    void (*merge)(const kernel::FilmView& sum, const kernel::FilmView& more, uint32_t pixel) = nullptr;
 };
 
 struct LayerInfo {
@@ -52,27 +59,45 @@ struct LayerInfo {
     std::string_view name;  // as `--layers` and an EXR's header have it; empty if it is only shown
     std::string_view help;
     std::optional<ChannelNames> channels;  // in an EXR, besides those that store its sum
+    uint8_t components = 3;                // of the four that it is resolved to, that mean something
+    bool is_whole = false;                 // they are whole numbers
 };
 
-/// The colour is last, so the others see it as it was before a batch or a merge.
+/// A sum comes before any that it reads, so it sees them as they were before a batch or a merge.
 std::span<const SumInfo> all_sums();
 const SumInfo& info_of(FilmSum sum);
 
 /// Those that an EXR can be given besides its colour.
 std::span<const LayerInfo> saved_layers();
 const LayerInfo& info_of(FilmLayer layer);
+/// Throws Error, with no `where`, unless it is one of the `saved_layers`.
+FilmLayer layer_named(std::string_view name);
+
+/// The same, but it may also be "all", "none", or "passes" for the seven of those that add up to the picture.
+std::set<FilmLayer> layers_named(std::string_view name);
+
 inline FilmSum sum_of(FilmLayer layer) { return info_of(layer).sum; }
 
 /// What a film gathers besides the colour. None of it changes the colour, or costs anything while it is off.
 struct FilmLayers {
     std::set<FilmSum> sums;
     uint32_t surface_samples = max_samples_per_pixel;  // a pixel's surface layers take no more, and cost no more time
+    std::shared_ptr<const std::vector<OtherView>> motion_to;  // one for each view; without them motion is zero
 
     bool has(FilmSum sum) const { return sum == FilmSum::color || sums.contains(sum); }
     void add(FilmSum sum) {
         if (!has(sum)) sums.insert(sum);
     }
     FilmLayers with(FilmSum sum, bool is_on = true) const;
+
+    /// With so many, if it has any.
+    FilmLayers with_light_groups(size_t count) const;
+    uint32_t light_groups() const;
+
+    /// Whether one that it has is made of that, and is not among `others`.
+    bool needs(SumInfo::Source source, const FilmLayers& others) const;
+    bool needs(SumInfo::Source source) const { return needs(source, {}); }
+
     uint64_t bytes_per_pixel() const;
 
     bool operator==(const FilmLayers&) const = default;

@@ -6,12 +6,14 @@
 #include <ImfHeader.h>
 #include <ImfInputFile.h>
 #include <ImfIntAttribute.h>
+#include <ImfMatrixAttribute.h>
 #include <ImfStdIO.h>
 #include <ImfStringAttribute.h>
 #include <ImfVecAttribute.h>
 #include <ImfVersion.h>
 
 #include <algorithm>
+#include <glm/gtc/type_ptr.hpp>
 #include <optional>
 
 #include "core/files.h"
@@ -32,6 +34,8 @@ std::optional<ExrAttribute> value_of(const Imf::Attribute* attribute) {
     if (const auto* vector = dynamic_cast<const Imf::V3dAttribute*>(attribute)) {
         return glm::dvec3(vector->value().x, vector->value().y, vector->value().z);
     }
+    if (const auto* matrix = dynamic_cast<const Imf::M44fAttribute*>(attribute))
+        return glm::make_mat4(matrix->value().getValue());
     return std::nullopt;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <glm/mat4x4.hpp>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <map>
@@ -16,7 +17,7 @@ namespace tintype {
 /// One value a pixel, top row first, by the channel's full name.
 using ExrChannels = std::map<std::string, std::variant<std::vector<float>, std::vector<uint32_t>>>;
 
-using ExrAttribute = std::variant<int, double, std::string, glm::dvec3>;
+using ExrAttribute = std::variant<int, double, std::string, glm::dvec3, glm::mat4>;
 using ExrAttributes = std::map<std::string, ExrAttribute>;
 
 /// A larger header is refused before any of it is allocated.

@@ -8,6 +8,8 @@
 namespace tintype {
 
 Scene load_source(const SceneSource& source, Warnings& warnings) {
+    if (source.is_in_a_program)
+        throw Error({"", "its scene was made or changed in Python", "continue it there, with Renderer.resume"});
     Scene scene = source.file ? load_scene(*source.file, source.import, warnings) : builtin_scene();
     if (source.environment) replace_environment(scene, *source.environment, warnings);
     if (source.up_axis) set_up_axis(scene, *source.up_axis);

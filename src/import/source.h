@@ -14,6 +14,7 @@ struct SceneSource {
     std::optional<std::string> environment;  // as replace_environment takes it
     std::string edits;                       // made in the viewer and not saved, as TOML; empty if there are none
     std::optional<glm::dvec3> up_axis;       // see set_up_axis
+    bool is_in_a_program = false;            // which made or changed it, so that no file describes it
 };
 
 /// Loads the scene, replaces its environment, stands that upright and makes the edits. Throws Error.

@@ -28,10 +28,11 @@ kernel::CameraRecord compile_camera(const Camera& camera, glm::ivec2 resolution,
                                       .up = axes.up,
                                       .forward = axes.forward,
                                       .half_extent = half_extent(camera, aspect_of(resolution)),
+                                      .shift = camera.shift,
                                       .aperture_radius = static_cast<float>(camera.aperture_radius),
                                       .focus_distance = camera.aperture_radius > 0 ? static_cast<float>(focus) : 1,
                                       .near_clip = static_cast<float>(camera.near_clip),
-                                      .orthographic = camera.projection == Projection::orthographic};
+                                      .projection = camera.projection};
     const kernel::Ray corner = kernel::camera_ray(record, {0, 0}, {1, 0});
     if (!(glm::length(corner.origin) < farthest && std::abs(glm::length(corner.direction) - 1) < 1e-3f)) {
         throw Error({"", "the camera has no view: " + why_no_view(camera, origin),

@@ -37,12 +37,23 @@ void PoolRun::become_current() {
 }
 
 void PoolRun::advance_paths(const Gathering& gathering) {
+    using enum SortLight::Moment;
+    const auto sort_light = [&](SortLight::Moment moment, const uint32_t* size) {
+        if (gathering.trails != nullptr)
+            enqueue(SortLight{params, pool, gathering.planes, gathering.trails, moment}, Phase::other, size);
+    };
     generate();
     intersect();
     cross_media();
     gather(gathering);
+    if (gathering.map) sort_light(gathered, &pool.counters->paths);
     shade();
+    sort_light(shadows_sent, &pool.counters->shadows);
+    sort_light(survivors_sent, &pool.counters->survivors);
+    sort_light(shaded, &pool.counters->paths);
+    lift_rays();
     trace_shadows();
+    sort_light(lit, &pool.counters->paths);
     if (params.training != nullptr) enqueue(NoteDirectLight{params, pool}, Phase::other, &pool.counters->survivors);
     plan();
 }
@@ -73,7 +84,7 @@ void PoolRun::gather(const Gathering& gathering) {
         enqueue(NoteGatherPoints{params, pool, gathering.points}, Phase::shade, &counters->paths);
     if (!gathering.map) return;
     const Pool own = with_photon_shadows(pool);
-    enqueue(GatherPhotons{params, own, *gathering.map}, Phase::shade, &counters->paths);
+    enqueue(GatherPhotons{params, own, *gathering.map, gathering.trails}, Phase::shade, &counters->paths);
     tracer_.drain(ShadowQueue{params, own, &counters->photon_shadows_fetched},
                   work(Phase::shadow, &counters->photon_shadows));
 }
@@ -83,7 +94,11 @@ void PoolRun::shade() {
     if (params.scene.distant_count > 0 || params.transparent)
         enqueue(ShadeMisses{params, pool}, Phase::shade, &counters->paths);
     shade_surfaces();
+}
+
+void PoolRun::lift_rays() {
     if (!params.repair_normals) return;
+    Counters* counters = pool.counters;
     tracer_.drain(
         ClosestHitQueue{params.scene, pool, pool.lifts.rays, pool.lifts.wanted, &counters->lifts_fetched, false},
         work(Phase::shade, &counters->lifts));

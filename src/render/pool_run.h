@@ -8,10 +8,12 @@
 
 namespace tintype {
 
-/// What paths do where photons may land, besides being shaded.
+/// What paths do besides being shaded.
 struct Gathering {
-    std::optional<kernel::PhotonMap> map;   // they gather from this
+    std::optional<kernel::PhotonMap> map;   // where photons may land, they gather from this
     kernel::GatherPoint* points = nullptr;  // and they note the place here
+    kernel::LightPlanes planes{};           // their light is sorted into these,
+    kernel::LightTrail* trails = nullptr;   // if they have these to keep track with
 };
 
 /// One pool working through some of a batch's slots. An iteration takes every path in flight one segment further.
@@ -45,6 +47,7 @@ public:
     void cross_media();
     void gather(const Gathering& gathering);
     void shade();
+    void lift_rays();
 
     /// Those that cross panes, flat glass or the boundaries of media are then followed a surface at a time.
     void trace_shadows();

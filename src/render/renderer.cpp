@@ -8,7 +8,9 @@
 #include "core/stopwatch.h"
 #include "render/batch_plan.h"
 #include "render/camera_setup.h"
+#include "render/center_layers.h"
 #include "render/explain.h"
+#include "render/light_sorter.h"
 #include "render/lighting_reach.h"
 #include "render/schedule/batching.h"
 #include "render/schedule/schedule.h"
@@ -34,6 +36,14 @@ CatchUp plan_catch_up(const SampleSet& held, const FilmLayers& layers) {
     longest.count = std::min({longest.count, catch_up_samples, layers.surface_samples});
     return {longest};
 }
+
+/// How a film begins.
+struct Beginning {
+    const Accumulation* from = nullptr;  // whose samples it has
+    bool is_preview = false;
+    std::span<const Camera> cameras;  // that it is to hold as many of as it can, up to so many `samples`
+    uint32_t samples = 0;
+};
 
 struct MeasuredNoise {
     uint32_t samples, region_samples;  // the progress at the time
@@ -65,17 +75,23 @@ struct Renderer::State {
     std::optional<uint32_t> paths_ahead;  // that the batch which has been begun was sized for
     Buffer<kernel::ListedPixel> list{*device};
     uint64_t list_number = 0;
+    LightSorter sorter{*device};
+    ViewStack stack{*device}, thumbnails{*device};
+    bool has_saved_centers = false;  // which are traced again once the scene has proved to be the film's own
 
     std::mutex film_mutex;  // guards what follows. Other threads change only the noise, and the film's scratch memory
     Film film{*device};
     uint64_t largest_film = 0;  // in bytes, that is known to fit
     RenderSettings settings;
+    std::vector<Camera> cameras;  // of its views, from the top down
+    FilmLegend legend;
     Schedule schedule;
     CatchUp catch_up;
     Progress progress;
     std::optional<MeasuredNoise> noise;
 
-    uint32_t pixels() const { return params.resolution.x * params.resolution.y; }
+    uint32_t pixels() const { return params.resolution.x * params.resolution.y * cameras.size(); }
+    glm::ivec2 film_size() const { return {params.resolution.x, params.resolution.y * cameras.size()}; }
 
     bool contains(glm::ivec2 pixel) const {
         return pixel.x >= 0 && pixel.y >= 0 && pixel.x < settings.resolution.x && pixel.y < settings.resolution.y;
@@ -84,7 +100,7 @@ struct Renderer::State {
     bool shows(glm::ivec2 size, FilmLayer layer) const {
         const bool has_started =
             sum_of(layer) != FilmSum::surface || !catch_up.pending() || catch_up.cursor.samples > 0;
-        return size == settings.resolution && whole_passes(schedule.held()) > 0 && film.layers().has(sum_of(layer)) &&
+        return size == film_size() && whole_passes(schedule.held()) > 0 && film.layers().has(sum_of(layer)) &&
                has_started;
     }
 
@@ -144,15 +160,51 @@ struct Renderer::State {
         return made;
     }
 
-    /// With the samples of `from`, unless that is null.
-    void start(const RenderSettings& wanted, FilmLayers layers, const Accumulation* from, bool is_preview = false) {
+    /// The cameras of as many views as can share a film with `view`, which is the first. Pilots fly for one view alone.
+    std::vector<kernel::CameraRecord> choose_views(const kernel::LaunchParams& view, bool is_adaptive,
+                                                   const FilmLayers& layers, const Beginning& how) {
+        constexpr uint64_t most_views = 4096, most_bytes = 384 << 20;
+        std::vector<kernel::CameraRecord> records{view.camera};
+        const uint32_t unpiloted =
+            std::min(guiding.first_trained_sample(), caustics.first_sample_with_photons(resident(), view));
+        if (how.cameras.size() < 2 || how.samples > unpiloted || is_adaptive || view.lighting_reach != kernel::far_away)
+            return records;
+        const uint64_t pixels = uint64_t{view.resolution.x} * view.resolution.y;
+        const uint64_t room = std::min({most_views, most_bytes / (pixels * layers.bytes_per_pixel()),
+                                        32 * uint64_t{device->threads()} * 1024 / pixels});
+        for (size_t i = 1; i < std::min(how.cameras.size(), room); ++i) {
+            const kernel::CameraRecord camera = compile_camera(how.cameras[i], view.resolution, resident().origin());
+            if (media_at(camera).entries != view.camera_media.entries) break;
+            records.push_back(camera);
+        }
+        if (records.size() > 1)
+            records.resize(std::max<size_t>(1, count_lit_views(resident(), wavefront, view, records, thumbnails)));
+        return records;
+    }
+
+    /// With a sum for each of the scene's light groups, if it wants them, and for any more that it `had`.
+    FilmLayers fitted(const FilmLayers& layers, const FilmLayers& had) const {
+        return layers.with_light_groups(std::max<size_t>(resident().legend().light_groups->size(), had.light_groups()));
+    }
+
+    void trace_centers() {
+        has_saved_centers = false;
+        legend = resident().legend();
+        wavefront.make_room_for([&] { trace_center_layers(resident(), wavefront, {params, stack, cameras}, film); });
+    }
+
+    void start(const RenderSettings& wanted, FilmLayers layers, const Beginning& how) {
         check_resolution(wanted.resolution);
         wavefront.drop_head_start();
         paths_ahead.reset();
+        const Accumulation* from = how.from;
+        const FilmLayers had = from != nullptr ? from->film.layers() : FilmLayers{};
         const kernel::LaunchParams view = params_of(wanted);
         const bool has_photons = wanted.caustics != CausticsMode::off && view.lighting_reach == kernel::far_away;
-        caustics.restart(has_photons, is_preview);
+        caustics.restart(has_photons, how.is_preview);
         guiding.restart(wanted);
+        layers = fitted(layers, had);
+        const std::vector<kernel::CameraRecord> records = choose_views(view, wanted.adaptive, layers, how);
 
         const std::scoped_lock lock(film_mutex);
         schedule = {};
@@ -161,16 +213,27 @@ struct Renderer::State {
         noise.reset();
         params = {};
         list_number = 0;
+        RenderSettings tall = wanted;
+        tall.resolution.y *= static_cast<int>(records.size());
         // The next view is likely to have photons if the last one had, and allocating would stall a GPU.
-        layers = layers.with(FilmSum::blur, (from != nullptr ? from->film.layers() : film.layers()).has(FilmSum::blur));
-        make_film(wanted.resolution, layers, [&] { film.reset(wanted.resolution, layers); });
-        wavefront.grow_for(view.resolution.x * view.resolution.y);
+        layers = layers.with(FilmSum::blur, (from != nullptr ? had : film.layers()).has(FilmSum::blur));
+        make_film(tall.resolution, layers, [&] {
+            film.reset(tall.resolution, layers);
+            stack.set(records, view.resolution);
+        });
+        wavefront.grow_for(tall.resolution.x * tall.resolution.y);
         if (from != nullptr) film.load(from->film);
+        if (from == nullptr && layers.has(FilmSum::motion)) film.clear(FilmSum::motion);
         settings = wanted;
-        schedule = Schedule(settings, from != nullptr ? from->held : SampleSet{});
-        if (from != nullptr && layers.has(FilmSum::surface) && !from->film.has(FilmSum::surface))
+        cameras = {wanted.camera};
+        if (records.size() > 1) cameras.assign(how.cameras.data(), how.cameras.data() + records.size());
+        schedule = Schedule(tall, from != nullptr ? from->held : SampleSet{}, how.cameras.empty());
+        if (from != nullptr && layers.needs(SumInfo::Source::first_surfaces, had))
             catch_up = plan_catch_up(from->held, layers);
         params = view;
+        has_saved_centers = from != nullptr;
+        legend = from != nullptr ? joined(from->legend, resident().legend()) : resident().legend();
+        if (layers.needs(SumInfo::Source::centers, had) || layers.motion_to) trace_centers();
         progress.misses_light =
             resident().needs_photons() && view.allows_caustics() && (!has_photons || resident().has_scattering_media());
         update_progress();
@@ -183,7 +246,9 @@ struct Renderer::State {
         return whole;
     }
 
-    uint32_t batch_paths() const { return std::min(pacer.paths(), wavefront.sizes().largest_batch); }
+    uint32_t batch_paths() const {
+        return std::min({pacer.paths(), wavefront.sizes().largest_batch, LightSorter::most_paths(film.layers())});
+    }
 
     Schedule::Task next_task(uint32_t sample_limit, uint32_t paths) {
         const std::scoped_lock lock(film_mutex);
@@ -204,7 +269,9 @@ struct Renderer::State {
         for (; part.batch.first_pixel < end; part.batch.first_pixel += part.batch.pixel_count) {
             part.batch.pixel_count = std::min(most_pixels, end - part.batch.first_pixel);
             kernel::BatchSamples samples = film.prepare(part.batch);
-            samples.surfaces = wavefront.trace_first_surfaces(resident(), part, film.view(), samples);
+            kernel::LaunchParams bound = part;
+            stack.bind(bound);
+            samples.surfaces = wavefront.trace_first_surfaces(resident(), bound, film.view(), samples);
             film.add_first_surfaces(samples);
         }
     }
@@ -219,7 +286,9 @@ struct Renderer::State {
     }
 
     std::optional<BatchPlan> plan_for(const Schedule::Task& task, uint32_t paths, const Cancelled& cancelled) {
-        return plan_batch(task, paths, params, resident(), caustics, guiding, cancelled);
+        std::optional<BatchPlan> plan = plan_batch(task, paths, params, resident(), caustics, guiding, cancelled);
+        if (plan) stack.bind(plan->params);
+        return plan;
     }
 
     /// The paths that will follow those of `task`, if they can be begun at the same time.
@@ -241,7 +310,7 @@ struct Renderer::State {
         const std::scoped_lock lock(film_mutex);
         if (!has_photons && progress.mean_samples > 0) return;
         const FilmLayers layers = film.layers().with(FilmSum::blur, has_photons);
-        if (layers != film.layers()) make_film(params.resolution, layers, [&] { film.set_layers(layers); });
+        if (layers != film.layers()) make_film(film_size(), layers, [&] { film.set_layers(layers); });
     }
 
     void add_batch(uint32_t sample_limit, const Cancelled& cancelled) {
@@ -254,7 +323,9 @@ struct Renderer::State {
         std::optional<Caustics::Photons> photons;
         Stopwatch tracing;
         const uint32_t room = wavefront.sizes().largest_batch;
-        const auto overlaps = [&] { return wavefront.sizes().looks_ahead && plan->photons == nullptr; };
+        const auto overlaps = [&] {
+            return wavefront.sizes().looks_ahead && plan->photons == nullptr && !LightSorter::is_wanted(film.layers());
+        };
         wavefront.make_room_for([&] {
             plan = plan_for(task, std::min(paths, wavefront.sizes().largest_batch), cancelled);
             if (!plan) return;
@@ -264,6 +335,7 @@ struct Renderer::State {
             tracing = {};
             photons = plan->photons != nullptr ? caustics.trace(resident(), plan->params, *plan->photons, cancelled)
                                                : Caustics::Photons{};
+            if (photons) sorter.prepare(film.layers(), plan->params.batch.size(), photons->gathering);
         });
         if (!photons) return;
         follow_photons(photons->gathering.map.has_value());
@@ -280,8 +352,10 @@ struct Renderer::State {
         kernel::BatchSamples samples = film.prepare(task.batch);
         samples.radiance = wavefront.radiance().data();
         samples.splits = plan->splits;
+        samples.planes = photons->gathering.planes;
         progress.rejected_samples += film.add_radiance(samples);
         schedule.finish(task);
+        if (has_saved_centers) trace_centers();
         progress.paths += task.batch.size();
 
         progress.work += *tally;
@@ -333,18 +407,25 @@ void Renderer::update(const Scene& scene, const SceneChanges& changes) {
 }
 
 void Renderer::restart(const RenderSettings& settings, const FilmLayers& layers) {
-    state_->start(settings, layers, nullptr);
+    state_->start(settings, layers, {});
 }
 
 void Renderer::preview(const RenderSettings& settings, const FilmLayers& layers) {
-    state_->start(settings, layers, nullptr, true);
+    state_->start(settings, layers, {.is_preview = true});
+}
+
+size_t Renderer::restart_views(RenderSettings settings, std::span<const Camera> cameras, const FilmLayers& layers,
+                               uint32_t samples) {
+    settings.camera = cameras.front();
+    state_->start(settings, layers, {.cameras = cameras, .samples = samples});
+    return state_->cameras.size();
 }
 
 void Renderer::resume(const Accumulation& from, const FilmLayers& layers) {
     check_accumulation(from);
     FilmLayers all = layers;
     all.sums.merge(from.film.layers().sums);
-    state_->start(from.settings, all, from.held.ranges.empty() ? nullptr : &from);
+    state_->start(from.settings, all, {.from = from.held.ranges.empty() ? nullptr : &from});
 }
 
 void Renderer::seek(uint32_t first_sample) {
@@ -355,12 +436,15 @@ void Renderer::seek(uint32_t first_sample) {
 void Renderer::set_layers(const FilmLayers& wanted) {
     State& state = *state_;
     const std::scoped_lock lock(state.film_mutex);
-    const FilmLayers layers = wanted.with(FilmSum::blur, state.film.layers().has(FilmSum::blur));
-    const bool starts_surface = layers.has(FilmSum::surface) && !state.film.layers().has(FilmSum::surface);
+    const FilmLayers had = state.film.layers(),
+                     layers = state.fitted(wanted, had).with(FilmSum::blur, had.has(FilmSum::blur));
+    state.paths_ahead.reset();
     if (!layers.has(FilmSum::surface)) state.catch_up = {};
     state.update_progress();  // in case there is no room for a new layer
-    state.make_film(state.params.resolution, layers, [&] { state.film.set_layers(layers); });
-    if (starts_surface) state.catch_up = plan_catch_up(state.schedule.held(), layers);
+    state.make_film(state.film_size(), layers, [&] { state.film.set_layers(layers); });
+    if (layers.needs(SumInfo::Source::first_surfaces, had))
+        state.catch_up = plan_catch_up(state.schedule.held(), layers);
+    if (layers.needs(SumInfo::Source::centers, had) && state.pixels() > 0) state.trace_centers();
     state.update_progress();
 }
 
@@ -400,6 +484,11 @@ std::optional<LightPath> Renderer::brightest_path(glm::ivec2 pixel, const Cancel
 
 const DeviceInfo& Renderer::device() const { return state_->info; }
 
+FilmLegend Renderer::legend() const {
+    const std::scoped_lock lock(state_->film_mutex);
+    return state_->legend;
+}
+
 Progress Renderer::progress() const {
     const std::scoped_lock lock(state_->film_mutex);
     return state_->progress;
@@ -407,7 +496,21 @@ Progress Renderer::progress() const {
 
 Accumulation Renderer::accumulation() const {
     const std::scoped_lock lock(state_->film_mutex);
-    return {state_->settings, state_->progress.samples, state_->film.download(), state_->schedule.held()};
+    return {state_->settings, state_->progress.samples, state_->film.download(), state_->schedule.held(),
+            state_->legend};
+}
+
+std::shared_ptr<const FilmSnapshot> Renderer::snapshot() {
+    State& state = *state_;
+    if (whole_passes(state.schedule.held()) == 0) return nullptr;
+    const Accumulation first{.settings = state.settings,
+                             .samples = state.progress.samples,
+                             .held = state.schedule.held(),
+                             .legend = state.legend};
+    std::shared_ptr<const FilmSnapshot> copy;
+    state.wavefront.make_room_for(
+        [&] { copy = std::make_shared<FilmSnapshot>(state.device, state.film, first, state.cameras); });
+    return copy;
 }
 
 std::optional<Noise> Renderer::noise() const {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "film/film.h"
+#include "film/snapshot.h"
 #include "render/choose_device.h"
 #include "render/engine.h"
 #include "render/light_path.h"
@@ -48,10 +48,16 @@ public:
     /// one of them, so it is not repeatable.
     void preview(const RenderSettings& settings, const FilmLayers& layers = {});
 
+    /// As `restart`, for the first of `cameras` and as many of the next as can be traced together with it, up to a
+    /// limit of so many `samples`. Returns how many that makes. Each gets the picture that it would get alone, but only
+    /// `snapshot` can read several, and no picture is hurried.
+    size_t restart_views(RenderSettings settings, std::span<const Camera> cameras, const FilmLayers& layers,
+                         uint32_t samples);
+
     void seek(uint32_t first_sample) override;
 
-    /// Switches layers on or off and keeps the colour. The variance takes the samples from now on. The surface layers
-    /// first catch up on as many as 32 of the earlier ones, in `advance`.
+    /// Switches layers on or off and keeps the colour. The variance, the passes and the light groups take the samples
+    /// from now on. The surface layers first catch up on as many as 32 of the earlier ones, in `advance`.
     void set_layers(const FilmLayers& wanted);
 
     /// Gives all further samples to the part of `region` that is inside the image, once every pixel has two. Unset or
@@ -70,8 +76,12 @@ public:
     std::optional<LightPath> brightest_path(glm::ivec2 pixel, const Cancelled& cancelled = {});
 
     const DeviceInfo& device() const;
+    FilmLegend legend() const;
     Progress progress() const override;
     Accumulation accumulation() const override;
+
+    /// Of all its views. Null until every pixel has a sample.
+    std::shared_ptr<const FilmSnapshot> snapshot();
 
     /// The noise of the film, reduced on the device. It is measured again only when a pass has ended.
     std::optional<Noise> noise() const override;

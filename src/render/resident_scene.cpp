@@ -7,6 +7,7 @@
 #include "render/compile/geometry.h"
 #include "render/compile/glass.h"
 #include "render/compile/lights.h"
+#include "render/compile/mark_groups.h"
 #include "render/compile/materials.h"
 #include "render/compile/objects.h"
 #include "scene/environments.h"
@@ -18,7 +19,9 @@ using kernel::ObjectRecord;
 
 ResidentScene::ResidentScene(const Scene& scene, Device& device, std::unique_ptr<Tracer> tracer)
     : device_(device), tracer_(std::move(tracer)) {
-    const SceneData data = compile_scene(scene);
+    SceneData data = compile_scene(scene);
+    set_names(scene);
+    mark_light_groups(data.geometry.objects, groups_);
     const GeometryData& geometry = data.geometry;
     origin_ = data.origin;
     radius_ = data.radius;
@@ -48,6 +51,7 @@ ResidentScene::ResidentScene(const Scene& scene, Device& device, std::unique_ptr
 }
 
 bool ResidentScene::follow(const Scene& scene, const SceneChanges& changes) {
+    if (changes.structure) return false;
     const Bounds extent = extent_of(scene, mesh_bounds(scene));
     const auto changes_shape = [&](uint32_t i) { return is_exact_sphere(scene.objects[i]) != places_[i].is_sphere; };
     if (!origin_serves(origin_, extent) || std::ranges::any_of(changes.objects, changes_shape)) return false;
@@ -56,9 +60,9 @@ bool ResidentScene::follow(const Scene& scene, const SceneChanges& changes) {
     SceneData data{.origin = origin_, .radius = extent.radius(), .materials = compile_materials(scene, albedos_)};
     if (!changes.materials.empty()) set_materials(data.materials);
     if (changes.environment) set_environment(compile_environment(scene.environment));
-    if (affects_lights(scene, changes) || data.radius != radius_) {
+    if (set_names(scene) || affects_lights(scene, changes) || data.radius != radius_) {
         data.geometry = compile_emitters(scene, origin_, mesh_bounds(scene));
-        const LightData lights = compile_lights(scene, data, {.levels = environment_});
+        LightData lights = compile_lights(scene, data, {.levels = environment_});
         set_lights(lights, data.geometry.objects);
         radius_ = data.radius;
     }
@@ -73,6 +77,7 @@ bool ResidentScene::follow(const Scene& scene, const SceneChanges& changes) {
     for_each_index(objects.size(), compile_object, 1024);
     set_outline(scene, extent, compile_glass(scene, compiler, shapes_, objects));
     view_.surface_kernels = classify_objects(objects, data.materials, has_instanced_lights_);
+    mark_light_groups(objects, groups_);
     objects_.write(0, objects);
     return move(scene, compiler, changes.objects);
 }
@@ -132,7 +137,22 @@ void ResidentScene::set_environment(const EnvironmentData& environment) {
     environment_ = environment.levels;
 }
 
-void ResidentScene::set_lights(const LightData& lights, std::span<const ObjectRecord> objects) {
+/// Returns whether the light groups have changed.
+bool ResidentScene::set_names(const Scene& scene) {
+    const auto names_of = [](const auto& parts) {
+        auto names = std::make_shared<std::vector<std::string>>();
+        names->reserve(parts.size());
+        for (const auto& part : parts) names->push_back(part.name);
+        return names;
+    };
+    const LightGroups before = std::exchange(groups_, light_groups_of(scene));
+    legend_ = {names_of(scene.objects), names_of(scene.materials),
+               std::make_shared<std::vector<std::string>>(groups_.names)};
+    return groups_ != before;
+}
+
+void ResidentScene::set_lights(LightData& lights, std::span<const ObjectRecord> objects) {
+    mark_light_groups(lights.lights, lights.distant_count, objects, groups_);
     upload_lights(view_, lights, into(light_arrays_));
     sources_ = lights.sources;
     has_instanced_lights_ = !lights.shared_triangles.empty();

@@ -3,17 +3,19 @@
 #include <map>
 
 #include "device/buffer.h"
+#include "film/legend.h"
 #include "render/compile/scene_data.h"
 #include "scene/edit/edits.h"
 #include "scene/geometry/solids.h"
+#include "scene/light_groups.h"
 #include "trace/tracer.h"
 
 namespace tintype {
 
 class ObjectCompiler;
 
-/// A compiled scene in a device's memory, which can follow edits without being compiled again. To do so it keeps a few
-/// numbers for each object and mesh on the host, and nothing for each triangle. Failures throw Error.
+/// A compiled scene in a device's memory, which can follow edits without being compiled again. To do so it keeps a name
+/// and a few numbers for each object and mesh on the host, and nothing for each triangle. Failures throw Error.
 class ResidentScene {
 public:
     /// Compiles `scene`, and builds `tracer` over it.
@@ -27,6 +29,8 @@ public:
 
     /// Encloses every object.
     kernel::Sphere bounds() const { return bounds_; }
+
+    const FilmLegend& legend() const { return legend_; }
 
     // What photons are planned from.
     std::span<const CausticLight> sources() const { return sources_; }
@@ -62,7 +66,8 @@ private:
     void set_materials(const MaterialData& materials);
     void set_outline(const Scene& scene, const Bounds& extent, GlassData glass);
     void set_environment(const EnvironmentData& environment);
-    void set_lights(const LightData& lights, std::span<const kernel::ObjectRecord> objects);
+    bool set_names(const Scene& scene);
+    void set_lights(LightData& lights, std::span<const kernel::ObjectRecord> objects);
     bool affects_lights(const Scene& scene, const SceneChanges& changes) const;
     bool move(const Scene& scene, const ObjectCompiler& compiler, std::span<const uint32_t> moved);
 
@@ -74,6 +79,8 @@ private:
     std::vector<ObjectPlaces> places_;
     AlbedoTables albedos_;
     ShapeSurvey shapes_;
+    LightGroups groups_;
+    FilmLegend legend_;
     kernel::Sphere bounds_{};
     GlassData glass_;
     std::vector<kernel::MediumRecord> media_;

@@ -157,22 +157,34 @@ std::optional<Tally> Wavefront::run_to_end(const ResidentScene& scene, const Lau
 const FirstSurface* Wavefront::trace_first_surfaces(const ResidentScene& scene, const LaunchParams& params,
                                                     const FilmView& film, const BatchSamples& samples) {
     FirstSurface* surfaces = first_surfaces_.resize(params.batch.size());
+    trace_camera_rays(
+        scene, params, [&](const PoolRun& run) { return GenerateSurfaceRays{run.params, run.pool, film, samples}; },
+        [&](const PoolRun& run) { return RecordFirstSurfaces{run.params, run.pool, surfaces}; });
+    return surfaces;
+}
+
+void Wavefront::trace_centers(const ResidentScene& scene, const LaunchParams& params, const FilmView& film,
+                              CenterPoint* points) {
+    trace_camera_rays(
+        scene, params, [&](const PoolRun& run) { return GenerateCenterRays{run.params, run.pool}; },
+        [&](const PoolRun& run) { return RecordCenters{run.params, run.pool, film, points}; });
+}
+
+void Wavefront::trace_camera_rays(const ResidentScene& scene, const LaunchParams& params, const StageFor& generate,
+                                  const StageFor& record) {
     share_out(scene, params, [&](PoolRun& run) {
         do {
-            run.enqueue(GenerateSurfaceRays{run.params, run.pool, film, samples}, Phase::generate,
-                        &run.pool.counters->fresh);
+            run.enqueue(generate(run), Phase::generate, &run.pool.counters->fresh);
             run.plan(false);
             while (!run.read().finished()) {
                 run.intersect();
-                run.enqueue(RecordFirstSurfaces{run.params, run.pool, surfaces}, Phase::shade,
-                            &run.pool.counters->paths);
+                run.enqueue(record(run), Phase::shade, &run.pool.counters->paths);
                 run.plan(false);
             }
             run.plan();
         } while (!run.read().finished());
         return true;
     });
-    return surfaces;
 }
 
 // Notes are taken between the stages, which therefore know nothing of replays.
@@ -193,6 +205,7 @@ std::vector<PathNote> Wavefront::replay(const ResidentScene& scene, const Launch
         run.gather(gathering);
         take_note(NotePath::Moment::gathered);
         run.shade();
+        run.lift_rays();
         take_note(NotePath::Moment::shaded);
         run.trace_shadows();
         take_note(NotePath::Moment::lit);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/film/layers.h"
+#include "kernel/film/center.h"
 #include "kernel/stages/notes.h"
 #include "kernel/stages/probe.h"
 #include "render/engine.h"
@@ -52,6 +52,10 @@ public:
     const kernel::FirstSurface* trace_first_surfaces(const ResidentScene& scene, const kernel::LaunchParams& params,
                                                      const kernel::FilmView& film, const kernel::BatchSamples& samples);
 
+    /// Writes to `film` what is seen at the centres of the batch's pixels, and to `points` too unless that is null.
+    void trace_centers(const ResidentScene& scene, const kernel::LaunchParams& params, const kernel::FilmView& film,
+                       kernel::CenterPoint* points);
+
     /// Traces a batch of one path, and returns a note for each of its segments.
     std::vector<kernel::PathNote> replay(const ResidentScene& scene, const kernel::LaunchParams& params,
                                          const Gathering& gathering);
@@ -68,6 +72,11 @@ private:
     /// Shares out the batch's slots among the pools, until `trace` returns false for one of the shares.
     void share_out(const ResidentScene& scene, const kernel::LaunchParams& params,
                    const std::function<bool(PoolRun&)>& trace);
+
+    /// Traces the rays that the stage from `generate` queues, and those that the one from `record` sends on.
+    using StageFor = std::function<kernel::QueueStage(const PoolRun&)>;
+    void trace_camera_rays(const ResidentScene& scene, const kernel::LaunchParams& params, const StageFor& generate,
+                           const StageFor& record);
 
     /// Repeats `iterate` on each pool until the batch is finished.
     std::optional<kernel::Tally> run_to_end(const ResidentScene& scene, const kernel::LaunchParams& params,

@@ -1,8 +1,12 @@
 #include "scene/camera.h"
 
+#include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
+#include <numbers>
+
+#include "scene/settings.h"
 
 namespace tintype {
 
@@ -22,6 +26,8 @@ glm::dmat3 turn_upright(glm::dvec3 up) {
 }
 
 glm::dvec2 half_extent(const Camera& camera, double aspect) {
+    if (camera.projection == Projection::panorama) return {std::numbers::pi, std::numbers::pi / 2};
+    aspect *= camera.pixel_aspect;
     const glm::dvec2 shape(aspect, 1);
     double measured = 1;
     switch (camera.fov_axis) {
@@ -34,6 +40,28 @@ glm::dvec2 half_extent(const Camera& camera, double aspect) {
     const double half = camera.projection == Projection::perspective ? std::tan(glm::radians(camera.fov_degrees) / 2)
                                                                      : camera.orthographic_extent / 2;
     return shape * (half / measured);
+}
+
+std::optional<glm::dvec2> project(const Camera& camera, double aspect, glm::dvec4 point) {
+    const CameraAxes axes = axes_of(camera);
+    const glm::dvec3 offset = glm::dvec3(point) - point.w * camera.eye;
+    glm::dvec2 seen(glm::dot(offset, axes.right), -glm::dot(offset, axes.up));
+    const double ahead = glm::dot(offset, axes.forward);
+    if (camera.projection == Projection::panorama) {
+        seen = {std::atan2(seen.x, ahead), std::atan2(seen.y, std::hypot(seen.x, ahead))};
+    } else {
+        const double divisor = camera.projection == Projection::perspective ? ahead : point.w;
+        if (!(divisor > 0)) return std::nullopt;
+        seen /= divisor;
+    }
+    return 0.5 + camera.shift + 0.5 * seen / half_extent(camera, aspect);
+}
+
+std::optional<glm::ivec2> preferred_resolution(const Camera& camera, int rows) {
+    if (camera.resolution) return camera.resolution;
+    const std::optional<double> aspect = camera.projection == Projection::panorama ? 2 : camera.aspect;
+    if (!aspect) return std::nullopt;
+    return glm::ivec2(std::clamp<double>(std::round(rows * *aspect), 1, max_image_side), rows);
 }
 
 double vertical_fov_degrees(const Camera& camera, glm::ivec2 resolution) {

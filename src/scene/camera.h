@@ -7,15 +7,15 @@
 #include <optional>
 #include <string>
 
-namespace tintype {
+#include "kernel/models.h"
 
-enum class Projection { perspective, orthographic };
+namespace tintype {
 
 /// The direction across the image in which a camera's field of view is measured.
 enum class FovAxis { vertical, horizontal, shorter, longer, diagonal };
 
 // In the order of the enumerations, as TOML and EXR files have them.
-inline constexpr std::array<std::string_view, 2> projection_names{"perspective", "orthographic"};
+inline constexpr std::array<std::string_view, 3> projection_names{"perspective", "orthographic", "panorama"};
 inline constexpr std::array<std::string_view, 5> fov_axis_names{"vertical", "horizontal", "shorter", "longer",
                                                                 "diagonal"};
 
@@ -31,7 +31,12 @@ struct Camera {
     FovAxis fov_axis = FovAxis::vertical;
     double fov_degrees = 40;
     double orthographic_extent = 2;  // world units across the image, along `fov_axis`
-    std::optional<double> aspect;    // width over height, where the file has a preference but no resolution
+    glm::dvec2 shift{0};             // of the principal point from the middle, right and down, as shares of the image
+    double pixel_aspect = 1;         // a pixel's width over its height
+
+    // What its file prefers, where the scene gives no resolution.
+    std::optional<glm::ivec2> resolution;
+    std::optional<double> aspect;  // width over height
 
     double aperture_radius = 0;            // world units; 0 is a pinhole
     std::optional<double> focus_distance;  // along the view direction; the distance to `target` if unset
@@ -50,8 +55,19 @@ CameraAxes axes_of(const Camera& camera);
 /// Turns a world in which +Y is up into one in which `up` is. For +Z, +X stays where it is.
 glm::dmat3 turn_upright(glm::dvec3 up);
 
-/// Half the image's width and height: at distance 1 for a perspective camera, in world units for an orthographic one.
+/// Half the image's width and height: at distance 1 for a perspective camera, in world units for an orthographic one,
+/// and in radians for a panorama.
 glm::dvec2 half_extent(const Camera& camera, double aspect);
+
+/// Where a point is seen, from (0, 0) at the image's top left to (1, 1); with a w of 0, a direction. It may be outside
+/// the image. Unset if it is behind the camera.
+std::optional<glm::dvec2> project(const Camera& camera, double aspect, glm::dvec4 point);
+
+/// Whether a field of view, or an extent, is all that there is to say of its lens.
+inline bool has_plain_lens(const Camera& camera) { return camera.shift == glm::dvec2(0) && camera.pixel_aspect == 1; }
+
+/// Its own resolution or, with so many `rows`, the shape that it prefers. Unset if it has no preference.
+std::optional<glm::ivec2> preferred_resolution(const Camera& camera, int rows);
 
 /// The angle that a perspective camera sees from the bottom of an image to the top.
 double vertical_fov_degrees(const Camera& camera, glm::ivec2 resolution);

@@ -11,6 +11,7 @@
 
 #include "core/error.h"
 #include "scene/geometry/mesh_ops.h"
+#include "scene/light_groups.h"
 
 namespace tintype {
 namespace {
@@ -152,7 +153,7 @@ Fault fault_in(const Camera& camera, size_t /*index*/, const Scene& /*scene*/) {
           camera.aperture_radius, camera.focus_distance.value_or(0), camera.near_clip}) {
         if (!(std::abs(length) <= longest)) return not_finite;
     }
-    return unless_finite(camera.aspect);
+    return unless_finite(camera.aspect, camera.shift, camera.pixel_aspect);
 }
 
 Fault fault_in(const Environment& environment) {
@@ -192,6 +193,7 @@ void check_scene(const Scene& scene, const std::string& where) {
         throw Error({where, "the environment " + *fault, "correct or remove it"});
     }
     scene.hints.check(where);
+    naming(where, [&] { check_light_groups(scene); });
     if (!absent_or_below(scene.camera_medium.value_or(none), scene.media.size())) {
         throw Error({where, fmt::format("the camera {}", dangling), "correct or remove its medium"});
     }

@@ -126,7 +126,8 @@ struct Material {
 
     Input emission;  // radiance, from the front
     bool emits_both_sides = false;
-    bool unlit = false;  // the emission is seen directly and in mirrors, but lights nothing
+    bool unlit = false;       // the emission is seen directly and in mirrors, but lights nothing
+    std::string light_group;  // of the emission
 
     Input opacity = 1;                    // the chance that a ray meets the surface at all
     std::optional<float> opacity_cutoff;  // if set, opaque from this value up and absent below it

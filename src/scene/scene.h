@@ -75,6 +75,7 @@ struct PointLight {
     glm::vec3 intensity{1};  // irradiance at distance 1
     std::optional<SpotCone> cone;
     std::optional<float> range;  // fades as 1 - (distance / range)^4
+    std::string light_group;
 };
 
 struct SunLight {
@@ -82,6 +83,7 @@ struct SunLight {
     glm::dvec3 to_sun{0, 1, 0};
     glm::vec3 irradiance{1};   // on a surface that faces it
     float angular_radius = 0;  // radians; 0 casts sharp shadows and cannot be seen
+    std::string light_group;
 };
 
 /// Light from infinitely far away: `radiance`, times an image if there is one. The image is latitude-longitude with
@@ -91,6 +93,7 @@ struct Environment {
     FloatImage image;
     glm::dmat3 to_world{1};  // orthogonal
     float strength = 1;      // multiplies it all; a Renderer follows this without reading the image again
+    std::string light_group;
 };
 
 /// The values of a Mitsuba scene's parameters, by name.

@@ -113,10 +113,10 @@ private:
     }
 
     void add_one(const Material& material) {
-        const auto& [name, lobes, sides, relief, choice, emission, both_sides, unlit, opacity, cutoff, free_panes,
-                     boundary_only] = material;
+        const auto& [name, lobes, sides, relief, choice, emission, both_sides, unlit, group, opacity, cutoff,
+                     free_panes, boundary_only] = material;
         for (const Lobe& lobe : lobes) add(lobe);
-        add(sides, relief, choice, emission, both_sides, unlit, opacity, cutoff, free_panes, boundary_only);
+        add(sides, relief, choice, emission, both_sides, unlit, opacity, cutoff, free_panes, boundary_only, group);
     }
 
     void add_one(const Medium& medium) {
@@ -141,37 +141,39 @@ private:
     }
 
     void add_one(const PointLight& light) {
-        const auto& [name, position, intensity, cone, range] = light;
-        add(position, intensity, cone, range);
+        const auto& [name, position, intensity, cone, range, group] = light;
+        add(position, intensity, cone, range, group);
     }
 
     void add_one(const SunLight& sun) {
-        const auto& [name, to_sun, irradiance, angular_radius] = sun;
-        add(to_sun, irradiance, angular_radius);
+        const auto& [name, to_sun, irradiance, angular_radius, group] = sun;
+        add(to_sun, irradiance, angular_radius, group);
     }
 
     void add_one(const Environment& environment) {
-        const auto& [radiance, image, to_world, strength] = environment;
-        add(radiance, image, to_world, strength);
+        const auto& [radiance, image, to_world, strength, group] = environment;
+        add(radiance, image, to_world, strength, group);
     }
 
     const Referents& referents_;
     std::string bytes_;
 };
 
-Referents referents_of(const Scene& scene) {
+Referents referents_of(const Scene& scene, BulkDigests& bulk) {
     Referents referents;
     const auto digest_large = [&](const auto& items, std::vector<std::string>& digests) {
         digests.resize(items.size());
-        tbb::parallel_for(size_t{0}, items.size(),
-                          [&](size_t i) { digests[i] = Digester(referents).add(items[i]).digest(); });
+        tbb::parallel_for(size_t{0}, items.size(), [&](size_t i) {
+            if (digests[i].empty()) digests[i] = Digester(referents).add(items[i]).digest();
+        });
+        return digests;
     };
     // Textures and materials refer only to those before them.
     const auto digest_in_order = [&](const auto& items, std::vector<std::string>& digests) {
         for (const auto& item : items) digests.push_back(Digester(referents).add(item).digest());
     };
-    digest_large(scene.images, referents.images);
-    digest_large(scene.meshes, referents.meshes);
+    referents.images = digest_large(scene.images, bulk.images);
+    referents.meshes = digest_large(scene.meshes, bulk.meshes);
     digest_in_order(scene.textures, referents.textures);
     digest_in_order(scene.materials, referents.materials);
     digest_in_order(scene.media, referents.media);
@@ -181,7 +183,13 @@ Referents referents_of(const Scene& scene) {
 }  // namespace
 
 PartDigests digest_parts(const Scene& scene) {
-    const Referents referents = referents_of(scene);
+    BulkDigests bulk;
+    return digest_parts(scene, bulk);
+}
+
+PartDigests digest_parts(const Scene& scene, BulkDigests& bulk) {
+    const Referents referents = referents_of(scene, bulk);
+    if (bulk.environment.empty()) bulk.environment = Digester(referents).add(scene.environment).digest();
     Digester shapes(referents), materials(referents), lights(referents);
     for (const auto& [name, mesh, material, to_world, inside_out, media, visible] : scene.objects) {
         if (!visible) continue;
@@ -194,7 +202,7 @@ PartDigests digest_parts(const Scene& scene) {
     return {{"shapes", shapes.digest()},
             {"materials", materials.digest()},
             {"lights", lights.digest()},
-            {"environment", Digester(referents).add(scene.environment).digest()}};
+            {"environment", bulk.environment}};
 }
 
 std::string digest_of(const Scene& scene) {
@@ -204,12 +212,13 @@ std::string digest_of(const Scene& scene) {
 }
 
 std::string digest_of(const Camera& camera) {
-    const auto& [name, eye, target, up, mirrored, projection, axis, fov, extent, aspect, aperture, focus, clip] =
-        camera;
+    const auto& [name, eye, target, up, mirrored, projection, axis, fov, extent, shift, pixel_aspect, resolution,
+                 aspect, aperture, focus, clip] = camera;
     const Referents nothing;
-    return Digester(nothing)
-        .add(eye, target, up, mirrored, projection, axis, fov, extent, aperture, focus, clip)
-        .digest();
+    Digester digester(nothing);
+    digester.add(eye, target, up, mirrored, static_cast<int>(projection), axis, fov, extent, aperture, focus, clip);
+    if (!has_plain_lens(camera)) digester.add(shift, pixel_aspect);
+    return digester.digest();
 }
 
 }  // namespace tintype

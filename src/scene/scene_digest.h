@@ -15,6 +15,15 @@ using PartDigests = std::map<std::string, std::string>;
 
 PartDigests digest_parts(const Scene& scene);
 
+/// Of a scene's large parts, by index. Whoever changes one empties its digest.
+struct BulkDigests {
+    std::vector<std::string> images, meshes;
+    std::string environment;
+};
+
+/// Works out only those of `bulk` that are empty or missing.
+PartDigests digest_parts(const Scene& scene, BulkDigests& bulk);
+
 /// One digest for all that bears on the picture. It leaves out the cameras and the hints.
 std::string digest_of(const Scene& scene);
 

@@ -26,11 +26,25 @@ Error no_such_camera(const Scene& scene, const std::string& choice) {
                   choices.empty() ? "it has none at all, so use --eye and --target" : "use one of " + join(choices)});
 }
 
-void set_field_of_view(Camera& camera, const CameraOptions& options) {
-    if (!options.fov_degrees) return;
-    camera.projection = Projection::perspective;
-    camera.fov_axis = FovAxis::vertical;
-    camera.fov_degrees = *options.fov_degrees;
+void set_lens(Camera& camera, const CameraOptions& options, glm::ivec2 size) {
+    if (options.fov_degrees) {
+        camera.projection = Projection::perspective;
+        camera.fov_axis = FovAxis::vertical;
+        camera.fov_degrees = *options.fov_degrees;
+    } else if (options.intrinsics) {
+        naming("--intrinsics", [&] { set_intrinsics(camera, *options.intrinsics, size); });
+    } else if (options.projection_matrix) {
+        naming("--projection-matrix",
+               [&] { set_projection_matrix(camera, *options.projection_matrix, aspect_of(size)); });
+    } else if (options.panorama) {
+        camera = {.name = camera.name,
+                  .eye = camera.eye,
+                  .target = camera.target,
+                  .up = camera.up,
+                  .mirrored = camera.mirrored,
+                  .projection = Projection::panorama};
+    }
+    if (camera.projection == Projection::perspective) camera.near_clip = std::max(camera.near_clip, 0.0);
 }
 
 /// Keeps the handedness and field of view of the scene's camera, so that a pbrt scene does not turn into its mirror
@@ -47,22 +61,24 @@ Camera placed_camera(const std::optional<Camera>& own, const CameraOptions& opti
 }
 
 /// The default three-quarter view, turned to stand on the chosen up axis.
-Camera framing_camera(const Scene& scene, const CameraOptions& options, double aspect) {
+Camera framing_camera(const Scene& scene, const CameraOptions& options, glm::ivec2 size) {
+    const double aspect = aspect_of(size);
     Camera camera = default_camera(scene, aspect);
     const std::optional<glm::dvec3> up = options.up_axis ? options.up_axis : options.up;
-    if (!up && !options.fov_degrees) return camera;
+    if (!up && options.lenses() == 0) return camera;
     if (up) {
         const glm::dmat3 upright = turn_upright(*up);
         const glm::dvec3 from = camera.eye - camera.target;
         camera.eye = camera.target + from.x * upright[0] + from.y * upright[1] + from.z * upright[2];
         camera.up = *up;
     }
-    set_field_of_view(camera, options);
+    set_lens(camera, options, size);
     return frame(camera, bounds_of(scene), aspect);
 }
 
-Camera adjusted(Camera camera, const CameraOptions& options) {
-    set_field_of_view(camera, options);
+Camera adjusted(Camera camera, const CameraOptions& options, glm::ivec2 size) {
+    set_lens(camera, options, size);
+    camera.mirrored = options.mirrored.value_or(camera.mirrored);
     if (options.up) camera.up = *options.up;
     if (options.aperture_radius) camera.aperture_radius = *options.aperture_radius;
     if (options.focus_distance) camera.focus_distance = options.focus_distance;
@@ -86,17 +102,17 @@ std::optional<Camera> find_scene_camera(const Scene& scene, const CameraOptions&
     throw no_such_camera(scene, *options.choice);
 }
 
-Camera choose_camera(const Scene& scene, const CameraOptions& options, double aspect) {
+Camera choose_camera(const Scene& scene, const CameraOptions& options, glm::ivec2 size) {
     const std::optional<Camera> own = find_scene_camera(scene, options);
-    if (options.eye) return adjusted(placed_camera(own, options), options);
-    return adjusted(own ? *own : framing_camera(scene, options, aspect), options);
+    if (options.eye) return adjusted(placed_camera(own, options), options, size);
+    return adjusted(own ? *own : framing_camera(scene, options, size), options, size);
 }
 
-Camera amend_camera(Camera saved, const Scene& scene, const CameraOptions& options) {
-    if (options.choice) return adjusted(*find_scene_camera(scene, options), options);
+Camera amend_camera(Camera saved, const Scene& scene, const CameraOptions& options, glm::ivec2 size) {
+    if (options.choice) return adjusted(*find_scene_camera(scene, options), options, size);
     saved.eye = options.eye.value_or(saved.eye);
     saved.target = options.target.value_or(saved.target);
-    return adjusted(saved, options);
+    return adjusted(saved, options, size);
 }
 
 bool lies_along(glm::dvec3 up, glm::dvec3 view) {

@@ -10,6 +10,7 @@
 #include "core/platform/process.h"
 #include "core/stopwatch.h"
 #include "image/write_image.h"
+#include "kernel/film/passes.h"
 #include "session/checkpoint_timer.h"
 #include "session/film_writer.h"
 #include "session/names.h"
@@ -32,6 +33,15 @@ std::vector<fs::path> snapshot_names(const Job& job, uint32_t samples) {
 bool has_measured_variance(const Accumulation& film) {
     return std::ranges::any_of(film.film.pixels<kernel::VariancePixel>(),
                                [](const auto& pixel) { return pixel.freedom > 0; });
+}
+
+/// Whether the passes or the light groups began later than the colour.
+bool has_late_light(const HostFilm& film) {
+    const kernel::FilmView view = film.view();
+    const uint32_t count = count_of(film.at(0, 0));
+    return (film.has(FilmSum::passes) && view.records<kernel::PassesPixel>(FilmSum::passes)->count < count) ||
+           (film.has(FilmSum::first_light_group) &&
+            view.records<kernel::GroupPixel>(FilmSum::first_light_group)->count < count);
 }
 
 /// For this run: its own shard, and the time that earlier runs have left.
@@ -150,6 +160,12 @@ private:
             watcher_.warn({"", "the variance layer is all zero, since fewer than two samples were taken with it on",
                            "render more samples"});
         }
+        if (has_late_light(film.film)) {
+            watcher_.warn(
+                {"",
+                 "the layers of light lack the samples from before they were on, so they do not add up to the picture",
+                 "start a new render with them"});
+        }
         record(writer_.write(job_.outputs, film, recipe(), keeper(), watcher_.cancelled));
         result_.interrupted = job_.recipe.denoise && watcher_.is_cancelled();  // the denoiser may have given up
 
@@ -211,6 +227,13 @@ SampleRange samples_wanted(const Recipe& recipe) {
     return shard_of(0, recipe.target.samples.value_or(max_samples_per_pixel), shard.index, shard.count);
 }
 
+FilmLayers film_layers_for(const Job& job) {
+    FilmLayers layers = film_layers_for(job.recipe);
+    if (job.motion_to && layers.has(FilmSum::motion))
+        layers.motion_to = std::make_shared<std::vector<OtherView>>(1, *job.motion_to);
+    return layers;
+}
+
 void check_is_no_input(const fs::path& file, const Job& job) {
     if (!is_present(file)) return;
     if (std::ranges::any_of(job.inputs, [&](const fs::path& input) { return same_file(input, file); })) {
@@ -239,10 +262,10 @@ JobResult run_job(Engine& engine, const Job& job, const JobWatcher& watcher, std
                   FilmWriter& writer) {
     check_outputs(job);
     if (start) {
-        engine.resume(*start, film_layers_for(job.recipe));
+        engine.resume(*start, film_layers_for(job));
         start.reset();
     } else {
-        engine.restart(job.settings, film_layers_for(job.recipe));
+        engine.restart(job.settings, film_layers_for(job));
     }
     engine.seek(samples_wanted(job.recipe).first);
     return Run(engine, job, watcher, writer).complete();

@@ -20,8 +20,9 @@ inline constexpr double default_checkpoint_seconds = 60;
 struct Job {
     Recipe recipe;  // its target says when to stop, and its `seconds` count towards a limit on time
     RenderSettings settings;
-    std::vector<fs::path> outputs;  // at least one
-    std::vector<fs::path> inputs;   // the scene's files, which no output may replace
+    std::optional<OtherView> motion_to;  // for that layer
+    std::vector<fs::path> outputs;       // at least one
+    std::vector<fs::path> inputs;        // the scene's files, which no output may replace
 
     std::optional<double> checkpoint_seconds = default_checkpoint_seconds;  // unset, only an interruption is saved
     int denoising_gpu = 0;                                                  // see DenoiserOptions::cuda_device
@@ -68,6 +69,9 @@ struct JobResult {
 
 /// The numbers of the samples that the recipe asks of one job: its shard's, or all of them.
 SampleRange samples_wanted(const Recipe& recipe);
+
+/// What the job's film has to gather.
+FilmLayers film_layers_for(const Job& job);
 
 /// Throws Error if `file` is one of the job's inputs.
 void check_is_no_input(const fs::path& file, const Job& job);

@@ -9,6 +9,7 @@
 #include "core/digest.h"
 #include "core/files.h"
 #include "core/text.h"
+#include "scene/scene_digest.h"
 #include "session/render_digest.h"
 
 namespace tintype {
@@ -19,7 +20,8 @@ constexpr uintmax_t max_ledger_bytes = uintmax_t{64} << 20;  // a million files
 
 /// Either is enough, as either kind of fingerprint is.
 std::array<std::string, 2> entries_for(const fs::path& output, const Job& job) {
-    const std::string file = digest_of(read_file(output));
+    std::string file = digest_of(read_file(output));
+    if (job.motion_to && job.recipe.layers.contains(FilmLayer::motion)) file += digest_of(job.motion_to->camera);
     return {digest_of(file + digest_of(job.recipe, job.settings)),
             digest_of(file + digest_as_loaded(job.recipe, job.settings))};
 }

@@ -14,7 +14,10 @@ namespace tintype {
 namespace {
 
 SceneSource amend_source(SceneSource source, const OpenRequest& request) {
-    if (request.scene) source.file = request.scene;
+    if (request.scene) {
+        source.file = request.scene;
+        source.is_in_a_program = false;
+    }
     if (request.import.frame_time) source.import.frame_time = request.import.frame_time;
     if (!request.import.variant.empty()) source.import.variant = request.import.variant;
     for (const auto& [name, value] : request.import.defines) source.import.defines[name] = value;
@@ -35,6 +38,7 @@ void follow_framed_up(OpenedScene& opened, const CameraOptions& camera) {
 }
 
 std::string name_of(const SceneSource& source) {
+    if (source.is_in_a_program) return "scene from Python";
     return source.file ? source.file->filename().string() : "built-in scene";
 }
 
@@ -46,17 +50,6 @@ OpenedScene load(const Recipe& recipe, const CameraOptions& camera = {}) {
     follow_framed_up(opened, camera);
     opened.recipe.fingerprint = fingerprint_of(opened.recipe.source, opened.scene, log);
     return opened;
-}
-
-/// Unless the scene or the request gives one, the default height in the shape that the scene's camera prefers.
-glm::ivec2 choose_resolution(const Scene& scene, const OpenRequest& request) {
-    if (request.settings.has(&Settings::resolution)) return request.settings->resolution;
-    glm::ivec2 size = scene.hints->resolution;
-    const std::optional<Camera> camera = find_scene_camera(scene, request.camera);
-    if (!scene.hints.has(&Settings::resolution) && camera && camera->aspect) {
-        size.x = static_cast<int>(std::clamp<double>(std::round(size.y * *camera->aspect), 1, max_image_side));
-    }
-    return size;
 }
 
 /// Throws an Error that names the options, if they have left the camera without a view. Adds a warning if they have
@@ -83,8 +76,9 @@ void check_camera(OpenedScene& opened, const CameraOptions& given) {
 OpenedScene open_anew(const OpenRequest& request) {
     OpenedScene opened = load({.source = amend_source({}, request)}, request.camera);
     opened.settings = request.settings.over(*opened.scene.hints);
-    const glm::ivec2 size = opened.settings.resolution = choose_resolution(opened.scene, request);
-    opened.settings.camera = choose_camera(opened.scene, request.camera, aspect_of(size));
+    const glm::ivec2 size = opened.settings.resolution =
+        choose_resolution(opened.scene, request, find_scene_camera(opened.scene, request.camera));
+    opened.settings.camera = choose_camera(opened.scene, request.camera, size);
     check_camera(opened, request.camera);
     opened.recipe.look = *opened.scene.hints;
     return opened;
@@ -135,7 +129,7 @@ OpenedScene reopen(const fs::path& file, const OpenRequest& request, Samples sam
 
     RenderSettings wanted = request.settings.over({settings});
     if (opened.closed && request.camera.choice) throw Error(opened.closed->reason);
-    wanted.camera = amend_camera(wanted.camera, opened.scene, request.camera);
+    wanted.camera = amend_camera(wanted.camera, opened.scene, request.camera, wanted.resolution);
     if (const std::optional<Problem> reason = why_not_continued(saved, file.string(), opened.recipe, wanted)) {
         const bool is_by_options = is_another_source(saved.recipe.source, opened.recipe.source) ||
                                    !settings_differences(settings, "", wanted).empty();
@@ -159,6 +153,18 @@ OpenedScene open_scene(const OpenRequest& request, Samples samples) {
     if (opened.closed) choose_development(opened.closed->recipe, request);
 
     return opened;
+}
+
+glm::ivec2 choose_resolution(const Scene& scene, const OpenRequest& request, std::optional<Camera> camera) {
+    if (request.settings.has(&Settings::resolution)) return request.settings->resolution;
+    const glm::ivec2 usual = scene.hints->resolution;
+    if (request.camera.panorama) return {std::min(2 * usual.y, max_image_side), usual.y};
+    if (const std::optional<glm::dmat4>& matrix = request.camera.projection_matrix) {
+        naming("--projection-matrix", [&] { set_projection_matrix(camera.emplace(), *matrix, std::nullopt); });
+    } else if (scene.hints.has(&Settings::resolution) || !camera) {
+        return usual;
+    }
+    return preferred_resolution(*camera, usual.y).value_or(usual);
 }
 
 void choose_development(Recipe& recipe, const OpenRequest& request) {

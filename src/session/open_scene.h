@@ -44,6 +44,9 @@ enum class Samples { read, left_on_disk };
 /// default. Throws Error, also if the request differs from the saved render. If its scene does, the result is `closed`.
 OpenedScene open_scene(const OpenRequest& request, Samples samples = Samples::read);
 
+/// The request's, else the scene's, else what the camera prefers. Throws Error.
+glm::ivec2 choose_resolution(const Scene& scene, const OpenRequest& request, std::optional<Camera> camera);
+
 /// Takes from the request the look, further layers and whether to denoise.
 void choose_development(Recipe& recipe, const OpenRequest& request);
 

@@ -39,9 +39,10 @@ private:
     void add_one(const Shard& shard) { add(shard.index, shard.count); }
 
     void add_one(const Camera& camera) {
-        const auto& [name, eye, target, up, mirrored, projection, axis, fov, extent, aspect, aperture, focus, clip] =
-            camera;
+        const auto& [name, eye, target, up, mirrored, projection, axis, fov, extent, shift, pixel_aspect, resolution,
+                     aspect, aperture, focus, clip] = camera;
         add(eye, target, up, mirrored, projection, axis, fov, extent, aperture, focus, clip);
+        if (!has_plain_lens(camera)) add(shift.x, shift.y, pixel_aspect);
     }
 
     void add_one(const glm::ivec2& size) { add(size.x, size.y); }
@@ -68,7 +69,7 @@ private:
     }
 
     void add_one(const SceneSource& source) {
-        const auto& [file, import, environment, edits, up_axis] = source;
+        const auto& [file, import, environment, edits, up_axis, is_in_a_program] = source;
         add(import.frame_time, import.variant, edits, environment_file(source) ? std::nullopt : environment);
         for (const auto& [name, value] : import.defines) add(name, value);
         if (up_axis) add(*up_axis);

@@ -164,10 +164,24 @@ SequenceResult render_turntable(Renderer& renderer, const Job& job, const Turnta
     const auto plan = [&](uint32_t number) {
         Frame frame{job, [&]() -> Renderer& { return renderer; }};
         frame.job.settings.camera = turntable_camera(job.settings.camera, turntable, number);
+        frame.job.motion_to = {
+            turntable_camera(job.settings.camera, turntable, (number + turntable.frames - 1) % turntable.frames)};
         frame.job.recipe.seconds = 0;
         return frame;
     };
     return render_frames(turntable.frames, plan, watcher);
+}
+
+SequenceResult render_views(Renderer& renderer, const Job& job, std::span<const Camera> views,
+                            const JobWatcher& watcher) {
+    const auto plan = [&](uint32_t number) {
+        Frame frame{job, [&]() -> Renderer& { return renderer; }};
+        frame.job.settings.camera = views[number];
+        frame.job.settings.resolution = *views[number].resolution;
+        frame.job.motion_to = {views[std::max(number, 1U) - 1]};
+        return frame;
+    };
+    return render_frames(views.size(), plan, watcher);
 }
 
 double count_frames(double seconds, double frames_per_second) {

@@ -33,6 +33,10 @@ SequenceResult render_frames(uint32_t count, const std::function<Frame(uint32_t)
 SequenceResult render_turntable(Renderer& renderer, const Job& job, const Turntable& turntable,
                                 const JobWatcher& watcher);
 
+/// The same from each of `views`, which have resolutions. A frame's motion leads to the one before it.
+SequenceResult render_views(Renderer& renderer, const Job& job, std::span<const Camera> views,
+                            const JobWatcher& watcher);
+
 /// How many frames show an animation of `seconds`. The pose at its very end is left out, so that a loop plays evenly.
 double count_frames(double seconds, double frames_per_second);
 

@@ -47,8 +47,8 @@ public:
         route_keys(window);
     }
 
-    void run() {
-        while (caught_signal() == 0) {
+    void run(const std::function<bool()>& interrupted) {
+        while (caught_signal() == 0 && !(interrupted && interrupted())) {
             update();
             if (workspace_.state.quit) return;
             if (seconds_until_frame() == 0) draw_frame();
@@ -182,7 +182,7 @@ ViewerSummary run_viewer(OpenedScene scene, const ViewerOptions& options) {
     viewer::Viewer viewer(window, std::move(scene), options);
     {
         const ScopeExit hide([&] { window.hide(); });  // a save or a load may take a while yet
-        viewer.run();
+        viewer.run(options.interrupted);
     }
     viewer.finish_saving();
     return viewer.summary();

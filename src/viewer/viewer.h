@@ -21,8 +21,9 @@ struct ViewerOptions {
     bool exposure_given = false;  // by the user, so it is kept however dark or bright the scene
     bool quiet = false;           // print only errors and the names of saved files
     SceneLoader load;
-    fs::path preferences;              // the file of recent scenes and bookmarks; empty keeps none
-    double seconds_worth_saving = 60;  // a longer render is kept at a restart, and closing on it asks first
+    std::function<bool()> interrupted;  // polled on the main thread, for a program that handles signals itself
+    fs::path preferences;               // the file of recent scenes and bookmarks; empty keeps none
+    double seconds_worth_saving = 60;   // a longer render is kept at a restart, and closing on it asks first
 };
 
 /// The state of things when the window closed.
@@ -38,8 +39,8 @@ struct ViewerSummary {
 /// $XDG_STATE_HOME/tintype/viewer.toml, or its like under $HOME. Empty if neither is set.
 fs::path default_preferences_file();
 
-/// Shows the scene until the user quits or `caught_signal` is set. Call it on the main thread. Throws Error, naming
-/// `tintype render`, if no window can be opened.
+/// Shows the scene until the user quits, `caught_signal` is set or it is `interrupted`. Call it on the main thread.
+/// Throws Error, naming `tintype render`, if no window can be opened.
 ViewerSummary run_viewer(OpenedScene scene, const ViewerOptions& options);
 
 struct DisplaySupport {

@@ -41,6 +41,27 @@ std::string failure_of(const std::function<void()>& action) {
     return "no error";
 }
 
+TEST_F(Library, TakesCamerasAndGivesLayers) {
+    Render render(folder.write("wall.toml", "environment = 1\nquad = { name = 'wall', normal = [0, 0, 1], size = 2 }"));
+    const Matrix4 pose{1, 0, 0, 0, 0, -1, 0, 0, 0, 0, -1, 4, 0, 0, 0, 1};
+    const Viewpoint ahead = Viewpoint::from_opencv({6, 0, 1, 0, 6, 1, 0, 0, 1}, pose, {8, 3});
+    EXPECT_EQ(ahead.world_to_camera(), pose);
+    render.restart({.viewpoint = ahead, .layers = {"depth", "object", "light_groups"}});
+    render.add_samples(2);
+    const LayerPixels depth = render.layer("depth");
+    EXPECT_EQ(std::tie(depth.width, depth.height, depth.channels), std::tuple(8, 3, 1));
+    EXPECT_THAT(std::vector(depth.values.begin(), depth.values.begin() + 4), testing::ElementsAre(4, 4, 4, 0));
+    EXPECT_EQ(render.object_names().at(static_cast<size_t>(render.layer("object").values[0])), "wall");
+    EXPECT_FLOAT_EQ(render.layer("light:environment").values[0], render.pixels().rgba[0]);
+    EXPECT_THAT(failure_of([&] { render.layer("albedo"); }), HasSubstr("has no layer"));
+
+    render.restart(
+        {.viewpoint = Viewpoint::from_opencv({6, 0, 2, 0, 6, 1, 0, 0, 1}, pose, {8, 3}), .layers = {"motion"}});
+    EXPECT_EQ(render.samples(), 0);
+    EXPECT_NEAR(render.layer("motion").values[0], -1, 1e-5);
+    EXPECT_THAT(failure_of([] { Viewpoint::look_at({0, 0, 0}, {0, 0, 0}, {8, 8}); }), HasSubstr("no direction"));
+}
+
 TEST_F(Library, RendersTheProgramsImageHoweverTheSamplesAreSplit) {
     Render split(scene), whole(scene);
     for (const uint32_t count : {1, 0, 7, 4}) split.add_samples(count);

@@ -94,7 +94,7 @@ TEST(Options, EachHasItsOwnRange) {
         {"--frame-time", {"-1"}},
         {"--repair-normals", {"maybe"}},
         {"--noise", {"0", "-1", "101", "1%"}},
-        {"--layers", {"albedo,,depth", "motion", ""}},
+        {"--layers", {"albedo,,depth", "shadow", ""}},
         {"--shard", {"4/4", "0/0", "-1/4", "2", "1/2/3"}},
         {"--checkpoint", {"0", "never"}},
         {"--turntable", {"0", "1.5", "1000001"}},

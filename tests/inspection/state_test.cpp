@@ -79,7 +79,7 @@ TEST(PreviewFilter, FadesWithSamplesAndWithNoise) {
 TEST(Layers, AHugeRenderGathersOnlyWhatIsAskedFor) {
     const glm::ivec2 huge(7680, 4320);
     EXPECT_FALSE(layers_for({}, huge).has(FilmSum::surface) || layers_for({}, huge).has(FilmSum::variance));
-    EXPECT_TRUE(layers_for({.view = View::depth}, huge).has(FilmSum::surface));
+    EXPECT_TRUE(layers_for({.view = View::depth}, huge).has(FilmSum::depth));
     EXPECT_TRUE(layers_for({.denoise = true}, huge).has(FilmSum::surface));
     EXPECT_TRUE(layers_for({.view = View::variance}, huge).has(FilmSum::variance));
 }
@@ -159,7 +159,7 @@ TEST(Projector, UndoesTheRenderersCamera) {
                                           .forward = axes.forward,
                                           .half_extent = half_extent(camera, 2),
                                           .focus_distance = 1,
-                                          .orthographic = projection == Projection::orthographic};
+                                          .projection = projection};
         const kernel::Ray ray = kernel::camera_ray(record, {0.2f, 0.7f}, {0, 0});
         const Projector projector(camera, 2);
         EXPECT_LT(glm::distance(projector.point(ray.origin + 5.0f * ray.direction).value(), {0.2, 0.7}), close);

@@ -105,7 +105,7 @@ TEST_F(Installed, TheLibraryExportsItsInterfaceAndNoMoreOfOurs) {
     const auto exported = lines_from(
         "nm --dynamic --defined-only --demangle --just-symbols $(find prefix -name libtintype.so) | grep '^tintype::'");
     EXPECT_THAT(exported, testing::Contains("tintype::version()"));
-    EXPECT_THAT(exported, testing::Each(testing::ContainsRegex("^tintype::(Render::|version)")));
+    EXPECT_THAT(exported, testing::Each(testing::ContainsRegex("^tintype::(Render::|Viewpoint::|version)")));
 }
 
 TEST_F(Installed, TheManPageIsSoundAndHasEveryOption) {

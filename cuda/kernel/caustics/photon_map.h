@@ -13,7 +13,8 @@ struct alignas(16) Photon {
     vec3 position;
     float room;  // it came in a straight line from at least this far away
     vec3 power;  // once it has landed
-    uint32_t bounces : 30;
+    uint32_t bounces : 22;
+    uint32_t light_group : 8;
     uint32_t landed : 1;
     uint32_t on_veil : 1;  // see is_veil
     PackedDirection to_light, normal;

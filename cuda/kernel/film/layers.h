@@ -6,12 +6,32 @@
 
 namespace tintype {
 
-/// Each is an array with a record for every pixel, which the file of its name defines together with its stage.
-enum class FilmSum : uint8_t { color, surface, variance, blur };
-inline constexpr size_t film_sum_count = 4;
+/// Each is an array with a record for every pixel. The files of this folder define the records and their stages.
+enum class FilmSum : uint8_t {
+    color,
+    surface,
+    variance,
+    blur,
+    matte,
+    passes,
+    // Of the surface at the pixel's centre.
+    depth,
+    object,
+    material,
+    uv,
+    world_normal,
+    roughness,
+    motion,
+    first_light_group,  // and the others follow
+};
+inline constexpr size_t film_sum_count = static_cast<size_t>(FilmSum::first_light_group) + max_light_groups;
 
-/// What can be read from a film, as four floats a pixel. The meanings are those of pbrt-v4's `gbuffer` film, whose
-/// camera space has +x to the image's right, +y up and +z forward. A single number is repeated in x, y and z. The
+constexpr FilmSum sum_of_light_group(uint32_t group) {
+    return static_cast<FilmSum>(static_cast<uint32_t>(FilmSum::first_light_group) + group);
+}
+
+/// What can be read from a film, as four floats a pixel. Camera space is that of pbrt-v4's `gbuffer` film, which
+/// has +x to the image's right, +y up and +z forward. A single number is repeated in x, y and z. The
 /// frames' ledger records these by number, so a new one goes at the end.
 enum class FilmLayer : uint8_t {
     color,  // linear and premultiplied
@@ -19,12 +39,37 @@ enum class FilmLayer : uint8_t {
     albedo,    // from 0 to 1, averaged over all samples as the colour is
     normal,    // the shading normal in camera space: unit length, on the camera's side
     position,  // in camera space, averaged over the samples that met a surface
-    depth,     // that position's z
-    guide,     // the normal, with the depth in w instead: what an edge-aware filter needs
+    depth,     // of the surface at the pixel's centre alone: see CameraRecord::depth_of
+    guide,     // the normal, with the position's z in w instead: what an edge-aware filter needs
     // w is 1.
     variance,  // of one sample, by channel. Over the count, it overstates the Sobol sampler's error
     samples,   // how many the pixel has
     noise,     // the relative standard error that the noise figure averages (0.01 is 1%), over 3x3 pixels
+
+    // Of the surface at the pixel's centre, and zero where there is none.
+    object,  // its index, plus one
+    material,
+    uv,
+    world_normal,
+    roughness,
+    motion,  // in pixels, to where another view has the same point
+
+    cryptomatte,  // is only saved, as are the next
+    light_groups,
+
+    // The LightPasses in their own order, and then some of them together.
+    emission,
+    diffuse_direct,
+    diffuse_indirect,
+    specular_direct,
+    specular_indirect,
+    transmission_direct,
+    transmission_indirect,
+    direct,
+    indirect,
+    diffuse,
+    specular,
+    transmission,
 };
 
 }  // namespace tintype
@@ -36,18 +81,32 @@ struct FilmView {
     glm::uvec2 size;
     void* sums[film_sum_count];  // null for one that is not gathered
 
-    bool has(FilmSum sum) const { return sums[static_cast<int>(sum)] != nullptr; }
+    TT_INLINE bool has(FilmSum sum) const { return records<void>(sum) != nullptr; }
+
+    template <class Record>
+    TT_INLINE Record* records(FilmSum sum) const {
+        return static_cast<Record*>(sums[static_cast<int>(sum)]);
+    }
 
     template <class Pixel>
     TT_INLINE Pixel& at(uint32_t pixel) const {
-        return static_cast<Pixel*>(sums[static_cast<int>(Pixel::kind)])[pixel];
+        return records<Pixel>(Pixel::kind)[pixel];
     }
+};
+
+/// The light of a batch's paths in parts. Each part is a plane that has a value for every slot.
+struct LightPlanes {
+    Aligned4* passes = nullptr;  // one for each LightPass; null unless they are wanted
+    Aligned4* groups = nullptr;  // the same, for each light group
+    uint32_t slots = 0;
 };
 
 /// What a camera ray meets first. The vectors are in camera space.
 struct FirstSurface {
     vec3 albedo, normal, position;
-    bool found;
+    uint32_t object, material;  // the first is `none` if it meets nothing
+
+    TT_INLINE bool found() const { return object != none; }
 };
 
 /// One pixel's samples in a batch.
@@ -75,11 +134,15 @@ struct BatchSamples {
     uint32_t most_surfaces;  // that a pixel takes
     uint32_t* rejected;      // counts the samples that are not finite
     SplitMap splits{};       // which gives `radiance` more slots than the batch has
+    LightPlanes planes{};
 
     /// Of the batch's pixel number `index`.
-    TT_INLINE PixelSamples of(uint32_t index) const {
+    TT_INLINE PixelSamples of(uint32_t index) const { return of(index, radiance); }
+
+    /// The same, in one of the `planes`.
+    TT_INLINE PixelSamples of(uint32_t index, const Aligned4* plane) const {
         const PixelPaths own = splits.within(batch, index);
-        return {radiance + size_t{own.first} * batch.sample_count, batch.sample_count, own.count};
+        return {plane + size_t{own.first} * batch.sample_count, batch.sample_count, own.count};
     }
 };
 

@@ -18,7 +18,6 @@ TT_INLINE vec4 surface_layer(const SurfacePixel& pixel, FilmLayer layer) {
     if (layer == FilmLayer::albedo) return {vec3(pixel.albedo * (1.0 / pixel.count)), coverage};
     if (layer == FilmLayer::position) return {vec3(pixel.position / static_cast<double>(pixel.hits)), coverage};
     const auto depth = static_cast<float>(pixel.position.z / pixel.hits);
-    if (layer == FilmLayer::depth) return {vec3(depth), coverage};
     const double length = glm::length(pixel.normal);
     return {length > 0 ? vec3(pixel.normal / length) : vec3(0), layer == FilmLayer::guide ? depth : coverage};
 }
@@ -34,7 +33,7 @@ struct AccumulateSurface {
         for (uint32_t i = 0; i < samples.batch.sample_count && pixel.count < samples.most_surfaces; ++i) {
             const FirstSurface& surface = samples.surfaces[index * samples.batch.sample_count + i];
             ++pixel.count;
-            if (!surface.found) continue;
+            if (!surface.found()) continue;
             pixel.albedo += glm::dvec3(surface.albedo);
             pixel.normal += glm::dvec3(surface.normal);
             pixel.position += glm::dvec3(surface.position);

@@ -37,7 +37,9 @@ TT_OUTLINE bool passes_filter(const SceneView& scene, const Ray& ray, Hit hit, u
     }
     if ((flags & ObjectFlags::cut_out) == 0) return true;
     // A photon has taken its chances already, so only what is wholly opaque is in the way to it.
-    const float chance = ray.target == ShadowTarget::photon ? below_one : hashed_chance(ray, hit.object, part);
+    const float chance = ray.target == ShadowTarget::photon ? below_one
+                         : ray.takes_no_chances             ? below_one / 2
+                                                            : hashed_chance(ray, hit.object, part);
     return chance < eval_opacity(scene, scene.materials[object.material], point);
 }
 

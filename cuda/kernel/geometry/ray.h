@@ -10,20 +10,21 @@ struct ShadowTarget {
 };
 
 struct alignas(16) Ray {
-    static constexpr uint32_t uncounted = 2047;  // in place of so many `crossings`, or more
+    static constexpr uint32_t uncounted = 1023;  // in place of so many `crossings`, or more
 
     vec3 origin;
-    float reach = far_away;        // hits count at distances in (0, reach)
-    vec3 direction;                // unit length
-    uint32_t from_camera : 1 = 0;  // sees through the backs of culled surfaces
-    uint32_t for_light : 1 = 0;    // passes through unlit surfaces, which shut out no light
+    float reach = far_away;             // hits count at distances in (0, reach)
+    vec3 direction;                     // unit length
+    uint32_t from_camera : 1 = 0;       // sees through the backs of culled surfaces
+    uint32_t for_light : 1 = 0;         // passes through unlit surfaces, which shut out no light
+    uint32_t takes_no_chances : 1 = 0;  // meets a cut-out wherever that is at least half opaque
 
     // Shadow rays only.
     uint32_t target : 2 = ShadowTarget::surface;
     uint32_t in_medium : 1 = 0;      // it is dimmed even if it meets nothing
     uint32_t through_glass : 1 = 0;  // it was blocked, and is looking for a way through flat glass
     uint32_t bounces : 15 = 0;       // of its path, since passing through a pane may count as one
-    uint32_t crossings : 11 = 0;     // the most transparent surfaces that are still ahead of it
+    uint32_t crossings : 10 = 0;     // the most transparent surfaces that are still ahead of it
 };
 static_assert(sizeof(Ray) == 32);
 

@@ -19,11 +19,12 @@ struct LightSample {
     vec3 weight{0};    // arriving radiance / pdf; black if there is no sample
     float pdf = 0;     // per steradian; zero for a light that has no size, which no scattered ray can find
     bool distant = false;
-    vec3 end{0};  // unless distant, where the shadow ray stops: just clear of the light's surface
+    vec3 end{0};        // unless distant, where the shadow ray stops: just clear of the light's surface
+    uint8_t group = 0;  // of the light
 
     /// For a light that was itself chosen with that chance.
     TT_INLINE LightSample given(float chance) const {
-        return {to_light, weight * (1 / chance), pdf * chance, distant, end};
+        return {to_light, weight * (1 / chance), pdf * chance, distant, end, group};
     }
 };
 

@@ -18,13 +18,14 @@ using Lights = TypeList<TriangleLight, SphereLight, InstanceLight, PointSource, 
 /// Any one of the Lights.
 struct alignas(16) LightRecord {
     uint32_t storage[Lights::largest_size / 4];
-    uint32_t kind;
+    uint8_t kind;
+    uint8_t group;       // among the light groups of the scene
     float chance;        // of a distant light: that it is the one sampled
     uint32_t bit_trail;  // of any other: the turns that lead to it in the light tree, the first in the lowest bit
 
     template <class Light>
     static LightRecord of(const Light& light) {
-        LightRecord record{{}, Lights::index_of<Light>, 0, none};
+        LightRecord record{{}, Lights::index_of<Light>, 0, 0, none};
         std::memcpy(record.storage, &light, sizeof light);
         return record;
     }
@@ -63,6 +64,7 @@ TT_INLINE LightSample sample_lights(const SceneView& scene, const Receiver& rece
     LightSample sample;
     Loaded<LightRecord> record = scene.lights[choice.light];
     record.visit<mask>([&](const auto& light) { sample = light.sample(scene, receiver, u); });
+    sample.group = record.group;
     return sample.given(choice.chance);
 }
 
@@ -91,19 +93,21 @@ TT_INLINE vec3 weigh_emission(Emission emission, float scatter_pdf) {
                                                : emission.radiance;
 }
 
-/// What a ray that leaves the scene finds, weighted against sampling the lights and against photons.
-TT_INLINE vec3 eval_distant_lights(const SceneView& scene, vec3 direction, float scatter_pdf, Ceilings ceilings = {}) {
-    vec3 sum(0);
+/// Calls `visit(group, radiance)` for each light that a ray finds by leaving the scene. The radiance is weighted
+/// against sampling the lights and against photons.
+template <class Visit>
+TT_INLINE void for_each_distant_light(const SceneView& scene, vec3 direction, float scatter_pdf, Ceilings ceilings,
+                                      const Visit& visit) {
     for (uint32_t i = 0; i < scene.distant_count; ++i) {
-        scene.lights[i].visit([&](const auto& light) {
+        const LightRecord& record = scene.lights[i];
+        record.visit([&](const auto& light) {
             if constexpr (requires { light.eval(scene, direction); }) {
                 const Emission emission = light.eval(scene, direction);
-                sum += weigh_emission({emission.radiance, emission.pdf * scene.lights[i].chance}, scatter_pdf) *
-                       ceilings.share_of(luminance(emission.radiance), true);
+                visit(record.group, weigh_emission({emission.radiance, emission.pdf * record.chance}, scatter_pdf) *
+                                        ceilings.share_of(luminance(emission.radiance), true));
             }
         });
     }
-    return sum;
 }
 
 }  // namespace tintype::kernel

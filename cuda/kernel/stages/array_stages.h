@@ -4,6 +4,7 @@
 
 #include "kernel/caustics/photon_map.h"
 #include "kernel/film/blur.h"
+#include "kernel/film/matte.h"
 #include "kernel/film/resolve.h"
 #include "kernel/guiding/fitting.h"
 #include "kernel/stages/update_flags.h"
@@ -12,8 +13,9 @@ namespace tintype::kernel {
 
 /// Every stage that Device::launch can run: those for which the host knows how many calls there are.
 struct ArrayStage
-    : std::variant<AccumulateColor, AccumulateSurface, AccumulateVariance, AccumulateBlur, LevelBlocks, MeasureBlocks,
-                   MeasureBlur, ListVariances, ResolveLayer, UpdatePrimitiveFlags, IndexPhotons, ThinVertices,
+    : std::variant<AccumulateColor, AccumulateSurface, AccumulateVariance, AccumulateBlur, AccumulateMatte,
+                   AccumulateLight<1>, AccumulateLight<LightPass::count>, LevelBlocks, MeasureBlocks, MeasureBlur,
+                   ListVariances, ResolveLayer, PackLayer, UpdatePrimitiveFlags, IndexPhotons, ThinVertices,
                    SumVertices, InheritCells, AssignVertices, UpdateMixtures, PublishCells, ListPaths> {
     using variant::variant;
 };

@@ -19,14 +19,21 @@ struct GenerateSurfaceRays {
 
     TT_INLINE void operator()(uint32_t fresh_index) const {
         const uint32_t slot = pool.counters->fresh_slot(fresh_index);
-        const Sampler sampler = params.sampler_for(slot);
-        const uint32_t taken = samples.are_first ? 0 : film.at<SurfacePixel>(sampler.pixel).count;
+        const uint32_t pixel = samples.batch.at(slot / params.batch.sample_count).pixel;
+        const uint32_t taken = samples.are_first ? 0 : film.at<SurfacePixel>(pixel).count;
         if (taken + slot % params.batch.sample_count >= samples.most_surfaces) return;
         Path path{};
         path.slot = slot;
-        pool.next.media[pool.push_survivor(first_ray(params, sampler), path)] = {};
+        pool.next.media[pool.push_survivor(first_ray(params, slot), path)] = {};
     }
 };
+
+/// Sends a camera ray on through a surface that only separates two media.
+TT_INLINE void look_through(const Pool& pool, Ray ray, Path path, const Surface& surface) {
+    if (++path.segments >= Path::max_segments) return;
+    ray.origin = departure_point(surface, glm::dot(ray.direction, surface.normal) > 0);
+    pool.next.media[pool.push_survivor(ray, path)] = {};
+}
 
 struct RecordFirstSurfaces {
     LaunchParams params;
@@ -34,23 +41,24 @@ struct RecordFirstSurfaces {
     FirstSurface* surfaces;  // by slot
 
     TT_INLINE void operator()(uint32_t index) const {
-        Ray ray = pool.current.rays[index];
-        Path path = pool.current.paths[index];
+        const Ray ray = pool.current.rays[index];
+        const Path path = pool.current.paths[index];
         const Hit hit = pool.hits[index];
-        surfaces[path.slot].found = false;
+        surfaces[path.slot].object = none;
         if (!hit.found()) return;
         const Surface surface = surface_met(params.scene, pool, ray, index);
         if (!params.scene.materials[surface.point.object->material].boundary_only) {
             const float u = params.sampler_for(path.slot).draw(light_block(path.segments)).w;
-            surfaces[path.slot] = describe(surface, {-ray.direction, params.repair_normals, -1}, u);
-        } else if (++path.segments < Path::max_segments) {
-            ray.origin = departure_point(surface, glm::dot(ray.direction, surface.normal) > 0);
-            pool.next.media[pool.push_survivor(ray, path)] = {};
+            surfaces[path.slot] =
+                describe(surface, {-ray.direction, params.repair_normals, -1}, params.camera_for(path.slot), u);
+        } else {
+            look_through(pool, ray, path, surface);
         }
     }
 
 private:
-    TT_INLINE FirstSurface describe(const Surface& surface, const ShadingView& view, float u) const {
+    TT_INLINE FirstSurface describe(const Surface& surface, const ShadingView& view, const CameraRecord& camera,
+                                    float u) const {
         const ChosenMaterial chosen = choose_material(params.scene, surface, view, u);
         const MaterialRecord& material = *chosen.record;
         const TextureValues textures(params.scene, material, surface.point);
@@ -59,13 +67,10 @@ private:
         albedo += Bsdf<>{params.scene, surface, view, chosen, textures}.albedo();
         const vec3 normal = eval_relief(textures, material.relief, surface);
         return {{saturate(albedo.x), saturate(albedo.y), saturate(albedo.z)},
-                in_camera_space(glm::dot(normal, view.to_viewer) < 0 ? -normal : normal),
-                in_camera_space(surface.position - params.camera.eye),
-                true};
-    }
-
-    TT_INLINE vec3 in_camera_space(vec3 v) const {
-        return {glm::dot(v, params.camera.right), glm::dot(v, params.camera.up), glm::dot(v, params.camera.forward)};
+                camera.to_camera_space(glm::dot(normal, view.to_viewer) < 0 ? -normal : normal),
+                camera.to_camera_space(surface.position - camera.eye),
+                static_cast<uint32_t>(surface.point.object - params.scene.objects),
+                surface.point.object->material};
     }
 };
 

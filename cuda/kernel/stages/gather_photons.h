@@ -2,6 +2,7 @@
 
 #include "kernel/caustics/landing.h"
 #include "kernel/caustics/scattering.h"
+#include "kernel/stages/light_trail.h"
 #include "kernel/stages/path_vertex.h"
 
 namespace tintype::kernel {
@@ -40,6 +41,7 @@ struct GatherPhotons {
     LaunchParams params;
     Pool pool;  // see with_photon_shadows
     PhotonMap map;
+    LightTrail* trails = nullptr;  // by slot, if light is being sorted
 
     TT_INLINE void operator()(uint32_t index) const {
         if (!is_gathering(params, pool, index)) return;
@@ -91,6 +93,7 @@ private:
             return eval_rough(bsdf, to_light, is_caustic(vertex.path, true));
         });
         if (is_black(scattered)) return;
+        if (trails != nullptr) trails[vertex.path.slot].photon = {to_light, u, photon.light_group};
 
         // The density of photons has the cosine in it already, and so has `scattered`.
         const float cosine = greater(0.01f, fabsf(glm::dot(to_light, unpack_direction(photon.normal))));

@@ -25,15 +25,16 @@ struct PlanIteration {
 };
 
 /// `number` is the sampler's pixel, and `u` its camera block.
-TT_INLINE Ray first_ray(const LaunchParams& params, uint32_t number, vec4 u) {
+TT_INLINE Ray first_ray(const LaunchParams& params, const CameraRecord& camera, uint32_t number, vec4 u) {
     const uint32_t pixel = SplitPixel::whole(number);
     const vec2 corner(pixel % params.resolution.x, pixel / params.resolution.x);
     const vec2 position = (corner + 0.5f + sample_filter(params.filter, {u.x, u.y})) / vec2(params.resolution);
-    return camera_ray(params.camera, position, params.camera.aperture_radius > 0 ? sample_disk({u.z, u.w}) : vec2(0));
+    return camera_ray(camera, position, camera.aperture_radius > 0 ? sample_disk({u.z, u.w}) : vec2(0));
 }
 
-TT_INLINE Ray first_ray(const LaunchParams& params, const Sampler& sampler) {
-    return first_ray(params, sampler.pixel, sampler.draw(camera_block));
+TT_INLINE Ray first_ray(const LaunchParams& params, uint32_t slot) {
+    const Sampler sampler = params.sampler_for(slot);
+    return first_ray(params, params.camera_for(slot), sampler.pixel, sampler.draw(camera_block));
 }
 
 struct GeneratePaths {
@@ -41,7 +42,7 @@ struct GeneratePaths {
     Pool pool;
 
     TT_INLINE void operator()(uint32_t fresh_index) const {
-        start(fresh_index, first_ray(params, params.sampler_for(pool.counters->fresh_slot(fresh_index))));
+        start(fresh_index, first_ray(params, pool.counters->fresh_slot(fresh_index)));
     }
 
     TT_INLINE void start(uint32_t fresh_index, const Ray& ray) const {

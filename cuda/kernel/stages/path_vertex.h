@@ -81,7 +81,7 @@ struct PathVertex {
         }
         const uint32_t place = increment(&pool.counters->shadows);
         pool.shadows.rays[place] = shadow;
-        pool.shadows.loads[place] = {radiance, path.slot};
+        pool.shadows.loads[place] = {radiance, path.slot, light.group};
         if (params.scene.has_interiors) pool.shadows.media[place] = around;
         return place;
     }

@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "kernel/stages/attenuate_shadows.h"
+#include "kernel/stages/center_surfaces.h"
 #include "kernel/stages/first_surfaces.h"
 #include "kernel/stages/gather_photons.h"
 #include "kernel/stages/generate.h"
@@ -13,6 +14,7 @@
 #include "kernel/stages/shade_media.h"
 #include "kernel/stages/shade_misses.h"
 #include "kernel/stages/shade_surfaces.h"
+#include "kernel/stages/sort_light.h"
 #include "kernel/stages/trace_photons.h"
 #include "kernel/stages/traverse.h"
 
@@ -23,7 +25,8 @@ struct QueueStage
     : std::variant<PlanIteration, GeneratePaths, Traverse<ClosestHitQueue>, ResolveTies, ShadeMedia, GatherPhotons,
                    ShadeMisses, ShadeSurfaces<0>, ShadeSurfaces<1>, ShadeSurfaces<2>, LiftRays, Traverse<ShadowQueue>,
                    AttenuateShadows, PlanAttenuation, EmitPhotons, ShadePhotons, NoteGatherPoints, NoteDirectLight,
-                   GenerateSurfaceRays, RecordFirstSurfaces, NotePath, DescribeHit> {
+                   GenerateSurfaceRays, RecordFirstSurfaces, GenerateCenterRays, RecordCenters, SortLight, NotePath,
+                   DescribeHit> {
     using variant::variant;
 };
 

@@ -45,6 +45,7 @@ struct Batch {
 struct LaunchParams {
     SceneView scene;
     CameraRecord camera;
+    const CameraRecord* cameras = nullptr;  // in its place, if the batch lists the pixels of several views in turn
     MediumStack camera_media;
     glm::uvec2 resolution;
     uint32_t max_bounces;
@@ -71,6 +72,11 @@ struct LaunchParams {
     TT_INLINE Sampler sampler_for(uint32_t slot) const {
         const ListedPixel listed = batch.at(slot / batch.sample_count);
         return {sampler, sobol, seed, listed.pixel, listed.first_sample + slot % batch.sample_count};
+    }
+
+    TT_INLINE const CameraRecord& camera_for(uint32_t slot) const {
+        if (cameras == nullptr) return camera;
+        return cameras[(batch.first_pixel + slot / batch.sample_count) / (resolution.x * resolution.y)];
     }
 
     /// Null if there is none to fill in.
@@ -131,7 +137,8 @@ struct PathArrays {
 /// What a shadow ray brings if nothing is in its way.
 struct alignas(16) ShadowLoad {
     vec3 radiance;
-    uint32_t slot;
+    uint32_t slot : Path::slot_bits;
+    uint32_t light_group : 32 - Path::slot_bits = 0;
 };
 
 struct ShadowArrays {

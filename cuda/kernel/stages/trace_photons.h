@@ -39,7 +39,8 @@ struct EmitPhotons {
         const vec3 power = ray.power * (share / guided.density);
         const bool is_lit = luminance(power) > 0 && is_finite(luminance(power));
 
-        launch.photons[slot] = {.power = power, .beam = beam, .inverse_range = ray.inverse_range};
+        const uint32_t group = params.scene.lights[launch.emission.beams[beam].source.first_light].group;
+        launch.photons[slot] = {.power = power, .light_group = group, .beam = beam, .inverse_range = ray.inverse_range};
         if (launch.draws != nullptr)
             launch.draws[slot] = {guided, luminance(power), ray.irradiance * share, ray.radiance * share};
 

@@ -36,7 +36,10 @@ void run_on_host(const GeneratePaths& stage, uint32_t count) {
         for (uint32_t i = 0; i < size; ++i)
             draws.ask(params.sampler_for(pool.counters->fresh_slot(first + i)), camera_block);
         draws.draw();
-        for (uint32_t i = 0; i < size; ++i) stage.start(first + i, first_ray(params, draws.pixel(i), draws[i]));
+        for (uint32_t i = 0; i < size; ++i) {
+            const CameraRecord& camera = params.camera_for(pool.counters->fresh_slot(first + i));
+            stage.start(first + i, first_ray(params, camera, draws.pixel(i), draws[i]));
+        }
     }
 }
 

@@ -4,6 +4,7 @@
 #include <ImfHeader.h>
 #include <ImfInputFile.h>
 #include <ImfIntAttribute.h>
+#include <ImfMatrixAttribute.h>
 #include <ImfOutputFile.h>
 #include <ImfRgbaFile.h>
 #include <ImfStandardAttributes.h>
@@ -181,6 +182,11 @@ void insert_attribute(Imf::Header& header, const std::string& name, const ExrAtt
     if (const auto* text = std::get_if<std::string>(&value)) header.insert(name, Imf::StringAttribute(*text));
     if (const auto* vector = std::get_if<glm::dvec3>(&value)) {
         header.insert(name, Imf::V3dAttribute({vector->x, vector->y, vector->z}));
+    }
+    if (const auto* matrix = std::get_if<glm::mat4>(&value)) {
+        Imath::M44f for_row_vectors;
+        for (int i = 0; i < 16; ++i) for_row_vectors[i / 4][i % 4] = (*matrix)[i / 4][i % 4];
+        header.insert(name, Imf::M44fAttribute(for_row_vectors));
     }
 }
 

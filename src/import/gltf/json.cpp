@@ -36,7 +36,7 @@ std::string fix_for(std::string_view reason, std::string_view text, size_t offse
         return decimal_point_fix;
     const std::string_view rest = text.substr(offset);
     if (rest.starts_with("NaN") || rest.starts_with("Infinity")) return "replace NaN and Infinity with finite numbers";
-    return "check that the file is a complete glTF file";
+    return "check that the file is complete, and is JSON";
 }
 
 nlohmann::json parse(std::string_view text, const std::string& file) {

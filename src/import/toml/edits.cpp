@@ -29,34 +29,6 @@ ObjectEdit read_object_edit(Table& table) {
     return edit;
 }
 
-MaterialEdit read_material_edit(Table& table) {
-    const Value* thin = table.find("thin");
-    return {.color = color_in(table, "color"),
-            .metallic = number_in(table, "metallic", fraction),
-            .roughness = number_in(table, "roughness", fraction),
-            .specular = number_in(table, "specular", fraction),
-            .clearcoat = number_in(table, "clearcoat", fraction),
-            .transmission = number_in(table, "transmission", fraction),
-            .ior = number_in(table, "ior", {1, 10, "use a value from 1 to 10"}),
-            .thin = thin != nullptr ? std::optional(thin->boolean()) : std::nullopt,
-            .emission = color_in(table, "emission"),
-            .emission_strength = number_in(table, "emission_strength", not_negative),
-            .opacity = number_in(table, "opacity", fraction)};
-}
-
-LightEdit read_light_edit(Table& table) {
-    const Value* position = table.find("position");
-    return {.visible = table.boolean("visible", true),
-            .color = color_in(table, "color"),
-            .strength = number_in(table, "strength", not_negative),
-            .position = position != nullptr ? std::optional(position->vector()) : std::nullopt,
-            .azimuth = number_in(table, "azimuth", any_number),
-            .elevation = number_in(table, "elevation", {-90, 90, "use -90 to 90 degrees"}),
-            .angle = number_in(table, "angle", {0.01, 180, "use the cone's full width in degrees, up to 180"}),
-            .softness = number_in(table, "softness", fraction),
-            .size = number_in(table, "size", {0, 90, "use the sun's diameter in degrees, from 0 to 90"})};
-}
-
 EnvironmentEdit read_environment_edit(const Value& value, const fs::path& folder, Warnings& warnings) {
     Table table(value, "an edit of the environment");
     EnvironmentEdit edit{.rotation = table.number("rotation", 0),
@@ -94,6 +66,34 @@ void for_each_entry(const Value* tables, const PartNames& names, Warnings& warni
 }
 
 }  // namespace
+
+MaterialEdit read_material_edit(Table& table) {
+    const Value* thin = table.find("thin");
+    return {.color = color_in(table, "color"),
+            .metallic = number_in(table, "metallic", fraction),
+            .roughness = number_in(table, "roughness", fraction),
+            .specular = number_in(table, "specular", fraction),
+            .clearcoat = number_in(table, "clearcoat", fraction),
+            .transmission = number_in(table, "transmission", fraction),
+            .ior = number_in(table, "ior", {1, 10, "use a value from 1 to 10"}),
+            .thin = thin != nullptr ? std::optional(thin->boolean()) : std::nullopt,
+            .emission = color_in(table, "emission"),
+            .emission_strength = number_in(table, "emission_strength", not_negative),
+            .opacity = number_in(table, "opacity", fraction)};
+}
+
+LightEdit read_light_edit(Table& table) {
+    const Value* position = table.find("position");
+    return {.visible = table.boolean("visible", true),
+            .color = color_in(table, "color"),
+            .strength = number_in(table, "strength", not_negative),
+            .position = position != nullptr ? std::optional(position->vector()) : std::nullopt,
+            .azimuth = number_in(table, "azimuth", any_number),
+            .elevation = number_in(table, "elevation", {-90, 90, "use -90 to 90 degrees"}),
+            .angle = number_in(table, "angle", {0.01, 180, "use the cone's full width in degrees, up to 180"}),
+            .softness = number_in(table, "softness", fraction),
+            .size = number_in(table, "size", {0, 90, "use the sun's diameter in degrees, from 0 to 90"})};
+}
 
 SceneEdits read_edits(const Value& value, const fs::path& folder, SceneEdits edits, Scene& scene, Warnings& warnings) {
     const SceneParts& parts = *begin_editing(scene).parts;

@@ -6,6 +6,10 @@
 
 namespace tintype::native {
 
+// The keys of one [[edit.material]] or [[edit.light]], but for those that name the part.
+MaterialEdit read_material_edit(Table& table);
+LightEdit read_light_edit(Table& table);
+
 /// Lays the tables under [edit] over `edits`. An entry replaces an earlier one for the same part, and one for a part
 /// that `scene` lacks gets a warning. Throws Error.
 SceneEdits read_edits(const Value& value, const fs::path& folder, SceneEdits edits, Scene& scene, Warnings& warnings);

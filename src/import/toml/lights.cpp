@@ -55,7 +55,8 @@ SkySettings read_sky(Table& table) {
 Value expand_environment(const Value& value) {
     Value entry = value;
     const bool is_color = value.kind != Value::Kind::text || value.string.starts_with('#');
-    entry.key = is_color ? "color" : value.string.find('.') != std::string::npos ? "file" : "type";
+    const bool is_file = value.pixels || (!is_color && value.string.find('.') != std::string::npos);
+    entry.key = is_file ? "file" : is_color ? "color" : "type";
     return {.key = value.key, .where = value.where, .children = {entry}};
 }
 
@@ -65,12 +66,16 @@ void add_light(const Value& value, const std::string& default_name, Scene& scene
     Table table(value, "a light");
     const auto type = table.require("type").as<LightType>(light_names);
     table.set_subject(fmt::format("a {} light", light_names[static_cast<int>(type)]));
-    const std::string name = table.text("name", default_name);
+    const std::string name = table.text("name", default_name), group = table.text("light_group", "");
     if (type == LightType::sun) {
-        scene.suns.emplace_back(read_sun(table)).name = name;
+        SunLight& sun = scene.suns.emplace_back(read_sun(table));
+        sun.name = name;
+        sun.light_group = group;
     } else {
-        PointLight light{
-            .name = name, .position = table.require("position").vector(), .intensity = read_brightness(table)};
+        PointLight light{.name = name,
+                         .position = table.require("position").vector(),
+                         .intensity = read_brightness(table),
+                         .light_group = group};
         if (type == LightType::spot) light.cone = read_cone(table, light.position);
         scene.point_lights.push_back(light);
     }
@@ -98,9 +103,13 @@ void add_environment(const Value& value, const fs::path& folder, Scene& scene, W
             }
         }
     }
+    environment.light_group = table.text("light_group", "");
     table.finish();
 
-    if (const Value* name = table.find("file")) {
+    const Value* name = table.find("file");
+    if (name != nullptr && name->pixels) {
+        environment.image = to_float(*name->pixels, true);
+    } else if (name != nullptr) {
         const auto file = locate_source(scene, folder, name->text(), name->where, warnings);
         if (!file) {
             throw name->error(fmt::format("the environment \"{}\" is missing", name->string),

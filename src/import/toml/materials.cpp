@@ -79,6 +79,7 @@ Material read_material(const Value& value, std::string name, TextureReader& text
     material.emission = textures.color(table, "emission", 0, not_negative);
     material.emission.factor *= table.number("emission_strength", 1, not_negative);
     material.emits_both_sides = table.boolean("emission_both_sides", false);
+    material.light_group = table.text("light_group", "");
     material.opacity = textures.scalar(table, "opacity", 1);
     if (const Value* cutoff = table.find("opacity_cutoff")) material.opacity_cutoff = cutoff->number(fraction);
 

@@ -16,6 +16,9 @@ public:
     void define_materials(const Value& named);
     void define_media(const Value& named);
 
+    /// Gives a name to a material that the scene has already.
+    void name(MaterialId material, const std::string& name) { materials_[name] = material; }
+
     /// `value` is a name or an inline table, which is then called `owner`.
     MaterialId material(const Value& value, const std::string& owner);
     MediumId medium(const Value& value, const std::string& owner);

@@ -7,48 +7,24 @@
 
 #include "core/error.h"
 #include "scene/geometry/mesh_ops.h"
+#include "scene/references.h"
 
 namespace tintype::native {
 namespace {
-
-template <class AnyMaterial, class Visit>
-void for_each_relief(AnyMaterial& material, const Visit& visit) {
-    visit(material.relief);
-    for (auto& lobe : material.lobes) {
-        if (lobe.relief) visit(*lobe.relief);
-    }
-}
 
 void shift(uint32_t& index, size_t by) {
     if (index != none) index += by;
 }
 
-void shift_textures(std::initializer_list<Input*> inputs, size_t by) {
-    for (Input* input : inputs) shift(input->texture, by);
-}
-
-void shift_textures(Material& material, size_t by) {
-    shift_textures({&material.emission, &material.opacity}, by);
-    if (material.choice) shift(material.choice->amount.texture, by);
-    for (Lobe& lobe : material.lobes) {
-        shift_textures({&lobe.weight, &lobe.color, &lobe.transmission, &lobe.f0, &lobe.eta, &lobe.k, &lobe.roughness,
-                        &lobe.anisotropy, &lobe.film_weight, &lobe.film_thickness},
-                       by);
-        if (lobe.roughness_v) shift(lobe.roughness_v->texture, by);
-        shift(lobe.tangent_map, by);
-    }
-    for_each_relief(material, [&](Relief& relief) {
-        shift(relief.normal_map, by);
-        shift(relief.height.texture, by);
-    });
+void shift_textures(auto& part, size_t by) {
+    for_each_texture(part, [&](TextureId& texture) { shift(texture, by); });
 }
 
 void shift_references(Texture& texture, std::span<const ImageId> images, size_t textures) {
     if (auto* image = std::get_if<ImageTexture>(&texture); image != nullptr && image->image != none) {
         image->image = images[image->image];
     }
-    if (auto* product = std::get_if<ProductTexture>(&texture)) shift_textures({&product->a, &product->b}, textures);
-    if (auto* mix = std::get_if<MixTexture>(&texture)) shift_textures({&mix->a, &mix->b, &mix->amount}, textures);
+    shift_textures(texture, textures);
 }
 
 template <class Item>

@@ -58,11 +58,7 @@ Mesh make_mesh(Shape shape) {
 }
 
 glm::dmat4 read_matrix(const Value& value) {
-    glm::dmat4 matrix;
-    const std::span<const Value> rows = value.array(4);
-    for (int row = 0; row < 4; ++row) {
-        for (int column = 0; column < 4; ++column) matrix[column][row] = rows[row].array(4)[column].number();
-    }
+    const glm::dmat4 matrix = value.matrix();
     check_transform(matrix, value.where);
     return matrix;
 }

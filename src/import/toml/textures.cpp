@@ -45,11 +45,13 @@ Input TextureReader::read(const Value* value, const Parameter& parameter) {
         table.finish();
         return input;
     }
+    if (value->string == "vertex" && parameter.kind == Kind::color)
+        return {1, add(scene_.textures, VertexColorTexture{})};
     // Text without an extension is a colour, or a slip that deserves better than "the texture is missing".
     const size_t dot = value->string.rfind('.');
     const bool names_file =
         dot != std::string::npos && value->string.find_first_not_of(".0123456789", dot) != std::string::npos;
-    if (names_file || parameter.kind == Kind::vectors) {
+    if (names_file || value->pixels || parameter.kind == Kind::vectors) {
         const Value no_options;
         Table options(no_options, "a texture");
         return read_image(*value, options, parameter);
@@ -70,7 +72,8 @@ Input TextureReader::read_image(const Value& file, Table& options, const Paramet
     const Texels texels = parameter.kind != Kind::color ? Texels::data
                           : is_fraction                 ? Texels::reflectance
                                                         : Texels::light;
-    ImageTexture texture{.image = images_.request_file(folder_, file.text(), file.where, texels),
+    ImageTexture texture{.image = file.pixels ? add(scene_.images, *file.pixels)
+                                              : images_.request_file(folder_, file.text(), file.where, texels),
                          .mapping = read_mapping(options, 1),
                          .channel = parameter.kind == Kind::scalar ? Channel::luminance : Channel::rgb,
                          .srgb = options.boolean("srgb", parameter.kind == Kind::color),

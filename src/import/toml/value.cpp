@@ -34,7 +34,7 @@ constexpr auto synonyms = std::to_array<std::pair<std::string_view, std::string_
 });
 
 Error mismatch(const Value& value, std::string_view expected) {
-    constexpr std::array found{"true or false", "a number", "text", "an array", "a table"};
+    constexpr std::array found{"true or false", "a number", "text", "an array", "a table", "an image"};
     std::string digits = value.string;
     std::ranges::replace(digits, ',', '.');
     return value.error(fmt::format("{} must be {}, not {}", value.key, expected, found[static_cast<int>(value.kind)]),
@@ -95,6 +95,15 @@ glm::dvec2 Value::pair_or_number(const Range& range) const {
 
 glm::dvec3 Value::vector_or_number(const Range& range) const {
     return kind == Kind::array ? vector(range) : glm::dvec3(number(range));
+}
+
+glm::dmat4 Value::matrix() const {
+    glm::dmat4 matrix;
+    const std::span<const Value> rows = array(4);
+    for (int row = 0; row < 4; ++row) {
+        for (int column = 0; column < 4; ++column) matrix[column][row] = rows[row].array(4)[column].number();
+    }
+    return matrix;
 }
 
 glm::vec3 Value::color(const Range& range) const {

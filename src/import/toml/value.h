@@ -3,12 +3,14 @@
 #include <array>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/error.h"
+#include "image/image.h"
 #include "scene/geometry/mesh_ops.h"
 
 namespace tintype::native {
@@ -27,14 +29,15 @@ inline constexpr Range positive{1 / max_coordinate, max_coordinate, "use a value
 /// A TOML value that knows where it was written. Each accessor throws an Error if the value is of another kind or out
 /// of range.
 struct Value {
-    enum class Kind { boolean, number, text, array, table };
+    enum class Kind { boolean, number, text, array, table, image };
 
     Kind kind = Kind::table;
     std::string key;    // an array's items have the array's
     std::string where;  // "scene.toml:41"
     double scalar = 0;
     std::string string;
-    std::vector<Value> children;  // in the order written
+    std::vector<Value> children;          // in the order written
+    std::shared_ptr<const Image> pixels;  // which only a program can give, in place of a file's name
 
     bool boolean() const;
     double number(const Range& range = any_number) const;
@@ -45,6 +48,9 @@ struct Value {
     /// These two also take one number for all components.
     glm::dvec2 pair_or_number(const Range& range = any_number) const;
     glm::dvec3 vector_or_number(const Range& range = any_number) const;
+
+    /// Four rows of four numbers.
+    glm::dmat4 matrix() const;
 
     /// A grey level or [r, g, b], both linear, or "#rrggbb" in sRGB.
     glm::vec3 color(const Range& range) const;

@@ -5,6 +5,7 @@
 #include <glm/geometric.hpp>
 
 #include "core/text.h"
+#include "scene/camera_matrices.h"
 
 namespace tintype::native {
 namespace {
@@ -41,30 +42,85 @@ SettingValue read_setting(const Value& value, const Setting& setting) {
     throw value.error(fmt::format("\"{}\" is not a {}", value.string, setting.label), advice);
 }
 
-}  // namespace
+/// Throws if more than one of the keys is present.
+void allow_one_of(Table& table, std::initializer_list<std::string_view> keys) {
+    for (const auto* key = keys.begin(); key != keys.end(); ++key) {
+        for (const auto* other = key + 1; other != keys.end(); ++other) table.exclude(*key, *other);
+    }
+}
 
-Camera read_camera(const Value& value, const std::string& default_name) {
-    Table table(value, "a camera");
-    Camera camera{.name = table.text("name", default_name),
-                  .eye = table.require("eye").vector(),
-                  .target = table.vector("target", glm::dvec3(0)),
-                  .up = table.vector("up", {0, 1, 0}),
-                  .mirrored = table.boolean("mirrored", false)};
+void read_pose(Table& table, Camera& camera) {
+    for (const std::string_view key : {"eye", "target", "up", "mirrored"})
+        allow_one_of(table, {key, "world_to_camera", "view_matrix"});
+    if (const Value* matrix = table.find("world_to_camera")) {
+        const glm::dmat4 world_to_camera = matrix->matrix();
+        return naming(matrix->where, [&] { set_world_to_camera(camera, world_to_camera); });
+    }
+    if (const Value* matrix = table.find("view_matrix")) {
+        const Value* lens = table.find("projection_matrix");
+        const glm::dmat4 view = matrix->matrix();
+        const auto projection = lens != nullptr ? std::optional(lens->matrix()) : std::nullopt;
+        return naming(matrix->where, [&] { set_view_matrix(camera, view, projection); });
+    }
+    camera.eye = table.require("eye").vector();
+    camera.target = table.vector("target", glm::dvec3(0));
+    camera.up = table.vector("up", {0, 1, 0});
+    camera.mirrored = table.boolean("mirrored", false);
     if (glm::distance(camera.eye, camera.target) < positive.least) {
         throw table.require("eye").error("the camera's eye is at its target", "move one of them");
     }
     if (glm::length(camera.up) < positive.least) throw table.require("up").error("up has no length", "use [0, 1, 0]");
+}
 
-    table.exclude("fov", "orthographic");
-    camera.fov_degrees = table.number("fov", 40, {positive.least, 180 - 1e-9, "use degrees, above 0 and below 180"});
-    if (const Value* extent = table.find("orthographic")) {
-        camera.projection = Projection::orthographic;
-        camera.orthographic_extent = extent->number(positive);
+void read_intrinsics(const Value& value, Camera& camera) {
+    const std::span<const Value> numbers = value.array(4);
+    const Intrinsics intrinsics{{numbers[0].number(), numbers[1].number()}, {numbers[2].number(), numbers[3].number()}};
+    if (!camera.resolution)
+        throw value.error("intrinsics are in pixels", "give the camera resolution = [WIDTH, HEIGHT]");
+    naming(value.where, [&] { set_intrinsics(camera, intrinsics, *camera.resolution); });
+}
+
+void read_lens(Table& table, Camera& camera) {
+    allow_one_of(table, {"fov", "orthographic", "intrinsics", "projection_matrix"});
+    for (const std::string_view key : {"fov_axis", "shift", "pixel_aspect"})
+        allow_one_of(table, {key, "intrinsics", "projection_matrix"});
+    if (table.boolean("panorama", false)) {
+        for (const std::string_view key :
+             {"fov", "orthographic", "intrinsics", "projection_matrix", "shift", "pixel_aspect", "aperture"})
+            table.exclude("panorama", key);
+        camera.projection = Projection::panorama;
+    } else if (const Value* intrinsics = table.find("intrinsics")) {
+        read_intrinsics(*intrinsics, camera);
+    } else if (const Value* matrix = table.find("projection_matrix")) {
+        const glm::dmat4 projection = matrix->matrix();
+        const auto aspect = camera.resolution ? std::optional(aspect_of(*camera.resolution)) : std::nullopt;
+        naming(matrix->where, [&] { set_projection_matrix(camera, projection, aspect); });
+    } else {
+        camera.fov_degrees =
+            table.number("fov", 40, {positive.least, 180 - 1e-9, "use degrees, above 0 and below 180"});
+        if (const Value* extent = table.find("orthographic")) {
+            camera.projection = Projection::orthographic;
+            camera.orthographic_extent = extent->number(positive);
+        }
+        if (const Value* axis = table.find("fov_axis")) camera.fov_axis = axis->as<FovAxis>(fov_axis_names);
+        if (const Value* shift = table.find("shift"))
+            camera.shift = shift->pair_or_number({-1e6, 1e6, "use shares of the image, such as 0.1"});
+        camera.pixel_aspect = table.number("pixel_aspect", 1, positive);
     }
-    if (const Value* axis = table.find("fov_axis")) camera.fov_axis = axis->as<FovAxis>(fov_axis_names);
+}
+
+}  // namespace
+
+Camera read_camera(const Value& value, const std::string& default_name) {
+    Table table(value, "a camera");
+    Camera camera{.name = table.text("name", default_name)};
+    if (const Value* size = table.find("resolution")) camera.resolution = read_resolution(*size);
+    read_lens(table, camera);
+    read_pose(table, camera);
     camera.aperture_radius = table.number("aperture", 0, not_negative) / 2;
     if (const Value* focus = table.find("focus")) camera.focus_distance = read_focus(*focus, camera);
-    camera.near_clip = table.number("near_clip", 0, not_negative);
+    camera.near_clip = table.number("near_clip", camera.near_clip,
+                                    camera.projection == Projection::orthographic ? any_number : not_negative);
     table.finish();
     return camera;
 }

@@ -33,12 +33,17 @@ void write_camera(toml::table& out, const Camera& camera) {
     put(out, "target", camera.target);
     put(out, "up", camera.up);
     put(out, "mirrored", camera.mirrored, false);
-    if (camera.projection == Projection::orthographic) {
+    if (camera.resolution) put(out, "resolution", glm::dvec2(*camera.resolution));
+    if (camera.projection == Projection::panorama) {
+        put(out, "panorama", true);
+    } else if (camera.projection == Projection::orthographic) {
         put(out, "orthographic", camera.orthographic_extent);
     } else {
         put(out, "fov", camera.fov_degrees);
     }
     put(out, "fov_axis", fov_axis_names[static_cast<int>(camera.fov_axis)], fov_axis_names[0]);
+    put(out, "shift", camera.shift, glm::dvec2(0));
+    put(out, "pixel_aspect", camera.pixel_aspect, 1);
     put(out, "aperture", 2 * camera.aperture_radius, 0);
     put(out, "focus", camera.focus_distance);
     put(out, "near_clip", camera.near_clip, 0);

@@ -67,17 +67,28 @@ void Caustics::restart(bool is_on, bool is_preview) {
     held_.reset();
 }
 
+// A GPU traces a small image's first samples in less time than a pilot takes, and paths alone cope with a soft sky.
+uint32_t Caustics::first_sample_with_photons(const ResidentScene& scene, const LaunchParams& view) const {
+    constexpr uint32_t small_image = 512 * 512;
+    if (!is_on_ || scene.casters().empty() || scene.sources().empty() || !view.allows_caustics()) return UINT32_MAX;
+    const auto is_soft_sky = [](const CausticLight& light) { return light.is_distant && !light.is_sharp; };
+    const bool waits = !device_.is_host() && view.resolution.x * view.resolution.y <= small_image &&
+                       std::ranges::all_of(scene.sources(), is_soft_sky);
+    return waits ? epochs.back().first_sample : 0;
+}
+
 const PhotonPlan* Caustics::plan_for(const ResidentScene& scene, const LaunchParams& view,
                                      const std::optional<PixelRegion>& region, uint32_t sample,
                                      const Cancelled& cancelled) {
-    if (!is_on_ || scene.casters().empty() || scene.sources().empty() || !view.allows_caustics()) return &no_photons_;
+    const uint32_t first_sample = first_sample_with_photons(scene, view);
+    if (sample < first_sample) return &no_photons_;
     const size_t epoch = epoch_of(sample);
     const auto made =
         std::ranges::find_if(plans_, [&](const MadePlan& one) { return one.region == region && one.epoch == epoch; });
     if (made != plans_.end()) return &made->plan;
 
     uint32_t earlier = 0;
-    if (epoch > 0) {
+    if (epoch > epoch_of(first_sample)) {
         const PhotonPlan* before = plan_for(scene, view, region, epochs[epoch - 1].first_sample, cancelled);
         if (before == nullptr || holds_for_ever(*before, epoch - 1)) return before;
         earlier = before->photons_per_pass;
@@ -104,6 +115,9 @@ const PhotonPlan* Caustics::fit(const ResidentScene& scene, LaunchParams& params
                                 const std::optional<PixelRegion>& region, const Cancelled& cancelled) {
     Batch& batch = params.batch;
     const PhotonPlan* plan = plan_for(scene, params, region, batch.first_sample, cancelled);
+    if (plan == &no_photons_)
+        batch.sample_count =
+            std::min(batch.sample_count, first_sample_with_photons(scene, params) - batch.first_sample);
     if (plan == nullptr || plan == &no_photons_) return plan;
     params.ceilings = plan->ceilings;
     if (const size_t epoch = epoch_of(batch.first_sample); !holds_for_ever(*plan, epoch))

@@ -23,6 +23,9 @@ public:
         previews_ = 0;
     }
 
+    /// No sample with a lower number has photons, whatever the camera. It is UINT32_MAX if none has.
+    uint32_t first_sample_with_photons(const ResidentScene& scene, const kernel::LaunchParams& view) const;
+
     /// For the samples of a region, or of the whole image, that have this number. Null if it is cancelled.
     const PhotonPlan* plan_for(const ResidentScene& scene, const kernel::LaunchParams& view,
                                const std::optional<PixelRegion>& region, uint32_t sample, const Cancelled& cancelled);

@@ -48,7 +48,7 @@ PhotonRadii choose_radii(const LaunchParams& view, float distance) {
     const CameraRecord& camera = view.camera;
     const float pixel = 2 * std::max(camera.half_extent.x, camera.half_extent.y) /
                         static_cast<float>(std::max({view.resolution.x, view.resolution.y, fewest_pixels}));
-    if (camera.orthographic) return {camera.eye, first_radius * pixel, 1, 1};
+    if (camera.is_orthographic()) return {camera.eye, first_radius * pixel, 1, 1};
     return {camera.eye, first_radius * std::min(pixel, 0.007f), distance / 4, far_away};
 }
 
@@ -235,7 +235,8 @@ std::optional<PhotonPlan> Pilot::plan(const ResidentScene& scene, const LaunchPa
     const double mean = typical_mean(*values);
     const std::vector<GatherPoint> points = points_.download();
     const float distance = typical_distance(points, view.camera.eye).value_or(scene.bounds().radius);
-    const float view_size = std::max(distance, view.camera.orthographic ? 2 * glm::length(view.camera.half_extent) : 0);
+    const float view_size =
+        std::max(distance, view.camera.is_orthographic() ? 2 * glm::length(view.camera.half_extent) : 0);
 
     // The sky is sampled only where it is well above its own mean, so photons can carry nothing less.
     PhotonPlan plan{.ceilings = {static_cast<float>(ceiling_over_mean * mean),

@@ -40,8 +40,12 @@ uint32_t taken_in_region(const ExtraSamples& extra, glm::ivec2 pixel) {
 
 }  // namespace
 
-Schedule::Schedule(const RenderSettings& settings, SampleSet held)
-    : size_(settings.resolution), seed_(settings.seed), adaptive_(settings.adaptive), held_(std::move(held)) {}
+Schedule::Schedule(const RenderSettings& settings, SampleSet held, bool shows_early)
+    : size_(settings.resolution),
+      seed_(settings.seed),
+      adaptive_(settings.adaptive),
+      shows_early_(shows_early),
+      held_(std::move(held)) {}
 
 void Schedule::set_region(std::optional<PixelRegion> region) {
     if (region) {
@@ -85,7 +89,8 @@ Schedule::Task Schedule::next_pass(uint32_t passes, uint32_t paths) const {
         range = missing.front();
     }
     const Cursor cursor{whole_passes(held_), range.whole() ? 0 : range.pixels};
-    kernel::Batch batch = next_batch(cursor, pixels(), cursor.samples + range.count, paths);
+    kernel::Batch batch =
+        (shows_early_ ? next_batch : largest_batch_from)(cursor, pixels(), cursor.samples + range.count, paths);
     batch.first_sample = range.first;
     return {Task::Kind::pass, range.seed, batch};
 }

@@ -27,7 +27,9 @@ public:
     using Survey = std::function<std::vector<BlockSurvey>()>;
 
     Schedule() = default;
-    Schedule(const RenderSettings& settings, SampleSet held);
+
+    /// Unless it `shows_early`, a batch takes all the passes that it has room for from the start.
+    Schedule(const RenderSettings& settings, SampleSet held, bool shows_early = true);
 
     // As the Renderer's.
     void seek(uint32_t first_sample) { first_sample_ = first_sample; }
@@ -74,7 +76,7 @@ private:
     glm::ivec2 size_{0};
     uint64_t seed_ = 0;
     uint32_t first_sample_ = 0;
-    bool adaptive_ = false;
+    bool adaptive_ = false, shows_early_ = true;
     SampleSet held_;
 
     std::optional<PixelRegion> region_;

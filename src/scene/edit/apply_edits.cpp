@@ -61,29 +61,6 @@ glm::vec3 shining(glm::vec3 light, const LightEdit& edit) {
     return edit.visible ? rejoin_brightness(light, edit.color, edit.strength) : glm::vec3(0);
 }
 
-PointLight edited(PointLight light, const LightEdit& edit) {
-    light.intensity = shining(light.intensity, edit);
-    light.position = edit.position.value_or(light.position);
-    if (!light.cone) return light;
-    SpotCone& cone = *light.cone;
-    const glm::dvec3 direction = aimed(cone.direction, edit);
-    if (cone.warp) cone.turn(shortest_turn(glm::normalize(cone.direction), glm::normalize(direction)));
-    cone.direction = direction;
-    if (edit.angle || edit.softness) {
-        const float softness = edit.softness.value_or(softness_of(cone));
-        if (edit.angle) cone.outer_angle = glm::radians(*edit.angle / 2);
-        cone.inner_angle = cone.outer_angle * (1 - softness);
-    }
-    return light;
-}
-
-SunLight edited(SunLight sun, const LightEdit& edit) {
-    sun.irradiance = shining(sun.irradiance, edit);
-    sun.to_sun = aimed(sun.to_sun, edit);
-    if (edit.size) sun.angular_radius = glm::radians(*edit.size / 2);
-    return sun;
-}
-
 void set_lights(Scene& scene, const SceneParts& parts, const std::map<PartName, LightEdit>& edits) {
     uint32_t index = 0;
     const auto edit_all = [&](auto lights) {
@@ -98,8 +75,10 @@ void set_lights(Scene& scene, const SceneParts& parts, const std::map<PartName, 
 LoadedEnvironment surroundings_of(const Scene& scene) {
     LoadedEnvironment own;
     if (const std::optional<Environment>& environment = scene.environment) {
-        own.environment = {
-            .radiance = environment->radiance, .to_world = environment->to_world, .strength = environment->strength};
+        own.environment = {.radiance = environment->radiance,
+                           .to_world = environment->to_world,
+                           .strength = environment->strength,
+                           .light_group = environment->light_group};
     }
     const auto sun = std::ranges::find_if(scene.suns, belongs_to_sky);
     if (sun != scene.suns.end()) own.sun = *sun;
@@ -161,6 +140,29 @@ void settle_environment(Scene& scene) {
 }
 
 }  // namespace
+
+PointLight edited(PointLight light, const LightEdit& edit) {
+    light.intensity = shining(light.intensity, edit);
+    light.position = edit.position.value_or(light.position);
+    if (!light.cone) return light;
+    SpotCone& cone = *light.cone;
+    const glm::dvec3 direction = aimed(cone.direction, edit);
+    if (cone.warp) cone.turn(shortest_turn(glm::normalize(cone.direction), glm::normalize(direction)));
+    cone.direction = direction;
+    if (edit.angle || edit.softness) {
+        const float softness = edit.softness.value_or(softness_of(cone));
+        if (edit.angle) cone.outer_angle = glm::radians(*edit.angle / 2);
+        cone.inner_angle = cone.outer_angle * (1 - softness);
+    }
+    return light;
+}
+
+SunLight edited(SunLight sun, const LightEdit& edit) {
+    sun.irradiance = shining(sun.irradiance, edit);
+    sun.to_sun = aimed(sun.to_sun, edit);
+    if (edit.size) sun.angular_radius = glm::radians(*edit.size / 2);
+    return sun;
+}
 
 SceneEdits carry_over(const SceneEdits& before, const SceneEdits& after, SceneEdits onto) {
     const auto carry = [&](auto list) {

@@ -34,6 +34,9 @@ void set_up_axis(Scene& scene, glm::dvec3 up);
 
 SceneChanges changes_between(const SceneParts& parts, const SceneEdits& before, const SceneEdits& after);
 
+PointLight edited(PointLight light, const LightEdit& edit);
+SunLight edited(SunLight sun, const LightEdit& edit);
+
 /// Where an object is after `edit`.
 glm::dmat4 placement_after(const SceneParts& parts, uint32_t object, const ObjectEdit& edit);
 

@@ -109,10 +109,11 @@ SceneEdits carry_over(const SceneEdits& before, const SceneEdits& after, SceneEd
 
 /// Where two states of one scene differ: all that a Renderer needs to look at again.
 struct SceneChanges {
-    std::vector<uint32_t> objects;    // placed elsewhere, shown or hidden
+    std::vector<uint32_t> objects;    // placed elsewhere, shown, hidden or given another material
     std::vector<uint32_t> materials;  // in anything but `boundary_only`
     bool lights = false;              // point lights, suns, or the environment's rotation or strength
     bool environment = false;         // its image or radiance, or whether there is one
+    bool structure = false;           // anything else, such as meshes, images, or how many objects there are
 };
 
 }  // namespace tintype

@@ -35,8 +35,16 @@ std::string options_left_out(const SavedView& view) {
     return options.empty() ? "" : fmt::format(". It cannot hold{}, which Copy command adds", options);
 }
 
+/// Both a file of edits and a command have to name the scene's file. Says so if there is none.
+bool has_a_file(Workspace& workspace) {
+    const bool is_in_a_program = workspace.state.scene.recipe.source.is_in_a_program;
+    if (is_in_a_program) workspace.report_error("this scene was made or changed in Python, so no file describes it");
+    return !is_in_a_program;
+}
+
 /// Asks before it replaces a file of edits that is not this scene's. The Editor replaces no other kind.
 void save_scene(Workspace& workspace, Editor& editor) {
+    if (!has_a_file(workspace)) return;
     const fs::path file = chosen_file(editor, workspace.state);
     const bool is_anothers = is_present(file) && !same_file(file, editor.saved_file());
     if (is_anothers && is_edit_file(file) && editor.save_form.to_replace != file) {
@@ -54,6 +62,7 @@ void save_scene(Workspace& workspace, Editor& editor) {
 }
 
 void copy_command(Workspace& workspace, const Editor& editor) {
+    if (!has_a_file(workspace)) return;
     const RenderCommand command = editor.command(view_of(workspace.state));
     ImGui::SetClipboardText(command.text.c_str());
     workspace.tell(command.caveat.empty() ? "Copied the render command" : "Copied the command. " + command.caveat);

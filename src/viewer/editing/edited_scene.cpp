@@ -70,6 +70,7 @@ Recipe EditedScene::recipe(Recipe loaded) const {
         recipe.source.edits = edits_text(edits_);
         use([&](const Scene& scene) { recipe.fingerprint.loaded = digest_loaded(scene); });
     }
+    if (recipe.source.is_in_a_program) return recipe;
     if (record.file.empty() && replacement == record.edits.environment.replacement) return recipe;
 
     std::vector<fs::path> sources = record.sources;

@@ -8,6 +8,7 @@
 
 #include "core/files.h"
 #include "core/text.h"
+#include "scene/camera_matrices.h"
 
 namespace tintype::viewer {
 namespace {
@@ -39,6 +40,7 @@ private:
 
 bool same_picture(Camera a, const Camera& b) {
     a.name = b.name;
+    a.resolution = b.resolution;
     a.aspect = b.aspect;
     return a == b;
 }
@@ -57,12 +59,20 @@ bool add_camera(CommandLine& command, const NamedScene& scene, const RenderSetti
     command.option("target", camera.target);
     if (camera.up != scene.origin.up_axis.value_or(glm::dvec3(0, 1, 0))) command.option("up", camera.up);
     const bool perspective = camera.projection == Projection::perspective;
-    if (perspective) command.option("fov", vertical_fov_degrees(camera, settings.resolution));
+    if (camera.projection == Projection::panorama) {
+        command.word("--panorama");
+    } else if (perspective && has_plain_lens(camera)) {
+        command.option("fov", vertical_fov_degrees(camera, settings.resolution));
+    } else if (perspective) {
+        const auto [focal, principal] = intrinsics_of(camera, settings.resolution);
+        command.option("intrinsics", fmt::format("{},{},{},{}", focal.x, focal.y, principal.x, principal.y));
+    }
     if (camera.aperture_radius > 0) {
         command.option("aperture", 2 * camera.aperture_radius);
         command.option("focus", camera.focus_distance);
     }
-    return perspective && camera.near_clip == 0 && camera.mirrored == (!own.empty() && own.front().mirrored);
+    return camera.projection != Projection::orthographic && camera.near_clip == 0 &&
+           camera.mirrored == (!own.empty() && own.front().mirrored);
 }
 
 void add_settings(CommandLine& command, const Settings& settings) {

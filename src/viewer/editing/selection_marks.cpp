@@ -20,11 +20,13 @@ public:
 
     std::optional<glm::dvec2> point(glm::dvec3 world) const {
         const glm::dvec3 seen = in_view(world);
+        if (camera_.projection == Projection::panorama) return project(camera_, 2, {world, 1});
         return seen.z >= nearest_ ? std::optional(on_image(seen)) : std::nullopt;
     }
 
     /// Leaves out what is behind the camera.
     void add_line(SelectionMarks& marks, glm::dvec3 from, glm::dvec3 to) const {
+        if (camera_.projection == Projection::panorama) return;  // where it would be a curve
         glm::dvec3 far = in_view(from), near = in_view(to);
         if (far.z < near.z) std::swap(far, near);
         if (far.z < nearest_) return;
@@ -39,7 +41,8 @@ private:
     }
 
     glm::dvec2 on_image(glm::dvec3 seen) const {
-        return 0.5 + 0.5 * glm::dvec2(seen) / (camera_.projection == Projection::orthographic ? half_ : half_ * seen.z);
+        return 0.5 + camera_.shift +
+               0.5 * glm::dvec2(seen) / (camera_.projection == Projection::orthographic ? half_ : half_ * seen.z);
     }
 
     const Camera& camera_;

@@ -96,7 +96,8 @@ Projector::Projector(const Camera& camera, double aspect)
     : eye_(camera.eye),
       axes_(axes_of(camera)),
       half_extent_(half_extent(camera, aspect)),
-      orthographic_(camera.projection == Projection::orthographic) {}
+      shift_(camera.shift),
+      projection_(camera.projection) {}
 
 std::optional<glm::dvec2> Projector::point(glm::dvec3 position) const {
     const glm::dvec4 clip = to_clip(position - eye_, 1);
@@ -106,7 +107,8 @@ std::optional<glm::dvec2> Projector::point(glm::dvec3 position) const {
 
 std::optional<ImageLine> Projector::segment(glm::dvec3 from, glm::dvec3 to) const {
     // From the lens it is seen end on, though rounding or an aperture would smear it across the image.
-    if (!orthographic_ && glm::distance(from, eye_) < lens_share * glm::distance(from, to)) return std::nullopt;
+    if (projection_ != Projection::orthographic && glm::distance(from, eye_) < lens_share * glm::distance(from, to))
+        return std::nullopt;
     return clipped(to_clip(from - eye_, 1), to_clip(to - eye_, 1));
 }
 
@@ -119,7 +121,9 @@ std::optional<ImageLine> Projector::ray(glm::dvec3 from, glm::dvec3 direction) c
 glm::dvec4 Projector::to_clip(glm::dvec3 offset, double weight) const {
     const glm::dvec2 across(glm::dot(offset, axes_.right), glm::dot(offset, axes_.up));
     const double ahead = glm::dot(offset, axes_.forward);
-    return {across / half_extent_, ahead, orthographic_ ? weight : ahead};
+    if (projection_ == Projection::panorama) return {0, 0, -1, -1};
+    const double divisor = projection_ == Projection::orthographic ? weight : ahead;
+    return {across / half_extent_ + glm::dvec2(2, -2) * shift_ * divisor, ahead, divisor};
 }
 
 std::vector<PathLine> lines_of(const LightPath& path, const Projector& projector) {

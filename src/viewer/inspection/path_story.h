@@ -38,7 +38,8 @@ struct ImageLine {
     glm::dvec2 from, to;
 };
 
-/// Finds things in a camera's image. It follows the ray through the middle of the lens.
+/// Finds things in a camera's image. It follows the ray through the middle of the lens. In a panorama, where lines
+/// would be curves, it finds nothing.
 class Projector {
 public:
     Projector(const Camera& camera, double aspect);
@@ -55,8 +56,8 @@ private:
 
     glm::dvec3 eye_;
     CameraAxes axes_;
-    glm::dvec2 half_extent_;
-    bool orthographic_;
+    glm::dvec2 half_extent_, shift_;
+    Projection projection_;
 };
 
 struct PathLine {

@@ -76,7 +76,7 @@ void orbit(CameraRig& rig, glm::dvec2 drag) {
 
 void pan(CameraRig& rig, glm::dvec2 drag, double aspect) {
     const CameraAxes axes = axes_of(rig.camera);
-    const double depth = rig.camera.projection == Projection::perspective ? pivot_depth(rig) : 1;
+    const double depth = rig.camera.projection == Projection::orthographic ? 1 : pivot_depth(rig);
     const double height = 2 * half_extent(rig.camera, aspect).y * depth;
     const glm::dvec3 offset = (axes.up * drag.y - axes.right * drag.x) * height;
     translate(rig.camera, offset);

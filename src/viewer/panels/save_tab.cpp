@@ -14,17 +14,22 @@ namespace {
 void draw_layers(SaveChoices& choices) {
     ImGui::BeginDisabled(!has_exr(choices.format));
     const float left = ImGui::GetCursorPosX(), column = ImGui::GetContentRegionAvail().x / 3;
-    for (size_t i = 0; i < saved_layers().size(); ++i) {
-        const LayerInfo& info = saved_layers()[i];
-        const FilmLayer layer = info.layer;
-        std::string name(info.name);
+    int drawn = 0;
+    const auto choose = [&](std::string name, std::string_view help, const std::set<FilmLayer>& layers) {
         name.front() -= 'a' - 'A';
-        if (i % 3 > 0) ImGui::SameLine(left + column * (i % 3));
-        bool wanted = choices.layers.contains(layer);
-        if (!checkbox(name.c_str(), wanted, fmt::format("A layer of the EXR. {}", std::string(info.help).c_str())))
-            continue;
-        if (choices.layers.erase(layer) == 0) choices.layers.insert(layer);
+        std::ranges::replace(name, '_', ' ');
+        if (const int place = drawn++ % 3; place > 0) ImGui::SameLine(left + column * static_cast<float>(place));
+        bool wanted = std::ranges::includes(choices.layers, layers);
+        if (!checkbox(name.c_str(), wanted, fmt::format("A layer of the EXR. {}", help))) return;
+        std::erase_if(choices.layers, [&](FilmLayer layer) { return layers.contains(layer); });
+        if (wanted) choices.layers.insert(layers.begin(), layers.end());
+    };
+    for (const LayerInfo& info : saved_layers()) {
+        // One still picture has no motion.
+        if (info.sum != FilmSum::passes && info.layer != FilmLayer::motion)
+            choose(std::string(info.name), info.help, {info.layer});
     }
+    choose("passes", "Emission, and direct and indirect diffuse, specular and transmission", layers_named("passes"));
     ImGui::EndDisabled();
 }
 

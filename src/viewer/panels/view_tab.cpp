@@ -58,6 +58,7 @@ void draw_camera_choice(ViewerState& state) {
 void draw_lens(ViewerState& state) {
     CameraRig& rig = state.rig;
     Camera& camera = rig.camera;
+    if (camera.projection == Projection::panorama) return;
     if (camera.projection == Projection::orthographic) {
         slider_field("Extent", camera.orthographic_extent, {rig.scene_radius / 100, rig.scene_radius * 10, true},
                      "%.3g", "How much of the scene the image spans, in its units");

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "scene/camera.h"
+#include "tintype/tintype.h"
+
+namespace tintype {
+
+struct Viewpoint::State {
+    Camera camera;  // with a resolution
+};
+
+}  // namespace tintype
