@@ -1,5 +1,6 @@
 #include "render/renderer.h"
 
+#include <bit>
 #include <mutex>
 #include <utility>
 
@@ -77,6 +78,7 @@ struct Renderer::State {
     uint64_t list_number = 0;
     LightSorter sorter{*device};
     ViewStack stack{*device}, thumbnails{*device};
+    bool shows_early = true;         // someone is waiting for the first pass
     bool has_saved_centers = false;  // which are traced again once the scene has proved to be the film's own
 
     std::mutex film_mutex;  // guards what follows. Other threads change only the noise, and the film's scratch memory
@@ -163,15 +165,17 @@ struct Renderer::State {
     /// The cameras of as many views as can share a film with `view`, which is the first. Pilots fly for one view alone.
     std::vector<kernel::CameraRecord> choose_views(const kernel::LaunchParams& view, bool is_adaptive,
                                                    const FilmLayers& layers, const Beginning& how) {
-        constexpr uint64_t most_views = 4096, most_bytes = 384 << 20;
+        constexpr uint64_t most_views = 4096, most_pixels_of_a_thread = 32 << 10;
         std::vector<kernel::CameraRecord> records{view.camera};
         const uint32_t unpiloted =
             std::min(guiding.first_trained_sample(), caustics.first_sample_with_photons(resident(), view));
         if (how.cameras.size() < 2 || how.samples > unpiloted || is_adaptive || view.lighting_reach != kernel::far_away)
             return records;
         const uint64_t pixels = uint64_t{view.resolution.x} * view.resolution.y;
+        // A taller film has fewer idle tails, but each is copied, and its copy is kept for as long as any view is.
+        const uint64_t most_bytes = std::min<uint64_t>(std::bit_floor(device->free_bytes() / 16), 1 << 30);
         const uint64_t room = std::min({most_views, most_bytes / (pixels * layers.bytes_per_pixel()),
-                                        32 * uint64_t{device->threads()} * 1024 / pixels});
+                                        most_pixels_of_a_thread * device->threads() / pixels});
         for (size_t i = 1; i < std::min(how.cameras.size(), room); ++i) {
             const kernel::CameraRecord camera = compile_camera(how.cameras[i], view.resolution, resident().origin());
             if (media_at(camera).entries != view.camera_media.entries) break;
@@ -227,7 +231,8 @@ struct Renderer::State {
         settings = wanted;
         cameras = {wanted.camera};
         if (records.size() > 1) cameras.assign(how.cameras.data(), how.cameras.data() + records.size());
-        schedule = Schedule(tall, from != nullptr ? from->held : SampleSet{}, how.cameras.empty());
+        shows_early = how.cameras.empty();
+        schedule = Schedule(tall, from != nullptr ? from->held : SampleSet{}, shows_early);
         if (from != nullptr && layers.needs(SumInfo::Source::first_surfaces, had))
             catch_up = plan_catch_up(from->held, layers);
         params = view;
@@ -331,7 +336,7 @@ struct Renderer::State {
             if (!plan) return;
             task.batch = plan->samples;
             // A moving camera wants the first pass soon, and nothing after it.
-            if (overlaps() && progress.samples > 0) next = paths_after(task, sample_limit, cancelled);
+            if (overlaps() && (progress.samples > 0 || !shows_early)) next = paths_after(task, sample_limit, cancelled);
             tracing = {};
             photons = plan->photons != nullptr ? caustics.trace(resident(), plan->params, *plan->photons, cancelled)
                                                : Caustics::Photons{};

@@ -92,6 +92,9 @@ TEST_F(SavedRender, KeepsEveryFieldInFullPrecision) {
                            FovAxis::diagonal,
                            100.0 / 3,
                            0.7,
+                           {0.1, -0.2},
+                           1.3,
+                           std::nullopt,
                            1.1,
                            0.01,
                            2.2,
@@ -191,12 +194,12 @@ TEST_F(SavedRender, HasItsLayersUnderPbrtsNames) {
 }
 
 TEST_F(SavedRender, ShowsOnlyTheLayersAskedForYetCanGoOnWithTheRest) {
-    job.recipe.layers = {FilmLayer::depth};
+    job.recipe.layers = {FilmLayer::position};
     const Checkpoint saved = job.render(4);
     keep(saved);
     const ExrFile exr(file);
-    EXPECT_TRUE(exr.has_channel("Z"));
-    for (const char* name : {"Albedo.R", "Ns.X", "P.X", "Variance.R", "SampleCount", "denoised.R"})
+    EXPECT_TRUE(exr.has_channel("P.X"));
+    for (const char* name : {"Albedo.R", "Ns.X", "Z", "Variance.R", "SampleCount", "denoised.R"})
         EXPECT_FALSE(exr.has_channel(name)) << name;
     EXPECT_LT(worst_difference(layer_image(read_checkpoint(file).accumulation, FilmLayer::albedo),
                                layer_image(saved.accumulation, FilmLayer::albedo)),

@@ -50,7 +50,7 @@ void for_each_option(const Visit& visit) {
 }
 
 TEST(Options, EachRefusesNonsenseByName) {
-    const std::set<std::string> take_any_name{"--camera", "--variant", "--resume"};
+    const std::set<std::string> take_any_name{"--camera", "--cameras", "--motion-to", "--variant", "--resume"};
     const std::set<std::string> take_zero{"--aperture",   "--env",         "--exposure",
                                           "--frame-time", "--max-bounces", "--seed"};
     int options = 0;
@@ -142,8 +142,8 @@ TEST_F(AbsurdOptions, ThatLeaveTheScenesCameraWithoutAViewAreNamed) {
 
 TEST_F(AbsurdOptions, AnImageThatCouldNotBeSavedIsRefusedBeforeLoading) {
     if (memory_limit_bytes() > uint64_t{120} << 30) GTEST_SKIP() << "this computer could hold the largest image";
-    expect_failure(run("render missing.toml -o a.exr --device cpu --resolution 16384x16384 --layers all"), 1,
-                   "--resolution: the image needs 122.7 GiB of main memory (film 46.0 GiB, saving it 76.7 GiB)");
+    expect_failure(run("render missing.toml -o a.exr --device cpu --resolution 16384x16384 --layers albedo,variance"),
+                   1, "--resolution: the image needs 122.7 GiB of main memory (film 46.0 GiB, saving it 76.7 GiB)");
 }
 
 TEST_F(AbsurdOptions, ALimitOnMemoryIsRespectedWhoeverAsksForTheSize) {

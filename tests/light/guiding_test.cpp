@@ -121,10 +121,14 @@ TEST_F(GuidedPaths, DoNotDependOnTheUnitsOfLight) {
     EXPECT_NEAR(mean_color(dim).g * 0x1p20 / mean_color(bright).g, 1, 1e-3);
 }
 
-using GuidingPays = GuidedPaths;
+class GuidingPays : public GuidedPaths {
+protected:
+    /// About the smallest image in which this device learns from the fifth sample on.
+    glm::ivec2 first_trained_size() const { return glm::ivec2(device.cuda_index ? 840 : 96); }
+};
 
 TEST_F(GuidingPays, InARoomThatIsLitIndirectlyAndIsThenUsed) {
-    settings.resolution = {96, 96};
+    settings.resolution = first_trained_size();
     const Outcome automatic = outcome(GuidingMode::automatic, 64), off = outcome(GuidingMode::off, 64);
     EXPECT_TRUE(automatic.progress.guided);
     EXPECT_FALSE(off.progress.guided);
@@ -135,14 +139,14 @@ TEST_F(GuidingPays, NothingUnderAnOpenSkyAndIsThenLeftOut) {
     load(
         "camera = { eye = [2, 3, 3], fov = 35 }\nenvironment = 1\nsphere = { position = [0, 0.5, 0], radius = 0.5 }\n"
         "disk = { radius = 3, material.type = 'matte' }");
-    settings.resolution = {96, 96};
+    settings.resolution = first_trained_size();
     const Outcome automatic = outcome(GuidingMode::automatic, 20);
     EXPECT_FALSE(automatic.progress.guided);
     EXPECT_TRUE(average(automatic.film).pixels == average(outcome(GuidingMode::off, 20).film).pixels);
 }
 
 TEST_F(GuidingPays, InAnAdaptiveRenderToo) {
-    settings.resolution = {96, 96};
+    settings.resolution = first_trained_size();
     settings.adaptive = true;
     EXPECT_LT(outcome(GuidingMode::automatic, 32).cost(), outcome(GuidingMode::off, 32).cost() / 1.25);
 }

@@ -13,7 +13,7 @@ namespace {
 
 using testing::ElementsAre;
 
-const FilmLayers all_layers{.sums = {FilmSum::surface, FilmSum::variance}};
+const FilmLayers all_layers{.sums = {FilmSum::surface, FilmSum::variance, FilmSum::depth}};
 
 template <class A, class B>
 double apart(A a, B b) {
@@ -55,14 +55,14 @@ TEST_P(Layers, DescribeTheFirstSurfaceInCameraSpace) {
     EXPECT_LT(apart(at(FilmLayer::albedo, 1, 0), color), 1e-6);
     EXPECT_LT(apart(at(FilmLayer::normal, 1, 0), normal), 1e-5);
     EXPECT_LT(apart(at(FilmLayer::position, 1, 0), glm::dvec3(-1, 2, 5 - std::tan(0.5))), 2e-3);
-    EXPECT_EQ(at(FilmLayer::depth, 1, 0), glm::vec4(glm::vec3(at(FilmLayer::position, 1, 0).z), 1));
+    EXPECT_NEAR(at(FilmLayer::depth, 1, 0).x, 5 - std::tan(0.5), 1e-5);
     EXPECT_EQ(at(FilmLayer::guide, 1, 0),
-              glm::vec4(glm::vec3(at(FilmLayer::normal, 1, 0)), at(FilmLayer::depth, 1, 0).x));
+              glm::vec4(glm::vec3(at(FilmLayer::normal, 1, 0)), at(FilmLayer::position, 1, 0).z));
 
     EXPECT_NEAR(at(FilmLayer::albedo, 2, 2).w, 0.5, 0.01);
     EXPECT_LT(apart(at(FilmLayer::albedo, 2, 2), color / 2.0), 0.01);
     EXPECT_LT(apart(at(FilmLayer::normal, 2, 2), normal), 1e-5);
-    EXPECT_NEAR(at(FilmLayer::depth, 2, 2).x, 5 - std::tan(0.5) / 4, 2e-3);
+    EXPECT_NEAR(at(FilmLayer::position, 2, 2).z, 5 - std::tan(0.5) / 4, 2e-3);
     for (const FilmLayer layer : {FilmLayer::albedo, FilmLayer::normal, FilmLayer::position, FilmLayer::depth})
         EXPECT_EQ(at(layer, 4, 2), glm::vec4(0));
 }

@@ -71,9 +71,8 @@ void Caustics::restart(bool is_on, bool is_preview) {
 uint32_t Caustics::first_sample_with_photons(const ResidentScene& scene, const LaunchParams& view) const {
     constexpr uint32_t small_image = 512 * 512;
     if (!is_on_ || scene.casters().empty() || scene.sources().empty() || !view.allows_caustics()) return UINT32_MAX;
-    const auto is_soft_sky = [](const CausticLight& light) { return light.is_distant && !light.is_sharp; };
-    const bool waits = !device_.is_host() && view.resolution.x * view.resolution.y <= small_image &&
-                       std::ranges::all_of(scene.sources(), is_soft_sky);
+    const bool has_only_soft_sky = scene.mean_sky() > 0 && scene.sources().size() == 1 && !scene.sources()[0].is_sharp;
+    const bool waits = !device_.is_host() && view.resolution.x * view.resolution.y <= small_image && has_only_soft_sky;
     return waits ? epochs.back().first_sample : 0;
 }
 
