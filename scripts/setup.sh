@@ -30,7 +30,8 @@ test_packages=(
     ccache imagemagick openexr openimageio-tools xvfb xauth xdotool x11-apps libx11-dev sway fontconfig fonts-ipafont-gothic xz-utils
     groff-base desktop-file-utils zsh fish locales
 )
-lint_packages=(clang-format-19 shellcheck python3-venv)
+lint_packages=(clang-format-19 shellcheck)
+python_packages=(python3-venv python3-dev)
 
 say() {
     echo "tintype: $*" >&2
@@ -83,6 +84,20 @@ install_denoiser() {
     say "installing Open Image Denoise from conda-forge into $prefix"
     "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge 'openimagedenoise=2' >&2 ||
         say "Open Image Denoise could not be installed; everything but denoising works without it"
+}
+
+# install_python_tools VENV REQUIREMENT...
+install_python_tools() {
+    install_missing "${python_packages[@]}"
+    "$1/bin/python" -m pip --version &>/dev/null || python3 -m venv --clear "$1"
+    "$1/bin/python" -m pip install --quiet --disable-pip-version-check "${@:2}" >&2
+}
+
+# Makes the next `configure` build the Python package too, in an environment that has what its tests need.
+use_python() {
+    local venv=$root/build/python-venv
+    install_python_tools "$venv" nanobind==3.1.0 numpy pytest opencv-python-headless OpenEXR
+    cmake_options+=(-DTINTYPE_PYTHON=ON "-DPython_EXECUTABLE=$venv/bin/python")
 }
 
 # cached NAME: its value in the build folder's CMake cache, if there is one.

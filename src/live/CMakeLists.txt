@@ -1,0 +1,1 @@
+tintype_add_layer(live PUBLIC tintype_session)
