@@ -96,7 +96,7 @@ install_python_tools() {
 # Makes the next `configure` build the Python package too, in an environment that has what its tests need.
 use_python() {
     local venv=$root/build/python-venv
-    install_python_tools "$venv" nanobind==3.1.0 numpy pytest opencv-python-headless OpenEXR
+    install_python_tools "$venv" nanobind==3.1.0 numpy pytest opencv-python-headless OpenEXR pillow
     cmake_options+=(-DTINTYPE_PYTHON=ON "-DPython_EXECUTABLE=$venv/bin/python")
 }
 

@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from .errors import InputError
+from .errors import InputError, warn_of
 
 Path = str | os.PathLike[str]
 Size = Sequence[int]
 
+COLOR_KEYS = {"color", "emission", "environment", "sheen", "specular_color", "diffuse_transmission_color"}
 MATRIX_KEYS = {"matrix", "world_to_camera", "view_matrix", "projection_matrix"}
 MAX_DEPTH = 8
 MAX_IMAGE_SIDE = 32768
@@ -24,6 +25,8 @@ def as_numbers(given: object, name: str) -> NDArray[Any]:
     """An array of finite numbers, from anything that NumPy takes or from a PyTorch tensor on any device."""
     if hasattr(given, "detach"):
         given = given.detach().cpu()
+    if hasattr(given, "getbands") and hasattr(given, "convert") and given.getbands()[0] not in "RIF":
+        given = given.convert("RGBA")  # a Pillow image, whose own numbers may index a palette
     try:
         array = np.asarray(given)
     except (ValueError, TypeError) as error:
@@ -85,6 +88,8 @@ def with_alpha(colors: NDArray[Any], name: str) -> NDArray[Any]:
         raise InputError(f"{name} is of {colors.dtype}, whose range is not known; use uint8, uint16 or floats")
     if colors.dtype.kind == "f" and colors.min() < 0:
         raise InputError(f"{name} has a negative number; use 0 or more")
+    if colors.dtype.kind == "f" and name in ("color", "colors") and colors.max() > 2:
+        warn_of([f"{name} reaches {colors.max():g}, and a surface reflects at most 1; divide by 255, or use uint8"])
     kind = np.dtype(colors.dtype.name if colors.dtype.kind == "u" else "float32")
     rgba = np.full((*colors.shape[:-1], 4), np.iinfo(kind).max if kind.kind == "u" else 1, kind)
     rgba[..., : max(colors.shape[-1], 3)] = colors
@@ -92,6 +97,8 @@ def with_alpha(colors: NDArray[Any], name: str) -> NDArray[Any]:
 
 
 def as_image(array: NDArray[Any], name: str) -> NDArray[Any]:
+    if array.shape in ((1, 3), (3, 1)):
+        raise wrong_shape(name, array, "a colour as (3,), or an image as H x W x C")
     image = array[..., None] if array.ndim == 2 else array
     if image.ndim != 3 or image.shape[2] not in (1, 3, 4) or image.size == 0 or max(image.shape) > MAX_IMAGE_SIDE:
         raise wrong_shape(name, array, f"an image as H x W, H x W x 3 or H x W x 4, up to {MAX_IMAGE_SIDE} a side")
@@ -113,6 +120,8 @@ def plain(given: object, key: str, depth: int = 0) -> object:
     if key in MATRIX_KEYS:
         return as_matrix(given, key)
     array = as_numbers(given, key)
+    if key in COLOR_KEYS and array.shape == (3,) and array.dtype == np.uint8:
+        return f"#{array.tobytes().hex()}".encode()  # sRGB, as in an image
     return array.astype(np.float64).tolist() if array.ndim < 2 else as_image(array, key)
 
 

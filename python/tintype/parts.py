@@ -60,11 +60,12 @@ class SceneMaterial:
 class Object:
     """A mesh or a shape, with a place and a material."""
 
-    __slots__ = ("_place", "_scene")
+    __slots__ = ("_form", "_place", "_scene")
 
     def __init__(self, scene: "Scene", index: int) -> None:
         self._scene = scene
         self._place: int | None = index
+        self._form: NDArray[Any] = np.eye(4)  # what makes the core's unit shape into one of this size
 
     @property
     def _index(self) -> int:
@@ -109,14 +110,17 @@ class Object:
 
     @property
     def matrix(self) -> NDArray[np.float64]:
-        """From the object's own space into the world. Assign to it as a whole."""
+        """From the object's own space into the world. Assign to it as a whole.
+
+        A shape that you added has its size in its own space. That of a shape from a file is part of the matrix.
+        """
         with self._scene._changing() as core:
-            return read_only(np.array(core.placement_of(self._index)))
+            return read_only(core.placement_of(self._index) @ np.linalg.inv(self._form))
 
     @matrix.setter
     def matrix(self, matrix: ArrayLike) -> None:
         with self._scene._changing() as core:
-            core.set_placement(self._index, as_matrix(matrix, "matrix"))
+            core.set_placement(self._index, (as_matrix(matrix, "matrix") @ self._form).tolist())
 
     @property
     def position(self) -> NDArray[np.float64]:
@@ -165,7 +169,10 @@ class Object:
         """Give it another shape, as `Scene.add_mesh` takes one. It keeps its id, its matrix and its material."""
         mesh = as_mesh(vertices, faces, normals, uvs, colors)
         with self._scene._changing() as core:
+            matrix = self.matrix
             core.set_mesh(self._index, mesh)
+            self._form = np.eye(4)
+            self.matrix = matrix
 
     def remove(self) -> None:
         """Take it out of the scene. A later object may get its id."""

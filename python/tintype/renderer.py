@@ -57,6 +57,7 @@ class Renderer:
         self._lock = threading.RLock()
         self._last_view: _core.PosedCamera | None = None
         self._interrupted: Stack | None = None
+        self._finished: list[Film] = []
 
     @property
     def device(self) -> str:
@@ -67,6 +68,11 @@ class Renderer:
     def interrupted(self) -> Film | None:
         """The film that Ctrl-C last stopped, if each of its pixels had a sample. It lasts until the next render."""
         return None if self._interrupted is None else Film(self, self._interrupted, 0)
+
+    @property
+    def finished(self) -> list[Film]:
+        """The films of a list that were complete when Ctrl-C stopped `render`. They last until the next render."""
+        return self._finished
 
     @overload
     def render(
@@ -117,9 +123,15 @@ class Renderer:
         if camera is None:
             camera = self.scene.camera(resolution)
         cameras = camera if isinstance(camera, Iterable) else [camera]
-        films = list(
-            self.views(cameras, spp, layers, resolution=resolution, motion_to=motion_to, progress=progress, **settings)
-        )
+        films: list[Film] = []
+        try:
+            for film in self.views(
+                cameras, spp, layers, resolution=resolution, motion_to=motion_to, progress=progress, **settings
+            ):
+                films += [film]
+        except KeyboardInterrupt:
+            self._finished = films
+            raise
         return films if isinstance(camera, Iterable) else films[0]
 
     def views(
@@ -179,7 +191,7 @@ class Renderer:
 
     def _follow(self, order: _core.Order) -> int:
         """Returns the scene's count of changes."""
-        self._interrupted = None
+        self._interrupted, self._finished = None, []
         with self.scene._changing() as core:
             self._core.follow(core, order.has_motion)
             return core.time()

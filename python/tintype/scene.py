@@ -27,7 +27,7 @@ MAX_VIEWS = 1_000_000
 class Scene:
     """Objects, lights and an environment. Renderers follow any change to it, without loading it again.
 
-    `env` is as for the property of that name. A scene that has no light at all is lit by the studio.
+    `env` is as for the property of that name. Without it, the studio lights the scene until that has a light.
 
     What adds an object also takes the keys `name`, `position`, `rotation`, `scale`, `matrix`, `inside_out` and `medium`,
     as TOML has them. A medium is a dictionary of its own keys.
@@ -105,16 +105,21 @@ class Scene:
             return Camera._of(core.first_camera(None if resolution is None else as_size(resolution)))
 
     def orbit(
-        self, count: int, resolution: Size = (512, 512), *, fov: float = 35, distance: float | None = None, **keys: Any
+        self, count: int, resolution: Size = (512, 512), *, distance: float | None = None, **keys: Any
     ) -> list[Camera]:
         """Cameras that are spread evenly over a sphere, and look at the subject.
 
-        Unless a `distance` is given, each sees all of it. The other keys are those of a `Camera`, such as `up`.
+        Unless a `distance` is given, each sees all of it. The other keys are `up` and those of a `Camera`'s lens, such as
+        `fov`, which is 35 by default.
         """
+        if placing := sorted(keys.keys() & {"eye", "target", "world_to_camera", "view_matrix"}):
+            raise InputError(f"an orbit places its own cameras, so it takes no {placing[0]}; use Camera.look_at")
+        if not keys.keys() & {"orthographic", "intrinsics", "projection_matrix", "panorama"}:
+            keys.setdefault("fov", 35)
         if distance is not None and not (isinstance(distance, numbers.Real) and 0 < distance < 1e15):
             raise InputError(f"the distance {distance!r} is not valid; use a number above 0")
-        like = Camera(eye=(0.45, 0.35, 1), fov=fov, resolution=as_size(resolution), **keys)._camera
         with self._changing() as core:
+            like = Camera(eye=(0.45, 0.35, 1), resolution=as_size(resolution), **{"up": core.upward(), **keys})._camera
             views = core.orbit(
                 like, as_count(count, "the count", MAX_VIEWS), None if distance is None else float(distance)
             )
@@ -167,7 +172,9 @@ class Scene:
             raise InputError("add_instance takes one of this scene's objects")
         with self._changing() as core:
             chosen = None if material is None else self._materials.take(material)
-            return self._adopt(core.add_instance(original._index, as_keys(keys, "add_instance"), index_of(chosen)))
+            copy = self._adopt(core.add_instance(original._index, as_keys(keys, "add_instance"), index_of(chosen)))
+            copy._form = original._form
+            return copy
 
     def add_model(self, file: Path, material: AnyMaterial = None, **keys: Any) -> list[Object]:
         """Add the objects and lights of another scene file. It also takes `variant` and `frame_time`."""
@@ -185,7 +192,10 @@ class Scene:
     def _add_shape(self, kind: str, material: AnyMaterial, keys: Mapping[str, Any]) -> Object:
         with self._changing() as core:
             chosen = self._choose(material, keys, has_colors=False)
-            return self._adopt(core.add_shape(kind, as_keys(keys, f"add_{kind}"), index_of(chosen)))
+            shape = self._adopt(core.add_shape(kind, as_keys(keys, f"add_{kind}"), index_of(chosen)))
+            placing = {key: keys.get(key) for key in ("position", "rotation", "scale", "matrix")}
+            shape._form = np.linalg.solve(_core.placement(as_keys(placing, shape.name)), shape.matrix)
+            return shape
 
     def _choose(self, material: AnyMaterial, keys: Mapping[str, Any], has_colors: bool) -> SceneMaterial | None:
         """None for an object that only holds a medium."""

@@ -70,6 +70,10 @@ void check_lens_options(const Options& options) {
     refuse_if(camera.lenses() > 1,
               {"", "--fov, --intrinsics, --projection-matrix and --panorama each choose the lens", "give one of them"});
     refuse_if(camera.panorama && camera.aperture_radius > 0, {"--aperture", "a panorama has no lens", "leave it out"});
+    const bool has_no_target =
+        options.world_to_camera || options.view_matrix || options.cameras.value_or("all") != "all";
+    refuse_if(has_no_target && camera.aperture_radius > 0 && !camera.focus_distance,
+              {"--aperture", "a camera that a matrix places has no target to focus on", "give --focus too"});
     refuse_if(camera.intrinsics && !options.resume && !options.settings.has(&Settings::resolution),
               {"--intrinsics", "they are in pixels", "give the --resolution that they are for"});
 }

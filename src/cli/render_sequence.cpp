@@ -24,13 +24,21 @@ glm::dvec3 pivot_for(const Camera& camera, const Bounds& subject) {
     return depth > 0.01 * subject.radius() ? camera.eye + forward * depth : camera.target;
 }
 
+bool is_placed_by_matrix(const Options& options) { return options.world_to_camera || options.view_matrix; }
+
+/// The circle that a camera is on, about the target and the axis that were given.
+Turntable circle_of(const Camera& camera, const Bounds& subject, const Options& options) {
+    const CameraOptions given = is_placed_by_matrix(options) ? CameraOptions{} : options.camera;
+    return {.pivot = given.target.value_or(pivot_for(camera, subject)),
+            .axis = options.camera.up_axis.value_or(given.up.value_or(upward_of(camera)))};
+}
+
 /// Moves a camera that was framed back far enough for the whole turn.
 Turntable set_up_turntable(const Scene& scene, RenderSettings& settings, const Options& options) {
     Camera& camera = settings.camera;
     const Bounds subject = subject_bounds(scene);
-    Turntable turntable{.frames = *options.turntable,
-                        .pivot = options.camera.target.value_or(pivot_for(camera, subject)),
-                        .axis = options.camera.up_axis.value_or(options.camera.up.value_or(upward_of(camera)))};
+    Turntable turntable = circle_of(camera, subject, options);
+    turntable.frames = *options.turntable;
     if (is_framed(scene, options.camera)) {
         turntable.pivot = subject.center();
         camera = frame_turntable(camera, turntable, subject, aspect_of(settings.resolution));
@@ -132,9 +140,12 @@ SequenceResult turn(PreparedRender& prepared, const Options& options, Reporter& 
 /// About the target that was given, or else about the subject and far enough to see all of it.
 std::vector<Camera> plan_orbit(const Scene& scene, const RenderSettings& settings, const Options& options) {
     Camera camera = settings.camera;
-    camera.up = options.camera.up_axis.value_or(options.camera.up.value_or(upward_of(camera)));
+    const Bounds subject = subject_bounds(scene);
+    const Turntable circle = circle_of(camera, subject, options);
+    camera.up = circle.axis;
+    camera.target = circle.pivot;
     if (!options.camera.eye) {
-        camera = frame_orbit(camera, subject_bounds(scene), aspect_of(settings.resolution));
+        camera = frame_orbit(camera, subject, aspect_of(settings.resolution));
         camera.focus_distance = options.camera.focus_distance;
     }
     camera.resolution = settings.resolution;

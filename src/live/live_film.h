@@ -5,6 +5,7 @@
 #include "checkpoint/recipe.h"
 #include "denoise/denoiser.h"
 #include "film/snapshot.h"
+#include "live/live_pose.h"
 
 namespace tintype {
 
@@ -25,9 +26,9 @@ private:
 /// Error.
 struct LiveFilms {
     std::shared_ptr<const FilmSnapshot> snapshot;
-    Recipe recipe;                     // of each view
-    std::vector<fs::path> inputs;      // the scene's files
-    std::shared_ptr<const Pose> pose;  // of the scene, for the motion of other films
+    Recipe recipe;                         // of each view
+    std::vector<fs::path> inputs;          // the scene's files
+    std::shared_ptr<const LivePose> pose;  // of the scene, for the motion of other films
     std::shared_ptr<SharedDenoiser> denoiser;
 
     FloatImage denoise(uint32_t view) const;

@@ -31,7 +31,7 @@ void LiveRenderer::follow(LiveScene& scene, bool for_motion) {
         time_ = scene.time();
     }
     if (!pose_ || (for_motion && pose_->meshes.size() < scene.scene().meshes.size()))
-        pose_ = std::make_shared<Pose>(pose_of(scene.scene(), for_motion));
+        pose_ = std::make_shared<LivePose>(pose_of(scene, for_motion));
     hints_ = scene.scene().hints;
     inputs_ = scene.inputs();
 }
@@ -57,7 +57,7 @@ size_t LiveRenderer::start(std::span<const Camera> cameras, const RenderOrder& o
     if (!motion_to.empty()) {
         auto others = std::make_shared<std::vector<OtherView>>();
         for (const auto& [camera, pose] : motion_to)
-            others->push_back({camera, pose && pose != pose_ ? follow_points(pose_->objects, pose) : nullptr});
+            others->push_back({camera, pose && pose != pose_ ? follow_points(*pose_, pose) : nullptr});
         layers.motion_to = others;
     }
     // A limit on time or noise is each view's own.

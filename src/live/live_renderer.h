@@ -15,7 +15,7 @@ struct RenderOrder {
 /// A view that motion may lead to. Without a pose, the scene is as it is now.
 struct PosedCamera {
     Camera camera;
-    std::shared_ptr<const Pose> pose;
+    std::shared_ptr<const LivePose> pose;
 };
 
 /// Renders a LiveScene a batch at a time, so that its caller can show progress and stop. Failures throw Error.
@@ -57,7 +57,7 @@ private:
     Recipe scene_recipe_;
     SettingChoices hints_;
     std::vector<fs::path> inputs_;
-    std::shared_ptr<const Pose> pose_;
+    std::shared_ptr<const LivePose> pose_;
 
     Recipe recipe_;
     StopLimits limits_;

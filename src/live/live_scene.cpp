@@ -157,6 +157,7 @@ uint32_t LiveScene::place_last_object() {
     if (removed_.empty()) return scene_.objects.size() - 1;
     const uint32_t place = removed_.back();
     removed_.pop_back();
+    ages_[place] = {time_, time_};
     scene_.objects[place] = std::move(scene_.objects.back());
     scene_.objects.pop_back();
     return place;
@@ -219,7 +220,7 @@ void LiveScene::set_mesh(uint32_t object, Mesh mesh) {
     object_at(object);
     check_mesh(mesh);
     scene_.objects[object].mesh = add(scene_.meshes, std::move(mesh));
-    structure_time_ = tick();
+    ages_[object].shaped = structure_time_ = tick();
 }
 
 void LiveScene::remove(uint32_t object) {
@@ -289,7 +290,7 @@ void LiveScene::set_environment(const Keys& value) {
 
 void LiveScene::lend_studio() {
     std::optional<Environment> lent = std::exchange(scene_.environment, std::nullopt);
-    scene_.environment_is_supplied = !has_light(scene_);
+    scene_.environment_is_supplied = may_borrow_studio_ = lights_.empty() && !has_light(scene_);
     if (scene_.environment_is_supplied != lent.has_value()) {
         digests_.environment.clear();
         environment_time_ = lights_time_ = tick();

@@ -8,13 +8,18 @@
 
 namespace tintype {
 
+/// When an object was added and when it got its mesh, by its scene's count of changes.
+struct ObjectAge {
+    uint64_t added = 0, shaped = 0;
+};
+
 /// A scene that a program builds and changes, in the keys of the TOML format. It notes when each part last changed, so
 /// that any number of renderers can follow it. A call that throws Error leaves it as it was.
 class LiveScene {
 public:
     using Keys = native::Value;
 
-    /// Empty. For as long as it has no light and has not been given an environment, the studio lights it.
+    /// Empty. Until it has a light or is given an environment, the studio lights it.
     LiveScene();
     explicit LiveScene(OpenedScene opened);
 
@@ -57,6 +62,9 @@ public:
     uint64_t time() const { return time_; }
     SceneChanges changes_since(uint64_t time) const;
 
+    /// By index, for the objects that have taken another's place or have been given another mesh.
+    const std::map<uint32_t, ObjectAge>& ages() const { return ages_; }
+
     /// Readies the scene for a renderer, and returns what its saved renders record of it.
     const Recipe& settle();
 
@@ -98,6 +106,7 @@ private:
     uint64_t time_ = 0, settled_at_ = 0;
     uint64_t structure_time_ = 0, lights_time_ = 0, environment_time_ = 0;
     std::map<uint32_t, uint64_t> object_times_, material_times_;
+    std::map<uint32_t, ObjectAge> ages_;
 };
 
 }  // namespace tintype

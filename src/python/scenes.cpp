@@ -8,6 +8,7 @@
 #include "live/live_scene.h"
 #include "python/bindings.h"
 #include "scene/geometry/measure.h"
+#include "session/turntable.h"
 #include "session/views.h"
 
 namespace tintype::python {
@@ -91,13 +92,17 @@ Camera first_camera(const LiveScene& live, const std::optional<Size>& size) {
     return sized(scene, choose_camera(scene, {.up_axis = scene.origin.up_axis}, chosen), Size(chosen.x, chosen.y));
 }
 
-/// `like` gives the lens, the size and which way is up, unless the scene says that.
+Point upward(const LiveScene& live) {
+    const Scene& scene = live.scene();
+    return point_of(scene.origin.up_axis.value_or(upward_of(scene.cameras.empty() ? Camera{} : scene.cameras.front())));
+}
+
+/// `like` gives the lens, the size and which way is up.
 std::vector<Camera> orbit(const LiveScene& live, const Camera& like, uint32_t count,
                           const std::optional<double>& distance) {
     const Scene& scene = live.scene();
     Camera camera = frame_orbit(like, subject_bounds(scene), aspect_of(like.resolution.value()));
     if (distance) camera.eye = camera.target - *distance * axes_of(camera).forward;
-    camera.up = scene.origin.up_axis.value_or(camera.up);
     return orbit_cameras(camera, count);
 }
 
@@ -179,6 +184,7 @@ void bind_scenes(nb::module_& module) {
         .def("sized", [](const LiveScene& live, const Camera& camera,
                          const std::optional<Size>& size) { return sized(live.scene(), camera, size); })
         .def("first_camera", first_camera)
+        .def("upward", upward)
         .def("orbit", orbit);
 }
 

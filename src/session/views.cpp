@@ -33,6 +33,8 @@ Camera frame_orbit(Camera camera, const Bounds& subject, double aspect) {
     const double distance = camera.projection == Projection::perspective ? std::hypot(1, 1 / narrowest) : 2;
     camera.eye = subject.center() - axes_of(camera).forward * (distance * subject.radius());
     camera.target = subject.center();
+    camera.near_clip = 0;
+    if (camera.projection == Projection::orthographic) camera.orthographic_extent *= subject.radius() / narrowest;
     return camera;
 }
 
@@ -49,6 +51,7 @@ PoseFiles::PoseFiles(const fs::path& images, const std::optional<fs::path>& sour
     };
     std::string stem = images.stem().string();
     std::erase_if(stem, [](char letter) { return letter == '#' || letter == '%'; });
+    if (stem.empty()) stem = "frames";
     for (const std::string& prefix : {std::string(), stem + "-"}) {
         nerf_ = images.parent_path() / (prefix + "transforms.json");
         colmap_ = images.parent_path() / (prefix + "sparse") / "0";
@@ -63,19 +66,21 @@ std::vector<fs::path> PoseFiles::write(std::span<const Camera> views, Warnings& 
     const auto save = [&](const fs::path& file, const std::string& text) {
         write_file(files.emplace_back(file), text);
     };
+    std::error_code ignored;  // saving reports a folder that cannot be written
     if (const std::optional<std::string> text = nerf_text(views, note_)) {
         save(nerf_, *text);
     } else {
+        fs::remove(nerf_, ignored);  // which describes the images that are about to be replaced
         warnings.add({nerf_.string(), "it cannot describe orthographic cameras, so it is not written",
                       "read worldToNDC in an EXR"});
     }
     if (const std::optional<ColmapText> text = colmap_text(views, note_)) {
-        std::error_code reported_by_saving;
-        fs::create_directories(colmap_, reported_by_saving);
+        fs::create_directories(colmap_, ignored);
         save(colmap_ / "images.txt", text->images);
         save(colmap_ / "cameras.txt", text->cameras);
-        save(colmap_ / "points3D.txt", text->points);
+        if (!is_present(colmap_ / "points3D.txt")) save(colmap_ / "points3D.txt", text->points);  // users add theirs
     } else {
+        for (const char* name : {"images.txt", "cameras.txt"}) fs::remove(colmap_ / name, ignored);
         warnings.add({colmap_.string(),
                       "COLMAP has no mirrored, orthographic or panoramic cameras, so this is not written", ""});
     }

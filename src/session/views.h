@@ -11,7 +11,7 @@ namespace tintype {
 /// `like.up` points to down to the other.
 std::vector<Camera> orbit_cameras(const Camera& like, uint32_t count);
 
-/// Aims a perspective camera at the subject, from where all of it is in view whichever way the camera is turned.
+/// Aims a camera at the subject, from where all of it is in view whichever way the camera is turned.
 Camera frame_orbit(Camera camera, const Bounds& subject, double aspect);
 
 /// Where the poses of a sequence go: transforms.json and sparse/0/ beside its images. If anything else has those names,

@@ -245,3 +245,50 @@ def test_all_of_a_scenes_cameras_are_rendered(command):
 def test_a_bad_camera_is_refused_with_its_cause(make, cause):
     with pytest.raises(tt.Error, match=cause):
         make()
+
+
+@pytest.mark.parametrize(
+    "lens, options",
+    [("near_clip = 10", ""), ("orthographic = 0.5", ""), ("", "--world-to-camera 1,0,0,0,0,-1,0,0,0,0,-1,4")],
+)
+def test_an_orbit_sees_all_of_the_subject_whatever_the_camera(command, lens, options):
+    pathlib.Path("a.toml").write_text(f"[[box]]\n[camera]\neye = [0, 0, 50]\n{lens}\n")
+    command(f"render a.toml --orbit 3 {options} --resolution 16x16 --spp 1 --layers object -o f.exr --device cpu")
+    for number in range(3):
+        mask = read_exr(f"f-000{number}.exr")[0]["ObjectId"]
+        assert mask[8, 8] == 1
+        assert mask.sum() == mask[1:-1, 1:-1].sum()
+
+
+def test_an_orbit_stands_as_the_scenes_camera_does():
+    pathlib.Path("a.toml").write_text("[[box]]\n[camera]\neye = [0, 5, 1]\nup = [0, 0, 1]\n")
+    scene = tt.load("a.toml")
+    assert [camera.world_to_camera[0, 2] for camera in scene.orbit(3, orthographic=1)] == pytest.approx([0] * 3)
+    with pytest.raises(tt.InputError, match="takes no target"):
+        scene.orbit(3, target=(5, 0, 0))
+
+
+def test_writing_poses_again_keeps_points_and_leaves_nothing_stale():
+    cameras, points = tt.Scene().orbit(1), pathlib.Path("sparse/0/points3D.txt")
+    tt.write_cameras(cameras, ["a.png"])
+    points.write_text("mine")
+    tt.write_cameras(cameras, ["a.png"])
+    with pytest.warns(tt.SceneWarning, match="not written"):
+        tt.write_cameras(tt.Scene().orbit(1, orthographic=1), ["a.png"])
+    assert [file for file in pathlib.Path().rglob("*") if file.is_file()] == [points]
+    assert points.read_text() == "mine"
+
+
+def test_a_nerf_file_without_a_size_has_that_of_its_images():
+    frames = [{"file_path": "./r_0", "transform_matrix": np.eye(4).tolist()}]
+    pathlib.Path("t.json").write_text(json.dumps({"camera_angle_x": 0.7, "fl_x": 30, "cx": 5, "frames": frames}))
+    with pytest.raises(tt.Error, match="give w and h"):
+        tt.read_cameras("t.json")
+    cv2.imwrite("r_0.png", np.zeros((12, 20), np.uint8))
+    np.testing.assert_allclose(tt.read_cameras("t.json")[0].K, [[30, 0, 4.5], [0, 30, 5.5], [0, 0, 1]])
+
+
+def test_an_aperture_on_a_matrix_needs_a_focus(command):
+    with pytest.raises(tt.Error, match="give focus"):
+        tt.Camera(world_to_camera=np.eye(4), aperture=0.1)
+    assert "give --focus" in command("render --view-matrix 1,0,0,0,0,1,0,0,0,0,1,0 --aperture 1 -o a.png", 2).stderr

@@ -84,6 +84,22 @@ def test_motion_follows_what_has_moved_since_the_last_render(device):
     np.testing.assert_allclose(renderer.render(FROM_ABOVE, 1, ["motion"])["motion"][3, 2], [0, -2], atol=1e-5)
 
 
+def test_motion_is_never_that_of_another_object_or_mesh():
+    corners = np.array([[-1, 0, -1], [-1, 0, 1], [1, 0, 1], [1, 0, -1]], float)
+    scene = tt.Scene(env=1)
+    sheet = scene.add_mesh(corners, [[0, 1, 2, 3]], position=(0.5, 0, 0))
+    renderer = tt.Renderer(scene, "cpu")
+    plain = renderer.render(FROM_ABOVE, 1)
+    renderer.render(FROM_ABOVE, 1, ["motion"])
+    sheet.set_mesh(corners, [[1, 2, 3, 0]])
+    assert not renderer.render(FROM_ABOVE, 1, ["motion"])["motion"].numpy().any()
+    with pytest.raises(tt.Error, match="give that render the layer motion too"):
+        renderer.render(FROM_ABOVE, 1, ["motion"], motion_to=plain)
+    sheet.remove()
+    assert scene.add_mesh(corners, [[0, 1, 2, 3]]).id == 1
+    assert not renderer.render(FROM_ABOVE, 1, ["motion"])["motion"].numpy().any()
+
+
 def test_the_frames_of_a_sequence_have_motion(command):
     pathlib.Path("a.toml").write_text("environment = 1\n[[sphere]]\n[camera]\neye = [0, 0, 100]\northographic = 2\n")
     command("render a.toml --turntable 3 --resolution 9x9 --spp 1 --layers motion -o f.exr --device cpu")

@@ -169,6 +169,18 @@ def test_another_thread_can_interrupt_a_render_which_keeps_its_samples(device, l
     assert film.add_samples(1).spp == taken + 1 > 2
 
 
+def test_an_interrupted_list_keeps_its_finished_films(loaded, monkeypatch):
+    def stop_in_the_third(self, done):
+        if done is not None and done > 2:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr("tintype._progress.Progress.show", stop_in_the_third)
+    renderer, cameras = tt.Renderer(loaded, "cpu"), [loaded.camera((side, side)) for side in (4, 5, 6, 7)]
+    with pytest.raises(KeyboardInterrupt):
+        renderer.render(cameras, 2)
+    assert [film.camera.resolution[0] for film in [*renderer.finished, renderer.interrupted]] == [4, 5, 6]
+
+
 @pytest.mark.parametrize(
     "keys, cause",
     [

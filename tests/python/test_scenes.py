@@ -3,6 +3,7 @@ import pathlib
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import tintype as tt
 
@@ -194,3 +195,39 @@ def test_a_removed_object_cannot_be_used():
     scene.add_box()
     with pytest.raises(tt.Error, match="removed"):
         ball.move((1, 0, 0))
+
+
+@pytest.mark.parametrize(
+    "kind, size", [("sphere", "radius"), ("box", "size"), ("cylinder", "height"), ("quad", "size")]
+)
+def test_a_shape_keeps_its_size_in_any_pose(kind, size):
+    scene = tt.Scene(env=1)
+    at_rest = getattr(scene, f"add_{kind}")(**{size: 0.1})
+    moved = getattr(scene, f"add_{kind}")(**{size: 0.1}, position=(1, 2, 3), rotation=(10, 20, 30))
+    np.testing.assert_allclose(moved.position, (1, 2, 3))
+    for shape in (scene.add_instance(moved, position=(1, 0, 0)), moved):
+        shape.matrix = np.eye(4)
+        np.testing.assert_allclose(shape.bounds, at_rest.bounds, atol=1e-12)
+    at_rest.set_mesh(SQUARE, HALVES)
+    np.testing.assert_allclose(at_rest.bounds, [np.min(SQUARE, 0), np.max(SQUARE, 0)], atol=1e-12)
+
+
+def test_turning_the_only_light_off_leaves_darkness():
+    scene = tt.Scene()
+    scene.add_mesh(SQUARE, HALVES)
+    scene.add_light("point", position=(0, 0, 1)).edit(visible=False)
+    assert not tt.Renderer(scene, "cpu").render(FACING, 4)["color"][..., :3].any()
+
+
+def test_colours_mean_the_same_however_they_are_held():
+    def albedo(color):
+        scene = tt.Scene(env=1)
+        scene.add_mesh(SQUARE, HALVES, tt.Material("matte", color=color), uvs=np.zeros((4, 2)))
+        return tt.Renderer(scene, "cpu").render(FACING, 1, "albedo")["albedo"].numpy()
+
+    for color in (np.array([255, 128, 0], np.uint8), Image.new("RGB", (2, 2), "#ff8000").quantize()):
+        np.testing.assert_allclose(albedo(color), albedo("#ff8000"), atol=1e-5)
+    with pytest.raises(tt.InputError, match="a colour as"):
+        albedo([[1.0, 0, 0]])
+    with pytest.warns(tt.SceneWarning, match="divide by 255"):
+        albedo(np.full((2, 2, 3), 200.0))

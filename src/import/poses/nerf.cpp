@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "core/unicode.h"
+#include "image/read_image.h"
 #include "import/gltf/json.h"
 #include "import/poses/poses.h"
 #include "scene/camera_matrices.h"
@@ -42,6 +43,14 @@ std::optional<glm::ivec2> read_size(const Frame& frame) {
     return size;
 }
 
+/// Of an image that a file of poses names. The first data sets leave out the extension.
+std::optional<glm::ivec2> measure(const fs::path& image) {
+    for (const fs::path& file : {image, fs::path(image).concat(".png")}) {
+        if (is_file(file)) return measure_image(read_file(file), file.string()).size;
+    }
+    return std::nullopt;
+}
+
 /// Zero if the frame gives none along that axis.
 double read_focal(const Frame& frame, const std::string& axis, int pixels) {
     if (const Json focal = frame["fl_" + axis]) return focal.number();
@@ -51,7 +60,6 @@ double read_focal(const Frame& frame, const std::string& axis, int pixels) {
 
 void read_lens(const Frame& frame, Camera& camera, Warnings& warnings) {
     const std::string_view model = frame["camera_model"].text("PINHOLE");
-    camera.resolution = read_size(frame);
     if (model == "EQUIRECTANGULAR") {
         camera.projection = Projection::panorama;
         return;
@@ -60,6 +68,9 @@ void read_lens(const Frame& frame, Camera& camera, Warnings& warnings) {
     if (model.find("FISHEYE") != std::string_view::npos ||
         std::ranges::any_of(std::array{"k1", "k2", "k3", "k4", "p1", "p2"}, distorts))
         warnings.add(distortion_is_ignored(frame.own.where()));
+    const auto has = [&](const char* key) { return static_cast<bool>(frame[key]); };
+    if (!camera.resolution && std::ranges::any_of(std::array{"fl_x", "fl_y", "cx", "cy", "camera_angle_y"}, has))
+        frame.own.fail("the frame has no size, and its image is not there to give one", "give w and h");
     if (!camera.resolution && frame["camera_angle_x"]) {  // the first data sets, whose images are square
         camera.fov_axis = FovAxis::horizontal;
         camera.fov_degrees = glm::degrees(read_angle(frame["camera_angle_x"]));
@@ -95,10 +106,15 @@ nlohmann::ordered_json lens_of(const Camera& camera) {
 std::vector<Camera> read_nerf(const fs::path& file, Warnings& warnings) {
     const gltf::JsonTree tree(read_text_file(file), file.string());
     std::vector<Camera> cameras;
+    std::optional<glm::ivec2> size_of_images;
     for (const Json& own : tree.root()["frames"].items()) {
         Camera& camera = cameras.emplace_back();
         camera.name = own["file_path"].text("");
-        read_lens({own, tree.root()}, camera, warnings);
+        const Frame frame{own, tree.root()};
+        camera.resolution = read_size(frame);
+        if (!camera.resolution && cameras.size() == 1) size_of_images = measure(file.parent_path() / camera.name);
+        if (!camera.resolution) camera.resolution = size_of_images;
+        read_lens(frame, camera, warnings);
         const Json matrix = own["transform_matrix"];
         const glm::dmat4 to_world = read_camera_to_world(matrix);
         naming(matrix.where(), [&] { set_view_matrix(camera, glm::inverse(to_world)); });

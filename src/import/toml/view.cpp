@@ -119,6 +119,8 @@ Camera read_camera(const Value& value, const std::string& default_name) {
     read_pose(table, camera);
     camera.aperture_radius = table.number("aperture", 0, not_negative) / 2;
     if (const Value* focus = table.find("focus")) camera.focus_distance = read_focus(*focus, camera);
+    if (camera.aperture_radius > 0 && !camera.focus_distance && table.find("eye") == nullptr)
+        throw value.error("a camera that a matrix places has no target to focus on", "give focus with aperture");
     camera.near_clip = table.number("near_clip", camera.near_clip,
                                     camera.projection == Projection::orthographic ? any_number : not_negative);
     table.finish();
