@@ -1,3 +1,5 @@
-add_executable(bench_latency latency.cpp)
-target_link_libraries(bench_latency PRIVATE tintype_options tintype_viewer)
-set_target_properties(bench_latency PROPERTIES OUTPUT_NAME latency)
+foreach(name latency denoising)
+    add_executable(bench_${name} ${name}.cpp)
+    target_link_libraries(bench_${name} PRIVATE tintype_options tintype_viewer)
+    set_target_properties(bench_${name} PROPERTIES OUTPUT_NAME ${name})
+endforeach()

@@ -28,7 +28,7 @@ build_packages=(
 cluster_packages=(libopenmpi-dev openmpi-bin)
 test_packages=(
     ccache imagemagick openexr openimageio-tools xvfb xauth xdotool x11-apps libx11-dev sway fontconfig fonts-ipafont-gothic xz-utils
-    groff-base desktop-file-utils zsh fish locales
+    ffmpeg groff-base desktop-file-utils zsh fish locales
 )
 lint_packages=(clang-format-19 shellcheck)
 python_packages=(python3-venv python3-dev)

@@ -5,6 +5,7 @@
 #define FALSE_COLOR 2
 #define ERROR 3
 #define SIGNED_ERROR 4
+#define OUTLINE 5
 
 uniform sampler2D picture;  // linear and premultiplied
 uniform sampler2D reference;
@@ -17,8 +18,11 @@ uniform float checker_size;
 
 uniform float exposure_stops;
 uniform int tone_map;
+uniform vec4 backdrop;
+uniform bool has_loose_light, dithers;
 uniform vec3 low, high;
 uniform bool developed;
+uniform float id;
 
 uniform vec3 ramp[16];
 uniform int ramp_size;
@@ -42,10 +46,7 @@ vec4 box_filtered(sampler2D image) {
 
 float luminance(vec3 linear) { return dot(linear, vec3(0.2126, 0.7152, 0.0722)); }
 
-vec3 displayed(vec4 linear) {
-    float alpha = clamp(linear.a, 0.0, 1.0);
-    return to_display(linear.rgb / (alpha > 0.0 ? alpha : 1.0), exposure_stops, tone_map);
-}
+vec4 displayed(vec4 linear) { return to_picture(linear, exposure_stops, tone_map, backdrop, has_loose_light); }
 
 vec3 checkerboard() {
     ivec2 square = ivec2(pixel / checker_size);
@@ -64,26 +65,35 @@ vec3 ramp_color(float share) {
     return mix(ramp[below], ramp[below + 1], along - float(below));
 }
 
-vec3 decode_srgb(vec3 encoded) {
-    return mix(encoded / 12.92, pow((encoded + 0.055) / 1.055, vec3(2.4)), step(0.04045, encoded));
-}
-
 // By channel. Its square is the error image of compare/compare.h.
 vec3 relative_error(vec4 linear) {
-    vec3 own = developed ? decode_srgb(displayed(linear)) * clamp(linear.a, 0.0, 1.0) : linear.rgb;
+    vec4 shown = displayed(linear);
+    vec3 own = developed ? decode_srgb(shown.rgb) * shown.a : linear.rgb + (1.0 - linear.a) * backdrop.rgb;
     vec3 other = box_filtered(reference).rgb;
     return (own - other) * inversesqrt(other * other + 0.01);
 }
 
+float dither(vec4 value) {
+    vec4 left = textureLod(picture, (pixel - vec2(1.0, 0.0)) * pixel_size, 0.0);
+    vec4 above = textureLod(picture, (pixel - vec2(0.0, 1.0)) * pixel_size, 0.0);
+    return dithers && has_gradient(value, left, above) ? dither_at(int(pixel.x), int(pixel.y)) : 0.0;
+}
+
 vec3 shaded(vec4 value) {
 #if SHADING == LIGHT
-    return mix(checkerboard(), displayed(value), clamp(value.a, 0.0, 1.0));
+    vec4 shown = displayed(value);
+    return mix(checkerboard(), shown.rgb, shown.a) + dither(value) / 255.0;
 #elif SHADING == VECTOR
     return value.a > 0.0 ? clamp((value.rgb - low) / (high - low), 0.0, 1.0) : vec3(0.0);
 #elif SHADING == FALSE_COLOR
     return value.a > 0.0 ? ramp_color(share_of(luminance(value.rgb))) : vec3(0.0);
 #elif SHADING == ERROR
     return ramp_color(share_of(length(relative_error(value)) / sqrt(3.0)));
+#elif SHADING == OUTLINE
+    float reach = checker_size / 6.0, inside = 0.0;
+    for (int i = 0; i < 9; ++i) inside += float(textureLod(picture, (pixel + reach * vec2(i % 3 - 1, i / 3 - 1)) * pixel_size, 0.0).x == id);
+    if (inside == 0.0 || textureLod(picture, pixel * pixel_size, 0.0).x == id) discard;
+    return vec3(1.0, 0.62, 0.15);
 #else
     float error = luminance(relative_error(value));
     return ramp_color(0.5 + (error < 0.0 ? -0.5 : 0.5) * share_of(abs(error)));

@@ -15,6 +15,7 @@ uniform bool straight, diagonal;  // which four of the eight neighbours are taps
 uniform float white;      // the luminance that the exposure takes to 1
 uniform float tolerance;  // in standard deviations
 uniform float strength;
+uniform bool has_shadows;
 
 out vec4 result;
 
@@ -113,6 +114,19 @@ vec4 filtered() {
 #endif
 }
 
+// A floor that catches shadows is background, and has no guides. Its shadows are soft, so a plain mean will do.
+vec4 smoothed_background() {
+    vec4 all = vec4(0.0);
+    float count = 0.0;
+    for (int i = 0; i < 25; ++i) {
+        ivec2 offset = ivec2(i % 5, i / 5) - 2;
+        float weight = float(fetch(surface, offset).w <= 0.0);
+        all += weight * fetch(picture, offset);
+        count += weight;
+    }
+    return all / count;
+}
+
 void main() {
     here = ivec2(gl_FragCoord.xy);
     own_light = fetch(light, ivec2(0));
@@ -123,6 +137,7 @@ void main() {
     vec3 smoothed = result.rgb * reflectance();
     bool usable = own_light.a >= 0.0 && luminance(smoothed) < 1e30;  // which a NaN is not
     result = usable ? vec4(mix(plain.rgb, smoothed, strength), plain.a) : plain;
+    if (has_shadows && own_surface.w <= 0.0) result = mix(plain, smoothed_background(), strength);
 #endif
 }
 

@@ -12,6 +12,12 @@ vec3 encode_srgb(vec3 linear) {
     return vec3(encode_srgb_channel(v.x), encode_srgb_channel(v.y), encode_srgb_channel(v.z));
 }
 
+float decode_srgb_channel(float encoded) {
+    return encoded <= 0.04045f ? encoded / 12.92f : pow((encoded + 0.055f) / 1.055f, 2.4f);
+}
+
+vec3 decode_srgb(vec3 v) { return vec3(decode_srgb_channel(v.x), decode_srgb_channel(v.y), decode_srgb_channel(v.z)); }
+
 // Troy Sobotka's AgX, with Benjamin Wrensch's polynomial fit of its sigmoid. The result is already display-encoded.
 vec3 agx_encoded(vec3 linear) {
     // Drawing the primaries in before the curve is what makes bright colours fade to white.
@@ -65,4 +71,29 @@ vec3 to_display(vec3 linear, float exposure_stops, int tone_map) {
     if (tone_map == 1) return encode_srgb(aces(exposed));
     if (tone_map == 2) return encode_srgb(pbr_neutral(exposed));
     return encode_srgb(exposed);
+}
+
+// A premultiplied pixel as sRGB with straight alpha. The last two are a Backing's; the backdrop's w is 0 if it has none.
+vec4 to_picture(vec4 linear, float exposure_stops, int tone_map, vec4 backdrop, bool has_loose_light) {
+    // The curves are not linear, so they must see the surface's own colour, or edges would come out dark. Light that
+    // is brighter than its alpha can carry has to cover more.
+    float alpha = clamp(linear.w, 0.0f, 1.0f);
+    float peak = max(linear.x, max(linear.y, linear.z)) * exp2(exposure_stops);
+    float carrier = has_loose_light ? clamp(peak, alpha, 1.0f) : alpha;
+    vec3 shown = to_display(vec3(linear) / (carrier > 0.0f ? carrier : 1.0f), exposure_stops, tone_map);
+    if (backdrop.w == 0.0f || alpha == 1.0f) return vec4(shown, carrier);
+    return vec4(encode_srgb(decode_srgb(shown) * carrier + vec3(backdrop) * (1.0f - alpha)), 1.0f);
+}
+
+// A flat colour has no bands to hide, and stays flat. Only a gentle slope needs dithering.
+bool has_gradient(vec4 own, vec4 left, vec4 above) {
+    float rise = length(own - left) + length(own - above);
+    return rise > 1e-5f * length(own) && rise < 0.1f * length(own);
+}
+
+// What to add before rounding, in steps. It is Roberts's R2 sequence, which has little at low frequencies. It stays
+// under half a step, so a value that needs no rounding is exact.
+float dither_at(int x, int y) {
+    int place = ((x & 4095) * 49471 + (y & 4095) * 37345) & 65535;
+    return 0.96f * (float(place) / 65536.0f - 0.5f);
 }

@@ -25,9 +25,9 @@ COLUMNS = [
 ]
 
 
-def drive(program: Program, work: Workload) -> Result:
+def drive(program: Program, work: Workload, *options: str) -> Result:
     """Adds `wall_samples_per_second`, since the viewer's own figure leaves out the time between its batches."""
-    with program.start("view", *program.view_arguments(work)) as process:
+    with program.start("view", *program.view_arguments(work), *options) as process:
         window = RemoteWindow(process)
         window.wait_for_picture(program.timeout)
         seen: dict[int, float] = {}
@@ -59,3 +59,6 @@ def run(setup: Setup, report: Report) -> None:
         raise RuntimeError(f"the viewer showed fewer than two passes in {REST_SECONDS} s at rest; lower --scale")
     share = row["wall_samples_per_second"] / headless["samples_per_second"]
     report.at_least("At rest, percent of `render`", 100 * share, 85)
+
+    denoising = drive(program, work, "--denoise")
+    report.at_least("Frames a second while orbiting with the denoiser on", denoising["frames_per_second"], 60)

@@ -55,6 +55,7 @@ TT_INLINE float saturate(float x) { return lesser(1, greater(0, x)); }
 TT_INLINE float safe_sqrt(float x) { return sqrtf(greater(0, x)); }
 TT_INLINE float tangent_squared(float cosine) { return greater(0, 1 / greater(1e-12f, cosine * cosine) - 1); }
 TT_INLINE float length_squared(vec3 v) { return glm::dot(v, v); }
+TT_INLINE float min_of(vec3 v) { return lesser(v.x, lesser(v.y, v.z)); }
 TT_INLINE float max_of(vec3 v) { return greater(v.x, greater(v.y, v.z)); }
 TT_INLINE float mean_of(vec3 v) { return (v.x + v.y + v.z) * (1.0f / 3); }
 TT_INLINE float luminance(vec3 color) { return glm::dot(color, vec3(0.2126f, 0.7152f, 0.0722f)); }

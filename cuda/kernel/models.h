@@ -82,6 +82,7 @@ enum class PixelFilter : uint8_t { box, tent, gaussian };
 enum class SamplerKind : uint8_t { sobol, philox };
 enum class CausticsMode : uint8_t { automatic, off };
 enum class GuidingMode : uint8_t { automatic, on, off };
+enum class FloorKind : uint8_t { absent, shadow, matte, gloss };
 
 /// The most groups that the light of a picture can be split into.
 inline constexpr uint32_t max_light_groups = 16;

@@ -107,6 +107,7 @@ struct ObjectFlags {
     static constexpr uint32_t culled = 8;        // the camera sees through its back
     static constexpr uint32_t transparent = 16;  // shadow rays may pass straight through
     static constexpr uint32_t unlit = 32;        // rays that look for light pass through
+    static constexpr uint32_t plane = 64;        // the floor, which is in no tracer
     static constexpr uint32_t all = ~0U;
 };
 

@@ -128,6 +128,9 @@ def load(
     variant: str,
     defines: Mapping[str, str],
     up_axis: list[float] | None,
+    animation: str,
+    default_material: str,
+    crease_angle: float | None,
     /,
 ) -> Scene: ...
 def find_device(device: str, tracer: str, /) -> tuple[Device, list[str]]: ...

@@ -182,16 +182,15 @@ class Film:
         denoise: bool | None = None,
         exposure: float | None = None,
         tonemap: str | None = None,
+        bit_depth: int | None = None,
         overwrite: bool = False,
     ) -> None:
         """Write an .exr, which has every layer and can be resumed, a linear .pfm or .hdr, or a .png or .jpg.
 
         An EXR with over a minute of other samples is moved aside, unless `overwrite` is set.
         """
-        path, look = (
-            as_path(file, "the file"),
-            as_settings({"denoise": denoise, "exposure": exposure, "tonemap": tonemap}),
-        )
+        path = as_path(file, "the file")
+        look = as_settings({"denoise": denoise, "exposure": exposure, "tonemap": tonemap, "bit_depth": bit_depth})
         if denoise:
             self._gather_guides()
         warn_of(self._stack.films.save(self._view, path, look, bool(overwrite)))

@@ -236,12 +236,19 @@ def load(
     variant: str = "",
     defines: Mapping[str, object] | None = None,
     up_axis: str | ArrayLike | None = None,
+    animation: str | int = "",
+    default_material: str = "",
+    smooth: float | None = None,
 ) -> Scene:
     """Load a glTF, pbrt, Mitsuba, TOML, OBJ, PLY or STL file.
 
     `env` replaces its environment. The other arguments are as the command's options: the time in seconds at which an
     animation is posed, a glTF material variant, a Mitsuba scene's parameters, and "y", "z" or a direction that is up.
+    `animation` chooses a clip, `default_material` is the preset for surfaces that have none, and `smooth` is a crease
+    angle in degrees.
     """
+    if smooth is not None and not (isinstance(smooth, numbers.Real) and 0 <= smooth <= 180):
+        raise InputError(f"smooth {smooth!r} is not valid; use 0 to 180 degrees")
     if frame_time is not None and not (isinstance(frame_time, numbers.Real) and 0 <= frame_time <= 1e9):
         raise InputError(f"frame_time {frame_time!r} is not valid; use seconds, from 0")
     if isinstance(up_axis, str):
@@ -256,7 +263,8 @@ def load(
     time, option = None if frame_time is None else float(frame_time), option_for(env)
 
     scene = Scene.__new__(Scene)
-    scene._begin(_core.load(as_path(file, "the scene"), option, time, str(variant), texts, up), env)
+    style = str(animation), str(default_material), None if smooth is None else float(smooth)
+    scene._begin(_core.load(as_path(file, "the scene"), option, time, str(variant), texts, up, *style), env)
     warn_of(scene._core.take_warnings())
     if env is not None and option is None:
         scene.env = env

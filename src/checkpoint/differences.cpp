@@ -145,6 +145,9 @@ std::vector<std::string> source_differences(const Recipe& saved, const std::stri
     compare_environments(found, saved, wanted);
     found.exact("--frame-time", saved.source.import.frame_time, wanted.source.import.frame_time);
     found.exact("--variant", saved.source.import.variant, wanted.source.import.variant);
+    found.exact("--animation", saved.source.import.animation, wanted.source.import.animation);
+    found.exact("--default-material", saved.source.import.default_material, wanted.source.import.default_material);
+    found.exact("--smooth", saved.source.import.crease_angle, wanted.source.import.crease_angle);
     found.exact("-D", saved.source.import.defines, wanted.source.import.defines);
     found.exact("--up-axis", saved.source.up_axis, wanted.source.up_axis);
     if (!same_edits(saved.source.edits, wanted.source.edits)) {

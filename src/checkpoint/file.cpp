@@ -60,8 +60,9 @@ Checkpoint read_whole(const fs::path& file) {
 }  // namespace
 
 void save(const fs::path& file, const Accumulation& accumulation, const Recipe& recipe, const SaveOptions& options) {
+    const Look look = look_for(recipe.look, accumulation.settings);
     if (lower_extension(file) != ".exr") {
-        write_image(file, options.denoised != nullptr ? *options.denoised : average(accumulation), recipe.look, {},
+        write_image(file, options.denoised != nullptr ? *options.denoised : foreground(accumulation), look, {},
                     guard_of(options.keeper));
         return;
     }
@@ -76,8 +77,9 @@ void save(const fs::path& file, const Accumulation& accumulation, const Recipe& 
     add_derived_channels(extras.channels, accumulation, recipe.layers);
     if (recipe.layers.contains(FilmLayer::cryptomatte) && has_layer(accumulation, FilmLayer::cryptomatte))
         add_cryptomattes(extras, accumulation);
-    if (options.denoised != nullptr) add_image_channels(extras.channels, {"denoised.", "RGBA"}, *options.denoised);
-    write_image(file, average(accumulation), recipe.look, extras, guard_of(options.keeper, &accumulation, &recipe));
+    if (options.denoised != nullptr)
+        add_image_channels(extras.channels, {"denoised.", "RGBA"}, backed(*options.denoised, look.backing));
+    write_image(file, foreground(accumulation), look, extras, guard_of(options.keeper, &accumulation, &recipe));
 }
 
 Checkpoint read_checkpoint(const fs::path& file) {

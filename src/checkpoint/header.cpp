@@ -24,6 +24,9 @@ constexpr Interval sample_count{0, max_samples_per_pixel};
 void recipe_fields(auto& header, auto& recipe) {
     header.number("frameTime", recipe.source.import.frame_time);
     header.text("variant", recipe.source.import.variant);
+    header.text("animation", recipe.source.import.animation);
+    header.text("defaultMaterial", recipe.source.import.default_material);
+    header.number("creaseAngle", recipe.source.import.crease_angle, {0, 180});
     header.vector("upAxis", recipe.source.up_axis);
     header.text("fingerprint:scene", recipe.fingerprint.scene);
     header.text("fingerprint:environment", recipe.fingerprint.environment);
@@ -198,7 +201,7 @@ void write_source(AttributeWriter& header, const SceneSource& source, const fs::
     } else {
         header.text("environment", source.environment.value_or(""));
     }
-    header.text("edits", with_environment_path(source.edits, from_render));
+    header.text("edits", with_paths(source.edits, from_render));
     Defines texts, paths;
     for (const auto& [name, value] : source.import.defines) {
         if (fs::path(value).is_absolute() && is_present(value)) {
@@ -222,7 +225,7 @@ void read_source(const AttributeReader& header, Recipe& recipe, const fs::path& 
     if (environment_file(source) || header.has("environment:relative")) {
         source.environment = find_again(read_place(header, "environment"), fingerprint.environment, file).string();
     }
-    source.edits = with_environment_path(header.text("edits"), [&](const fs::path& path) {
+    source.edits = with_paths(header.text("edits"), [&](const fs::path& path) {
         const auto has_its_name = [&](const FileDigest& entry) {
             return fs::path(entry.name).filename() == path.filename();
         };

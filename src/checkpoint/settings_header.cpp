@@ -31,7 +31,7 @@ void lens_fields(auto& header, auto& camera) {
 
 /// An attribute's int is too small for a seed.
 bool is_stored_as_text(const Setting& setting) {
-    return setting.member.type == Type::choice ||
+    return setting.member.type == Type::choice || setting.member.type == Type::color ||
            (setting.member.type == Type::whole && setting.range.most > INT32_MAX);
 }
 

@@ -42,6 +42,7 @@ Findings examine(Picture& image, Picture& reference, const Options& options) {
     Look look = saved_look(image, reference);
     if (options.settings.has(&Settings::exposure)) look.exposure = options.settings->exposure;
     if (options.settings.has(&Settings::tone_map)) look.tone_map = options.settings->tone_map;
+    if (options.settings.has(&Settings::dither)) look.dither = options.settings->dither;
     const bool has_linear = image.linear || reference.linear;
     if (is_look_given(options)) develop_linear(image, reference, look);
 

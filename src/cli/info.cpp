@@ -44,6 +44,9 @@ Json as_json(const OpenedScene& opened, const Survey& survey) {
     const MemoryUse& memory = survey.memory;
     Json cameras = Json::array();
     for (const Camera& camera : scene.cameras) cameras.push_back(as_json(camera, opened.settings.resolution));
+    Json animations = Json::array();
+    for (const AnimationClip& clip : scene.clips)
+        animations.push_back({{"name", clip.name}, {"seconds", clip.seconds}});
     return {{"scene", opened.name},
             {"triangles", count_triangles(scene)},
             {"stored_triangles", survey.stored_triangles},
@@ -59,6 +62,8 @@ Json as_json(const OpenedScene& opened, const Survey& survey) {
             {"environment", scene.environment.has_value()},
             {"bounds", bounds.empty() ? Json() : Json{{"min", json_of(bounds.lower)}, {"max", json_of(bounds.upper)}}},
             {"cameras", cameras},
+            {"variants", scene.variants},
+            {"animations", animations},
             {"resolution", json_of(opened.settings.resolution)},
             {"saved_spp", opened.resumed ? Json(opened.resumed->samples) : Json()},
             {"memory_bytes",
@@ -118,6 +123,12 @@ void print_table(const OpenedScene& opened, const Survey& survey) {
     if (scene.cameras.empty()) print_row("Cameras", "none, so the view frames the bounds");
     for (size_t i = 0; i < scene.cameras.size(); ++i) {
         print_row(fmt::format("Camera {}", i), describe_camera(scene.cameras[i], resolution));
+    }
+    for (const std::string& variant : scene.variants) print_row("Variant", variant);
+    for (size_t i = 0; i < scene.clips.size(); ++i) {
+        const auto& [name, seconds] = scene.clips[i];
+        print_row(fmt::format("Animation {}", i),
+                  fmt::format("{}{:.4g} s", name.empty() ? "" : '"' + name + "\": ", seconds));
     }
     print_row("Resolution", fmt::format("{}x{}", resolution.x, resolution.y));
     if (opened.resumed) print_row("Saved", format_count(opened.resumed->samples) + " spp");

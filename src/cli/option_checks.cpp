@@ -17,6 +17,8 @@ namespace {
 
 bool is_exr(const fs::path& file) { return lower_extension(file) == ".exr"; }
 
+bool is_output(const fs::path& file) { return has_image_extension(file) || is_video(file); }
+
 void refuse_if(bool wrong, const Problem& problem) {
     if (wrong) throw UsageError(problem);
 }
@@ -25,7 +27,7 @@ void refuse_if(bool wrong, const Problem& problem) {
 void take_scene_from_outputs(Options& options) {
     std::vector<fs::path>& outputs = options.outputs;
     if (options.scene || outputs.empty()) return;
-    const auto stray = std::find_if_not(outputs.begin() + 1, outputs.end(), has_image_extension);
+    const auto stray = std::find_if_not(outputs.begin() + 1, outputs.end(), is_output);
     if (stray == outputs.end()) return;
     options.scene = *stray;
     outputs.erase(stray);
@@ -39,9 +41,12 @@ void take_saved_render_from_scene(Options& options) {
 
 void check_output_formats(const Options& options) {
     for (const fs::path& file : options.outputs) {
-        refuse_if(!has_image_extension(file),
+        refuse_if(is_video(file) && !options.makes_frames(),
+                  {"-o", fmt::format("\"{}\" is a video, which needs frames", file.string()),
+                   "render it with --turntable N or --animate FPS"});
+        refuse_if(!is_output(file),
                   {"-o", fmt::format("\"{}\" is not an image format that Tintype writes", file.string()),
-                   "end the name with .exr, .pfm, .hdr, .png or .jpg"});
+                   "end the name with .exr, .pfm, .hdr, .png or .jpg, or for a video .mp4 or .webm"});
     }
 }
 
@@ -97,6 +102,9 @@ void check_frame_options(const Options& options) {
     refuse_if(
         std::ranges::count(kinds, true) > 1,
         {"", "--snapshots, --turntable, --animate, --cameras and --orbit each number the files", "give one of them"});
+    refuse_if(options.spin && !options.turntable, {"--spin", "there is no turntable", "add --turntable N"});
+    refuse_if(options.video_rate && std::ranges::none_of(options.outputs, is_video),
+              {"--fps", "no output is a video", "add -o film.mp4"});
     refuse_if(options.cameras && (options.camera.eye || options.camera.choice || options.camera.up),
               {"--cameras", "another option places the camera too", "give one of them"});
     refuse_if(options.motion_to && options.makes_frames(),

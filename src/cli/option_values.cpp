@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/text.h"
+#include "scene/presets.h"
 #include "scene/settings.h"
 
 namespace tintype::cli {
@@ -155,6 +156,14 @@ std::string OptionValue::environment() const {
             fmt::format("use an image file, studio, sky, none, or R,G,B with each from 0 to {:g}", brightest));
     }
     return text_;
+}
+
+std::string OptionValue::preset() const {
+    try {
+        return std::string(preset_named(text_).name);
+    } catch (const Error& error) {
+        throw refusal(error.problem().fix);
+    }
 }
 
 std::set<FilmLayer> OptionValue::layers() const {

@@ -32,6 +32,7 @@ public:
     std::string device() const;
     std::string tracer() const;
     std::string environment() const;
+    std::string preset() const;
     std::set<FilmLayer> layers() const;
     Shard shard() const;
     Threshold threshold(Fails fails) const;  // "metric=limit"; in thresholds.cpp

@@ -22,7 +22,8 @@ struct Options : OpenRequest {
     std::optional<double> checkpoint_seconds = default_checkpoint_seconds;
     std::optional<Shard> shard;
 
-    bool snapshots = false, overwrite = false;
+    bool snapshots = false, overwrite = false, spin = false, no_stage = false;
+    std::optional<double> video_rate;
     std::optional<uint32_t> turntable;  // frames
     std::optional<double> frames_per_second;
     std::optional<std::string> cameras;  // "all", or a file

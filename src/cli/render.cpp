@@ -136,7 +136,8 @@ std::string command_line(std::vector<std::string> words, const RenderReport& rep
 }  // namespace
 
 PreparedRender prepare_render(const Options& options, const DeviceInfo& device) {
-    for (const fs::path& file : options.outputs) check_image_path(options.makes_frames() ? frame_name(file, 0) : file);
+    for (const fs::path& file : options.outputs)
+        is_video(file) ? check_video_path(file) : check_image_path(options.makes_frames() ? frame_name(file, 0) : file);
     check_no_render_is_taken_for_an_output(options);
     require_denoiser({}, options);
     require_room_for_resolution(options, device);
@@ -152,6 +153,7 @@ PreparedRender prepare_render(const Options& options, const DeviceInfo& device) 
                     .outputs = options.outputs,
                     .inputs = opened.scene.sources,
                     .checkpoint_seconds = options.checkpoint_seconds,
+                    .video_rate = options.video_rate.value_or(options.frames_per_second.value_or(default_video_rate)),
                     .denoising_gpu = device.cuda_index.value_or(-1),
                     .snapshots = options.snapshots,
                     .renews_checkpoint = options.resume && same_file(*options.resume, checkpoint_name(options.outputs)),

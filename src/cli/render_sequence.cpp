@@ -9,6 +9,8 @@
 #include "core/stopwatch.h"
 #include "core/text.h"
 #include "import/poses/poses.h"
+#include "scene/edit/apply_edits.h"
+#include "scene/geometry/footing.h"
 #include "session/choose_camera.h"
 #include "session/names.h"
 #include "session/sequence.h"
@@ -39,6 +41,7 @@ Turntable set_up_turntable(const Scene& scene, RenderSettings& settings, const O
     const Bounds subject = subject_bounds(scene);
     Turntable turntable = circle_of(camera, subject, options);
     turntable.frames = *options.turntable;
+    if (options.spin) turntable.pivot = subject.center();
     if (is_framed(scene, options.camera)) {
         turntable.pivot = subject.center();
         camera = frame_turntable(camera, turntable, subject, aspect_of(settings.resolution));
@@ -55,7 +58,8 @@ public:
           options_(options),
           start_(options.import.frame_time.value_or(0)),
           frames_(count(prepared.opened)) {
-        if (is_framed(prepared.opened.scene, options.camera)) fixed_camera_ = frame_every_pose();
+        const bool is_framed_view = is_framed(prepared.opened.scene, options.camera);
+        if (is_framed_view || first_.settings.floor != FloorKind::absent) fit_every_pose(is_framed_view);
     }
 
     uint32_t frames() const { return frames_; }
@@ -69,6 +73,7 @@ public:
         pose_ = open_pose(number);
         reporter.warn_of_new(pose_.warnings, pose_.name);
         pose_.settings.resolution = first_.settings.resolution;
+        if (!pose_.settings.floor_height) pose_.settings.floor_height = floor_height_;
         if (fixed_camera_) pose_.settings.camera = *fixed_camera_;
 
         Job job = first_;  // its look too: one that followed the lights would flicker
@@ -99,19 +104,23 @@ private:
         return open_scene(posed);
     }
 
-    /// A view that was framed anew for each pose would shake.
-    Camera frame_every_pose() const {
+    /// A view that was framed anew for each pose would shake, and a floor would jump with the subject.
+    void fit_every_pose(bool frames_the_view) {
         const uint32_t poses = std::min(frames_, 9U);
         Bounds swept;
+        double lowest = INFINITY;
         for (uint32_t i = 0; i < poses; ++i) {
-            const Bounds subject = subject_bounds(open_pose(i * (frames_ - 1) / std::max(poses - 1, 1U)).scene);
+            const Scene scene = open_pose(i * (frames_ - 1) / std::max(poses - 1, 1U)).scene;
+            const Bounds subject = subject_bounds(scene);
             if (subject.empty()) continue;
             swept.include(subject.lower);
             swept.include(subject.upper);
+            lowest = std::min(lowest, footing_of(scene, bounds_of_meshes(scene)).height);
         }
-        Camera camera = frame(first_.settings.camera, swept, aspect_of(first_.settings.resolution));
-        camera.focus_distance = options_.camera.focus_distance;
-        return camera;
+        if (first_.settings.floor != FloorKind::absent && !swept.empty()) floor_height_ = lowest;
+        if (!frames_the_view) return;
+        fixed_camera_ = frame(first_.settings.camera, swept, aspect_of(first_.settings.resolution));
+        fixed_camera_->focus_distance = options_.camera.focus_distance;
     }
 
     const Job& first_;
@@ -120,6 +129,7 @@ private:
     double start_;  // seconds into the animation
     uint32_t frames_;
     std::optional<Camera> fixed_camera_;
+    std::optional<double> floor_height_;
     OpenedScene pose_;
     std::unique_ptr<Renderer> renderer_;
 };
@@ -129,12 +139,18 @@ SequenceResult turn(PreparedRender& prepared, const Options& options, Reporter& 
     const Stopwatch building;
     const std::unique_ptr<Renderer> renderer = start_renderer(prepared.opened, prepared.report.device);
     prepared.report.load_seconds += building.seconds();
-    prepared.opened.scene = {};
+    Scene& scene = prepared.opened.scene;
+    if (!options.spin) scene = {};
     prepared.report.frames = turntable.frames;
 
     catch_interrupts();
     reporter.announce(prepared.job);
-    return render_turntable(*renderer, prepared.job, turntable, reporter.watcher());
+    if (!options.spin) return render_turntable(*renderer, prepared.job, turntable, reporter.watcher());
+    const auto with_scene = [&](const SceneEdits& edits, const std::function<void(const Scene&)>& work) {
+        apply_edits(scene, edits);
+        work(scene);
+    };
+    return render_spin(*renderer, prepared.job, turntable, begin_editing(scene).edits, with_scene, reporter.watcher());
 }
 
 /// About the target that was given, or else about the subject and far enough to see all of it.
@@ -174,8 +190,8 @@ SequenceResult visit_views(PreparedRender& prepared, const Options& options, Rep
     const std::vector<Camera> views = options.orbit ? plan_orbit(opened.scene, prepared.job.settings, options)
                                                     : list_cameras(opened, options, warnings);
     reporter.warn_of_new(warnings.lines(), opened.name);
-    const auto picture =
-        std::ranges::find_if(options.outputs, [](const fs::path& file) { return lower_extension(file) != ".exr"; });
+    const auto picture = std::ranges::find_if(
+        options.outputs, [](const fs::path& file) { return lower_extension(file) != ".exr" && !is_video(file); });
     const fs::path& images = picture != options.outputs.end() ? *picture : options.outputs.front();
     const PoseFiles pose_files(images,
                                options.cameras == "all" ? std::nullopt : std::optional<fs::path>(options.cameras));

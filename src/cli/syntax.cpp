@@ -4,6 +4,7 @@
 
 #include "core/text.h"
 #include "scene/settings.h"
+#include "scene/studios.h"
 #include "session/sequence.h"
 
 namespace tintype::cli {
@@ -18,6 +19,7 @@ constexpr const char* examples = R"(Examples:
   tintype model.glb --env sunset.hdr       look at a model under a captured sky
   tintype render scene.pbrt --spp 1024 -o image.exr image.png
   tintype render scene.toml --noise 1 --time 600 --denoise -o poster.png
+  tintype render model.glb --env softbox --floor shadow --backdrop white -o product.png
   tintype render --resume image.exr --spp 4096
   tintype image.exr                        reopen that view, and keep converging
 
@@ -54,7 +56,16 @@ OptionSyntax setting_option(Options& options, const Setting& setting, std::strin
 Section settings_section(Options& options, std::string heading, Setting::Affects affects, std::string_view usual = "") {
     Section section{std::move(heading)};
     for (const Setting& setting : all_settings()) {
-        if (setting.affects == affects) section.options.push_back(setting_option(options, setting, usual));
+        if (setting.affects == affects && !setting.of_the_stage)
+            section.options.push_back(setting_option(options, setting, usual));
+    }
+    return section;
+}
+
+Section stage_section(Options& options) {
+    Section section{"Stage"};
+    for (const Setting& setting : all_settings()) {
+        if (setting.of_the_stage) section.options.push_back(setting_option(options, setting, ""));
     }
     return section;
 }
@@ -72,12 +83,22 @@ Section scene_section(Options& options) {
     return {"Scene",
             {{"SCENE", "", "A glTF, pbrt, Mitsuba, TOML, OBJ, PLY or STL file, or a saved EXR [the built-in scene]",
               [&](Value value) { options.scene = value.text(); }},
-             {"--env", "FILE|R,G,B|studio|sky|none", "Replace the environment",
-              [&](Value value) { options.environment = value.environment(); }},
+             {"--env", fmt::format("FILE|R,G,B|{}|sky|none", join(studios(), "|", &Studio::name)),
+              "Replace the environment", [&](Value value) { options.environment = value.environment(); }},
+             {"--env-rotation", "DEGREES", "Turn the environment, anticlockwise from above",
+              [&](Value value) { options.environment_rotation = value.number(-360, 360); }},
+             {"--env-strength", "FACTOR", "Multiply the environment's light",
+              [&](Value value) { options.environment_strength = value.number(0, 1e12); }},
+             {"--animation", "NAME|INDEX", "Play one of a glTF file's clips [all that can play together]",
+              [&](Value value) { options.import.animation = value.text(); }},
              {"--frame-time", "SECONDS", "Pose an animation at this time [the rest pose]",
               [&](Value value) { options.import.frame_time = value.number(0, max_seconds); }},
              {"--variant", "NAME", "Use a glTF material variant",
               [&](Value value) { options.import.variant = value.text(); }},
+             {"--default-material", "PRESET", "For surfaces that have none, such as clay, steel or glass [matte grey]",
+              [&](Value value) { options.import.default_material = value.preset(); }},
+             {"--smooth", "DEGREES", "Shade faceted meshes smoothly, but for edges sharper than this",
+              [&](Value value) { options.import.crease_angle = value.number(0, 180); }},
              {"-D,--define", "NAME=VALUE", "Set a Mitsuba scene's parameter; repeat -D for several",
               [&](Value value) {
                   const auto [name, text] = value.definition();
@@ -140,7 +161,8 @@ Section rendering_section(Options& options, std::string_view default_resolution)
 Section keeping_section(Options& options) {
     return {
         "Output",
-        {output_option(options, ".exr, .pfm and .hdr are linear; .png and .jpg are as the viewer shows", Takes::many),
+        {output_option(options, ".exr, .pfm and .hdr are linear; .png, .jpg, .mp4 and .webm are as the viewer shows",
+                       Takes::many),
          overwrite_option(options),
          resume_option(options, "Continue a saved render; with no -o, in the same file"),
          {"--checkpoint", "SECONDS|off", fmt::format("Save the samples this often [{}]", default_checkpoint_seconds),
@@ -155,6 +177,9 @@ Section frames_section(Options& options) {
         {flag("--snapshots", "Also save at 1, 2, 4, ... samples", options.snapshots),
          {"--turntable", "N", "Write N numbered frames, once around the subject",
           [&](Value value) { options.turntable = value.whole_number(1, max_frames); }},
+         flag("--spin", "Turn the subject on the turntable, and leave the camera and the lights", options.spin),
+         {"--fps", "FPS", fmt::format("Frames a second of a video [those of --animate, else {}]", default_video_rate),
+          [&](Value value) { options.video_rate = value.positive_number(max_frames_per_second); }},
          {"--animate", "FPS", "Write numbered frames of the scene's animation",
           [&](Value value) { options.frames_per_second = value.positive_number(max_frames_per_second); }},
          {"--cameras", "FILE|all", "Write a frame for each camera of a transforms.json, a COLMAP model or the scene",
@@ -179,24 +204,29 @@ Section inputs_section(Options& options, std::string name, std::string help) {
 }
 
 CommandSyntax view_syntax(Options& options) {
-    return {Command::view,
-            "view",
-            "Watch a scene converge in a window (the default command)",
-            {joined(scene_section(options), {resume_option(options, "Reopen a saved render, and keep converging")}),
-             stopping_section(options, "no limit"), camera_section(options), developing_section(options),
-             rendering_section(options, "follows the window"), message_section(options)},
-            "In the window, H lists the mouse and keyboard controls."};
+    return {
+        Command::view,
+        "view",
+        "Watch a scene converge in a window (the default command)",
+        {joined(scene_section(options),
+                {resume_option(options, "Reopen a saved render, and keep converging"),
+                 flag("--no-stage", "Open a model as render does, with no floor, backdrop or lighting of the viewer's",
+                      options.no_stage)}),
+         stopping_section(options, "no limit"), camera_section(options), stage_section(options),
+         developing_section(options), rendering_section(options, "follows the window"), message_section(options)},
+        "In the window, H lists the mouse and keyboard controls."};
 }
 
 CommandSyntax render_syntax(Options& options) {
-    return {Command::render,
-            "render",
-            "Render a scene to image files, with no window",
-            {keeping_section(options), scene_section(options),
-             stopping_section(options, "with no other limit: the scene's, else 256"), camera_section(options),
-             developing_section(options), rendering_section(options, "the scene's, else 720 rows"),
-             frames_section(options), message_section(options)},
-            "Ctrl+C saves what has accumulated, and prints the command that continues it."};
+    return {
+        Command::render,
+        "render",
+        "Render a scene to image files, with no window",
+        {keeping_section(options), scene_section(options),
+         stopping_section(options, "with no other limit: the scene's, else 256"), camera_section(options),
+         stage_section(options), developing_section(options), rendering_section(options, "the scene's, else 720 rows"),
+         frames_section(options), message_section(options)},
+        "Ctrl+C saves what has accumulated, and prints the command that continues it."};
 }
 
 CommandSyntax merge_syntax(Options& options) {
@@ -217,7 +247,9 @@ Section screenshot_section(Options& options) {
     OptionSyntax tone_map = setting_option(options, setting_of(&Settings::tone_map), "");
     exposure.help = "Develop linear images at this exposure [the saved render's, else 0]";
     tone_map.help = "Develop linear images with this curve [the saved render's, else agx]";
-    return {"Comparing with a screenshot", {exposure, tone_map}};
+    OptionSyntax dither = setting_option(options, setting_of(&Settings::dither), "");
+    dither.help = "Dither what is developed, as a PNG of Tintype's is [the saved render's, else off]";
+    return {"Comparing with a screenshot", {exposure, tone_map, dither}};
 }
 
 Section thresholds_section(Options& options) {

@@ -17,8 +17,11 @@ namespace {
 OpenedScene open_another(const Options& options, const fs::path& file) {
     OpenRequest request{.resume = file};
     if (lower_extension(file) != ".exr") {
-        request = {
-            .scene = file, .environment = options.environment, .settings = options.settings, .layers = options.layers};
+        request = {.scene = file,
+                   .environment = options.environment,
+                   .settings = options.settings,
+                   .layers = options.layers,
+                   .stages_models = !options.no_stage};
     }
     OpenedScene opened = open_scene(request);
     report_warnings(opened.warnings, options.strict, opened.name);
@@ -50,14 +53,23 @@ int view_command(const Options& options) {
                                .load = [&](const fs::path& file) { return open_another(options, file); },
                                .preferences = default_preferences_file()};
     require_room_for_resolution(options, viewer.device);
-    OpenedScene opened = open_scene(options);
-    report_warnings(opened.warnings, options.strict, opened.name);
-
-    const std::string name = opened.name;
-    const std::vector<std::string> warnings = opened.warnings;
-
-    catch_interrupts();
-    const ViewerSummary last = run_viewer(std::move(opened), viewer);
+    std::string name;
+    std::vector<std::string> warnings;
+    const auto read = [&] {
+        OpenRequest request = options;
+        request.stages_models = !options.no_stage;
+        OpenedScene opened = open_scene(request);
+        report_warnings(opened.warnings, options.strict, opened.name);
+        name = opened.name;
+        warnings = opened.warnings;
+        catch_interrupts();  // until now there was nothing to lose
+        return opened;
+    };
+    // A script wants an exit code, and a mistyped name wants the terminal's prompt, rather than a window that waits.
+    const std::optional<fs::path> file = options.resume ? options.resume : options.scene;
+    const bool reads_first = options.json || options.strict || !file || !is_file(*file);
+    const ViewerSummary last =
+        reads_first ? run_viewer(read(), viewer) : run_viewer(FirstScene{file->filename().string(), read}, viewer);
     if (options.json) {
         print_json({{"scene", name},
                     {"device", device.id()},

@@ -51,7 +51,7 @@ void encode_as_srgb(FloatImage& image) {
 }  // namespace
 
 Look saved_look(const Picture& image, const Picture& reference) {
-    return reference.look.value_or(image.look.value_or(Look{}));
+    return reference.look.value_or(image.look.value_or(Look{.dither = false}));
 }
 
 void develop_linear(Picture& image, Picture& reference, const Look& look) {

@@ -7,7 +7,7 @@
 
 namespace tintype {
 
-/// The look that was saved in the reference, else that in the image, else the default.
+/// The look that was saved in the reference, else that in the image, else the default without dither.
 Look saved_look(const Picture& image, const Picture& reference);
 
 /// Replaces each that is linear with what Tintype would read back from an 8-bit picture of it. Its variance is lost,

@@ -17,10 +17,11 @@ namespace {
 
 constexpr float half_precision = 0x1p-10f;
 
-glm::vec3 imbalance_of(const kernel::ColorPixel& pixel) {
+glm::vec3 imbalance_of(const kernel::ColorPixel& pixel, glm::dvec4 backdrop) {
     const double even = pixel.count[0], odd = pixel.count[1];
     if (even == 0 || odd == 0) return glm::vec3(0);
-    return (pixel.sum[0] / even - pixel.sum[1] / odd) * (std::sqrt(even * odd) / (even + odd));
+    const glm::dvec4 difference = pixel.sum[0] / even - pixel.sum[1] / odd;
+    return (difference - difference.a * backdrop) * (std::sqrt(even * odd) / (even + odd));
 }
 
 /// The variance layer is far steadier than two halves, but is the error only of samples that are independent.
@@ -41,6 +42,7 @@ std::optional<Picture> picture_from_halves(ExrFile& exr, const FloatImage& image
         accumulation.film = restore_film(read_film_channels(exr), exr.size());
         const AttributeReader header(exr.attributes());
         if (header.has("version")) accumulation.held = read_samples(header, exr.size());
+        if (header.has("backdrop")) accumulation.settings = read_settings(header);
         if (header.text("sampler") == "philox") accumulation.settings.sampler = SamplerKind::philox;
     } catch (const Error&) {
         return std::nullopt;  // it is still a picture
@@ -98,9 +100,10 @@ Picture picture_of(const Accumulation& accumulation) {
     if (with_both_halves < 0.99 * film.size()) return picture;  // a few may lack one that was not finite
 
     picture.variance = picture.imbalance = Raster<glm::vec3>(accumulation.film.size);
-    const bool from_layer = variance_layer_tells_error(accumulation);
+    const glm::vec4 backdrop = backing_of(accumulation.settings).premultiplied();
+    const bool from_layer = variance_layer_tells_error(accumulation) && backdrop.a == 0;  // it knows nothing of alpha
     for (size_t i = 0; i < film.size(); ++i) {
-        const glm::vec3 imbalance = picture.imbalance.pixels[i] = imbalance_of(film[i]);
+        const glm::vec3 imbalance = picture.imbalance.pixels[i] = imbalance_of(film[i], backdrop);
         picture.variance.pixels[i] = imbalance * imbalance;
         const uint32_t count = film[i].count[0] + film[i].count[1];
         if (!from_layer || count < 2) continue;

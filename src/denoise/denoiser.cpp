@@ -3,17 +3,16 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <glm/vec3.hpp>
 
 #include "backend/cuda_device.h"
 #include "denoise/oidn.h"
+#include "kernel/stages/array_stages.h"
 
 namespace tintype {
 namespace {
 
 struct Release {
     void operator()(oidn::Device* device) const { oidn::library().release_device(device); }
-    void operator()(oidn::Buffer* buffer) const { oidn::library().release_buffer(buffer); }
     void operator()(oidn::Filter* filter) const { oidn::library().release_filter(filter); }
 };
 template <class Object>
@@ -55,45 +54,7 @@ Owned<oidn::Device> start_on_cpu() {
     return start(device);
 }
 
-size_t bytes_of(const FloatImage& image) { return image.pixels.size() * sizeof(glm::vec4); }
-
 constexpr std::array<const char*, 3> input_names{"color", "albedo", "normal"};
-
-/// A filter for images of one size, with the memory that it reads and writes.
-struct Network {
-    glm::ivec2 size{0};
-    std::vector<Owned<oidn::Buffer>> inputs;  // the first so many of `input_names`
-    Owned<oidn::Buffer> output;
-    Owned<oidn::Filter> filter;
-};
-
-Network make_network(oidn::Device* device, const FloatImage& color, size_t inputs, int quality) {
-    const oidn::Library& api = oidn::library();
-    Network network{.size = color.size, .filter = Owned<oidn::Filter>(api.new_filter(device, "RT"))};
-    check(device);
-    const auto attach = [&](const char* name) {
-        Owned<oidn::Buffer> buffer(api.new_buffer(device, bytes_of(color), oidn::device_storage));
-        check(device);
-        api.set_filter_image(network.filter.get(), name, buffer.get(), oidn::three_floats, color.size.x, color.size.y,
-                             0, sizeof(glm::vec4), 0);
-        return buffer;
-    };
-    for (size_t i = 0; i < inputs; ++i) network.inputs.push_back(attach(input_names[i]));
-    network.output = attach("output");
-    api.set_filter_bool(network.filter.get(), "hdr", true);
-    api.set_filter_int(network.filter.get(), "quality", quality);
-    api.commit_filter(network.filter.get());
-    check(device);
-    return network;
-}
-
-/// The network would leave a faint haze where there is nothing, and it knows no alpha.
-void restore_coverage(FloatImage& denoised, const FloatImage& color) {
-    for (size_t i = 0; i < color.pixels.size(); ++i) {
-        const glm::vec4 before = color.pixels[i];
-        denoised.pixels[i] = before == glm::vec4(0) ? before : glm::vec4(glm::vec3(denoised.pixels[i]), before.a);
-    }
-}
 
 }  // namespace
 
@@ -111,13 +72,86 @@ struct Denoiser::State {
     std::string description;
     CudaStream stream{nullptr, nullptr};
     Owned<oidn::Device> device;
-    Network network;  // last, so it is released before its device
+    std::vector<DeviceImage> inputs;  // in the order of `input_names`
+    std::optional<DeviceImage> output;
+    size_t used_inputs = 0;
+    Owned<oidn::Filter> filter;  // last, so it is released before its device and its images
+
+    void make_filter(glm::ivec2 size, size_t count) {
+        const oidn::Library& api = oidn::library();
+        filter.reset();
+        Owned<oidn::Filter> made(api.new_filter(device.get(), "RT"));
+        check(device.get());
+        const auto attach = [&](const char* name, DeviceImage& image) {
+            api.set_filter_image(made.get(), name, image.resize(size), oidn::three_floats, size.x, size.y, 0,
+                                 sizeof(glm::vec4), 0);
+        };
+        for (size_t i = 0; i < count; ++i) attach(input_names[i], inputs[i]);
+        attach("output", *output);
+        api.set_filter_bool(made.get(), "hdr", true);
+        api.set_filter_int(made.get(), "quality", quality);
+        api.commit_filter(made.get());
+        check(device.get());
+        filter = std::move(made);
+        used_inputs = count;
+    }
+
+    /// Of the images up to the first that is empty.
+    template <class Image>
+    void load(std::array<const Image*, 3> images, std::array<glm::ivec2, 3> sizes) {
+        const size_t count = sizes[2].x > 0 ? 3 : sizes[1].x > 0 ? 2 : 1;
+        for (size_t i = 0; i < count; ++i) {
+            if (sizes[i] == sizes[0]) continue;
+            throw Error({"", fmt::format("the {} to denoise with is not of the picture's size", input_names[i]), ""});
+        }
+        if (!filter || output->size() != sizes[0] || used_inputs != count) make_filter(sizes[0], count);
+        for (size_t i = 0; i < count; ++i) inputs[i].assign(*images[i]);
+    }
+
+    bool execute(const std::function<bool()>& cancelled) const {
+        const oidn::Library& api = oidn::library();
+        std::function<bool()> go_on = [&] { return !(cancelled && cancelled()); };
+        if (!go_on()) return false;
+        const auto monitor = [](void* context, double /*done*/) {
+            return (*static_cast<std::function<bool()>*>(context))();
+        };
+        api.set_filter_monitor(filter.get(), monitor, &go_on);
+        api.execute_filter(filter.get());
+        api.set_filter_monitor(filter.get(), nullptr, nullptr);
+        return check(device.get());
+    }
+
+    bool run(bool has_noisy_alpha, DeviceImage& result, const std::function<bool()>& cancelled) const {
+        const DeviceImage& color = inputs.front();
+        Device& place = *color.device();
+        if (!execute(cancelled)) return false;
+        place.launch(kernel::RestoreCoverage{color.pixels(), output->pixels(), result.resize(color.size())},
+                     color.pixel_count());
+        if (!has_noisy_alpha) return true;
+
+        place.launch(kernel::PaintClearness{color.pixels()}, color.pixel_count());
+        if (!execute(cancelled)) return false;
+        place.launch(kernel::RestoreAlpha{color.size(), color.pixels(), output->pixels(), result.pixels()},
+                     color.pixel_count());
+        return true;
+    }
+
+    std::optional<FloatImage> run_for_host(std::array<const FloatImage*, 3> images, bool has_noisy_alpha,
+                                           const std::function<bool()>& cancelled) {
+        if (images[0]->pixels.empty()) return *images[0];
+        load(images, {images[0]->size, images[1]->size, images[2]->size});
+        DeviceImage result(output->device());
+        return run(has_noisy_alpha, result, cancelled) ? std::optional(result.download()) : std::nullopt;
+    }
 };
 
 Denoiser::Denoiser(const DenoiserOptions& options) : state_(std::make_unique<State>()) {
     const oidn::Library& api = oidn::library();
     state_->device = start_on_gpu(options.cuda_device, state_->stream);
     const std::string place = state_->device ? fmt::format("cuda:{}", options.cuda_device) : "the CPU";
+    const std::shared_ptr<Device> memory = state_->device ? make_cuda_device(options.cuda_device) : host_device();
+    while (state_->inputs.size() < input_names.size()) state_->inputs.emplace_back(memory);
+    state_->output.emplace(memory);
     if (!state_->device) state_->device = start_on_cpu();
     const int version = api.get_device_int(state_->device.get(), "version");
     constexpr int first_with_fast_quality = 20300;
@@ -131,46 +165,28 @@ Denoiser::~Denoiser() = default;
 
 const std::string& Denoiser::description() const { return state_->description; }
 
+const std::shared_ptr<Device>& Denoiser::device() const { return state_->output->device(); }
+
+bool Denoiser::denoise(const NoisyImages& images, DeviceImage& result, const std::function<bool()>& cancelled) {
+    state_->load<DeviceImage>({&images.color, &images.albedo, &images.normal},
+                              {images.color.size(), images.albedo.size(), images.normal.size()});
+    return state_->run(images.has_noisy_alpha, result, cancelled);
+}
+
 std::optional<FloatImage> Denoiser::denoise(const FloatImage& color, const FloatImage& albedo, const FloatImage& normal,
                                             const std::function<bool()>& cancelled) {
-    const std::array images{&color, &albedo, &normal};
-    const size_t inputs = !normal.pixels.empty() ? 3 : !albedo.pixels.empty() ? 2 : 1;
-    for (size_t i = 0; i < inputs; ++i) {
-        if (images[i]->size == color.size) continue;
-        throw Error({"", fmt::format("the {} to denoise with is not of the picture's size", input_names[i]), ""});
-    }
-    std::function<bool()> go_on = [&] { return !(cancelled && cancelled()); };
-    if (!go_on()) return std::nullopt;
-    if (color.pixels.empty()) return color;
-
-    const oidn::Library& api = oidn::library();
-    Network& network = state_->network;
-    if (network.size != color.size || network.inputs.size() != inputs) {
-        network = {};  // first, so that two are never held
-        network = make_network(state_->device.get(), color, inputs, state_->quality);
-    }
-    for (size_t i = 0; i < inputs; ++i) {
-        api.write_buffer(network.inputs[i].get(), 0, bytes_of(color), images[i]->pixels.data());
-    }
-    const auto monitor = [](void* context, double /*done*/) {
-        return (*static_cast<std::function<bool()>*>(context))();
-    };
-    api.set_filter_monitor(network.filter.get(), monitor, &go_on);
-    api.execute_filter(network.filter.get());
-    api.set_filter_monitor(network.filter.get(), nullptr, nullptr);
-    if (!check(state_->device.get())) return std::nullopt;
-
-    FloatImage denoised(color.size);
-    api.read_buffer(network.output.get(), 0, bytes_of(color), denoised.pixels.data());
-    check(state_->device.get());
-    restore_coverage(denoised, color);
-    return denoised;
+    return state_->run_for_host({&color, &albedo, &normal}, false, cancelled);
 }
 
 std::optional<FloatImage> Denoiser::denoise(const Accumulation& accumulation, const std::function<bool()>& cancelled) {
-    if (!has_layer(accumulation, FilmLayer::albedo)) return denoise(average(accumulation), {}, {}, cancelled);
-    return denoise(average(accumulation), layer_image(accumulation, FilmLayer::albedo),
-                   layer_image(accumulation, FilmLayer::normal), cancelled);
+    const auto guide = [&](FilmLayer seen, FilmLayer first) {
+        const FilmLayer layer = has_layer(accumulation, seen) ? seen : first;
+        return has_layer(accumulation, layer) ? layer_image(accumulation, layer) : FloatImage();
+    };
+    const FloatImage color = foreground(accumulation), albedo = guide(FilmLayer::seen_albedo, FilmLayer::albedo),
+                     normal = guide(FilmLayer::seen_normal, FilmLayer::normal);
+    return state_->run_for_host({&color, &albedo, &normal}, backing_of(accumulation.settings).has_loose_light,
+                                cancelled);
 }
 
 }  // namespace tintype

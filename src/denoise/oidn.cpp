@@ -66,12 +66,8 @@ Library load() {
     find(api.commit_device, "oidnCommitDevice");
     find(api.get_device_error, "oidnGetDeviceError");
     find(api.release_device, "oidnReleaseDevice");
-    find(api.new_buffer, "oidnNewBufferWithStorage");
-    find(api.write_buffer, "oidnWriteBuffer");
-    find(api.read_buffer, "oidnReadBuffer");
-    find(api.release_buffer, "oidnReleaseBuffer");
     find(api.new_filter, "oidnNewFilter");
-    find(api.set_filter_image, "oidnSetFilterImage");
+    find(api.set_filter_image, "oidnSetSharedFilterImage");
     find(api.set_filter_bool, "oidnSetFilterBool");
     find(api.set_filter_int, "oidnSetFilterInt");
     find(api.set_filter_monitor, "oidnSetFilterProgressMonitorFunction");

@@ -10,13 +10,11 @@ struct CUstream_st;  // what a cudaStream_t points to
 namespace tintype::oidn {
 
 struct Device;
-struct Buffer;
 struct Filter;
 
 inline constexpr int cpu_device = 1;                                            // OIDNDeviceType
 inline constexpr int no_error = 0, cancelled = 6;                               // OIDNError
 inline constexpr int three_floats = 3;                                          // OIDNFormat
-inline constexpr int device_storage = 2;                                        // OIDNStorage
 inline constexpr int fast_quality = 4, balanced_quality = 5, high_quality = 6;  // OIDNQuality
 
 struct Library {
@@ -28,14 +26,9 @@ struct Library {
     int (*get_device_error)(Device*, const char** message);  // and clears it; a null device has those of creation
     void (*release_device)(Device*);
 
-    Buffer* (*new_buffer)(Device*, size_t bytes, int storage);
-    void (*write_buffer)(Buffer*, size_t offset, size_t bytes, const void* from);
-    void (*read_buffer)(Buffer*, size_t offset, size_t bytes, void* to);
-    void (*release_buffer)(Buffer*);
-
     Filter* (*new_filter)(Device*, const char* type);
-    void (*set_filter_image)(Filter*, const char* name, Buffer*, int format, size_t width, size_t height, size_t offset,
-                             size_t pixel_stride, size_t row_stride);
+    void (*set_filter_image)(Filter*, const char* name, void* pixels, int format, size_t width, size_t height,
+                             size_t offset, size_t pixel_stride, size_t row_stride);
     void (*set_filter_bool)(Filter*, const char* name, bool value);
     void (*set_filter_int)(Filter*, const char* name, int value);
     void (*set_filter_monitor)(Filter*, bool (*go_on)(void* context, double done), void* context);

@@ -33,9 +33,22 @@ void add_sum(HostFilm& film, const HostFilm& more, const SumInfo& info) {
     for_each_index(film.pixel_count(), add_pixel, 8192);
 }
 
+kernel::FilmView view_of(const Accumulation& accumulation) {
+    kernel::FilmView film = accumulation.film.view();
+    film.behind = backing_of(accumulation.settings).likely_color();
+    return film;
+}
+
 }  // namespace
 
 FloatImage average(const Accumulation& accumulation) { return layer_image(accumulation, FilmLayer::color); }
+
+FloatImage foreground(const Accumulation& accumulation) {
+    FloatImage image(accumulation.film.size);
+    host_device()->launch(kernel::ResolveLayer{accumulation.film.view(), FilmLayer::color, {}, image.pixels.data()},
+                          image.pixels.size());
+    return image;
+}
 
 bool has_layer(const Accumulation& accumulation, FilmLayer layer) { return accumulation.film.has(sum_of(layer)); }
 
@@ -43,9 +56,10 @@ FloatImage layer_image(const Accumulation& accumulation, FilmLayer layer, uint32
     if (!has_layer(accumulation, layer)) throw Error({"", "the render did not gather that layer", "use --layers"});
     FloatImage image(accumulation.film.size);
     NoiseMeter meter(*host_device());
-    const kernel::FilmView film = accumulation.film.view();
+    const kernel::FilmView film = view_of(accumulation);
     const kernel::NoiseScale scale = layer == FilmLayer::noise ? meter.scale_of(film) : kernel::NoiseScale{};
-    host_device()->launch(kernel::ResolveLayer{film, layer, scale, image.pixels.data(), light_group},
+    const glm::vec4 backdrop = backing_of(accumulation.settings).premultiplied();
+    host_device()->launch(kernel::ResolveLayer{film, layer, scale, image.pixels.data(), light_group, backdrop},
                           image.pixels.size());
     return image;
 }
@@ -70,7 +84,7 @@ LayerChoice choose_layer(std::string_view name, const std::set<FilmLayer>& asked
 
 std::optional<Noise> noise_of(const Accumulation& accumulation) {
     if (accumulation.samples < 2) return std::nullopt;
-    return NoiseMeter(*host_device()).read(accumulation.film.view());
+    return NoiseMeter(*host_device()).read(view_of(accumulation));
 }
 
 void check_accumulation(const Accumulation& accumulation) {

@@ -23,6 +23,9 @@ struct Accumulation {
 /// The running average: linear, premultiplied, and the same bits that the viewer is given.
 FloatImage average(const Accumulation& accumulation);
 
+/// The same before it is laid over a backdrop's colour, which is what a denoiser and `develop` take.
+FloatImage foreground(const Accumulation& accumulation);
+
 bool has_layer(const Accumulation& accumulation, FilmLayer layer);
 
 /// Throws Error unless it has the layer. It must have that light group, if the layer is one of those.

@@ -97,7 +97,7 @@ FilmLayers layers_among(const auto& has_channel) {
     for (const SumInfo& info : all_sums()) {
         if (!info.counts.empty() && has_channel(std::string(info.counts.front().channel))) layers.add(info.sum);
     }
-    if (layers.has(FilmSum::matte) && !layers.has(FilmSum::surface)) throw impossible("state.rays");
+    if (layers.needs(SumInfo::Source::first_surfaces) && !layers.has(FilmSum::surface)) throw impossible("state.rays");
     if (layers != layers.with_light_groups(layers.light_groups())) throw impossible("state.light0.count");
     return layers;
 }

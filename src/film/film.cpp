@@ -14,9 +14,11 @@ Film::Film(Device& device) : device_(device) {
     rejected_.clear();
 }
 
-void Film::reset(glm::ivec2 size, const FilmLayers& layers) {
+void Film::reset(glm::ivec2 size, const FilmLayers& layers, const Backing& backing) {
+    behind_ = backing.likely_color();
     size_ = glm::ivec2(0);
     written_ = 0;
+    has_late_groups_ = false;
     layers_ = {};
     for (const SumInfo& info : all_sums()) {
         if (!layers.has(info.sum)) buffer(info.sum).release();
@@ -34,6 +36,11 @@ void Film::load(const HostFilm& from) {
         from.has(info.sum) ? buffer(info.sum).write(0, from.bytes(info.sum)) : buffer(info.sum).clear();
     }
     written_ = pixel_count();
+    if (layers_.light_groups() == 0) return;
+    has_late_groups_ = from.layers().light_groups() != layers_.light_groups() || [&] {
+        const FilmView saved = from.view();
+        return saved.records<GroupPixel>(FilmSum::first_light_group)->count != count_of(saved.at<ColorPixel>(0));
+    }();
 }
 
 HostFilm Film::download() const {
@@ -56,6 +63,7 @@ void Film::set_layers(const FilmLayers& layers) {
         if (layers_.has(sum)) continue;
         buffer(sum).resize(pixel_count() * info_of(sum).pixel_bytes);
         buffer(sum).clear();
+        has_late_groups_ = has_late_groups_ || (sum >= FilmSum::first_light_group && written_ > 0);
     }
     layers_ = layers;
 }
@@ -84,16 +92,31 @@ uint32_t Film::add_radiance(const BatchSamples& samples) {
 }
 
 FilmView Film::view() const {
-    FilmView film{size_};
+    FilmView film{.size = size_, .behind = behind_};
     for (size_t i = 0; i < film_sum_count; ++i) film.sums[i] = sums_[i].data();
     return film;
 }
 
+ResolveLayer Film::resolver(FilmLayer layer, glm::vec4* pixels) {
+    return {view(), layer, layer == FilmLayer::noise ? meter_.scale_of(view()) : NoiseScale{}, pixels};
+}
+
 void Film::resolve(FilmLayer layer, glm::vec4* pixels, CUstream_st* stream) {
     glm::vec4* target = device_.is_host() || stream != nullptr ? pixels : staging_.resize(pixel_count());
-    const NoiseScale scale = layer == FilmLayer::noise ? meter_.scale_of(view()) : NoiseScale{};
-    device_.launch(ResolveLayer{view(), layer, scale, target}, pixel_count(), stream);
+    device_.launch(resolver(layer, target), pixel_count(), stream);
     if (target != pixels) device_.copy(pixels, target, pixel_count() * sizeof(glm::vec4));
+}
+
+void Film::resolve(FilmLayer layer, const DeviceImage& image) {
+    device_.launch(resolver(layer, image.pixels()), pixel_count());
+}
+
+bool Film::has_whole_light_groups() const { return layers_.light_groups() > 0 && !has_late_groups_; }
+
+void Film::relight(std::span<const glm::vec3> gains) {
+    Relight stage{.film = view(), .groups = static_cast<uint32_t>(gains.size())};
+    std::ranges::copy(gains, stage.gains);
+    device_.launch(stage, pixel_count());
 }
 
 template <class Pixel>

@@ -1,9 +1,14 @@
 #pragma once
 
+#include "film/device_image.h"
 #include "film/host_film.h"
 #include "film/noise_meter.h"
 
 namespace tintype {
+
+namespace kernel {
+struct ResolveLayer;
+}
 
 /// One pixel of a film.
 struct PixelReading {
@@ -21,7 +26,7 @@ public:
     explicit Film(Device& device);
 
     /// Empties it. If that throws, it has no pixels.
-    void reset(glm::ivec2 size, const FilmLayers& layers);
+    void reset(glm::ivec2 size, const FilmLayers& layers, const Backing& backing);
 
     /// Fills a film that was reset to the same size. Sums that `from` lacks start empty.
     void load(const HostFilm& from);
@@ -48,6 +53,14 @@ public:
 
     /// `pixels` is on the host or, if a `stream` is given, on this film's GPU.
     void resolve(FilmLayer layer, glm::vec4* pixels, CUstream_st* stream);
+    void resolve(FilmLayer layer, const DeviceImage& image);  // of its size and its device
+
+    /// Whether it has light groups that took every sample that the colour did.
+    bool has_whole_light_groups() const;
+
+    /// Makes the sums what they would be had the light of each group been multiplied by its gain.
+    void relight(std::span<const glm::vec3> gains);
+
     PixelReading read(glm::ivec2 pixel) const;
     std::optional<Noise> noise() { return meter_.read(view()); }
     std::vector<BlockSurvey> survey() { return meter_.survey(view()); }
@@ -56,6 +69,7 @@ private:
     size_t pixel_count() const { return static_cast<size_t>(size_.x) * size_.y; }
     Buffer<std::byte>& buffer(FilmSum sum) { return sums_[static_cast<size_t>(sum)]; }
     void accumulate(const kernel::BatchSamples& samples, SumInfo::Source source);
+    kernel::ResolveLayer resolver(FilmLayer layer, glm::vec4* pixels);
     double stratification_gain(glm::ivec2 pixel) const;
 
     /// `count` pixels of one row.
@@ -65,6 +79,8 @@ private:
     Device& device_;
     glm::ivec2 size_{0};
     FilmLayers layers_;
+    glm::vec3 behind_{0};
+    bool has_late_groups_ = false;
     uint32_t written_ = 0;  // pixels from the top left; the rest hold whatever was in memory
     std::vector<Buffer<std::byte>> sums_;
     Buffer<glm::vec4> staging_{device_};

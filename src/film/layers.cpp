@@ -69,6 +69,8 @@ constexpr auto layers = std::to_array<LayerInfo>({
     {.layer = FilmLayer::color, .sum = FilmSum::color, .components = 4},
     {FilmLayer::guide, FilmSum::surface},
     {FilmLayer::noise, FilmSum::color},
+    {FilmLayer::seen_albedo, FilmSum::sight},
+    {FilmLayer::seen_normal, FilmSum::sight},
 });
 
 /// For a name that the table of sums makes up.
@@ -122,7 +124,7 @@ SumInfo group_sum(uint32_t group) {
 
 std::vector<SumInfo> list_sums() {
     constexpr size_t rays = offsetof(SurfacePixel, count), hits = offsetof(SurfacePixel, hits);
-    constexpr size_t freedom = offsetof(VariancePixel, freedom);
+    constexpr size_t freedom = offsetof(VariancePixel, freedom), seen = offsetof(SightPixel, count);
     constexpr size_t even = offsetof(ColorPixel, count[0]), odd = offsetof(ColorPixel, count[1]);
     constexpr size_t wide_even = offsetof(BlurPixel, count[0]), wide_odd = offsetof(BlurPixel, count[1]);
     std::vector<SumInfo> sums{
@@ -136,6 +138,14 @@ std::vector<SumInfo> list_sums() {
          .totals = {{{"Albedo.", "RGB"}, offsetof(SurfacePixel, albedo), rays, FilmLayer::albedo},
                     {{"Ns.", "XYZ"}, offsetof(SurfacePixel, normal), rays, FilmLayer::normal, "state.length"},
                     {{"P.", "XYZ"}, offsetof(SurfacePixel, position), hits, FilmLayer::position}}},
+
+        {.sum = FilmSum::sight,
+         .pixel_bytes = sizeof(SightPixel),
+         .source = SumInfo::Source::first_surfaces,
+         .accumulate = launch<AccumulateSight>,
+         .counts = {{"state.seen.rays", seen}},
+         .totals = {{{"state.seen.albedo.", "RGB"}, offsetof(SightPixel, albedo), seen},
+                    {{"state.seen.normal.", "XYZ"}, offsetof(SightPixel, normal), seen}}},
 
         {.sum = FilmSum::variance,
          .pixel_bytes = sizeof(VariancePixel),

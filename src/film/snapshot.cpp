@@ -48,7 +48,10 @@ Buffer<uint32_t> FilmSnapshot::pack(FilmLayer layer, uint32_t light_group, uint3
     const LayerInfo& info = info_of(layer);
     const auto pixels = static_cast<uint32_t>(pixels_of_a_view());
     Buffer<uint32_t> words(*device_);
-    device_->launch(kernel::PackLayer{{.film = view_, .layer = layer, .light_group = light_group},
+    device_->launch(kernel::PackLayer{{.film = view_,
+                                       .layer = layer,
+                                       .light_group = light_group,
+                                       .backdrop = backing_of(first_.settings).premultiplied()},
                                       first_view * pixels,
                                       info.components,
                                       info.is_whole,

@@ -25,7 +25,8 @@ Format required_format(const fs::path& file) {
 }
 
 /// Premultiplied colour is already the picture over black.
-FloatImage over_black(FloatImage linear) {
+FloatImage opaque(FloatImage linear, const Backing& backing) {
+    if (backing.color) return linear;
     for (glm::vec4& pixel : linear.pixels) pixel.a = 1;
     return linear;
 }
@@ -33,11 +34,15 @@ FloatImage over_black(FloatImage linear) {
 void encode(Format format, const FloatImage& linear, const Look& look, const ExrExtras& extras, AtomicFile& file) {
     if (linear.pixels.empty()) throw Error({"", "the image has no pixels", ""});
     switch (format) {
-        case Format::exr: return encode_exr(linear, extras, file);
-        case Format::pfm: return file.write(encode_pfm(linear));
-        case Format::hdr: return file.write(encode_hdr(linear));
-        case Format::png: return file.write(encode_png(develop(linear, look)));
-        case Format::jpeg: return file.write(encode_jpeg(develop(over_black(linear), look)));
+        case Format::exr:
+            return look.backing.color ? encode_exr(backed(linear, look.backing), extras, file)
+                                      : encode_exr(linear, extras, file);
+        case Format::pfm: return file.write(encode_pfm(backed(linear, look.backing)));
+        case Format::hdr: return file.write(encode_hdr(backed(linear, look.backing)));
+        case Format::png:
+            return file.write(look.bit_depth == BitDepth::sixteen ? encode_png(develop_deeply(linear, look))
+                                                                  : encode_png(develop(linear, look)));
+        case Format::jpeg: return file.write(encode_jpeg(develop(opaque(linear, look.backing), look)));
     }
 }
 

@@ -4,9 +4,14 @@
 
 #include "core/files.h"
 #include "core/unicode.h"
+#include "import/additions.h"
 #include "import/environment_file.h"
+#include "import/image_loader.h"
+#include "import/image_pool.h"
+#include "import/toml/additions.h"
 #include "import/toml/edits.h"
 #include "import/toml/parse.h"
+#include "import/toml/paths.h"
 #include "import/toml/write.h"
 #include "scene/edit/apply_edits.h"
 
@@ -45,17 +50,13 @@ void write_edit(toml::table& out, const ObjectEdit& edit) {
 }
 
 void write_edit(toml::table& out, const MaterialEdit& edit) {
-    put(out, "color", edit.color);
-    put(out, "metallic", edit.metallic);
-    put(out, "roughness", edit.roughness);
-    put(out, "specular", edit.specular);
-    put(out, "clearcoat", edit.clearcoat);
-    put(out, "transmission", edit.transmission);
-    put(out, "ior", edit.ior);
+    put(out, "preset", edit.preset, "");
     put(out, "thin", edit.thin);
-    put(out, "emission", edit.emission);
-    put(out, "emission_strength", edit.emission_strength);
-    put(out, "opacity", edit.opacity);
+    for (const MaterialParameter& parameter : material_parameters())
+        parameter.number != nullptr ? put(out, parameter.key, edit.*parameter.number)
+                                    : put(out, parameter.key, edit.*parameter.color);
+    for (const auto& [key, texture] : edit.textures)
+        put(native::add_table(out, "textures"), key, texture ? path_text(texture->file, {}) : "none");
 }
 
 void write_edit(toml::table& out, const LightEdit& edit) {
@@ -70,8 +71,8 @@ void write_edit(toml::table& out, const LightEdit& edit) {
     put(out, "size", edit.size);
 }
 
-void write_edits(toml::table& root, const SceneEdits& edits, const fs::path& folder) {
-    toml::table all;
+toml::table tables_of(const SceneEdits& edits, const fs::path& folder) {
+    toml::table root = toml::parse(edits.additions), all;
     const auto write_all = [&](std::string_view key, const auto& entries) {
         for (const auto& [part, edit] : entries) {
             toml::table& out = native::append_table(all, key);
@@ -86,12 +87,21 @@ void write_edits(toml::table& root, const SceneEdits& edits, const fs::path& fol
 
     if (const EnvironmentEdit& edit = edits.environment; edit != EnvironmentEdit{}) {
         toml::table& out = native::add_table(all, "environment");
-        if (edit.replacement) put(out, "use", choice_text(edit.replacement->choice, folder));
+        if (edit.replacement) put(out, "use", choice_text(edit.replacement->choice, {}));
         put(out, "rotation", edit.rotation, 0);
         put(out, "strength", edit.strength, 1);
         put(out, "up", edit.up);
     }
+    if (const Spin& spin = edits.spin; spin.angle != 0) {
+        toml::table& out = native::add_table(all, "spin");
+        put(out, "angle", spin.angle);
+        put(out, "pivot", spin.pivot);
+        put(out, "axis", spin.axis);
+    }
     if (!all.empty()) root.insert("edit", std::move(all));
+    native::for_each_path(root, [&](std::string& path) { path = choice_text(path, folder); });
+    root.insert("version", 1);
+    return root;
 }
 
 void write_base(toml::table& root, const SceneOrigin& base, const fs::path& folder) {
@@ -99,11 +109,15 @@ void write_base(toml::table& root, const SceneOrigin& base, const fs::path& fold
     if (base == SceneOrigin{.file = base.file}) return put(root, "base", file);
     toml::table& out = native::add_table(root, "base");
     put(out, "file", file);
-    put(out, "variant", base.variant, "");
-    put(out, "frame_time", base.frame_time);
+    put(out, "variant", base.import.variant, "");
+    put(out, "animation", base.import.animation, "");
+    put(out, "frame_time", base.import.frame_time);
+    put(out, "default_material", base.import.default_material, "");
+    put(out, "smooth", base.import.crease_angle);
     if (base.environment) put(out, "environment", choice_text(*base.environment, folder));
     put(out, "up_axis", base.up_axis);
-    for (const auto& [name, value] : base.defines) put(native::add_table(out, "defines"), valid_utf8(name), value);
+    for (const auto& [name, value] : base.import.defines)
+        put(native::add_table(out, "defines"), valid_utf8(name), value);
 }
 
 /// Unset if the text is damaged. Loading the scene will report that, and the picture can still be had.
@@ -118,11 +132,7 @@ std::optional<toml::table> parse_saved(const std::string& edits) {
 
 }  // namespace
 
-std::string edits_text(const SceneEdits& edits) {
-    toml::table out{{"version", 1}};
-    write_edits(out, edits, {});
-    return native::text_of(out);
-}
+std::string edits_text(const SceneEdits& edits) { return native::text_of(tables_of(edits, {})); }
 
 void apply_edits_text(Scene& scene, std::string_view text, const fs::path& folder, Warnings& warnings) {
     if (text.empty()) return;
@@ -130,8 +140,11 @@ void apply_edits_text(Scene& scene, std::string_view text, const fs::path& folde
     native::Table table(root, "the saved edits");
     native::check_version(table.find("version"));
     const native::Value* edits = table.find("edit");
+    for (const std::string_view key : native::addition_keys) table.find(key);
     table.finish();
-    apply_edits(scene, edits != nullptr ? native::read_edits(*edits, folder, {}, scene, warnings) : SceneEdits{});
+    const SceneEdits added{.additions = native::additions_in(text, folder)};
+    set_additions(scene, added.additions, warnings);
+    apply_edits(scene, edits != nullptr ? native::read_edits(*edits, folder, added, scene, warnings) : added);
     EditRecord record = *scene.edited;
     record.file.clear();  // it no longer holds these edits
     scene.edited = std::make_shared<EditRecord>(std::move(record));
@@ -141,12 +154,27 @@ bool same_edits(const std::string& a, const std::string& b) {
     return a == b || (!a.empty() && !b.empty() && parse_saved(a) && parse_saved(a) == parse_saved(b));
 }
 
-std::string with_environment_path(std::string text, const std::function<fs::path(const fs::path&)>& change) {
+std::string with_paths(std::string text, const std::function<fs::path(const fs::path&)>& change) {
     toml::table root = parse_saved(text).value_or(toml::table());
-    toml::value<std::string>* choice = root["edit"]["environment"]["use"].as_string();
-    if (choice == nullptr || !names_environment_file(**choice)) return text;
-    *choice = choice_text(change(**choice).string(), {});
-    return native::text_of(root);
+    bool has_paths = false;
+    native::for_each_path(root, [&](std::string& path) {
+        path = choice_text(change(path).string(), {});
+        has_paths = true;
+    });
+    return has_paths ? native::text_of(root) : std::move(text);
+}
+
+std::shared_ptr<const LoadedTexture> load_texture(const fs::path& folder, std::string_view name,
+                                                  const MaterialParameter& parameter, const std::string& where,
+                                                  Warnings& warnings) {
+    const ImagePool apart(ImagePool::Sharing::apart);
+    Scene holder;
+    ImageLoader loader(holder, warnings);
+    const Texels texels = parameter.map == MaterialParameter::Map::color ? Texels::reflectance : Texels::data;
+    if (loader.request_file(folder, name, where, texels) == none) return nullptr;
+    loader.finish();
+    return std::make_shared<LoadedTexture>(
+        LoadedTexture{full_path(holder.sources.front()), std::move(holder.images.front())});
 }
 
 bool is_edit_file(const fs::path& file) {
@@ -166,11 +194,10 @@ void save_edit_file(const fs::path& file, const EditFile& content) {
         throw Error({file.string(), "this is not a file of edits, so it is not replaced", "choose another name"});
     }
     const fs::path folder = fs::absolute(file).parent_path();
-    toml::table out{{"version", 1}};
+    toml::table out = tables_of(content.edits, folder);
     write_base(out, content.base, folder);
     for (const Camera& camera : content.cameras) native::write_camera(native::append_table(out, "camera"), camera);
     native::write_settings(native::add_table(out, "render"), content.settings);
-    write_edits(out, content.edits, folder);
     write_file(file, native::text_of(out));
 }
 

@@ -69,7 +69,7 @@ FloatImage read_environment_image(const fs::path& file, Warnings& warnings, std:
 
 bool names_environment_file(const std::string& choice) {
     const std::string name = lower_case(choice);
-    return name != "none" && name != "studio" && name != "sky" && !is_numbers(name);
+    return name != "none" && name != "sky" && find_studio(name) == nullptr && !is_numbers(name);
 }
 
 void check_environment_choice(const std::string& choice, const std::string& where) {
@@ -79,7 +79,9 @@ void check_environment_choice(const std::string& choice, const std::string& wher
 LoadedEnvironment load_environment_choice(const std::string& choice, Warnings& warnings) {
     if (names_environment_file(choice)) {
         if (!is_present(choice)) {
-            throw Error({choice, "there is no such environment", "name an image file, R,G,B, studio, sky or none"});
+            throw Error(
+                {choice, "there is no such environment",
+                 fmt::format("name an image file, R,G,B, {}, sky or none", join(studios(), ", ", &Studio::name))});
         }
         const auto now = std::chrono::system_clock::now();
         const ReadLog log;
@@ -91,7 +93,7 @@ LoadedEnvironment load_environment_choice(const std::string& choice, Warnings& w
     }
     const std::string name = lower_case(choice);
     if (name == "none") return {.choice = name};
-    if (name == "studio") return {.choice = name, .environment = make_studio()};
+    if (const Studio* studio = find_studio(name)) return {.choice = name, .environment = studio->make()};
     if (name != "sky") return {.choice = choice, .environment = Environment{.radiance = parse_radiance(choice, "")}};
     Sky sky = make_sky();
     return {.choice = name, .environment = std::move(sky.environment), .sun = sky.sun};

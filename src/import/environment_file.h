@@ -12,7 +12,7 @@ namespace tintype {
 FloatImage read_environment_image(const fs::path& file, Warnings& warnings,
                                   std::optional<Correction> if_converted = Correction::exr_primaries);
 
-/// Whether `choice` is none of "none", "studio", "sky" and "R,G,B".
+/// Whether `choice` is none of "none", a studio, "sky" and "R,G,B".
 bool names_environment_file(const std::string& choice);
 
 /// Throws Error, naming `where`, if `choice` is numbers that are not a colour.

@@ -5,19 +5,17 @@
 namespace tintype {
 namespace {
 
-thread_local ImagePool* outermost_pool = nullptr;
+thread_local ImagePool* current_pool = nullptr;
 
 }  // namespace
 
-ImagePool::ImagePool() {
-    if (outermost_pool == nullptr) outermost_pool = this;
+ImagePool::ImagePool(Sharing sharing) {
+    if (current_pool == nullptr || sharing == Sharing::apart) current_pool = this;
 }
 
-ImagePool::~ImagePool() {
-    if (outermost_pool == this) outermost_pool = nullptr;
-}
+ImagePool::~ImagePool() { current_pool = outer_; }
 
-ImagePool* ImagePool::current() { return outermost_pool; }
+ImagePool* ImagePool::current() { return current_pool; }
 
 bool ImagePool::lend(const std::string& key, ImageId place, Scene& scene) {
     const auto entry = images_.extract(key);

@@ -16,12 +16,15 @@ public:
     /// The places of images in one scene, each with the key that stands for its content.
     using Places = std::map<ImageId, std::string>;
 
-    ImagePool();
+    /// With `apart` it stands in for any pool that lives already, whose scene is not this import's to hand back.
+    enum class Sharing { with_outer, apart };
+
+    explicit ImagePool(Sharing sharing = Sharing::with_outer);
     ImagePool(const ImagePool&) = delete;
     ImagePool& operator=(const ImagePool&) = delete;
     ~ImagePool();
 
-    /// The outermost that lives on this thread, or null.
+    /// The one that serves this thread, or null.
     static ImagePool* current();
 
     /// Moves the image into that place of `scene`, if the pool has it.
@@ -44,6 +47,7 @@ public:
     uint64_t bytes() const { return bytes_; }
 
 private:
+    ImagePool* const outer_ = current();
     std::map<std::string, Image> images_;
     Places lent_;
     uint64_t bytes_ = 0;

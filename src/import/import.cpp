@@ -9,6 +9,7 @@
 
 #include "core/files.h"
 #include "core/folder_listings.h"
+#include "core/parallel.h"
 #include "core/text.h"
 #include "embedded/default_scene.h"
 #include "image/write_image.h"
@@ -18,8 +19,10 @@
 #include "scene/check_scene.h"
 #include "scene/edit/apply_edits.h"
 #include "scene/environments.h"
+#include "scene/geometry/creases.h"
 #include "scene/geometry/inverted.h"
 #include "scene/geometry/measure.h"
+#include "scene/presets.h"
 
 namespace tintype {
 namespace {
@@ -40,6 +43,12 @@ bool is_gltf(const fs::path& file) {
     return extension == ".gltf" || extension == ".glb";
 }
 
+const Format* format_of(const fs::path& file) {
+    const std::string name = lower_case(file.filename().string());
+    const auto format = std::ranges::find_if(formats, [&](const Format& f) { return name.ends_with(f.extension); });
+    return format != formats.end() ? &*format : nullptr;
+}
+
 Error unsupported(const fs::path& file) {
     const std::string supported = join(formats, ", ", &Format::extension);
     if (is_folder(file)) {
@@ -54,10 +63,22 @@ Error unsupported(const fs::path& file) {
 
 }  // namespace
 
+ImportOptions amended(ImportOptions options, const ImportOptions& changes) {
+    const auto& [frame_time, variant, defines, animation, default_material, crease_angle] = changes;
+    if (frame_time) options.frame_time = frame_time;
+    if (!variant.empty()) options.variant = variant;
+    for (const auto& [name, value] : defines) options.defines[name] = value;
+    if (!animation.empty()) options.animation = animation;
+    if (!default_material.empty()) options.default_material = default_material;
+    if (crease_angle) options.crease_angle = crease_angle;
+    return options;
+}
+
+bool is_scene_file(const fs::path& file) { return format_of(file) != nullptr; }
+
 Scene import_scene(const fs::path& file, const ImportOptions& options, Warnings& warnings) {
-    const std::string name = lower_case(file.filename().string());
-    const auto format = std::ranges::find_if(formats, [&](const Format& f) { return name.ends_with(f.extension); });
-    if (format == formats.end()) throw unsupported(file);
+    const Format* format = format_of(file);
+    if (format == nullptr) throw unsupported(file);
 
     const FolderListings listings;
     Scene scene = format->import(file, options, warnings);
@@ -78,10 +99,22 @@ void make_ready(Scene& scene, const fs::path& file, const ImportOptions& options
     if (scene.objects.empty() && !scene.environment) {
         throw Error({file.string(), "the scene is empty", "add a shape or a model to it"});
     }
-    scene.origin = {.file = fs::absolute(file),
-                    .frame_time = options.frame_time,
-                    .variant = options.variant,
-                    .defines = options.defines};
+    scene.origin = {.file = fs::absolute(file)};
+    restyle(scene, options);
+}
+
+void restyle(Scene& scene, const ImportOptions& options) {
+    scene.origin.import = options;
+    if (!options.default_material.empty()) {
+        const std::vector<Lobe> lobes = metallic_roughness_lobes(preset_named(options.default_material).surface);
+        for (Material& material : scene.materials) {
+            if (material.is_placeholder) material.lobes = lobes;
+        }
+    }
+    if (!options.crease_angle) return;
+    for_each_index(scene.meshes.size(), [&](size_t i) {
+        if (is_faceted(scene.meshes[i])) smooth_within_creases(scene.meshes[i], glm::radians(*options.crease_angle));
+    });
 }
 
 Scene load_scene(const fs::path& file, const ImportOptions& options, Warnings& warnings) {
@@ -97,6 +130,9 @@ Scene load_scene(const fs::path& file, const ImportOptions& options, Warnings& w
         if (!options.defines.empty() && std::ranges::count(scene.sources, ".xml", lower_extension) == 0) {
             warnings.add({"-D", "only a Mitsuba scene has parameters, so it is ignored", ""});
         }
+        if (!options.animation.empty() && !scene.animation_seconds)
+            warnings.add(
+                {file.string(), fmt::format("it has no animation, so \"{}\" is ignored", options.animation), ""});
         scene.loading = {started, warnings.files()};
         return scene;
     } catch (const Error& error) {

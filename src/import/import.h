@@ -8,13 +8,11 @@
 
 namespace tintype {
 
-struct ImportOptions {
-    std::optional<double> frame_time;  // seconds into the file's animation; unset leaves the rest pose
-    std::string variant;               // the name of a material variant; empty takes the default materials
-    Defines defines;
+/// `options`, with each that `changes` gives in its place.
+ImportOptions amended(ImportOptions options, const ImportOptions& changes);
 
-    bool operator==(const ImportOptions&) const = default;
-};
+/// Whether its name ends as that of a format that `import_scene` reads.
+bool is_scene_file(const fs::path& file);
 
 /// Reads a scene in any supported format, as its file describes it. Throws Error.
 Scene import_scene(const fs::path& file, const ImportOptions& options, Warnings& warnings);
@@ -23,6 +21,9 @@ Scene import_scene(const fs::path& file, const ImportOptions& options, Warnings&
 /// and any other scene with no light at all. Meshes that face inwards are given their meaning. A scene with neither
 /// objects nor an environment is an Error.
 void make_ready(Scene& scene, const fs::path& file, const ImportOptions& options, Warnings& warnings);
+
+/// The last part of that: the options that do not depend on the file's format. Throws Error.
+void restyle(Scene& scene, const ImportOptions& options);
 
 /// Says which files are worth watching for a fix.
 class LoadError : public Error {
@@ -41,7 +42,7 @@ Scene load_scene(const fs::path& file, const ImportOptions& options, Warnings& w
 /// The scene that is shown when none is named.
 Scene builtin_scene();
 
-/// Replaces the environment by what `choice` names: "none", "studio", "sky", "R,G,B" or an image file. Throws Error.
+/// Replaces the environment by what `choice` names: "none", a studio, "sky", "R,G,B" or an image file. Throws Error.
 void replace_environment(Scene& scene, const std::string& choice, Warnings& warnings);
 
 }  // namespace tintype

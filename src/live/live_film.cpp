@@ -7,7 +7,10 @@
 
 namespace tintype {
 
-FloatImage LiveFilms::denoise(uint32_t view) const { return denoiser->denoise(snapshot->download(view)); }
+FloatImage LiveFilms::denoise(uint32_t view) const {
+    const Accumulation film = snapshot->download(view);
+    return backed(denoiser->denoise(film), backing_of(film.settings));
+}
 
 std::vector<std::string> LiveFilms::save(uint32_t view, const fs::path& file, const SettingChoices& look,
                                          bool overwrite) const {

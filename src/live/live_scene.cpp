@@ -177,7 +177,7 @@ void LiveScene::add_model(const Keys& keys, MaterialId material) {
         if (material != none) check_material(material);
         if (material != none || placement.medium)
             placement.material = material != none ? material : readers.materials.invisible();
-        ImportOptions options{.variant = table.text("variant", "")};
+        ImportOptions options{.variant = table.text("variant", ""), .animation = table.text("animation", "")};
         if (const Keys* time = table.find("frame_time")) options.frame_time = time->number(native::not_negative);
         table.finish();
 

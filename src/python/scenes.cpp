@@ -7,8 +7,8 @@
 #include "import/toml/view.h"
 #include "live/live_scene.h"
 #include "python/bindings.h"
+#include "scene/geometry/footing.h"
 #include "scene/geometry/measure.h"
-#include "session/turntable.h"
 #include "session/views.h"
 
 namespace tintype::python {
@@ -75,9 +75,11 @@ void bind_cameras(nb::module_& module) {
 
 LiveScene load(const fs::path& file, const std::optional<fs::path>& environment,
                const std::optional<double>& frame_time, const std::string& variant, const Defines& defines,
-               const std::optional<Point>& up_axis) {
+               const std::optional<Point>& up_axis, const std::string& animation, const std::string& default_material,
+               const std::optional<double>& crease_angle) {
     // With absolute paths, since the program may change folder before it saves.
-    OpenRequest request{.scene = full_path(file), .import = {frame_time, variant, defines}};
+    OpenRequest request{.scene = full_path(file),
+                        .import = {frame_time, variant, defines, animation, default_material, crease_angle}};
     if (environment)
         request.environment = names_environment_file(*environment) ? full_path(*environment) : *environment;
     if (up_axis) request.camera.up_axis = {up_axis->at(0), up_axis->at(1), up_axis->at(2)};
@@ -92,10 +94,7 @@ Camera first_camera(const LiveScene& live, const std::optional<Size>& size) {
     return sized(scene, choose_camera(scene, {.up_axis = scene.origin.up_axis}, chosen), Size(chosen.x, chosen.y));
 }
 
-Point upward(const LiveScene& live) {
-    const Scene& scene = live.scene();
-    return point_of(scene.origin.up_axis.value_or(upward_of(scene.cameras.empty() ? Camera{} : scene.cameras.front())));
-}
+Point upward(const LiveScene& live) { return point_of(upward_of(live.scene())); }
 
 /// `like` gives the lens, the size and which way is up.
 std::vector<Camera> orbit(const LiveScene& live, const Camera& like, uint32_t count,

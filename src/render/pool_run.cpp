@@ -45,6 +45,7 @@ void PoolRun::advance_paths(const Gathering& gathering) {
     generate();
     intersect();
     cross_media();
+    catch_shadows(CatchShadows::Moment::arrived);
     gather(gathering);
     if (gathering.map) sort_light(gathered, &pool.counters->paths);
     shade();
@@ -72,6 +73,12 @@ void PoolRun::intersect() {
                   work(Phase::closest_hit, &pool.counters->paths));
     enqueue(ResolveTies{params.scene, pool, pool.current.rays, pool.current.media}, Phase::closest_hit,
             &pool.counters->tied);
+    if (params.floor.exists()) enqueue(MeetFloor{params, pool}, Phase::closest_hit, &pool.counters->paths);
+}
+
+void PoolRun::catch_shadows(CatchShadows::Moment moment) {
+    if (params.backdrop.catches_shadows)
+        enqueue(CatchShadows{params, pool, moment}, Phase::shade, &pool.counters->paths);
 }
 
 void PoolRun::cross_media() {
@@ -94,6 +101,7 @@ void PoolRun::shade() {
     if (params.scene.distant_count > 0 || params.transparent)
         enqueue(ShadeMisses{params, pool}, Phase::shade, &counters->paths);
     shade_surfaces();
+    catch_shadows(CatchShadows::Moment::shaded);
 }
 
 void PoolRun::lift_rays() {
@@ -107,13 +115,14 @@ void PoolRun::lift_rays() {
 
 template <uint32_t index>
 void PoolRun::shade_surfaces() {
-    if ((params.scene.surface_kernels >> index & 1) != 0)
+    if (((params.scene.surface_kernels | params.floor.surface_kernels) >> index & 1) != 0)
         enqueue(ShadeSurfaces<index>{params, pool}, Phase::shade, &pool.counters->paths);
     if constexpr (index + 1 < std::size(surface_kernels)) shade_surfaces<index + 1>();
 }
 
 void PoolRun::trace_shadows() {
     Counters* counters = pool.counters;
+    if (params.floor.exists()) enqueue(ShutOutUnderFloor{params.floor, pool}, Phase::shadow, &counters->shadows);
     tracer_.drain(ShadowQueue{params, pool, &counters->shadows_fetched}, work(Phase::shadow, &counters->shadows));
     const bool has_crossings = params.scene.has(ObjectFlags::transparent) || params.lights_through_glass;
     if (!has_crossings && !params.scene.has_media) return;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernel/stages/catch_shadows.h"
 #include "kernel/stages/gather_photons.h"
 #include "kernel/stages/trace_photons.h"
 #include "render/engine.h"
@@ -65,6 +66,7 @@ public:
 private:
     template <uint32_t index = 0>
     void shade_surfaces();
+    void catch_shadows(kernel::CatchShadows::Moment moment);
 
     kernel::Work work(kernel::Phase phase, const uint32_t* size) const {
         return {size, most_paths_, pool.counters, phase, lane_};

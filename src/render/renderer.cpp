@@ -15,6 +15,7 @@
 #include "render/lighting_reach.h"
 #include "render/schedule/batching.h"
 #include "render/schedule/schedule.h"
+#include "render/staging.h"
 
 namespace tintype {
 namespace {
@@ -36,6 +37,10 @@ CatchUp plan_catch_up(const SampleSet& held, const FilmLayers& layers) {
     SampleRange longest = std::ranges::max(held.ranges, {}, &SampleRange::count);
     longest.count = std::min({longest.count, catch_up_samples, layers.surface_samples});
     return {longest};
+}
+
+bool has_photons(const RenderSettings& settings, const kernel::LaunchParams& view) {
+    return settings.caustics != CausticsMode::off && view.lighting_reach == kernel::far_away;
 }
 
 /// How a film begins.
@@ -76,6 +81,7 @@ struct Renderer::State {
     std::optional<uint32_t> paths_ahead;  // that the batch which has been begun was sized for
     Buffer<kernel::ListedPixel> list{*device};
     uint64_t list_number = 0;
+    Staging staging{*device};
     LightSorter sorter{*device};
     ViewStack stack{*device}, thumbnails{*device};
     bool shows_early = true;         // someone is waiting for the first pass
@@ -100,8 +106,8 @@ struct Renderer::State {
     }
 
     bool shows(glm::ivec2 size, FilmLayer layer) const {
-        const bool has_started =
-            sum_of(layer) != FilmSum::surface || !catch_up.pending() || catch_up.cursor.samples > 0;
+        const bool has_started = info_of(sum_of(layer)).source != SumInfo::Source::first_surfaces ||
+                                 !catch_up.pending() || catch_up.cursor.samples > 0;
         return size == film_size() && whole_passes(schedule.held()) > 0 && film.layers().has(sum_of(layer)) &&
                has_started;
     }
@@ -154,7 +160,7 @@ struct Renderer::State {
                                   .max_bounces = wanted.max_bounces.value_or(kernel::Path::max_segments),
                                   .sampler = wanted.sampler,
                                   .filter = wanted.filter,
-                                  .transparent = wanted.transparent,
+                                  .transparent = wanted.transparent || backing_of(wanted).color,
                                   .repair_normals = wanted.repair_normals,
                                   .lights_through_glass = wanted.caustics != CausticsMode::off &&
                                                           view.flat_glass.radius > 0 && view.distant_count > 0};
@@ -191,10 +197,16 @@ struct Renderer::State {
         return layers.with_light_groups(std::max<size_t>(resident().legend().light_groups->size(), had.light_groups()));
     }
 
+    kernel::LaunchParams for_surface_layers(kernel::LaunchParams view) const {
+        view.floor = staging.solid_floor();
+        return view;
+    }
+
     void trace_centers() {
         has_saved_centers = false;
-        legend = resident().legend();
-        wavefront.make_room_for([&] { trace_center_layers(resident(), wavefront, {params, stack, cameras}, film); });
+        legend = staging.legend();
+        const kernel::LaunchParams surfaces = for_surface_layers(params);
+        wavefront.make_room_for([&] { trace_center_layers(resident(), wavefront, {surfaces, stack, cameras}, film); });
     }
 
     void start(const RenderSettings& wanted, FilmLayers layers, const Beginning& how) {
@@ -204,11 +216,11 @@ struct Renderer::State {
         const Accumulation* from = how.from;
         const FilmLayers had = from != nullptr ? from->film.layers() : FilmLayers{};
         const kernel::LaunchParams view = params_of(wanted);
-        const bool has_photons = wanted.caustics != CausticsMode::off && view.lighting_reach == kernel::far_away;
-        caustics.restart(has_photons, how.is_preview);
+        caustics.restart(has_photons(wanted, view), how.is_preview);
         guiding.restart(wanted);
         layers = fitted(layers, had);
         const std::vector<kernel::CameraRecord> records = choose_views(view, wanted.adaptive, layers, how);
+        wavefront.make_room_for([&] { staging.prepare(*scene, wanted); });
 
         const std::scoped_lock lock(film_mutex);
         schedule = {};
@@ -222,7 +234,7 @@ struct Renderer::State {
         // The next view is likely to have photons if the last one had, and allocating would stall a GPU.
         layers = layers.with(FilmSum::blur, (from != nullptr ? had : film.layers()).has(FilmSum::blur));
         make_film(tall.resolution, layers, [&] {
-            film.reset(tall.resolution, layers);
+            film.reset(tall.resolution, layers, backing_of(wanted));
             stack.set(records, view.resolution);
         });
         wavefront.grow_for(tall.resolution.x * tall.resolution.y);
@@ -236,11 +248,39 @@ struct Renderer::State {
         if (from != nullptr && layers.needs(SumInfo::Source::first_surfaces, had))
             catch_up = plan_catch_up(from->held, layers);
         params = view;
+        params.floor = staging.floor();
         has_saved_centers = from != nullptr;
-        legend = from != nullptr ? joined(from->legend, resident().legend()) : resident().legend();
+        legend = from != nullptr ? joined(from->legend, staging.legend()) : staging.legend();
         if (layers.needs(SumInfo::Source::centers, had) || layers.motion_to) trace_centers();
-        progress.misses_light =
-            resident().needs_photons() && view.allows_caustics() && (!has_photons || resident().has_scattering_media());
+        progress.misses_light = resident().needs_photons() && view.allows_caustics() &&
+                                (!has_photons(wanted, view) || resident().has_scattering_media());
+        update_progress();
+    }
+
+    /// A shadow over a backdrop is a ratio of lights, which stays as it is only if all of them change alike.
+    bool can_relight(std::span<const glm::vec3> gains) const {
+        const bool has_ratios = settings.floor == FloorKind::shadow || backing_of(settings).has_loose_light;
+        const bool are_alike = std::ranges::all_of(gains, [first = gains.front().x](glm::vec3 gain) {
+            return glm::distance(gain, glm::vec3(first)) <= 1e-5f * first;
+        });
+        return whole_passes(schedule.held()) > 0 && film.has_whole_light_groups() &&
+               film.layers().light_groups() == gains.size() && !film.layers().has(FilmSum::passes) &&
+               (!has_ratios || (are_alike && gains.front().x > 0));
+    }
+
+    void relight(std::span<const glm::vec3> gains) {
+        paths_ahead.reset();
+        kernel::LaunchParams view = params_of(settings);
+        caustics.restart(has_photons(settings, view), false);
+        guiding.restart(settings);
+        wavefront.make_room_for([&] { staging.prepare(*scene, settings); });
+        view.floor = staging.floor();
+
+        const std::scoped_lock lock(film_mutex);
+        params = view;
+        film.relight(gains);
+        noise.reset();
+        progress = {.misses_light = progress.misses_light};
         update_progress();
     }
 
@@ -274,7 +314,7 @@ struct Renderer::State {
         for (; part.batch.first_pixel < end; part.batch.first_pixel += part.batch.pixel_count) {
             part.batch.pixel_count = std::min(most_pixels, end - part.batch.first_pixel);
             kernel::BatchSamples samples = film.prepare(part.batch);
-            kernel::LaunchParams bound = part;
+            kernel::LaunchParams bound = for_surface_layers(part);
             stack.bind(bound);
             samples.surfaces = wavefront.trace_first_surfaces(resident(), bound, film.view(), samples);
             film.add_first_surfaces(samples);
@@ -292,7 +332,9 @@ struct Renderer::State {
 
     std::optional<BatchPlan> plan_for(const Schedule::Task& task, uint32_t paths, const Cancelled& cancelled) {
         std::optional<BatchPlan> plan = plan_batch(task, paths, params, resident(), caustics, guiding, cancelled);
-        if (plan) stack.bind(plan->params);
+        if (!plan) return std::nullopt;
+        stack.bind(plan->params);
+        plan->params.backdrop = staging.backdrop();
         return plan;
     }
 
@@ -311,10 +353,10 @@ struct Renderer::State {
     }
 
     /// The film measures blur from the first batch that has photons.
-    void follow_photons(bool has_photons) {
+    void follow_photons(bool has_any) {
         const std::scoped_lock lock(film_mutex);
-        if (!has_photons && progress.mean_samples > 0) return;
-        const FilmLayers layers = film.layers().with(FilmSum::blur, has_photons);
+        if (!has_any && progress.mean_samples > 0) return;
+        const FilmLayers layers = film.layers().with(FilmSum::blur, has_any);
         if (layers != film.layers()) make_film(film_size(), layers, [&] { film.set_layers(layers); });
     }
 
@@ -400,6 +442,7 @@ void Renderer::update(const Scene& scene, const SceneChanges& changes) {
     state.wavefront.drop_head_start();
     state.caustics.forget_lights();
     state.guiding.forget();
+    state.staging.forget(changes);
     try {
         state.wavefront.make_room_for([&] {
             std::unique_ptr<ResidentScene> resident = std::move(state.scene);
@@ -409,6 +452,13 @@ void Renderer::update(const Scene& scene, const SceneChanges& changes) {
     } catch (const OutOfGpuMemory& refusal) {
         throw with_figures(refusal, estimate_memory(scene, state.params.resolution, state.film.layers()));
     }
+}
+
+bool Renderer::relight(const Scene& scene, const SceneChanges& changes, std::span<const glm::vec3> gains) {
+    if (!state_->can_relight(gains)) return false;
+    update(scene, changes);
+    state_->relight(gains);
+    return true;
 }
 
 void Renderer::restart(const RenderSettings& settings, const FilmLayers& layers) {
@@ -475,7 +525,8 @@ std::optional<PickedPoint> Renderer::pick(glm::vec2 position) {
     const kernel::Probe found =
         state_->wavefront.probe(state_->resident(), kernel::camera_ray(state_->params.camera, position, {0, 0}));
     if (found.object == none) return std::nullopt;
-    return PickedPoint{state_->resident().origin() + glm::dvec3(found.position), found.object, found.material};
+    return PickedPoint{state_->resident().origin() + glm::dvec3(found.position), found.object, found.material,
+                       found.normal};
 }
 
 std::optional<LightPath> Renderer::brightest_path(glm::ivec2 pixel, const Cancelled& cancelled) {
@@ -541,6 +592,16 @@ std::optional<Progress> Renderer::resolve(glm::ivec2 size, std::span<glm::vec4> 
     state_->film.resolve(layer, pixels.data(), nullptr);
     return state_->progress;
 }
+
+std::optional<Progress> Renderer::resolve(DeviceImage& image, glm::ivec2 size, FilmLayer layer) const {
+    const std::scoped_lock lock(state_->film_mutex);
+    image.resize(state_->shows(size, layer) ? size : glm::ivec2(0));
+    if (image.pixel_count() == 0) return std::nullopt;
+    state_->film.resolve(layer, image);
+    return state_->progress;
+}
+
+const std::shared_ptr<Device>& Renderer::memory() const { return state_->device; }
 
 std::optional<Progress> Renderer::resolve_on_gpu(glm::ivec2 size, glm::vec4* pixels, CUstream_st* stream,
                                                  FilmLayer layer) const {

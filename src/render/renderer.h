@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 
+#include "film/device_image.h"
 #include "film/snapshot.h"
 #include "render/choose_device.h"
 #include "render/engine.h"
@@ -25,6 +26,7 @@ struct PickedPoint {
     glm::dvec3 position;
     uint32_t object;           // index into Scene::objects
     uint32_t material = none;  // index into Scene::materials
+    glm::dvec3 normal{0};      // interpolated, on the surface's front
 };
 
 /// Accumulates samples of one scene on one device. One thread drives it; the const members may be called from any
@@ -39,6 +41,11 @@ public:
     /// what is new since then, or since the last update. `restart` must follow. After a failure, only another update
     /// makes it fit for use.
     void update(const Scene& scene, const SceneChanges& changes);
+
+    /// As `update`, for edits that only multiply the light of each group by its gain, and keeps the samples, which it
+    /// changes to match. Returns false, and does nothing, unless the film's light groups have every sample and the
+    /// picture is their sum. The time and the paths in its progress start again.
+    bool relight(const Scene& scene, const SceneChanges& changes, std::span<const glm::vec3> gains);
 
     // These clear any region. Buffers are kept when the resolution shrinks.
     void restart(const RenderSettings& settings, const FilmLayers& layers = {}) override;
@@ -93,6 +100,10 @@ public:
     /// `pixels` alone, unless the film is `size`, gathers that layer, and every pixel has a sample of it.
     std::optional<Progress> resolve(glm::ivec2 size, std::span<glm::vec4> pixels,
                                     FilmLayer layer = FilmLayer::color) const;
+
+    /// As `resolve`, into an image of `memory()`, which is left empty if there is nothing to write.
+    std::optional<Progress> resolve(DeviceImage& image, glm::ivec2 size, FilmLayer layer) const;
+    const std::shared_ptr<Device>& memory() const;
 
     /// As `resolve`, but a kernel in `stream` writes to memory on this renderer's GPU. It has finished on return.
     std::optional<Progress> resolve_on_gpu(glm::ivec2 size, glm::vec4* pixels, CUstream_st* stream,

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/parallel.h"
+#include "kernel/materials/features.h"
 #include "render/compile/environment.h"
 #include "render/compile/geometry.h"
 #include "render/compile/glass.h"
@@ -16,6 +17,12 @@ namespace tintype {
 
 using kernel::ObjectFlags;
 using kernel::ObjectRecord;
+
+namespace {
+
+constexpr size_t floor_objects = 2, floor_lobes = 2;
+
+}  // namespace
 
 ResidentScene::ResidentScene(const Scene& scene, Device& device, std::unique_ptr<Tracer> tracer)
     : device_(device), tracer_(std::move(tracer)) {
@@ -31,7 +38,8 @@ ResidentScene::ResidentScene(const Scene& scene, Device& device, std::unique_ptr
         places_.push_back({object.first_position, none, object.is(ObjectFlags::sphere)});
 
     view_.positions = positions_.upload(geometry.positions);
-    view_.objects = objects_.upload(geometry.objects);
+    view_.objects = objects_.resize(geometry.objects.size() + floor_objects);
+    objects_.write(0, geometry.objects);
     view_.object_flags = geometry.object_flags;
     view_.surface_kernels = data.surface_kernels;
     upload_meshes(view_, geometry, into(mesh_arrays_));
@@ -82,6 +90,40 @@ bool ResidentScene::follow(const Scene& scene, const SceneChanges& changes) {
     return move(scene, compiler, changes.objects);
 }
 
+kernel::Floor ResidentScene::lay_floor(const Material& material, double height) {
+    MaterialData materials = compile_materials({.materials = {material}});
+    const glm::dvec3 up = footing_.up;
+    // The gap keeps it apart from a face that the subject rests on.
+    const double level = height - 2e-5 * (footing_.radius + glm::distance(footing_.middle, origin_));
+    kernel::Floor floor{.object = static_cast<uint32_t>(places_.size()),
+                        .center = footing_.middle + up * (level - glm::dot(footing_.middle, up)) - origin_,
+                        .frame = kernel::frame_about(up),
+                        .radius = static_cast<float>(footing_.radius),
+                        .cuts_objects = footing_.lowest < level};
+    const kernel::Frame& frame = floor.frame;
+    std::array<ObjectRecord, floor_objects> records{
+        {{.flags = ObjectFlags::plane,
+          .first_light = none,
+          .facing = 1,
+          .precedence = kernel::Precedence::opaque,
+          .to_world = {frame.tangent, frame.normal, frame.to_world({0, 1, 0})},
+          .translation = floor.center,
+          .radius = floor.radius}}};
+    floor.surface_kernels = classify_objects(std::span(records).first(1), materials, has_instanced_lights_);
+    records[0].material = floor_material_;
+    records[1] = records[0];
+    records[1].surface_kernel = std::size(kernel::surface_kernels);  // none of them, since CatchShadows shades it
+    objects_.write(floor.object, records);
+
+    const auto overwrite = [&]<class Record>(const Record* first, const std::vector<Record>& with) {
+        device_.copy(const_cast<Record*>(first), with.data(), with.size() * sizeof(Record));
+    };
+    materials.materials.front().first_lobe = first_floor_lobe_;
+    overwrite(view_.materials + floor_material_, materials.materials);
+    overwrite(view_.lobes + first_floor_lobe_, materials.lobes);
+    return floor;
+}
+
 /// What is uploaded takes the place of what `arrays` held.
 Upload ResidentScene::into(Arrays& arrays) {
     arrays.clear();
@@ -94,7 +136,10 @@ std::vector<Bounds> ResidentScene::mesh_bounds(const Scene& scene) const {
     return bounds;
 }
 
-void ResidentScene::set_materials(const MaterialData& materials) {
+void ResidentScene::set_materials(MaterialData materials) {
+    floor_material_ = add(materials.materials, {});
+    first_floor_lobe_ = materials.lobes.size();
+    materials.lobes.resize(first_floor_lobe_ + floor_lobes);
     std::vector<const void*> texels(materials.images.size());
     for (size_t i = 0; i < texels.size(); ++i) {
         texels[i] = images_.try_emplace(materials.image_ids[i], device_, texel_bytes(*materials.images[i]))
@@ -107,6 +152,7 @@ void ResidentScene::set_materials(const MaterialData& materials) {
 
 void ResidentScene::set_outline(const Scene& scene, const Bounds& extent, GlassData glass) {
     bounds_ = {extent.center() - origin_, static_cast<float>(1.01 * extent.radius())};
+    footing_ = footing_of(scene, mesh_bounds(scene));
     glass_ = std::move(glass);
     upload_glass(view_, glass_, into(glass_arrays_));
     has_borrowed_sky_ = scene.environment && scene.environment_is_supplied &&

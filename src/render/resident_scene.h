@@ -4,8 +4,10 @@
 
 #include "device/buffer.h"
 #include "film/legend.h"
+#include "kernel/staging/floor.h"
 #include "render/compile/scene_data.h"
 #include "scene/edit/edits.h"
+#include "scene/geometry/footing.h"
 #include "scene/geometry/solids.h"
 #include "scene/light_groups.h"
 #include "trace/tracer.h"
@@ -31,6 +33,12 @@ public:
     kernel::Sphere bounds() const { return bounds_; }
 
     const FilmLegend& legend() const { return legend_; }
+
+    const Footing& footing() const { return footing_; }
+
+    /// Fills in the records that are kept for a floor, which follow the scene's own. They last until the next `follow`.
+    /// `material` has at most two lobes, and neither textures nor tables of albedo.
+    kernel::Floor lay_floor(const Material& material, double height);
 
     // What photons are planned from.
     std::span<const CausticLight> sources() const { return sources_; }
@@ -63,7 +71,7 @@ private:
 
     Upload into(Arrays& arrays);
     std::vector<Bounds> mesh_bounds(const Scene& scene) const;
-    void set_materials(const MaterialData& materials);
+    void set_materials(MaterialData materials);
     void set_outline(const Scene& scene, const Bounds& extent, GlassData glass);
     void set_environment(const EnvironmentData& environment);
     bool set_names(const Scene& scene);
@@ -82,6 +90,8 @@ private:
     LightGroups groups_;
     FilmLegend legend_;
     kernel::Sphere bounds_{};
+    Footing footing_;
+    uint32_t floor_material_ = 0, first_floor_lobe_ = 0;
     GlassData glass_;
     std::vector<kernel::MediumRecord> media_;
     std::vector<CausticLight> sources_;

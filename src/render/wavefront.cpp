@@ -159,7 +159,9 @@ const FirstSurface* Wavefront::trace_first_surfaces(const ResidentScene& scene, 
     FirstSurface* surfaces = first_surfaces_.resize(params.batch.size());
     trace_camera_rays(
         scene, params, [&](const PoolRun& run) { return GenerateSurfaceRays{run.params, run.pool, film, samples}; },
-        [&](const PoolRun& run) { return RecordFirstSurfaces{run.params, run.pool, surfaces}; });
+        [&](const PoolRun& run) {
+            return RecordFirstSurfaces{run.params, run.pool, surfaces, film.has(FilmSum::sight)};
+        });
     return surfaces;
 }
 

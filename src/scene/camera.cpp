@@ -69,4 +69,22 @@ double vertical_fov_degrees(const Camera& camera, glm::ivec2 resolution) {
     return glm::degrees(2 * std::atan(half_extent(camera, aspect_of(resolution)).y));
 }
 
+glm::dvec3 upward_of(const Camera& camera) {
+    const CameraAxes axes = axes_of(camera);
+    const glm::dvec3 stated = glm::length(camera.up) > 0 ? glm::normalize(camera.up) : axes.up;
+    glm::dvec3 best = axes.up;
+    double best_score = 0;
+    for (int i = 0; i < 6; ++i) {
+        glm::dvec3 axis(0);
+        axis[i / 2] = i % 2 == 0 ? 1 : -1;
+        const bool level = std::abs(glm::dot(axis, axes.right)) < 0.1 && glm::dot(axis, axes.up) > -1e-9;
+        const double score = glm::dot(axis, stated) + (axis.y > 0 ? 0.45 : 0);
+        if (level && score > best_score) {
+            best = axis;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
 }  // namespace tintype

@@ -74,4 +74,8 @@ double vertical_fov_degrees(const Camera& camera, glm::ivec2 resolution);
 
 inline double aspect_of(glm::ivec2 size) { return static_cast<double>(size.x) / size.y; }
 
+/// Formats that store a camera as a matrix give its own tilted up vector, not the world's. The world's is taken to be
+/// the nearest coordinate axis that keeps the horizon level, with the benefit of the doubt for +Y.
+glm::dvec3 upward_of(const Camera& camera);
+
 }  // namespace tintype

@@ -1,7 +1,6 @@
 #include "scene/environments.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <glm/common.hpp>
 #include <glm/exponential.hpp>
@@ -15,61 +14,13 @@ namespace tintype {
 namespace {
 
 constexpr float pi = std::numbers::pi_v<float>;
-constexpr glm::ivec2 image_size{512, 256};
 constexpr std::string_view sky_sun_name = "Sun of the sky";
 
 using kernel::luminance;
 
+constexpr glm::ivec2 image_size{512, 256};
+
 float polar_angle_of(int row) { return pi * (row + 0.5f) / image_size.y; }
-
-template <class Radiance>
-FloatImage paint(const Radiance& radiance_towards) {
-    FloatImage image(image_size);
-    for (int y = 0; y < image_size.y; ++y) {
-        const float ring = std::sin(polar_angle_of(y)), height = std::cos(polar_angle_of(y));
-        for (int x = 0; x < image_size.x; ++x) {
-            const float turn = 2 * pi * ((x + 0.5f) / image_size.x - 0.5f);
-            image.at(x, y) = {radiance_towards(glm::vec3(ring * std::sin(turn), height, -ring * std::cos(turn))), 1};
-        }
-    }
-    return image;
-}
-
-float mean_luminance(const FloatImage& image) {
-    double sum = 0, weights = 0;
-    for (int y = 0; y < image.size.y; ++y) {
-        const double weight = std::sin(polar_angle_of(y));
-        for (int x = 0; x < image.size.x; ++x) sum += weight * luminance(image.at(x, y));
-        weights += weight * image.size.x;
-    }
-    return sum / weights;
-}
-
-/// A rectangular lamp at distance 1 that faces the origin, with feathered edges and a slightly brighter middle.
-class SoftBox {
-public:
-    SoftBox(double azimuth, double elevation, glm::vec2 size, float radiance)
-        : center_(direction_at(azimuth, elevation)),
-          right_(direction_at(azimuth + 90, 0)),
-          up_(glm::cross(center_, right_)),
-          half_size_(size / 2.0f),
-          radiance_(radiance) {}
-
-    float radiance_towards(glm::vec3 direction) const {
-        constexpr float feather = 0.04f;
-        const float along = glm::dot(direction, center_);
-        if (along < 0.5f) return 0;
-        const glm::vec2 offset = glm::abs(glm::vec2(glm::dot(direction, right_), glm::dot(direction, up_))) / along;
-        const glm::vec2 inside = glm::smoothstep(-feather, feather, half_size_ - offset);
-        const glm::vec2 relative = glm::min(offset / half_size_, 1.0f);
-        return radiance_ * inside.x * inside.y * (1 - 0.2f * glm::dot(relative, relative));
-    }
-
-private:
-    glm::vec3 center_, right_, up_;
-    glm::vec2 half_size_;
-    float radiance_;
-};
 
 /// The length of a path through the air, in thicknesses of the atmosphere (Rozenberg 1966).
 float air_mass(float sine_of_elevation) { return 1 / (sine_of_elevation + 0.025f * std::exp(-11 * sine_of_elevation)); }
@@ -122,30 +73,42 @@ private:
 
 }  // namespace
 
+FloatImage paint_environment(const std::function<glm::vec3(glm::vec3)>& radiance_towards) {
+    FloatImage image(image_size);
+    for (int y = 0; y < image_size.y; ++y) {
+        const float ring = std::sin(polar_angle_of(y)), height = std::cos(polar_angle_of(y));
+        for (int x = 0; x < image_size.x; ++x) {
+            const float turn = 2 * pi * ((x + 0.5f) / image_size.x - 0.5f);
+            image.at(x, y) = {radiance_towards(glm::vec3(ring * std::sin(turn), height, -ring * std::cos(turn))), 1};
+        }
+    }
+    return image;
+}
+
+float mean_luminance(const FloatImage& image) {
+    double sum = 0, weights = 0;
+    for (int y = 0; y < image.size.y; ++y) {
+        const double weight = std::sin(polar_angle_of(y));
+        for (int x = 0; x < image.size.x; ++x) sum += weight * luminance(image.at(x, y));
+        weights += weight * image.size.x;
+    }
+    return sum / weights;
+}
+
 glm::dvec3 direction_at(double azimuth, double elevation) {
     const double around = glm::radians(azimuth), up = glm::radians(elevation);
     return {std::sin(around) * std::cos(up), std::sin(up), std::cos(around) * std::cos(up)};
 }
 
-Environment make_studio() {
-    const std::array lamps{
-        SoftBox(-46, 36, {0.75f, 0.65f}, 13),  // key
-        SoftBox(75, 12, {0.7f, 0.9f}, 1.1f),   // fill
-        SoftBox(-106, 18, {0.25f, 1.0f}, 8),   // rim, just outside the default view
-        SoftBox(165, 42, {1.1f, 0.35f}, 7),    // hair
-    };
-    FloatImage image = paint([&](glm::vec3 direction) {
-        float radiance = glm::mix(0.1f, 0.34f, glm::smoothstep(-1.0f, 0.3f, direction.y));
-        for (const SoftBox& lamp : lamps) radiance += lamp.radiance_towards(direction);
-        return glm::vec3(radiance);
-    });
-    return {.radiance = glm::vec3(1 / mean_luminance(image)), .image = std::move(image)};
+glm::vec2 angles_of(glm::dvec3 direction) {
+    return glm::degrees(glm::dvec2(std::atan2(direction.x, direction.z),
+                                   std::atan2(direction.y, std::hypot(direction.x, direction.z))));
 }
 
 Sky make_sky(const SkySettings& settings) {
     const glm::dvec3 to_sun = direction_at(settings.sun_azimuth, settings.sun_elevation);
     const Atmosphere air(to_sun, settings.haze);
-    FloatImage image = paint([&](glm::vec3 direction) { return air.radiance_towards(direction); });
+    FloatImage image = paint_environment([&](glm::vec3 direction) { return air.radiance_towards(direction); });
 
     // Like a light meter: between them, white ground and a white card that faces the sun come out near 1.
     const float metered = 0.5f * luminance(air.irradiance() + air.sunlight()) / pi + 0.5f * mean_luminance(image);

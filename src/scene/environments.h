@@ -1,16 +1,24 @@
 #pragma once
 
+#include <functional>
 #include "scene/scene.h"
+#include "scene/studios.h"
 
-// Lighting that needs no file. Both are scaled so that a picture taken at exposure 0 looks right.
+// Lighting that needs no file. It is scaled so that a picture taken at exposure 0 looks right.
 
 namespace tintype {
 
-/// Soft boxes on a neutral gradient, arranged for a camera on the +Z side. Its mean radiance is 1.
-Environment make_studio();
+/// An Environment's image, from the radiance in each direction.
+FloatImage paint_environment(const std::function<glm::vec3(glm::vec3)>& radiance_towards);
+
+/// Over the sphere.
+float mean_luminance(const FloatImage& image);
 
 /// Degrees. Azimuth 0 is +Z and 90 is +X; elevation 90 is +Y.
 glm::dvec3 direction_at(double azimuth, double elevation);
+
+/// The inverse.
+glm::vec2 angles_of(glm::dvec3 direction);
 
 struct SkySettings {
     double sun_azimuth = -40, sun_elevation = 40;  // degrees; the elevation is from 0 to 90

@@ -132,8 +132,9 @@ struct Material {
     Input opacity = 1;                    // the chance that a ray meets the surface at all
     std::optional<float> opacity_cutoff;  // if set, opaque from this value up and absent below it
 
-    bool free_panes = false;     // passing through a smooth `thin_transmission` does not count as a bounce
-    bool boundary_only = false;  // light passes unchanged; the surface only separates two media
+    bool free_panes = false;      // passing through a smooth `thin_transmission` does not count as a bounce
+    bool boundary_only = false;   // light passes unchanged; the surface only separates two media
+    bool is_placeholder = false;  // the file gives the surface no material, and no colours
 };
 
 }  // namespace tintype

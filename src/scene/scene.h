@@ -99,14 +99,29 @@ struct Environment {
 /// The values of a Mitsuba scene's parameters, by name.
 using Defines = std::map<std::string, std::string>;
 
+/// How to read a scene's file.
+struct ImportOptions {
+    std::optional<double> frame_time;  // seconds into the file's animation; unset leaves the rest pose
+    std::string variant;               // the name of a material variant; empty takes the default materials
+    Defines defines;
+    std::string animation;               // the name or the index of the one clip to play; empty plays them together
+    std::string default_material;        // the preset for surfaces that the file gives no material
+    std::optional<double> crease_angle;  // degrees; faceted meshes are shaded smoothly across gentler edges
+
+    bool operator==(const ImportOptions&) const = default;
+};
+
+struct AnimationClip {
+    std::string name;
+    double seconds = 0;
+};
+
 /// What loads a scene again as it was before any edit. Paths are absolute.
 struct SceneOrigin {
     fs::path file;  // empty for the built-in scene; for a file of edits, its base
-    std::optional<double> frame_time;
-    std::string variant;
+    ImportOptions import;
     std::optional<std::string> environment;  // what replaced the file's own, as `--env` names it
-    Defines defines;
-    std::optional<glm::dvec3> up_axis;  // see set_up_axis
+    std::optional<glm::dvec3> up_axis;       // see set_up_axis
 
     bool operator==(const SceneOrigin&) const = default;
 };
@@ -137,6 +152,8 @@ struct Scene {
     std::optional<MediumId> camera_medium;    // if unset, the renderer finds what surrounds the camera
     SettingChoices hints;                     // what the file asks of a render, which the command line overrides
     std::optional<double> animation_seconds;  // when the last key falls, if anything is animated
+    std::vector<AnimationClip> clips;         // these two are what ImportOptions can choose among
+    std::vector<std::string> variants;
 
     std::vector<fs::path> sources;  // every file that was read, the scene's own first
     SceneOrigin origin;

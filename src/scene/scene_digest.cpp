@@ -114,7 +114,7 @@ private:
 
     void add_one(const Material& material) {
         const auto& [name, lobes, sides, relief, choice, emission, both_sides, unlit, group, opacity, cutoff,
-                     free_panes, boundary_only] = material;
+                     free_panes, boundary_only, is_placeholder] = material;
         for (const Lobe& lobe : lobes) add(lobe);
         add(sides, relief, choice, emission, both_sides, unlit, opacity, cutoff, free_panes, boundary_only, group);
     }

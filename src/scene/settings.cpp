@@ -7,6 +7,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "image/color_text.h"
 
 namespace tintype {
 namespace {
@@ -19,11 +20,12 @@ template <auto pointer>
 constexpr Setting::Member member() {
     using Stored = std::remove_reference_t<decltype(Settings{}.*pointer)>;
     using Value = decltype(std::optional(Stored{}))::value_type;
-    constexpr Type type = std::is_same_v<Value, bool>       ? Type::flag
-                          : std::is_enum_v<Value>           ? Type::choice
-                          : std::is_integral_v<Value>       ? Type::whole
-                          : std::is_floating_point_v<Value> ? Type::real
-                                                            : Type::size;
+    constexpr Type type = std::is_same_v<Value, bool>        ? Type::flag
+                          : std::is_enum_v<Value>            ? Type::choice
+                          : std::is_integral_v<Value>        ? Type::whole
+                          : std::is_floating_point_v<Value>  ? Type::real
+                          : std::is_same_v<Value, glm::vec3> ? Type::color
+                                                             : Type::size;
     using Held = std::conditional_t<type == Type::choice || type == Type::whole, uint64_t, Value>;
     const auto get = [](const Settings& settings) {
         const std::optional<Value> value = settings.*pointer;
@@ -40,6 +42,26 @@ constexpr Setting::Member member() {
             [](const Settings& settings) -> const void* { return &(settings.*pointer); }};
 }
 
+constexpr Setting::Member backdrop_member{
+    .type = Type::color,
+    .is_optional = false,
+    .get =
+        [](const Settings& settings) {
+            const auto* look = std::get_if<EnvironmentLook>(&settings.backdrop);
+            return look != nullptr ? SettingValue(static_cast<uint64_t>(*look))
+                                   : std::get<glm::vec3>(settings.backdrop);
+        },
+    .set =
+        [](Settings& settings, const SettingValue& value) {
+            const auto* word = std::get_if<uint64_t>(&value);
+            settings.backdrop =
+                word != nullptr ? BackdropChoice(static_cast<EnvironmentLook>(*word)) : std::get<glm::vec3>(value);
+        },
+    .address = [](const Settings& settings) -> const void* { return &settings.backdrop; }};
+
+constexpr std::array<std::string_view, 4> floor_words{"none", "shadow", "matte", "gloss"};
+constexpr std::array<std::string_view, 2> backdrop_words{"environment", "blur"};
+constexpr std::array<std::string_view, 2> bit_depth_words{"8", "16"};
 constexpr std::array<std::string_view, 2> sampler_words{"sobol", "philox"};
 constexpr std::array<std::string_view, 3> filter_words{"box", "tent", "gaussian"};
 constexpr std::array<std::string_view, 2> caustics_words{"auto", "off"};
@@ -76,7 +98,31 @@ constexpr auto table = std::to_array<Setting>({
 
     {.member = member<&Settings::transparent>(), .affects = samples, .label = "transparency",
      .option = "--transparent", .key = "transparent", .attribute = "transparent",
-     .help = "Hide the environment; alpha is coverage", .in_every_exr = true},
+     .help = "Hide the backdrop; alpha is coverage", .of_the_stage = true, .in_every_exr = true},
+
+    {.member = member<&Settings::transparent_glass>(), .affects = samples, .label = "transparency of glass",
+     .option = "--transparent-glass", .key = "transparent_glass", .attribute = "transparentGlass",
+     .help = "With --transparent, clear glass lets the backdrop through", .of_the_stage = true},
+
+    {.member = backdrop_member, .affects = samples, .label = "backdrop",
+     .option = "--backdrop", .key = "backdrop", .attribute = "backdrop",
+     .placeholder = "COLOUR|environment|blur", .help = "What the camera sees behind [the scene's, else environment]",
+     .range = {0, 1}, .words = backdrop_words, .of_the_stage = true},
+
+    {.member = member<&Settings::floor>(), .affects = samples, .label = "floor",
+     .option = "--floor", .key = "floor", .attribute = "floor",
+     .placeholder = "shadow|matte|gloss|none", .help = "An endless floor under the subject [the scene's, else none]",
+     .words = floor_words, .of_the_stage = true},
+
+    {.member = member<&Settings::floor_color>(), .affects = samples, .label = "floor's colour",
+     .option = "--floor-color", .key = "floor_color", .attribute = "floorColor",
+     .placeholder = "COLOUR", .help = "Its albedo [0.8, times a backdrop's colour if it catches shadows]",
+     .range = {0, 1}, .of_the_stage = true},
+
+    {.member = member<&Settings::floor_height>(), .affects = samples, .label = "floor's height",
+     .option = "--floor-height", .key = "floor_height", .attribute = "floorHeight",
+     .placeholder = "HEIGHT", .help = "Its place along the up axis [the subject's lowest point]",
+     .range = {-1e11, 1e11}, .of_the_stage = true},
 
     {.member = member<&Settings::repair_normals>(), .affects = samples, .label = "normal repair",
      .option = "--repair-normals", .key = "repair_normals", .attribute = "repairNormals",
@@ -107,6 +153,15 @@ constexpr auto table = std::to_array<Setting>({
      .placeholder = "agx|aces|neutral|srgb", .help = "Tone curve of the window, PNG and JPEG [the scene's, else agx]",
      .words = tone_map_names, .in_every_exr = true},
 
+    {.member = member<&Settings::bit_depth>(), .affects = picture, .label = "bit depth",
+     .option = "--bit-depth", .attribute = "bitDepth",
+     .placeholder = "8|16", .help = "Bits in each channel of a PNG [8]",
+     .words = bit_depth_words},
+
+    {.member = member<&Settings::dither>(), .affects = picture, .label = "dithering",
+     .option = "--dither", .attribute = "dither",
+     .placeholder = "on|off", .help = "Hide the bands that 8 bits leave in a gradient [on]"},
+
     {.member = member<&Settings::denoise>(), .affects = picture, .label = "denoising",
      .option = "--denoise", .attribute = "denoise",
      .help = "Denoise what is shown; an EXR gets it as a layer of its own", .in_every_exr = true},
@@ -134,6 +189,8 @@ bool is_within(const SettingValue& value, Setting::Range range) {
     if (const auto* number = std::get_if<float>(&value)) return within(*number);
     if (const auto* number = std::get_if<double>(&value)) return within(*number);
     if (const auto* size = std::get_if<glm::ivec2>(&value)) return within(size->x) && within(size->y);
+    if (const auto* color = std::get_if<glm::vec3>(&value))
+        return within(color->r) && within(color->g) && within(color->b);
     return true;
 }
 
@@ -164,20 +221,20 @@ std::string Setting::text(const Settings& settings) const {
     if (const auto* number = std::get_if<float>(&value)) return fmt::format("{}", *number);
     if (const auto* number = std::get_if<double>(&value)) return fmt::format("{}", *number);
     if (const auto* size = std::get_if<glm::ivec2>(&value)) return fmt::format("{}x{}", size->x, size->y);
+    if (const auto* color = std::get_if<glm::vec3>(&value)) return color_text(*color);
     return std::string(unset_word);
 }
 
 std::optional<SettingValue> Setting::parse(std::string_view text) const {
     const std::string word = lower_case(text);
     if (!word.empty() && word == unset_word) return SettingValue();
+    if (const uint64_t index = std::ranges::find(words, word) - words.begin(); index < words.size()) return index;
     std::optional<SettingValue> number;
     switch (member.type) {
         case Type::flag: return word == "on" || word == "off" ? std::optional(word == "on") : std::nullopt;
         case Type::size: return parse_size(word);
-        case Type::choice: {
-            const uint64_t index = std::ranges::find(words, word) - words.begin();
-            return index < words.size() ? std::optional(index) : std::nullopt;
-        }
+        case Type::choice: return std::nullopt;
+        case Type::color: number = parse_color(word); break;
         case Type::whole: number = parse_whole(word); break;
         case Type::real: number = parse_double(word); break;
     }
@@ -188,6 +245,9 @@ std::string Setting::advice() const {
     switch (member.type) {
         case Type::flag: return "use on or off";
         case Type::choice: return "use one of " + join({words.begin(), words.end()});
+        case Type::color:
+            return fmt::format("use {}{}white, black, '#rrggbb' in quotes, or linear R,G,B from 0 to 1", join(words),
+                               words.empty() ? "" : ", ");
         case Type::size:
             return fmt::format("use WIDTHxHEIGHT, such as 1920x1080, with 1 to {} pixels a side and at most {} in all",
                                max_image_side, max_image_pixels);
@@ -208,9 +268,22 @@ Settings SettingChoices::over(Settings others) const {
 
 void SettingChoices::check(const std::string& where) const {
     for (const Setting* row : given_) {
-        if (!row->words.empty() || is_within(row->get(values_), row->tolerated.value_or(row->range))) continue;
+        if (std::holds_alternative<uint64_t>(row->get(values_)) && !row->words.empty()) continue;
+        if (is_within(row->get(values_), row->tolerated.value_or(row->range))) continue;
         throw Error({where, fmt::format("the {} {} is out of range", row->label, row->text(values_)), row->advice()});
     }
+}
+
+Backing backing_of(const RenderSettings& settings) {
+    const auto* color = settings.transparent ? nullptr : std::get_if<glm::vec3>(&settings.backdrop);
+    if (color != nullptr) return {*color, true};
+    return {.has_loose_light =
+                settings.transparent && (settings.transparent_glass || settings.floor == FloorKind::shadow)};
+}
+
+Look look_for(Look look, const RenderSettings& settings) {
+    look.backing = backing_of(settings);
+    return look;
 }
 
 void check_resolution(glm::ivec2 size) {

@@ -25,6 +25,11 @@ inline constexpr uint32_t max_samples_per_pixel = 0x7fffffff;
 inline constexpr float max_exposure = 64;  // stops, either way
 inline constexpr double max_seconds = 1e9;
 
+enum class EnvironmentLook : uint8_t { sharp, blurred };
+
+/// What the camera sees behind the subject: the environment, or a colour that no exposure or tone curve changes.
+using BackdropChoice = std::variant<EnvironmentLook, glm::vec3>;
+
 /// Everything besides the scene that decides the value of a sample, and which pixels take one.
 struct RenderSettings {
     Camera camera;
@@ -39,8 +44,18 @@ struct RenderSettings {
     CausticsMode caustics = CausticsMode::automatic;
     GuidingMode guiding = GuidingMode::automatic;
 
+    FloorKind floor = FloorKind::absent;
+    std::optional<glm::vec3> floor_color;
+    std::optional<double> floor_height;  // along the scene's up axis; unset, the subject rests on it
+    BackdropChoice backdrop = EnvironmentLook::sharp;
+    bool transparent_glass = false;
+
     bool operator==(const RenderSettings&) const = default;
 };
+
+/// What developing has to know about a film of these settings.
+Backing backing_of(const RenderSettings& settings);
+Look look_for(Look look, const RenderSettings& settings);
 
 /// Rendering stops at the first one that is reached.
 struct StopLimits {
@@ -56,11 +71,11 @@ struct Settings : RenderSettings, Look, StopLimits {
 };
 
 /// The monostate stands for an unset optional, and an enumeration is its number.
-using SettingValue = std::variant<std::monostate, bool, uint64_t, float, double, glm::ivec2>;
+using SettingValue = std::variant<std::monostate, bool, uint64_t, float, double, glm::ivec2, glm::vec3>;
 
 /// A row of the table.
 struct Setting {
-    enum class Type : uint8_t { flag, choice, whole, real, size };
+    enum class Type : uint8_t { flag, choice, whole, real, size, color };
     enum class Affects : uint8_t { samples, picture, stopping };
 
     struct Member {
@@ -84,8 +99,9 @@ struct Setting {
     std::string_view help;                    // {} stands for a default that depends on the command
     Range range;                              // of a number, or of a size's sides
     std::optional<Range> tolerated;           // a wider one, for values that were computed rather than typed
-    std::span<const std::string_view> words;  // of a choice, in its enumeration's order
+    std::span<const std::string_view> words;  // of a choice, in its enumeration's order; or in place of a colour
     std::string_view unset_word;              // that unsets it
+    bool of_the_stage = false;                // the help lists it there
     bool in_every_exr = false;                // version 1 has it; otherwise a file without it means the default
 
     SettingValue get(const Settings& settings) const { return member.get(settings); }

@@ -8,6 +8,7 @@
 #include "core/error.h"
 #include "render/engine.h"
 #include "session/noise_forecast.h"
+#include "session/video.h"
 
 // One image, rendered to its target and saved, with checkpoints on the way. Nothing here prints.
 
@@ -25,11 +26,12 @@ struct Job {
     std::vector<fs::path> inputs;        // the scene's files, which no output may replace
 
     std::optional<double> checkpoint_seconds = default_checkpoint_seconds;  // unset, only an interruption is saved
-    int denoising_gpu = 0;                                                  // see DenoiserOptions::cuda_device
-    bool snapshots = false;           // also saves at 1, 2, 4, ... samples, under each output's snapshot_name
-    bool unfinished_pictures = true;  // an interruption writes every output, and not only the checkpoint
-    bool renews_checkpoint = false;   // brings it up to date at the end, even if the timer wrote none
-    bool overwrite = false;           // replaces even a long render, which is otherwise moved aside
+    double video_rate = default_video_rate;  // for a sequence, whose outputs may be videos
+    int denoising_gpu = 0;                   // see DenoiserOptions::cuda_device
+    bool snapshots = false;                  // also saves at 1, 2, 4, ... samples, under each output's snapshot_name
+    bool unfinished_pictures = true;         // an interruption writes every output, and not only the checkpoint
+    bool renews_checkpoint = false;          // brings it up to date at the end, even if the timer wrote none
+    bool overwrite = false;                  // replaces even a long render, which is otherwise moved aside
 };
 
 struct JobProgress {

@@ -20,6 +20,8 @@ public:
     /// Throws Error.
     void record(const Job& job);
 
+    const fs::path& file() const { return file_; }
+
 private:
     fs::path file_;
     std::set<std::string> entries_;

@@ -6,9 +6,11 @@
 #include "checkpoint/file.h"
 #include "core/files.h"
 #include "core/text.h"
+#include "import/edit_files.h"
 #include "render/compile/precision.h"
 #include "scene/edit/apply_edits.h"
 #include "session/choose_camera.h"
+#include "session/first_view.h"
 
 namespace tintype {
 namespace {
@@ -18,21 +20,21 @@ SceneSource amend_source(SceneSource source, const OpenRequest& request) {
         source.file = request.scene;
         source.is_in_a_program = false;
     }
-    if (request.import.frame_time) source.import.frame_time = request.import.frame_time;
-    if (!request.import.variant.empty()) source.import.variant = request.import.variant;
-    for (const auto& [name, value] : request.import.defines) source.import.defines[name] = value;
+    source.import = amended(source.import, request.import);
     if (request.environment) source.environment = request.environment;
     if (request.camera.up_axis) source.up_axis = request.camera.up_axis;
     return source;
 }
 
 /// In a view that is framed, --up cannot be a mere roll of the camera: it says which way is up in the scene.
-void follow_framed_up(OpenedScene& opened, const CameraOptions& camera) {
+void follow_framed_up(OpenedScene& opened, const OpenRequest& request) {
     Scene& scene = opened.scene;
+    const CameraOptions& camera = request.camera;
     if (!camera.up || camera.up_axis || !is_framed(scene, camera)) return;
     const bool has_a_top =
         scene.environment_is_supplied && scene.environment && !scene.environment->image.pixels.empty();
-    if (!has_a_top || turn_upright(*camera.up) == scene.environment->to_world) return;
+    const bool has_floor = request.settings.over(*scene.hints).floor != FloorKind::absent;
+    if (!has_floor && (!has_a_top || turn_upright(*camera.up) == scene.environment->to_world)) return;
     opened.recipe.source.up_axis = camera.up;
     set_up_axis(scene, *camera.up);
 }
@@ -42,12 +44,37 @@ std::string name_of(const SceneSource& source) {
     return source.file ? source.file->filename().string() : "built-in scene";
 }
 
-OpenedScene load(const Recipe& recipe, const CameraOptions& camera = {}) {
+/// As an edit, which is what a saved render records.
+void adjust_environment(OpenedScene& opened, const OpenRequest& request) {
+    if (!request.environment_rotation && !request.environment_strength) return;
+    SceneEdits edits = begin_editing(opened.scene).edits;
+    edits.environment.rotation = request.environment_rotation.value_or(edits.environment.rotation);
+    edits.environment.strength = static_cast<float>(request.environment_strength.value_or(edits.environment.strength));
+    if (edits == opened.scene.edited->edits) return;
+    Warnings none_new;
+    opened.recipe.source.edits = edits_text(edits);
+    apply_edits_text(opened.scene, opened.recipe.source.edits, {}, none_new);
+}
+
+/// Leaves the scene as if it had been loaded for the request that it returns.
+OpenRequest put_on_stage(OpenedScene& opened, const OpenRequest& given, Warnings& warnings) {
+    OpenRequest request = on_stage(given, opened.scene);
+    const SceneSource& source = opened.recipe.source = amend_source({}, request);
+    restyle(opened.scene, source.import);
+    if (!given.environment) replace_environment(opened.scene, *source.environment, warnings);
+    if (source.up_axis) set_up_axis(opened.scene, *source.up_axis);
+    return request;
+}
+
+/// `request` gains whatever the stage chooses.
+OpenedScene load(const Recipe& recipe, OpenRequest& request) {
     const ReadLog log;
     Warnings warnings;
     OpenedScene opened{.scene = load_source(recipe.source, warnings), .name = name_of(recipe.source), .recipe = recipe};
+    if (!request.resume && wants_stage(opened.scene, request)) request = put_on_stage(opened, request, warnings);
     opened.warnings = warnings.lines();
-    follow_framed_up(opened, camera);
+    if (!request.resume) follow_framed_up(opened, request);
+    adjust_environment(opened, request);
     opened.recipe.fingerprint = fingerprint_of(opened.recipe.source, opened.scene, log);
     return opened;
 }
@@ -73,14 +100,14 @@ void check_camera(OpenedScene& opened, const CameraOptions& given) {
     }
 }
 
-OpenedScene open_anew(const OpenRequest& request) {
-    OpenedScene opened = load({.source = amend_source({}, request)}, request.camera);
+OpenedScene open_anew(OpenRequest request) {
+    OpenedScene opened = load({.source = amend_source({}, request)}, request);
     opened.settings = request.settings.over(*opened.scene.hints);
     const glm::ivec2 size = opened.settings.resolution =
         choose_resolution(opened.scene, request, find_scene_camera(opened.scene, request.camera));
     opened.settings.camera = choose_camera(opened.scene, request.camera, size);
     check_camera(opened, request.camera);
-    opened.recipe.look = *opened.scene.hints;
+    opened.recipe.look = request.settings.over(*opened.scene.hints);
     return opened;
 }
 
@@ -102,18 +129,18 @@ bool is_another_source(const SceneSource& saved, const SceneSource& wanted) {
         return fs::path(source.environment.value_or("")).filename();
     };
     return name_of(saved) != name_of(wanted) || environment_name(saved) != environment_name(wanted) ||
-           saved.import != wanted.import || saved.up_axis != wanted.up_axis;
+           saved.import != wanted.import || saved.up_axis != wanted.up_axis || !same_edits(saved.edits, wanted.edits);
 }
 
 /// If the scene cannot be had, an empty one stands in, so that the picture can still be shown or developed.
-OpenedScene load_again(const Checkpoint& saved, const fs::path& file, const OpenRequest& request) {
+OpenedScene load_again(const Checkpoint& saved, const fs::path& file, OpenRequest request) {
     Recipe recipe = saved.recipe;
     recipe.source = amend_source(recipe.source, request);
     try {
         if (!request.scene) check_is_present(recipe.source.file, file, "if it has moved, name it as well as --resume");
         if (!request.environment)
             check_is_present(environment_file(recipe.source), file, "if it has moved, give --env");
-        return load(recipe);
+        return load(recipe, request);
     } catch (const Error& error) {
         if (request.scene || request.environment || is_another_source(saved.recipe.source, recipe.source)) throw;
         return {.name = name_of(recipe.source),

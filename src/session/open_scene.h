@@ -14,9 +14,11 @@ struct OpenRequest {
     std::optional<fs::path> resume;
     ImportOptions import;
     std::optional<std::string> environment;
+    std::optional<double> environment_rotation, environment_strength;
     CameraOptions camera;
     SettingChoices settings;
     std::optional<std::set<FilmLayer>> layers;  // added to a saved render's, which an empty set drops
+    bool stages_models = false;                 // see first_view.h
 };
 
 /// A saved render that can take no more samples, since its scene has changed, is gone, or is now drawn differently.

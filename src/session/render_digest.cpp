@@ -36,6 +36,7 @@ private:
     }
 
     void add_one(const glm::dvec3& vector) { add(vector.x, vector.y, vector.z); }
+    void add_one(const glm::vec3& color) { add(color.r, color.g, color.b); }
     void add_one(const Shard& shard) { add(shard.index, shard.count); }
 
     void add_one(const Camera& camera) {
@@ -73,6 +74,8 @@ private:
         add(import.frame_time, import.variant, edits, environment_file(source) ? std::nullopt : environment);
         for (const auto& [name, value] : import.defines) add(name, value);
         if (up_axis) add(*up_axis);
+        if (!import.animation.empty() || !import.default_material.empty() || import.crease_angle)
+            add(import.animation, import.default_material, import.crease_angle);
     }
 
     /// All but the scene.

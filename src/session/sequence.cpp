@@ -9,6 +9,8 @@
 #include "checkpoint/keeper.h"
 #include "core/files.h"
 #include "core/stopwatch.h"
+#include "import/edit_files.h"
+#include "scene/edit/apply_edits.h"
 #include "session/film_writer.h"
 #include "session/ledger.h"
 #include "session/names.h"
@@ -59,12 +61,15 @@ public:
                 total.failures.push_back(*problem);
             }
         }
+        if (total.finished() && source_) make_videos();
+        if (source_) try_to_remove(source_->frames.parent_path());  // if it is empty
         return std::move(result_);
     }
 
 private:
     void make(Frame frame, uint32_t number) {
         Job& job = frame.job;
+        take_videos(job);
         if (number == 0) begin(job);
         for (fs::path& output : job.outputs) output = frame_name(output, number);
         if (ledger_->has_finished(job)) {
@@ -85,6 +90,29 @@ private:
         if (done.finished() && done.noise == Noise{}) warn_of_blank(job);
         add_to(result_.total, std::move(done));
         if (result_.total.finished()) close(job);
+    }
+
+    /// Has the job write their frames instead.
+    void take_videos(Job& job) {
+        if (!source_) std::ranges::copy_if(job.outputs, std::back_inserter(videos_), is_video);
+        if (std::erase_if(job.outputs, is_video) == 0) return;
+        source_ = {frames_of_video(videos_.front()), result_.frames, job.video_rate, job.settings.transparent};
+        std::error_code reported_by_saving;
+        fs::create_directory(source_->frames.parent_path(), reported_by_saving);
+        job.outputs.push_back(source_->frames);
+    }
+
+    void make_videos() {
+        JobResult& total = result_.total;
+        const fs::path folder = source_->frames.parent_path();
+        std::erase_if(total.saved, [&](const fs::path& file) { return file.parent_path() == folder; });
+        for (const fs::path& video : videos_) {
+            const std::optional<Problem> problem = problem_from([&] { encode_video(video, *source_); });
+            problem ? total.failures.push_back(*problem) : total.saved.push_back(video);
+        }
+        if (!total.finished()) return;
+        for (uint32_t number = 0; number < result_.frames; ++number) try_to_remove(frame_name(source_->frames, number));
+        if (ledger_->file().parent_path() == folder) try_to_remove(ledger_->file());
     }
 
     void begin(const Job& job) {
@@ -149,6 +177,8 @@ private:
     SequenceResult result_;
     std::optional<Ledger> ledger_;
     std::optional<FilmWriter> writer_;
+    std::vector<fs::path> videos_;
+    std::optional<VideoFrames> source_;  // of those
     Stopwatch clock_;
     bool warned_of_replacing_ = false, warned_of_blank_ = false;
 };
@@ -167,6 +197,40 @@ SequenceResult render_turntable(Renderer& renderer, const Job& job, const Turnta
         frame.job.motion_to = {
             turntable_camera(job.settings.camera, turntable, (number + turntable.frames - 1) % turntable.frames)};
         frame.job.recipe.seconds = 0;
+        return frame;
+    };
+    return render_frames(turntable.frames, plan, watcher);
+}
+
+SequenceResult render_spin(Renderer& renderer, const Job& job, const Turntable& turntable, SceneEdits edits,
+                           const SceneVisitor& with_scene, const JobWatcher& watcher) {
+    SceneEdits shown = edits;
+    const double first_angle = edits.spin.angle, step = -360.0 / turntable.frames;
+    const auto show = [&]() -> Renderer& {
+        with_scene(edits, [&](const Scene& scene) {
+            renderer.update(scene, changes_between(*scene.edited->parts, std::exchange(shown, edits), edits));
+        });
+        return renderer;
+    };
+    const auto plan = [&](uint32_t number) {
+        const auto spun_to = [&](double place) {
+            SceneEdits spun = edits;
+            spun.spin = {first_angle + step * place, turntable.pivot, turntable.axis};
+            return spun;
+        };
+        Frame frame{job, show};
+        edits = spun_to(number);
+        frame.job.recipe.seconds = 0;
+        frame.job.recipe.source.edits = edits_text(edits);
+        frame.job.recipe.fingerprint.loaded = {};  // which was the scene at rest
+        if (!job.recipe.layers.contains(FilmLayer::motion)) return frame;
+
+        std::shared_ptr<const Pose> before;
+        with_scene(spun_to(number - 1.0),
+                   [&](const Scene& scene) { before = std::make_shared<Pose>(pose_of(scene, false)); });
+        with_scene(edits, [&](const Scene& scene) {
+            frame.job.motion_to = {job.settings.camera, follow_points(scene.objects, before)};
+        });
         return frame;
     };
     return render_frames(turntable.frames, plan, watcher);

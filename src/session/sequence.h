@@ -3,12 +3,13 @@
 #include <functional>
 
 #include "render/renderer.h"
+#include "scene/edit/edits.h"
 #include "session/job.h"
 #include "session/turntable.h"
 
 // Numbered frames. Running a sequence again skips the frames that it finished and continues one that it did not;
 // files of the same names that another scene, view or setting made are rendered anew. Snapshots need no sequence: they
-// are an option of a Job.
+// are an option of a Job. An output may be a video, which is made once the last frame is finished.
 
 namespace tintype {
 
@@ -33,7 +34,14 @@ SequenceResult render_frames(uint32_t count, const std::function<Frame(uint32_t)
 SequenceResult render_turntable(Renderer& renderer, const Job& job, const Turntable& turntable,
                                 const JobWatcher& watcher);
 
-/// The same from each of `views`, which have resolutions. A frame's motion leads to the one before it.
+/// Gives a scene the edits, and calls the function with it.
+using SceneVisitor = std::function<void(const SceneEdits&, const std::function<void(const Scene&)>&)>;
+
+/// The same, but the subject turns, and the camera and the lights stay. `renderer` holds the scene with `edits`.
+SequenceResult render_spin(Renderer& renderer, const Job& job, const Turntable& turntable, SceneEdits edits,
+                           const SceneVisitor& with_scene, const JobWatcher& watcher);
+
+/// As `render_turntable`, from each of `views`, which have resolutions. A frame's motion leads to the one before it.
 SequenceResult render_views(Renderer& renderer, const Job& job, std::span<const Camera> views,
                             const JobWatcher& watcher);
 

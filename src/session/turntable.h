@@ -14,10 +14,6 @@ struct Turntable {
     glm::dvec3 axis{0, 1, 0};
 };
 
-/// Formats that store a camera as a matrix give its own tilted up vector, not the world's. The world's is taken to be
-/// the nearest coordinate axis that keeps the horizon level, with the benefit of the doubt for +Y.
-glm::dvec3 upward_of(const Camera& camera);
-
 /// Frame 0 is `camera` itself, and frame `frames` would be again, so the sequence loops.
 Camera turntable_camera(Camera camera, const Turntable& turntable, uint32_t frame);
 

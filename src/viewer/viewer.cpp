@@ -28,9 +28,12 @@ constexpr double flight_step_seconds = 1.0 / 120;
 /// A workspace in a window. Members are destroyed last first: CUDA lets go of OpenGL, then ImGui, then the threads end.
 class Viewer {
 public:
-    Viewer(Window& window, OpenedScene scene, const ViewerOptions& options)
+    /// `scene` is as for a Workspace.
+    template <class Scene>
+    Viewer(Window& window, Scene scene, const ViewerOptions& options)
         : window_(window),
           quiet_(options.quiet),
+          awaits_shape_(std::is_same_v<Scene, FirstScene> && !options.resolution),
           recovery_(options.preferences),
           workspace_(std::move(scene), options, window.metrics(), glfwPostEmptyEvent),
           advice_(workspace_, options.exposure_given) {
@@ -80,6 +83,9 @@ private:
         }
         flying_ = controls_.tick(glfwGetTime());
         if (workspace_.update()) pacer_.invalidate();
+        if (workspace_.editor() != nullptr && std::exchange(awaits_shape_, false) &&
+            window_.metrics() == first_metrics_)
+            window_.show(workspace_.state.scene.settings.resolution, false);
         if (inspector_.update() || display_.wants_fetch()) pacer_.invalidate();
         if (advice_.update()) pacer_.invalidate();
         recovery_.update(workspace_);
@@ -147,6 +153,8 @@ private:
 
     Window& window_;
     const bool quiet_;
+    bool awaits_shape_;
+    const WindowMetrics first_metrics_ = window_.metrics();
     bool explained_ = false, flying_ = false, was_denoising_ = false;
     Recovery recovery_;  // outlives the workspace, whose last saves take its place
     Workspace workspace_;
@@ -158,6 +166,20 @@ private:
     std::optional<Interface> interface_;  // always there, but made between the two routings
     Display display_{inspector_};
 };
+
+template <class Scene>
+ViewerSummary show_in_window(Window& window, Scene scene, glm::ivec2 shape, const ViewerOptions& options) {
+    if (options.resolution) check_displayable(*options.resolution);
+    window.show(options.resolution.value_or(shape), options.resolution.has_value());
+
+    Viewer viewer(window, std::move(scene), options);
+    {
+        const ScopeExit hide([&] { window.hide(); });  // a save or a load may take a while yet
+        viewer.run(options.interrupted);
+    }
+    viewer.finish_saving();
+    return viewer.summary();
+}
 
 }  // namespace
 }  // namespace tintype::viewer
@@ -176,16 +198,13 @@ fs::path default_preferences_file() {
 
 ViewerSummary run_viewer(OpenedScene scene, const ViewerOptions& options) {
     viewer::Window window;
-    if (options.resolution) viewer::check_displayable(*options.resolution);
-    window.show(options.resolution.value_or(scene.settings.resolution), options.resolution.has_value());
+    const glm::ivec2 shape = scene.settings.resolution;
+    return viewer::show_in_window(window, std::move(scene), shape, options);
+}
 
-    viewer::Viewer viewer(window, std::move(scene), options);
-    {
-        const ScopeExit hide([&] { window.hide(); });  // a save or a load may take a while yet
-        viewer.run(options.interrupted);
-    }
-    viewer.finish_saving();
-    return viewer.summary();
+ViewerSummary run_viewer(const FirstScene& first, const ViewerOptions& options) {
+    viewer::Window window;
+    return viewer::show_in_window(window, first, Settings{}.resolution, options);
 }
 
 }  // namespace tintype

@@ -11,6 +11,12 @@ namespace tintype {
 /// Called on a background thread when the user opens or drops a scene or a saved render. Throws Error.
 using SceneLoader = std::function<OpenedScene(const fs::path&)>;
 
+/// The scene that the viewer opens on, before it has been read.
+struct FirstScene {
+    std::string name;
+    std::function<OpenedScene()> read;  // on a background thread. Throws Error
+};
+
 struct ViewerOptions {
     DeviceInfo device;
     std::string device_warning;  // shown once in the window, which may have no terminal; the caller prints it
@@ -42,6 +48,9 @@ fs::path default_preferences_file();
 /// Shows the scene until the user quits, `caught_signal` is set or it is `interrupted`. Call it on the main thread.
 /// Throws Error, naming `tintype render`, if no window can be opened.
 ViewerSummary run_viewer(OpenedScene scene, const ViewerOptions& options);
+
+/// The same, but the window does not wait for a slow scene, and shows the error of one that cannot be read.
+ViewerSummary run_viewer(const FirstScene& first, const ViewerOptions& options);
 
 struct DisplaySupport {
     std::string gl_version, gl_renderer;  // empty if no window could be opened

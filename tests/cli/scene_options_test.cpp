@@ -45,7 +45,8 @@ TEST_F(Parameters, AreKeptByASavedRenderAndByASavedScene) {
     EXPECT_EQ(sky("a.exr"), glm::vec3(2, 0.5, 1));
     expect_failure(run("render a.exr -D red=3"), 1, "-D is red=2 in a.exr, not red=3");
 
-    save_edit_file(folder / "a.toml", {.base = {.file = folder / "a.xml", .defines = {{"red", "2"}, {"green", "4"}}}});
+    save_edit_file(folder / "a.toml",
+                   {.base = {.file = folder / "a.xml", .import = {.defines = {{"red", "2"}, {"green", "4"}}}}});
     EXPECT_EQ(sky("a.toml"), glm::vec3(2, 4, 1));
     EXPECT_EQ(sky("a.toml -D green=3"), glm::vec3(2, 3, 1));
 }

@@ -66,6 +66,27 @@ TEST_F(Denoising, BringsARenderCloserAndKeepsItsAlpha) {
     EXPECT_EQ(after.at(0, 24), glm::vec4(0));
 }
 
+TEST(DenoisersGuides, ShowWhatIsBehindGlassAndInMirrors) {
+    const Scratch scratch;
+    Warnings warnings;
+    const Scene scene = load_scene(scratch.write("a.toml", R"(environment = 1
+        camera = { eye = [0, 0, 3], orthographic = 1 }
+        box = { position = [-1, 0, 0], size = [2, 2, 0.1], material = { type = "glass" } }
+        quad = [{ position = [1, 0, 0], size = 2, normal = [0, 0, 1], material = { color = 1, metallic = 1, roughness = 0 } },
+                { position = [0, 0, -2], size = 9, normal = [0, 0, 1], material = { type = "matte", color = [1, 0, 0] } },
+                { position = [0, 0, 5], size = 9, normal = [0, 0, -1], material = { type = "matte", color = [0, 1, 0] } }])"),
+                                   {}, warnings);
+    Renderer renderer(scene, choose_device("auto"));
+    renderer.restart({.camera = scene.cameras.front(), .resolution = {8, 4}},
+                     {.sums = {FilmSum::surface, FilmSum::sight}});
+    while (!renderer.progress().reached(256)) renderer.advance(256);
+    const FloatImage first = layer_image(renderer.accumulation(), FilmLayer::albedo),
+                     seen = layer_image(renderer.accumulation(), FilmLayer::seen_albedo);
+    EXPECT_LT(glm::distance(glm::vec3(seen.at(1, 2)), {0.923f, 0.077f, 0}), 0.04);
+    EXPECT_LT(glm::distance(glm::vec3(seen.at(6, 2)), {0, 1, 0}), 0.01);
+    for (const int x : {1, 6}) EXPECT_LT(glm::distance(glm::vec3(first.at(x, 2)), glm::vec3(1)), 0.01);
+}
+
 TEST_F(Denoising, TheAlbedoKeepsDetailThatNoiseHides) {
     std::mt19937 random(1);
     std::exponential_distribution<float> noise;

@@ -132,22 +132,21 @@ TEST_F(Editing, TheOutlinerSearchesNamesAndMaterials) {
     EXPECT_THAT(listed(), testing::Contains("crate")) << "a click turns to where the object is listed";
 }
 
-TEST_F(Editing, TheSelectionIsMarkedWhereARayFindsIt) {
+TEST_F(Editing, ALightIsMarkedWhereARayFindsItsPlace) {
     const Scene scene = edited_scene();
     Renderer renderer(scene, choose_device("cpu"));
     RenderSettings settings = view_of(scene).settings;
+    const uint32_t torch = index_of(editor.parts().light_names, "torch");
+    editor.edit_light(torch, {.position = scene.objects[crate].to_world[3]});
     for (const bool mirrored : {false, true}) {
         settings.camera.mirrored = mirrored;
         renderer.restart(settings);
         const viewer::SelectionMarks marks =
-            selection_marks(editor.parts(), {}, Part{PartKind::object, crate}, settings.camera, 4.0 / 3);
-        ASSERT_EQ(marks.lines.size(), 12);
-        glm::dvec2 middle(0);
-        for (const auto& [from, to] : marks.lines) middle += (from + to) / 24.0;
-        EXPECT_EQ(renderer.pick(middle).value().object, crate);
+            viewer::marks_of_light(editor.parts(), editor.edits(), torch, settings.camera, 4.0 / 3);
+        EXPECT_EQ(renderer.pick(marks.point.value()).value().object, crate);
     }
     settings.camera.target = 2.0 * settings.camera.eye;
-    EXPECT_TRUE(selection_marks(editor.parts(), {}, Part{PartKind::object, crate}, settings.camera, 1).lines.empty());
+    EXPECT_FALSE(viewer::marks_of_light(editor.parts(), editor.edits(), torch, settings.camera, 1).point);
 }
 
 TEST(Outliner, SearchesAHundredThousandUnnamedObjectsOnceAndFindsEach) {

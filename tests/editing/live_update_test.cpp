@@ -107,7 +107,7 @@ TEST_P(LiveUpdate, MaterialsThatStartAndStopEmittingTransmittingAndCuttingOut) {
     material("paint", {.color = glm::vec3(0.1, 0.5, 0.9), .roughness = 0.15f, .ior = 1.8f}, "values");
     material("wood", {.color = glm::vec3(0)}, "a texture goes out of use");
     material("wood", {.metallic = 1, .roughness = 0.3f}, "matte to metal");
-    material("chalk", {.roughness = 0, .transmission = 1, .thin = true}, "a pane");
+    material("chalk", {.thin = true, .roughness = 0, .transmission = 1}, "a pane");
     material("chalk", {.transmission = 1}, "solid glass");
     material("chalk", {.opacity = 0.4f}, "cut out");
     material("stone", {.opacity = 0.3f}, "instances are cut out");

@@ -233,6 +233,19 @@ TEST_F(GltfAnimation, TheFirstOfTwoAlternativesPlays) {
     EXPECT_THAT(warnings.lines(), ElementsAre(HasSubstr("animations[1]")));
 }
 
+TEST_F(GltfAnimation, AClipIsChosenByItsIndex) {
+    show();
+    file.add_accessor("VEC3", {2, 1, 1, 4, 1, 1});
+    animate("'node':0,'path':'scale'", "STEP");
+    animate("'node':0,'path':'scale'");
+    const Scene scene = load({.frame_time = 2, .animation = "1"});
+    EXPECT_EQ(scene.objects.at(0).to_world[0].x, 3);
+    ASSERT_EQ(scene.clips.size(), 2);
+    EXPECT_EQ(scene.clips[1].seconds, 3);
+    EXPECT_THAT(warnings.lines(), ElementsAre());
+    EXPECT_THAT(test::error_from([&] { load({.animation = "Walk"}); }), HasSubstr("Walk"));
+}
+
 TEST_F(GltfAnimation, RotationTakesTheShortWayAtAnEvenPace) {
     show();
     file.add_accessor("VEC4", {0, 0, 0, 1, 0, 0, -0.8660254f, -0.5});  // 120 degrees, with the opposite sign

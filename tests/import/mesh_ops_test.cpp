@@ -8,6 +8,7 @@
 #include <numeric>
 #include <random>
 
+#include "scene/geometry/creases.h"
 #include "scene/geometry/mesh_ops.h"
 #include "scene/geometry/shapes.h"
 #include "support/files.h"
@@ -168,6 +169,22 @@ TEST(CheckTransform, AcceptsExtremeScalesAndNamesEachFault) {
     EXPECT_THAT(verdict(changed(2, {0, 0, 1, 0.5})), HasSubstr("perspective"));
     EXPECT_THAT(verdict(changed(1, {0, 0, 0, 0})), HasSubstr("scales an axis to nothing"));
     EXPECT_THAT(verdict(changed(1, {1, 0, 1, 0})), HasSubstr("flattens"));
+}
+
+TEST(Creases, ACylinderBecomesRoundAndKeepsItsRims) {
+    Mesh mesh = make_capped_cylinder();
+    mesh.normals.clear();
+    ASSERT_TRUE(is_faceted(mesh));
+    smooth_within_creases(mesh, pi / 6);
+    EXPECT_FALSE(is_faceted(mesh));
+    EXPECT_TRUE(is_closed(mesh));
+    for (const glm::uvec3 triangle : mesh.triangles) {
+        const glm::vec3 flat = glm::normalize(area_vector(mesh, triangle));
+        for (const uint32_t corner : {triangle.x, triangle.y, triangle.z}) {
+            const glm::vec3 radial(glm::vec2(mesh.positions[corner]), 0);
+            ASSERT_LT(glm::distance(mesh.normals[corner], std::abs(flat.z) > 0.5f ? flat : radial), 5e-3);
+        }
+    }
 }
 
 }  // namespace

@@ -166,7 +166,7 @@ TEST_F(Inspecting, TheDenoiserShowsOnlyThePresentViewAndThenRests) {
     EXPECT_EQ(average(noisy).pixels, average(render(scene, noisy.settings, 2, cpu_device())).pixels);
     const FloatImage truth = average(render(scene, noisy.settings, 128, cpu_device()));
     const Rect ball{{31, 21}, {18, 18}};
-    EXPECT_LT(squared_error(picture->image, truth, ball), squared_error(average(noisy), truth, ball) / 2);
+    EXPECT_LT(squared_error(picture->image->download(), truth, ball), squared_error(average(noisy), truth, ball) / 2);
 
     const uint64_t first = serial();
     drag({10, 10}, {30, 10});

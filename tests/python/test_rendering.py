@@ -244,3 +244,13 @@ print(*tt.Renderer(scene, "cpu").resume(max(glob.glob("tintype-*.exr")), spp=3)[
         check=False,
     )
     assert done.stdout.splitlines()[-1:] == ["0.25 0.5 1.0 1.0"], done.stderr
+
+
+def test_a_stage_is_the_commands(device, loaded, command):
+    film = tt.Renderer(loaded, device).render(spp=4, floor="shadow", floor_color=0.5, backdrop=(0.25, 0.5, 1))
+    command(f"render a.toml --spp 4 --floor shadow --floor-color 0.5 --backdrop 0.25,0.5,1 -o a.pfm --device {device}")
+    np.testing.assert_allclose(film["color"][..., :3], pixels_of("a.pfm"), atol=1e-6)
+    film.save("a.png", bit_depth=16)
+    assert pixels_of("a.png").dtype == np.uint16
+    with pytest.raises(tt.InputError, match="from 0 to 1"):
+        tt.Renderer(loaded, device).render(spp=1, backdrop=(255, 255, 255))

@@ -18,6 +18,9 @@ TT_INLINE vec4 average_of(const ColorPixel& pixel) {
     return count == 0 ? vec4(0) : vec4((pixel.sum[0] + pixel.sum[1]) * (1.0 / count));
 }
 
+/// Both are premultiplied.
+TT_INLINE vec4 over(vec4 front, vec4 back) { return front + (1 - front.w) * back; }
+
 TT_INLINE bool is_kept(vec4 sample) {
     return is_finite(sample.x) && is_finite(sample.y) && is_finite(sample.z) && is_finite(sample.w);
 }

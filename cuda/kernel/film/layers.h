@@ -14,6 +14,7 @@ enum class FilmSum : uint8_t {
     blur,
     matte,
     passes,
+    sight,
     // Of the surface at the pixel's centre.
     depth,
     object,
@@ -70,6 +71,10 @@ enum class FilmLayer : uint8_t {
     diffuse,
     specular,
     transmission,
+
+    // As the albedo and the normal, but of what is seen through glass and in mirrors.
+    seen_albedo,
+    seen_normal,
 };
 
 }  // namespace tintype
@@ -80,6 +85,7 @@ namespace tintype::kernel {
 struct FilmView {
     glm::uvec2 size;
     void* sums[film_sum_count];  // null for one that is not gathered
+    vec3 behind{0};              // what its noise is measured over, if its alpha has noise too
 
     TT_INLINE bool has(FilmSum sum) const { return records<void>(sum) != nullptr; }
 
@@ -105,6 +111,7 @@ struct LightPlanes {
 struct FirstSurface {
     vec3 albedo, normal, position;
     uint32_t object, material;  // the first is `none` if it meets nothing
+    vec3 seen_albedo, seen_normal;
 
     TT_INLINE bool found() const { return object != none; }
 };

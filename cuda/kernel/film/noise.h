@@ -8,6 +8,15 @@ namespace tintype::kernel {
 
 inline constexpr uint32_t noise_block_side = 8;
 
+TT_INLINE ColorPixel seen_at(const FilmView& film, uint32_t index) {
+    ColorPixel pixel = film.at<ColorPixel>(index);
+    if (is_black(film.behind)) return pixel;
+    TT_UNROLL
+    for (int half = 0; half < 2; ++half)
+        pixel.sum[half] += glm::dvec4(film.behind, 0) * (pixel.count[half] - pixel.sum[half].w);
+    return pixel;
+}
+
 /// The variance of the pixel's average, by channel; zero if a half is empty.
 TT_INLINE glm::dvec3 variance_from_halves(const ColorPixel& pixel) {
     const double even = pixel.count[0], odd = pixel.count[1];
@@ -49,7 +58,7 @@ struct LevelBlocks {
         float samples = 0;
         uint16_t pixels = 0, measurable = 0;
         for_each_in_block(film.size, block, [&](uint32_t index) {
-            const ColorPixel& pixel = film.at<ColorPixel>(index);
+            const ColorPixel pixel = seen_at(film, index);
             color += glm::dvec3(average_of(pixel));
             samples += static_cast<float>(count_of(pixel));
             ++pixels;
@@ -89,7 +98,7 @@ struct MeasureBlocks {
         const glm::dvec3 weights = scale.weights(block);
         BlockNoise found{0, 0};
         for_each_in_block(film.size, block, [&](uint32_t index) {
-            const float variance = lesser(ceiling, relative_variance(film.at<ColorPixel>(index), weights));
+            const float variance = lesser(ceiling, relative_variance(seen_at(film, index), weights));
             found = {found.sum + variance, greater(found.greatest, variance)};
         });
         noise[block] = found;
@@ -109,7 +118,7 @@ struct ListVariances {
         const glm::dvec3 weights = scale.weights(blocks[listed]);
         uint32_t next = listed * per_block;
         for_each_in_block(film.size, blocks[listed], [&](uint32_t index) {
-            variances[next++] = relative_variance(film.at<ColorPixel>(index), weights);
+            variances[next++] = relative_variance(seen_at(film, index), weights);
         });
         while (next < (listed + 1) * per_block) variances[next++] = 0;
     }

@@ -2,6 +2,7 @@
 
 #include "kernel/film/noise.h"
 #include "kernel/film/passes.h"
+#include "kernel/film/sight.h"
 #include "kernel/film/surface.h"
 #include "kernel/film/variance.h"
 
@@ -15,12 +16,13 @@ struct ResolveLayer {
     NoiseScale scale;  // for the noise layer only
     vec4* pixels;
     uint32_t light_group = 0;  // for that layer only
+    vec4 backdrop{0};          // which the colour is laid over
 
     TT_INLINE void operator()(uint32_t index) const { pixels[index] = value_at(index); }
 
     TT_INLINE vec4 value_at(uint32_t index) const {
         switch (layer) {
-            case FilmLayer::color: return average_of(film.at<ColorPixel>(index));
+            case FilmLayer::color: return over(average_of(film.at<ColorPixel>(index)), backdrop);
             case FilmLayer::variance: return {sample_variance(film.at<VariancePixel>(index)), 1};
             case FilmLayer::samples: return {vec3(static_cast<float>(count_of(film.at<ColorPixel>(index)))), 1};
             case FilmLayer::noise: return {vec3(noise_around({index % film.size.x, index / film.size.x})), 1};
@@ -28,6 +30,8 @@ struct ResolveLayer {
             case FilmLayer::normal:
             case FilmLayer::position:
             case FilmLayer::guide: return surface_layer(film.at<SurfacePixel>(index), layer);
+            case FilmLayer::seen_albedo:
+            case FilmLayer::seen_normal: return film.at<SightPixel>(index).average(layer);
             case FilmLayer::depth: return where_seen(film.records<float>(FilmSum::depth)[index]);
             case FilmLayer::object: return where_seen(film.records<float>(FilmSum::object)[index]);
             case FilmLayer::material: return where_seen(film.records<float>(FilmSum::material)[index]);
@@ -51,8 +55,8 @@ private:
         float sum = 0;
         for (uint32_t y = low.y; y < high.y; ++y) {
             for (uint32_t x = low.x; x < high.x; ++x) {
-                sum += relative_variance(film.at<ColorPixel>(y * film.size.x + x),
-                                         scale.weights(block_of(film.size, {x, y})));
+                sum +=
+                    relative_variance(seen_at(film, y * film.size.x + x), scale.weights(block_of(film.size, {x, y})));
             }
         }
         return sqrtf(sum / static_cast<float>((high.x - low.x) * (high.y - low.y)));

@@ -72,6 +72,17 @@ TT_INLINE void place_sphere(Surface& surface, const ObjectRecord& object, vec3 o
     surface.handedness = copysignf(1, glm::dot(glm::cross(surface.normal, surface.tangent), surface.along_v));
 }
 
+/// `where` is along the object's x and z, and its y is the normal. Rays cannot meet it from below, so it needs only so
+/// much clearance that they know their side.
+TT_INLINE void place_plane(Surface& surface, const ObjectRecord& object, vec2 where) {
+    surface.position = object.translation + object.to_world * vec3(where.x, 0, where.y);
+    surface.normal = surface.smooth_normal = object.to_world[1];
+    surface.clearance =
+        unit_roundoff * (object.radius + glm::dot(magnitudes(surface.normal), magnitudes(surface.position)));
+    surface.triangle = 0;
+    surface.point = {&object, glm::uvec3(0), vec2(0), where};
+}
+
 TT_INLINE glm::mat3 magnitudes(const glm::mat3& m) { return {magnitudes(m[0]), magnitudes(m[1]), magnitudes(m[2])}; }
 
 /// Fills in the position, the plane and the clearance, and returns the two edges from the first corner.
@@ -160,8 +171,10 @@ TT_INLINE Surface surface_at(const SceneView& scene, const Ray& ray, const Hit& 
     Surface surface;
     surface.lift = vec3(0);
     surface.bend = 0;
-    if (object.is(ObjectFlags::sphere)) {
-        place_sphere(surface, object, outward_at(object, ray, hit.where.x), with_tangents && object.oriented);
+    if (object.is(ObjectFlags::sphere | ObjectFlags::plane)) {
+        object.is(ObjectFlags::plane)
+            ? place_plane(surface, object, hit.where)
+            : place_sphere(surface, object, outward_at(object, ray, hit.where.x), with_tangents && object.oriented);
         return surface;
     }
     surface.triangle = hit.triangle;

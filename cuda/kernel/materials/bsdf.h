@@ -87,12 +87,6 @@ struct Bsdf {
         return found;
     }
 
-    TT_INLINE vec3 albedo() const {
-        vec3 sum(0);
-        for_each_layer([&](const auto& layer) { sum += layer.albedo(); });
-        return sum;
-    }
-
     /// What passes straight through.
     TT_INLINE vec3 transparency() const {
         vec3 sum(0);

@@ -4,10 +4,14 @@
 
 #include "kernel/caustics/photon_map.h"
 #include "kernel/film/blur.h"
+#include "kernel/film/denoising.h"
 #include "kernel/film/matte.h"
+#include "kernel/film/relight.h"
 #include "kernel/film/resolve.h"
 #include "kernel/guiding/fitting.h"
 #include "kernel/stages/update_flags.h"
+#include "kernel/staging/blur_environment.h"
+#include "kernel/staging/open_light.h"
 
 namespace tintype::kernel {
 
@@ -16,7 +20,9 @@ struct ArrayStage
     : std::variant<AccumulateColor, AccumulateSurface, AccumulateVariance, AccumulateBlur, AccumulateMatte,
                    AccumulateLight<1>, AccumulateLight<LightPass::count>, LevelBlocks, MeasureBlocks, MeasureBlur,
                    ListVariances, ResolveLayer, PackLayer, UpdatePrimitiveFlags, IndexPhotons, ThinVertices,
-                   SumVertices, InheritCells, AssignVertices, UpdateMixtures, PublishCells, ListPaths> {
+                   SumVertices, InheritCells, AssignVertices, UpdateMixtures, PublishCells, ListPaths, SurveyOpenLight,
+                   ShrinkEnvironment, BlurEnvironment, AccumulateSight, Relight, RestoreCoverage, PaintClearness,
+                   RestoreAlpha, CopyPixels> {
     using variant::variant;
 };
 

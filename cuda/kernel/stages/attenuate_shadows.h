@@ -35,7 +35,7 @@ struct AttenuateShadows {
         if (const MediumRecord* medium = medium_along(scene, media, ray.target == ShadowTarget::distant)) {
             load.radiance *= transmittance(*medium, ray.reach);
         }
-        params.deposit(load.slot, load.radiance);
+        load.deliver(params);
     }
 
 private:

@@ -48,7 +48,8 @@ struct GeneratePaths {
     TT_INLINE void start(uint32_t fresh_index, const Ray& ray) const {
         const uint32_t index = pool.counters->fresh_path(fresh_index), slot = pool.counters->fresh_slot(fresh_index);
         pool.current.rays[index] = ray;
-        pool.current.paths[index] = {.throughput = vec3(1), .slot = slot, .eta_squared = shorten(1)};
+        pool.current.paths[index] = {
+            .throughput = vec3(1), .slot = slot, .caustic = CausticStep::clear, .eta_squared = shorten(1)};
         if (params.scene.has_interiors) pool.current.media[index] = params.camera_media;
         params.results[slot] = {vec4(0, 0, 0, 1)};
     }

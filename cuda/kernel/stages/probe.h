@@ -7,7 +7,7 @@ namespace tintype::kernel {
 /// What the host learns by asking about one ray.
 struct Probe {
     uint32_t object = none, material = none;
-    vec3 position;
+    vec3 position, normal;
     vec3 beyond;        // where a ray that goes on from there starts
     MediumStack media;  // and what it is in
 };
@@ -26,7 +26,11 @@ struct DescribeHit {
         const Surface surface = surface_met(scene, pool, ray, 0);
         const ObjectRecord& object = *surface.point.object;
         const bool from_front = glm::dot(ray.direction, surface.normal) <= 0;
-        *answer = {hit.object, object.material, surface.position, departure_point(surface, !from_front),
+        *answer = {hit.object,
+                   object.material,
+                   surface.position,
+                   surface.smooth_normal,
+                   departure_point(surface, !from_front),
                    media_beyond(pool, 0, pool.current.media[0], object, from_front)};
     }
 };

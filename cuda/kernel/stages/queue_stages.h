@@ -3,11 +3,13 @@
 #include <variant>
 
 #include "kernel/stages/attenuate_shadows.h"
+#include "kernel/stages/catch_shadows.h"
 #include "kernel/stages/center_surfaces.h"
 #include "kernel/stages/first_surfaces.h"
 #include "kernel/stages/gather_photons.h"
 #include "kernel/stages/generate.h"
 #include "kernel/stages/lift_rays.h"
+#include "kernel/stages/meet_floor.h"
 #include "kernel/stages/note_direct_light.h"
 #include "kernel/stages/notes.h"
 #include "kernel/stages/probe.h"
@@ -26,7 +28,7 @@ struct QueueStage
                    ShadeMisses, ShadeSurfaces<0>, ShadeSurfaces<1>, ShadeSurfaces<2>, LiftRays, Traverse<ShadowQueue>,
                    AttenuateShadows, PlanAttenuation, EmitPhotons, ShadePhotons, NoteGatherPoints, NoteDirectLight,
                    GenerateSurfaceRays, RecordFirstSurfaces, GenerateCenterRays, RecordCenters, SortLight, NotePath,
-                   DescribeHit> {
+                   DescribeHit, MeetFloor, ShutOutUnderFloor, CatchShadows> {
     using variant::variant;
 };
 

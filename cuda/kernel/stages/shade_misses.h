@@ -1,7 +1,6 @@
 #pragma once
 
-#include "kernel/lights/lights.h"
-#include "kernel/stages/state.h"
+#include "kernel/stages/show_backdrop.h"
 
 namespace tintype::kernel {
 
@@ -13,6 +12,7 @@ struct ShadeMisses {
     TT_INLINE void operator()(uint32_t index) const {
         if (pool.hits[index].object != none) return;
         Loaded<Path> path = pool.current.paths[index];
+        if (ends_at_backdrop(params.backdrop, path)) return show_backdrop(params, path, pool.current.rays[index]);
         if (params.transparent && path.covered == 0) {
             // What a medium absorbed on the way covers the background; what it scattered is counted by other paths.
             params.results[path.slot].value.w = mean_of(1.0f - path.throughput);

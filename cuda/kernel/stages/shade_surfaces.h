@@ -176,6 +176,8 @@ private:
             path.has_heading = 1;
         } else if ((sample.sharp || sample.frosted) && is_caustic(path, true)) {
             vertex.turn(sample.pdf, focus, CausticStep::turned);
+        } else if (sample.sharp && sample.transmitted && path.caustic == CausticStep::clear) {
+            vertex.turn(sample.pdf, focus, CausticStep::clear);
         } else {
             vertex.turn(sample.pdf, focus, sample.sharp ? CausticStep::outside : CausticStep::begun);
         }

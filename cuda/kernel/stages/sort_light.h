@@ -61,13 +61,18 @@ private:
         const vec3 light = take_gain(slot);
         if (is_black(light) || object == Hit::not_reached) return;
         if (trail.turns == 0) {
-            add(planes.passes, LightPass::emission, slot, light);
+            const bool is_caught = params.floor.exists() && object == params.floor.catcher();
+            add(planes.passes, is_caught ? LightPass::of(LightPass::diffuse, true) : LightPass::emission, slot, light);
         } else {
             // Through flat glass, shadow rays find the same distant light as this ray has.
             const bool is_unbent = vertex.path.has_heading == 0 || (object == none && vertex.has_resumed_heading());
             add_to_passes(slot, light, trail.of_path, trail.turns == 1 && is_unbent);
         }
         if (object != none) return add(planes.groups, params.scene.objects[object].light_group, slot, light);
+        if (ends_at_backdrop(params.backdrop, vertex.path)) {
+            const uint32_t count = params.scene.distant_count;  // and the environment is the last of them
+            return add(planes.groups, count > 0 ? params.scene.lights[count - 1].group : 0, slot, light);
+        }
         ShadeMisses::for_each_light(params, pool, index, [&](uint32_t group, vec3 radiance) {
             add(planes.groups, group, slot, vertex.path.throughput * radiance);
         });
@@ -89,7 +94,7 @@ private:
         trail.survivor = 0;
         if (!is_first) {
             if (next.travelled == 0 && next.has_heading == 0) ++trail.turns;
-        } else if (next.covered != 0) {
+        } else if (next.covered != 0 || has_left_catcher(next)) {
             trail.turns = 1;
             trail.of_path =
                 next.scatter_pdf > 0 ? shares_of(index, {ray.direction, choice}) : specular_shares(index, ray);

@@ -7,6 +7,8 @@
 #include "kernel/media/medium.h"
 #include "kernel/records.h"
 #include "kernel/sampling/sampler.h"
+#include "kernel/staging/backdrop.h"
+#include "kernel/staging/floor.h"
 #include "kernel/tally.h"
 
 namespace tintype::kernel {
@@ -54,6 +56,8 @@ struct LaunchParams {
     PixelFilter filter;
     bool transparent, repair_normals;
     bool lights_through_glass = false;  // shadow rays to distant lights look for a way through flat glass
+    Floor floor;
+    Backdrop backdrop;  // pilots do without it, and take the floor as it is
     Ceilings ceilings;
     float lighting_reach = far_away;  // a ray that looks for light reaches the sky if it is clear for this far
 
@@ -90,6 +94,9 @@ struct LaunchParams {
         result.value += vec4(radiance, 0);
         results[slot] = result;
     }
+
+    /// Lets so much more of the backdrop show.
+    TT_INLINE void uncover(uint32_t slot, float share) const { results[slot].value.w -= share; }
 };
 
 /// How far a path has gone along a caustic, which is a rough lobe, then sharp or frosted lobes alone, then a light.
@@ -97,6 +104,7 @@ struct CausticStep {
     static constexpr uint32_t outside = 0;
     static constexpr uint32_t begun = 1;   // it has left a rough lobe or, as a photon, a distant light
     static constexpr uint32_t turned = 2;  // by such a lobe. After `begun`, flat glass sets `has_heading` instead
+    static constexpr uint32_t clear = 3;   // outside one, and only sharp refractions lie between it and the camera
 };
 
 struct alignas(16) Path {
@@ -118,7 +126,7 @@ struct alignas(16) Path {
     uint32_t bounces : 14;
     uint32_t channel : 2;   // 1 + the only colour channel it carries, once dispersed
     uint32_t diffused : 1;  // it has been scattered by something other than a specular lobe
-    uint32_t covered : 1;   // it has met something, so it no longer sees a transparent background
+    uint32_t covered : 1;   // it has met something, so it no longer sees the backdrop; but see has_left_catcher
 };
 static_assert(sizeof(Path) == 32);
 
@@ -138,7 +146,14 @@ struct PathArrays {
 struct alignas(16) ShadowLoad {
     vec3 radiance;
     uint32_t slot : Path::slot_bits;
-    uint32_t light_group : 32 - Path::slot_bits = 0;
+    uint32_t light_group : 31 - Path::slot_bits = 0;
+    uint32_t uncovers : 1 = 0;  // its luminance comes off the alpha instead
+
+    TT_INLINE void deliver(const LaunchParams& params) const {
+        Aligned4 result = params.results[slot];
+        result.value += uncovers != 0 ? vec4(0, 0, 0, -luminance(radiance)) : vec4(radiance, 0);
+        params.results[slot] = result;
+    }
 };
 
 struct ShadowArrays {

@@ -51,7 +51,7 @@ struct ShadowQueue {
             return attenuate(i, visibility.nearest.ties == 0 ? visibility.nearest : to_be_found, visibility.crossings);
         }
         const ShadowLoad load = pool.shadows.loads[i];
-        params.deposit(load.slot, load.radiance);
+        load.deliver(params);
     }
 
 private:

@@ -37,7 +37,8 @@ struct EmitPhotons {
         auto [ray, beam] = launch.emission.emit(params.scene, guided.numbers);
         const float share = 1 - params.ceilings.share_of(ray.radiance, ray.distant);
         const vec3 power = ray.power * (share / guided.density);
-        const bool is_lit = luminance(power) > 0 && is_finite(luminance(power));
+        const bool is_lit = luminance(power) > 0 && is_finite(luminance(power)) &&
+                            !params.floor.shuts_out(ray.origin, ray.direction, ray.distant);
 
         const uint32_t group = params.scene.lights[launch.emission.beams[beam].source.first_light].group;
         launch.photons[slot] = {.power = power, .light_group = group, .beam = beam, .inverse_range = ray.inverse_range};

@@ -7,8 +7,14 @@
 #include <cstdlib>
 #include <fstream>
 
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <array>
+#include <cerrno>
 #include "core/error.h"
 #include "core/files.h"
+#include "core/scope_exit.h"
 #include "core/text.h"
 
 namespace tintype {
@@ -30,6 +36,33 @@ void* load_library(const fs::path& file) {
 }
 
 void* find_function(void* library, const char* name) { return dlsym(library, name); }
+
+std::optional<ProgramResult> run_program(std::vector<std::string> words) {
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) return std::nullopt;
+    const ScopeExit close_reading([&] { close(ends[0]); });
+    std::vector<char*> arguments(words.size() + 1);
+    std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    for (const int output : {STDOUT_FILENO, STDERR_FILENO}) posix_spawn_file_actions_adddup2(&files, ends[1], output);
+    pid_t child = 0;
+    const int error = posix_spawnp(&child, arguments[0], &files, nullptr, arguments.data(), environ);
+    posix_spawn_file_actions_destroy(&files);
+    close(ends[1]);
+    if (error != 0) return std::nullopt;
+
+    ProgramResult result;
+    std::array<char, 4096> piece{};
+    for (ssize_t count = 0; (count = TEMP_FAILURE_RETRY(read(ends[0], piece.data(), piece.size()))) > 0;)
+        result.output.append(piece.data(), count);
+    int status = 0;
+    result.succeeded =
+        TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) == child && WIFEXITED(status) && WEXITSTATUS(status) == 0;
+    return result;
+}
 
 int terminal_columns() {
     if (isatty(STDERR_FILENO) == 0) return 0;

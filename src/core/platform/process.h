@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include <vector>
 #include "core/files.h"
 
 // This process and what surrounds it.
@@ -23,6 +24,14 @@ void* load_library(const fs::path& file);
 
 /// Null if `library` has no such function.
 void* find_function(void* library, const char* name);
+
+struct ProgramResult {
+    bool succeeded = false;
+    std::string output;  // standard output and standard error together
+};
+
+/// Runs a program that is on the PATH, with no input, and waits for it. Unset if it cannot be started.
+std::optional<ProgramResult> run_program(std::vector<std::string> words);
 
 /// The width of the terminal behind standard error, or 0 if it is not a terminal.
 int terminal_columns();

@@ -29,10 +29,11 @@ struct DrawnNumbers {
     vec4 for_scattering() const { return draws[first + 1]; }
 };
 
-/// Null for a sphere.
+/// Null for a sphere and for the floor.
 const glm::uvec3* corners_at(const SceneView& scene, const Hit& hit) {
     const ObjectRecord& object = scene.objects[hit.object];
-    return object.is(ObjectFlags::sphere) ? nullptr : scene.triangles + object.first_triangle + hit.triangle;
+    return object.is(ObjectFlags::sphere | ObjectFlags::plane) ? nullptr
+                                                               : scene.triangles + object.first_triangle + hit.triangle;
 }
 
 void prefetch_vertices(const SceneView& scene, const Hit& hit) {

@@ -36,6 +36,7 @@ Image decode_tga(std::string_view bytes);
 Image decode_bmp(std::string_view bytes);
 
 std::string encode_png(const ByteImage& picture);
+std::string encode_png(const WordImage& picture);
 std::string encode_jpeg(const ByteImage& picture);  // ignores alpha
 std::string encode_pfm(const FloatImage& linear);
 std::string encode_hdr(const FloatImage& linear);

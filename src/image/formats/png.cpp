@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#include <glm/vec3.hpp>
+#include <limits>
 
 #include "core/scope_exit.h"
 #include "image/formats/formats.h"
@@ -72,6 +72,37 @@ auto with_header(std::string_view bytes, const Use& use) {
     return use(png, ImageLayout{size, depth == 16 ? sizeof(glm::u16vec4) : sizeof(glm::u8vec4)});
 }
 
+/// It has no alpha if it is opaque.
+template <class Channel>
+std::string write_pixels(const Raster<glm::vec<4, Channel>>& picture) {
+    const auto fail = [](png_structp /*png*/, png_const_charp message) {
+        throw Error({"", std::string("cannot encode a PNG: ") + message, ""});
+    };
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, fail, ignore_warning);
+    png_infop info = nullptr;
+    const ScopeExit destroy{[&] { png_destroy_write_struct(&png, &info); }};
+    info = png_create_info_struct(png);
+    if (info == nullptr) throw std::bad_alloc();
+
+    std::string bytes;
+    const auto append = [](png_structp to, png_bytep data, size_t count) {
+        static_cast<std::string*>(png_get_io_ptr(to))->append(reinterpret_cast<const char*>(data), count);
+    };
+    png_set_write_fn(png, &bytes, append, [](png_structp /*png*/) {});
+    const bool opaque =
+        std::ranges::all_of(picture.pixels, [](auto pixel) { return pixel.a == std::numeric_limits<Channel>::max(); });
+    png_set_IHDR(png, info, picture.size.x, picture.size.y, 8 * sizeof(Channel),
+                 opaque ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGBA, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
+                 PNG_FILTER_TYPE_DEFAULT);
+    png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
+    png_write_info(png, info);
+    if (opaque) png_set_filler(png, 0, PNG_FILLER_AFTER);
+    if constexpr (std::endian::native == std::endian::little) png_set_swap(png);
+    for (int y = 0; y < picture.size.y; ++y) png_write_row(png, reinterpret_cast<png_const_bytep>(&picture.at(0, y)));
+    png_write_end(png, nullptr);
+    return bytes;
+}
+
 }  // namespace
 
 ImageLayout measure_png(std::string_view bytes) {
@@ -88,23 +119,7 @@ Image decode_png(std::string_view bytes) {
     });
 }
 
-std::string encode_png(const ByteImage& picture) {
-    const bool opaque = std::ranges::all_of(picture.pixels, [](glm::u8vec4 pixel) { return pixel.a == 255; });
-    std::vector<glm::u8vec3> colours;
-    if (opaque) colours = std::vector<glm::u8vec3>(picture.pixels.begin(), picture.pixels.end());
-    const void* pixels = opaque ? static_cast<const void*>(colours.data()) : picture.pixels.data();
-
-    png_image png{.version = PNG_IMAGE_VERSION,
-                  .width = static_cast<png_uint_32>(picture.size.x),
-                  .height = static_cast<png_uint_32>(picture.size.y),
-                  .format = opaque ? PNG_FORMAT_RGB : PNG_FORMAT_RGBA};
-    png_alloc_size_t length = PNG_IMAGE_PNG_SIZE_MAX(png);
-    std::string bytes(length, '\0');
-    if (png_image_write_to_memory(&png, bytes.data(), &length, 0, pixels, 0, nullptr) == 0) {
-        throw Error({"", std::string("cannot encode a PNG: ") + png.message, ""});
-    }
-    bytes.resize(length);
-    return bytes;
-}
+std::string encode_png(const ByteImage& picture) { return write_pixels(picture); }
+std::string encode_png(const WordImage& picture) { return write_pixels(picture); }
 
 }  // namespace tintype

@@ -7,6 +7,7 @@
 #include <map>
 #include <numeric>
 
+#include "core/text.h"
 #include "import/gltf/accessor.h"
 #include "import/gltf/limits.h"
 
@@ -91,10 +92,13 @@ std::string target_pointer(const Document& document, const Json& target) {
 }
 
 /// By JSON Pointer.
-std::map<std::string, Value> sample_animations(Document& document, double seconds, Warnings& warnings) {
+std::map<std::string, Value> sample_animations(Document& document, std::optional<size_t> only, double seconds,
+                                               Warnings& warnings) {
     std::map<std::string, Value> pose;
     std::map<uint64_t, Interval> intervals;  // by accessor, since most samplers share their times
-    for (const Json& animation : document["animations"].items()) {
+    for (size_t clip = 0; clip < document["animations"].size(); ++clip) {
+        if (only && clip != *only) continue;
+        const Json animation = document["animations"].at(clip);
         std::vector<std::pair<std::string, Json>> samplers;
         for (const Json& channel : animation["channels"].items()) {
             const std::string pointer = target_pointer(document, channel["target"]);
@@ -115,26 +119,39 @@ std::map<std::string, Value> sample_animations(Document& document, double second
 
 }  // namespace
 
-std::optional<double> animation_seconds(Document& document) {
-    std::optional<double> last;
+std::vector<AnimationClip> list_clips(Document& document) {
+    std::vector<AnimationClip> clips;
     try {
         for (const Json& animation : document["animations"].items()) {
+            AnimationClip clip{std::string(animation["name"].text(""))};
             for (const Json& sampler : animation["samplers"].items()) {
                 const size_t keys = count_items(document, sampler["input"], {"SCALAR"});
                 if (keys == 0) continue;
                 const std::array final_key{static_cast<uint32_t>(keys - 1)};
                 const Table time = read_finite_table(document, sampler["input"], {"SCALAR"}, final_key);
-                last = std::max<double>(last.value_or(0), time.values.front());
+                clip.seconds = std::max<double>(clip.seconds, time.values.front());
             }
+            clips.push_back(std::move(clip));
         }
     } catch (const Error&) {
-        return last;  // a broken animation is reported when it is played, and does not spoil the rest pose
+        return clips;  // a broken animation is reported when it is played, and does not spoil the rest pose
     }
-    return last;
+    return clips;
 }
 
-void freeze_animation(Document& document, double seconds, Warnings& warnings) {
-    for (const auto& [pointer, value] : sample_animations(document, seconds, warnings)) {
+std::optional<size_t> choose_clip(const Document& document, const std::vector<AnimationClip>& clips,
+                                  const std::string& choice) {
+    if (choice.empty() || clips.empty()) return std::nullopt;
+    if (const auto named = std::ranges::find(clips, choice, &AnimationClip::name); named != clips.end())
+        return named - clips.begin();
+    if (const std::optional<uint64_t> index = parse_whole(choice); index && *index < clips.size()) return index;
+    document.root().fail(
+        fmt::format("there is no animation \"{}\"", choice),
+        fmt::format("use a name that `tintype info` lists, or an index from 0 to {}", clips.size() - 1));
+}
+
+void freeze_animation(Document& document, std::optional<size_t> clip, double seconds, Warnings& warnings) {
+    for (const auto& [pointer, value] : sample_animations(document, clip, seconds, warnings)) {
         if (!document.tree().assign(pointer, value, value.size() > 1 || pointer.ends_with("/weights"))) {
             warnings.add(document["animations"].problem(fmt::format("there is no \"{}\" to animate", pointer)));
         }

@@ -6,12 +6,15 @@
 
 namespace tintype::gltf {
 
-/// Writes into the document the value that each animated property has after `seconds`, so that the rest of the importer
-/// sees a still scene. Animations play together, except one that moves what an earlier one moves: those are
-/// alternatives, such as a walk and a run. Outside its keys a property holds the nearest one.
-void freeze_animation(Document& document, double seconds, Warnings& warnings);
+std::vector<AnimationClip> list_clips(Document& document);
 
-/// When the last key of any animation falls, if there is one.
-std::optional<double> animation_seconds(Document& document);
+/// By its name or its index. Unset if there is no choice, or no clip. Throws Error.
+std::optional<size_t> choose_clip(const Document& document, const std::vector<AnimationClip>& clips,
+                                  const std::string& choice);
+
+/// Writes into the document the value that each animated property has after `seconds`, so that the rest of the importer
+/// sees a still scene. Without a `clip` they play together, except one that moves what an earlier one moves: those are
+/// alternatives, such as a walk and a run. Outside its keys a property holds the nearest one.
+void freeze_animation(Document& document, std::optional<size_t> clip, double seconds, Warnings& warnings);
 
 }  // namespace tintype::gltf

@@ -83,7 +83,9 @@ Scene import_gltf(const fs::path& file, const ImportOptions& options, Warnings& 
     Scene scene;
     gltf::Document document(file, scene, warnings);
     gltf::check_extensions(document.root(), warnings);
-    if (options.frame_time) gltf::freeze_animation(document, *options.frame_time, warnings);
+    scene.clips = gltf::list_clips(document);
+    const std::optional<size_t> clip = gltf::choose_clip(document, scene.clips, options.animation);
+    if (options.frame_time || clip) gltf::freeze_animation(document, clip, options.frame_time.value_or(0), warnings);
 
     const std::vector<gltf::Node> nodes = gltf::resolve_nodes(document, warnings);
     gltf::add_objects(document, nodes, options.variant, scene, warnings);
@@ -92,7 +94,9 @@ Scene import_gltf(const fs::path& file, const ImportOptions& options, Warnings& 
     gltf::add_cameras(document, nodes, bounds, scene, warnings);
     gltf::check_contents(document, scene, bounds, warnings);
     if (const auto stops = gltf::exposure_for_lights(scene)) scene.hints.set(&Settings::exposure, *stops);
-    scene.animation_seconds = gltf::animation_seconds(document);
+    if (!scene.clips.empty())
+        scene.animation_seconds =
+            (clip ? scene.clips[*clip] : std::ranges::max(scene.clips, {}, &AnimationClip::seconds)).seconds;
     gltf::move_to_center(document, scene);
     return scene;
 }

@@ -6,6 +6,7 @@
 #include <glm/common.hpp>
 #include <glm/exponential.hpp>
 
+#include "core/text.h"
 #include "import/gltf/values.h"
 #include "scene/standard_materials.h"
 
@@ -32,7 +33,9 @@ public:
 
     Appearance build() {
         const bool double_sided = source_["doubleSided"].boolean(false);
-        Material material{.name = std::string(source_["name"].text("")), .emits_both_sides = double_sided};
+        Material material{.name = std::string(source_["name"].text("")),
+                          .emits_both_sides = double_sided,
+                          .is_placeholder = !source_ && !vertex_colors_};
         MetallicRoughness surface;
         read_base_color(surface, material);
         if (extension("unlit")) {
@@ -232,15 +235,18 @@ private:
     VertexNeeds needs_;
 };
 
-std::optional<uint64_t> find_variant(const Json& root, const std::string& wanted, Warnings& warnings) {
+std::vector<std::string> variant_names(const Json& root) {
+    std::vector<std::string> names;
+    for (const Json& variant : root.extension("KHR_materials_variants")["variants"].items())
+        names.emplace_back(variant["name"].text(""));
+    return names;
+}
+
+std::optional<uint64_t> find_variant(const Json& root, const std::vector<std::string>& all, const std::string& wanted,
+                                     Warnings& warnings) {
     if (wanted.empty()) return std::nullopt;
-    const Json variants = root.extension("KHR_materials_variants")["variants"];
-    std::string names;
-    for (size_t i = 0; i < variants.size(); ++i) {
-        const std::string_view name = variants.at(i)["name"].text("");
-        if (name == wanted) return i;
-        names += fmt::format("{}\"{}\"", i > 0 ? ", " : "", name);
-    }
+    if (const auto found = std::ranges::find(all, wanted); found != all.end()) return found - all.begin();
+    const std::string names = join(all, ", ", [](const std::string& name) { return '"' + name + '"'; });
     if (!names.empty()) root.fail(fmt::format("there is no variant \"{}\"", wanted), "use one of " + names);
     warnings.add(root.problem(fmt::format("the file has no variants, so \"{}\" is ignored", wanted)));
     return std::nullopt;
@@ -249,11 +255,10 @@ std::optional<uint64_t> find_variant(const Json& root, const std::string& wanted
 }  // namespace
 
 MaterialLibrary::MaterialLibrary(Document& document, const std::string& variant, Scene& scene, Warnings& warnings)
-    : document_(document),
-      scene_(scene),
-      warnings_(warnings),
-      textures_(document, scene, warnings),
-      variant_(find_variant(document.root(), variant, warnings)) {}
+    : document_(document), scene_(scene), warnings_(warnings), textures_(document, scene, warnings) {
+    scene.variants = variant_names(document.root());
+    variant_ = find_variant(document.root(), scene.variants, variant, warnings);
+}
 
 Json MaterialLibrary::material_reference(const Json& primitive) const {
     for (const Json& mapping : primitive.extension("KHR_materials_variants")["mappings"].items()) {

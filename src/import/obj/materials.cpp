@@ -55,7 +55,8 @@ public:
                                          : phong_surface(),
                 .relief = relief(),
                 .emission = input(mtl_.emission, 0, Channel::rgb),
-                .opacity = glass && !has_image(mtl_.dissolve) ? 1 : opacity()};
+                .opacity = glass && !has_image(mtl_.dissolve) ? 1 : opacity(),
+                .is_placeholder = mtl_.where.empty() && !use_.vertex_colors};
     }
 
 private:

@@ -5,23 +5,15 @@
 #include <algorithm>
 
 #include "core/files.h"
+#include "import/additions.h"
 #include "import/edit_files.h"
 #include "import/toml/edits.h"
 #include "import/toml/view.h"
 #include "scene/edit/apply_edits.h"
+#include "scene/presets.h"
 
 namespace tintype::native {
 namespace {
-
-void refuse_content(const Value& root) {
-    constexpr auto content = std::to_array<std::string_view>(
-        {"environment", "light", "material", "medium", "model", "sphere", "box", "cylinder", "quad", "disk"});
-    for (const Value& entry : root.children) {
-        if (std::ranges::count(content, entry.key) == 0) continue;
-        throw entry.error(fmt::format("a scene with a base cannot have its own \"{}\"", entry.key),
-                          "change the base under [edit], or place it with [[model]] to add to it");
-    }
-}
 
 std::string read_define(const Value& value) {
     if (value.kind == Value::Kind::boolean) return value.boolean() ? "true" : "false";
@@ -33,6 +25,19 @@ glm::dvec3 read_direction(const Value& value) {
     throw value.error(fmt::format("{} has no length", value.key), "use a direction, such as [0, 0, 1]");
 }
 
+ImportOptions read_import_options(Table& table) {
+    ImportOptions options{.variant = table.text("variant", ""), .animation = table.text("animation", "")};
+    if (const Value* time = table.find("frame_time")) options.frame_time = time->number(not_negative);
+    if (const Value* angle = table.find("smooth"))
+        options.crease_angle = angle->number({0, 180, "use 0 to 180 degrees"});
+    if (const Value* preset = table.find("default_material"))
+        options.default_material = naming(preset->where, [&] { return preset_named(preset->text()).name; });
+    if (const Value* defines = table.find("defines")) {
+        for (const Value& entry : defines->entries()) options.defines[entry.key] = read_define(entry);
+    }
+    return options;
+}
+
 Scene load_base(const Value& base, const fs::path& folder, ImportOptions options, const BaseLoader& load,
                 Warnings& warnings) {
     const Value *name = &base, *environment = nullptr, *up_axis = nullptr;
@@ -40,15 +45,9 @@ Scene load_base(const Value& base, const fs::path& folder, ImportOptions options
         Table table(base, "the base");
         name = &table.require("file");
         environment = table.find("environment");
-        const std::string variant = table.text("variant", "");
-        const Value* time = table.find("frame_time");
         up_axis = table.find("up_axis");
-        if (const Value* defines = table.find("defines")) {
-            for (const Value& entry : defines->entries()) options.defines.try_emplace(entry.key, read_define(entry));
-        }
+        options = amended(read_import_options(table), options);
         table.finish();
-        if (options.variant.empty()) options.variant = variant;
-        if (time != nullptr) options.frame_time = options.frame_time.value_or(time->number(not_negative));
     }
     Scene scene = name->text() == builtin_base ? builtin_scene() : load(*name, options);
     if (environment != nullptr) {
@@ -60,15 +59,23 @@ Scene load_base(const Value& base, const fs::path& folder, ImportOptions options
 
 }  // namespace
 
-Scene read_edited_scene(Table& root, const fs::path& file, const ImportOptions& options, const BaseLoader& load,
-                        Warnings& warnings) {
+Scene read_edited_scene(Table& root, std::string_view text, const fs::path& file, const ImportOptions& options,
+                        const BaseLoader& load, const ContentReader& read_additions, Warnings& warnings) {
     const Value *cameras = root.find("camera"), *render = root.find("render"), *edits = root.find("edit");
-    refuse_content(root.value());
+    if (const Value* environment = root.find("environment"))
+        throw environment->error("a scene with a base cannot have its own \"environment\"",
+                                 "change the base's under [edit.environment]");
+    bool has_additions = false;
+    for (const std::string_view key : addition_keys) has_additions |= root.find(key) != nullptr;
     root.finish();
     const std::vector<Camera> views = read_cameras(cameras);
 
     Scene scene = load_base(root.require("base"), file.parent_path(), options, load, warnings);
+    if (has_additions)
+        change_parts(scene, false, [&] { place_additions(scene, root.value(), read_additions, warnings); });
     EditRecord record = begin_editing(scene);
+    if (has_additions)
+        record.edits.additions = join_additions(record.edits.additions, additions_in(text, file.parent_path()));
     scene.cameras.insert(scene.cameras.begin(), views.begin(), views.end());
     if (render != nullptr) read_render_settings(*render, scene);
 

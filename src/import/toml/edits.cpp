@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include "core/files.h"
+#include "import/edit_files.h"
 #include "import/environment_file.h"
 #include "import/image_loader.h"
 #include "scene/edit/apply_edits.h"
+#include "scene/edit/material_parameters.h"
+#include "scene/presets.h"
 
 namespace tintype::native {
 namespace {
@@ -46,6 +49,28 @@ EnvironmentEdit read_environment_edit(const Value& value, const fs::path& folder
     return edit;
 }
 
+/// A missing image is a warning, as it is anywhere, and leaves the material its own.
+void read_textures(const Value& value, const fs::path& folder, MaterialEdit& edit, Warnings& warnings) {
+    Table table(value, "the textures of an edited material");
+    for (const MaterialParameter& parameter : material_parameters()) {
+        const Value* name = parameter.map != MaterialParameter::Map::absent ? table.find(parameter.map_key) : nullptr;
+        if (name == nullptr) continue;
+        const bool removes = name->text() == "none";
+        auto texture = removes ? nullptr : load_texture(folder, name->text(), parameter, name->where, warnings);
+        if (removes || texture) edit.textures.emplace(parameter.map_key, std::move(texture));
+    }
+    table.finish();
+}
+
+Spin read_spin(const Value& value) {
+    Table table(value, "a spin");
+    const Spin spin{table.require("angle").number(), table.vector("pivot", glm::dvec3(0)),
+                    table.vector("axis", {0, 1, 0})};
+    table.finish();
+    if (glm::length(spin.axis) < positive.least) throw value.error("the axis has no length", "use [0, 1, 0]");
+    return spin.angle != 0 ? spin : Spin{};
+}
+
 /// Calls `take(table, part, index)` for each of the tables, where `index` is unset if the scene has no such part.
 template <class Take>
 void for_each_entry(const Value* tables, const PartNames& names, Warnings& warnings, const Take& take) {
@@ -68,18 +93,17 @@ void for_each_entry(const Value* tables, const PartNames& names, Warnings& warni
 }  // namespace
 
 MaterialEdit read_material_edit(Table& table) {
-    const Value* thin = table.find("thin");
-    return {.color = color_in(table, "color"),
-            .metallic = number_in(table, "metallic", fraction),
-            .roughness = number_in(table, "roughness", fraction),
-            .specular = number_in(table, "specular", fraction),
-            .clearcoat = number_in(table, "clearcoat", fraction),
-            .transmission = number_in(table, "transmission", fraction),
-            .ior = number_in(table, "ior", {1, 10, "use a value from 1 to 10"}),
-            .thin = thin != nullptr ? std::optional(thin->boolean()) : std::nullopt,
-            .emission = color_in(table, "emission"),
-            .emission_strength = number_in(table, "emission_strength", not_negative),
-            .opacity = number_in(table, "opacity", fraction)};
+    MaterialEdit edit;
+    if (const Value* name = table.find("preset"))
+        edit.preset = naming(name->where, [&] { return preset_named(name->text()).name; });
+    if (const Value* thin = table.find("thin")) edit.thin = thin->boolean();
+    for (const MaterialParameter& parameter : material_parameters()) {
+        const std::string advice = fmt::format("use a value from {:g} to {:g}", parameter.least, parameter.most);
+        if (parameter.color != nullptr) edit.*parameter.color = color_in(table, parameter.key);
+        if (parameter.number != nullptr)
+            edit.*parameter.number = number_in(table, parameter.key, {parameter.least, parameter.most, advice});
+    }
+    return edit;
 }
 
 LightEdit read_light_edit(Table& table) {
@@ -99,7 +123,7 @@ SceneEdits read_edits(const Value& value, const fs::path& folder, SceneEdits edi
     const SceneParts& parts = *begin_editing(scene).parts;
     Table table(value, "the edits");
     const Value *objects = table.find("object"), *materials = table.find("material"), *lights = table.find("light");
-    const Value* environment = table.find("environment");
+    const Value *environment = table.find("environment"), *spin = table.find("spin");
     table.finish();
 
     for_each_entry(objects, parts.object_names, warnings, [&](Table& entry, const PartName& part, auto index) {
@@ -108,12 +132,15 @@ SceneEdits read_edits(const Value& value, const fs::path& folder, SceneEdits edi
         set_edit(edits.objects, part, edit);
     });
     for_each_entry(materials, parts.material_names, warnings, [&](Table& entry, const PartName& part, auto /*index*/) {
-        set_edit(edits.materials, part, read_material_edit(entry));
+        MaterialEdit edit = read_material_edit(entry);
+        if (const Value* textures = entry.find("textures")) read_textures(*textures, folder, edit, warnings);
+        set_edit(edits.materials, part, edit);
     });
     for_each_entry(lights, parts.light_names, warnings, [&](Table& entry, const PartName& part, auto /*index*/) {
         set_edit(edits.lights, part, read_light_edit(entry));
     });
     if (environment != nullptr) edits.environment = read_environment_edit(*environment, folder, warnings);
+    if (spin != nullptr) edits.spin = read_spin(*spin);
     return edits;
 }
 

@@ -14,9 +14,6 @@ namespace {
 enum class LightType { point, spot, sun };
 constexpr auto light_names = std::to_array<std::string_view>({"point", "spot", "sun"});
 
-enum class LoadedEnvironment { studio, sky, nothing };
-constexpr auto surroundings_names = std::to_array<std::string_view>({"studio", "sky", "none"});
-
 constexpr Range sun_size_range{0, 90, "use the sun's diameter in degrees, from 0 to 90"};
 
 glm::vec3 read_brightness(Table& table) {
@@ -91,16 +88,20 @@ void add_environment(const Value& value, const fs::path& folder, Scene& scene, W
 
     Environment environment;
     if (const Value* type = table.find("type")) {
-        switch (type->as<LoadedEnvironment>(surroundings_names)) {
-            case LoadedEnvironment::nothing: environment.radiance = glm::vec3(0); break;
-            case LoadedEnvironment::studio: environment = make_studio(); break;
-            case LoadedEnvironment::sky: {
-                Sky sky = make_sky(read_sky(table));
-                sky.sun.to_sun = turn * sky.sun.to_sun;
-                sky.sun.irradiance *= brightness;
-                scene.suns.push_back(sky.sun);
-                environment = std::move(sky.environment);
-            }
+        std::vector<std::string_view> names;
+        for (const Studio& studio : studios()) names.push_back(studio.name);
+        names.insert(names.end(), {"sky", "none"});
+        const std::string_view name = names[type->choice(names)];
+        if (name == "none") {
+            environment.radiance = glm::vec3(0);
+        } else if (name == "sky") {
+            Sky sky = make_sky(read_sky(table));
+            sky.sun.to_sun = turn * sky.sun.to_sun;
+            sky.sun.irradiance *= brightness;
+            scene.suns.push_back(sky.sun);
+            environment = std::move(sky.environment);
+        } else {
+            environment = find_studio(name)->make();
         }
     }
     environment.light_group = table.text("light_group", "");

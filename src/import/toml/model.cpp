@@ -40,6 +40,7 @@ bool has_bumps(const Material& material) {
 }
 
 std::string join_names(const std::string& outer, const std::string& inner) {
+    if (outer.empty()) return inner;
     return inner.empty() || inner == outer ? outer : outer + "/" + inner;
 }
 

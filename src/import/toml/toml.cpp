@@ -28,7 +28,7 @@ constexpr size_t max_depth = 16, max_scene_files = 1000, max_placed_items = 4'00
 struct Nesting {
     std::vector<fs::path> open_files;
     size_t files_read = 0, items_placed = 0;
-    ImagePool images;
+    ImagePool images{};
 };
 
 fs::path identity_of(const fs::path& file) {
@@ -43,8 +43,8 @@ bool takes_options(const fs::path& file) {
     return ends_with(file, ".toml") || ends_with(file, ".gltf") || ends_with(file, ".glb");
 }
 
-/// Placements with one key share a reading of their file: its identity, then the variant and the time.
-using ModelKey = std::tuple<fs::path, std::string, std::optional<double>>;
+/// Placements with one key share a reading of their file: its identity, then the variant, the clip and the time.
+using ModelKey = std::tuple<fs::path, std::string, std::string, std::optional<double>>;
 
 /// A [[model]] table.
 struct ModelUse {
@@ -85,11 +85,25 @@ public:
         if (table.find("base") != nullptr) {
             const auto load = [&](const Value& name, const ImportOptions& options) { return base_of(name, options); };
             const fs::path file = scene_.sources.front();  // a copy, since finding the base adds to the list
-            return read_edited_scene(table, file, options_, load, warnings_);
+            const auto read_additions = [&](const Value& tables) {
+                Nesting apart{.open_files = nesting_.open_files,
+                              .files_read = nesting_.files_read,
+                              .items_placed = nesting_.items_placed,
+                              .images = ImagePool(ImagePool::Sharing::apart)};
+                Scene content =
+                    SceneReader(file, {}, copies_, apart, warnings_).read_tables(Table(tables, "the scene"));
+                nesting_.files_read = apart.files_read;
+                return content;
+            };
+            return read_edited_scene(table, text, file, options_, load, read_additions, warnings_);
         }
         if (const auto edits = std::ranges::find(root.children, "edit", &Value::key); edits != root.children.end()) {
             throw edits->error("there is no scene to edit", "name it at the top: base = \"FILE\"");
         }
+        return std::move(*this).read_tables(std::move(table));
+    }
+
+    Scene read_tables(Table table) && {
         const Value *cameras = table.find("camera"), *render = table.find("render");
         const Value *environment = table.find("environment"), *lights = table.find("light");
         const Value *materials = table.find("material"), *media = table.find("medium"), *models = table.find("model");
@@ -133,7 +147,9 @@ private:
             placement.medium = materials_.medium(*medium, placement.name);
             if (!placement.material) placement.material = materials_.invisible();
         }
-        ImportOptions options{.frame_time = options_.frame_time, .variant = table.text("variant", options_.variant)};
+        ImportOptions options{.frame_time = options_.frame_time,
+                              .variant = table.text("variant", options_.variant),
+                              .animation = table.text("animation", options_.animation)};
         const Value* own_time = table.find("frame_time");
         if (own_time != nullptr) options.frame_time = own_time->number(not_negative);
         table.finish();
@@ -141,7 +157,7 @@ private:
         const fs::path file = locate(name, "model");
         if (!takes_options(file)) options = {};
         options.defines = options_.defines;
-        ModelKey key{identity_of(file), options.variant, options.frame_time};
+        ModelKey key{identity_of(file), options.variant, options.animation, options.frame_time};
         return {&name, file, std::move(options), own_time == nullptr, std::move(key), std::move(placement)};
     }
 
@@ -237,6 +253,12 @@ private:
 };
 
 }  // namespace
+
+Scene read_content(const Value& root, Warnings& warnings) {
+    Nesting nesting{.images = ImagePool(ImagePool::Sharing::apart)};
+    return SceneReader("the additions", {}, 1, nesting, warnings).read_tables(Table(root, "the additions"));
+}
+
 }  // namespace native
 
 Scene import_toml(const fs::path& file, const ImportOptions& options, Warnings& warnings) {

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <utility>
 
 #include "core/text.h"
+#include "image/color_text.h"
 #include "image/image.h"
 
 namespace tintype::native {
@@ -41,15 +41,10 @@ Error mismatch(const Value& value, std::string_view expected) {
                        parse_double(digits) ? "write numbers without quotes, and with a decimal point" : "");
 }
 
-glm::vec3 parse_hex_color(const Value& value) {
-    const std::string& text = value.string;
-    uint32_t bits = 0;
-    if (text.size() != 7 || text[0] != '#' || std::from_chars(&text[1], &text[7], bits, 16).ptr != &text[7]) {
-        throw value.error(fmt::format("{} \"{}\" is not a colour", value.key, text),
-                          "use a number, [red, green, blue] or \"#rrggbb\"");
-    }
-    const auto channel = [&](int shift) { return srgb_to_linear(static_cast<float>(bits >> shift & 255) / 255); };
-    return {channel(16), channel(8), channel(0)};
+glm::vec3 read_hex_color(const Value& value) {
+    if (const std::optional<glm::vec3> color = parse_hex_color(value.string)) return *color;
+    throw value.error(fmt::format("{} \"{}\" is not a colour", value.key, value.string),
+                      "use a number, [red, green, blue] or \"#rrggbb\"");
 }
 
 }  // namespace
@@ -107,7 +102,7 @@ glm::dmat4 Value::matrix() const {
 }
 
 glm::vec3 Value::color(const Range& range) const {
-    return kind == Kind::text ? parse_hex_color(*this) : glm::vec3(vector_or_number(range));
+    return kind == Kind::text ? read_hex_color(*this) : glm::vec3(vector_or_number(range));
 }
 
 size_t Value::choice(std::span<const std::string_view> names) const {

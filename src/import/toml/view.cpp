@@ -34,10 +34,13 @@ SettingValue read_setting(const Value& value, const Setting& setting) {
         case Setting::Type::choice: return uint64_t{value.choice(setting.words)};
         case Setting::Type::real: return value.number(range);
         case Setting::Type::size: return read_resolution(value);
-        case Setting::Type::whole: break;
+        case Setting::Type::color:
+            if (value.kind != Value::Kind::text) return value.color(fraction);
+            break;
+        case Setting::Type::whole:
+            const bool takes_text = may_be_long || lower_case(value.string) == setting.unset_word;
+            if (value.kind != Value::Kind::text || !takes_text) return static_cast<uint64_t>(value.integer(range));
     }
-    const bool takes_text = may_be_long || lower_case(value.string) == setting.unset_word;
-    if (value.kind != Value::Kind::text || !takes_text) return static_cast<uint64_t>(value.integer(range));
     if (const std::optional<SettingValue> parsed = setting.parse(value.string)) return *parsed;
     throw value.error(fmt::format("\"{}\" is not a {}", value.string, setting.label), advice);
 }

@@ -58,6 +58,8 @@ void write_settings(toml::table& out, const Settings& settings) {
             put(out, setting.key, *flag);
         } else if (const auto* number = std::get_if<float>(&value)) {
             put(out, setting.key, *number);
+        } else if (const auto* length = std::get_if<double>(&value)) {
+            put(out, setting.key, *length);
         } else if (const auto* size = std::get_if<glm::ivec2>(&value)) {
             put(out, setting.key, glm::dvec2(*size));
         } else if (whole != nullptr && setting.words.empty() && *whole <= largest_plain_integer) {

@@ -8,6 +8,7 @@
 
 #include "scene/edit/material_edits.h"
 #include "scene/environments.h"
+#include "scene/references.h"
 
 namespace tintype {
 namespace {
@@ -35,12 +36,6 @@ std::vector<uint32_t> differing_parts(const PartNames& names, const std::map<Par
     return indices;
 }
 
-/// The inverse of direction_at.
-glm::vec2 angles_of(glm::dvec3 direction) {
-    return glm::degrees(glm::dvec2(std::atan2(direction.x, direction.z),
-                                   std::atan2(direction.y, std::hypot(direction.x, direction.z))));
-}
-
 glm::dvec3 aimed(glm::dvec3 direction, const LightEdit& edit) {
     if (!edit.azimuth && !edit.elevation) return direction;
     const glm::vec2 own = angles_of(direction);
@@ -59,6 +54,20 @@ float softness_of(const SpotCone& cone) { return cone.outer_angle > 0 ? 1 - cone
 
 glm::vec3 shining(glm::vec3 light, const LightEdit& edit) {
     return edit.visible ? rejoin_brightness(light, edit.color, edit.strength) : glm::vec3(0);
+}
+
+glm::dmat4 matrix_of(const Spin& spin) {
+    return glm::translate(glm::rotate(glm::translate(identity, spin.pivot), glm::radians(spin.angle), spin.axis),
+                          -spin.pivot);
+}
+
+void spin_lights(Scene& scene, const SceneParts& parts, const Spin& spin) {
+    const glm::dmat4 turn = matrix_of(spin);
+    for (PointLight& light : scene.point_lights) {
+        if (!parts.subject_bounds.holds(light.position)) continue;
+        light.position = turn * glm::dvec4(light.position, 1);
+        if (light.cone) light.cone->turn(glm::dmat3(turn));
+    }
 }
 
 void set_lights(Scene& scene, const SceneParts& parts, const std::map<PartName, LightEdit>& edits) {
@@ -93,8 +102,42 @@ void replace_environment(Scene& scene, EditRecord& record, const LoadedEnvironme
         record.own = std::move(own);
     }
     scene.environment = (replacement != nullptr ? *replacement : *record.own).environment;
-    scene.sources = record.sources;
-    if (replacement != nullptr && !replacement->file.empty()) scene.sources.push_back(replacement->file);
+}
+
+/// It lies on the surface as the material's first image does, if that has one.
+TextureId place_texture(Scene& scene, Material beside, const LoadedTexture& loaded, MaterialParameter::Map map) {
+    using enum MaterialParameter::Map;
+    std::optional<UvMapping> mapping;
+    for_each_texture(beside, [&](TextureId id) {
+        const auto* image = id != none ? std::get_if<ImageTexture>(&scene.textures[id]) : nullptr;
+        if (image != nullptr && !mapping) mapping = image->mapping;
+    });
+    return add(scene.textures, ImageTexture{.image = add(scene.images, loaded.image),
+                                            .mapping = mapping.value_or(UvMapping{}),
+                                            .channel = map == scalar ? Channel::luminance : Channel::rgb,
+                                            .srgb = map == color});
+}
+
+void set_material(Scene& scene, EditRecord& record, uint32_t index, const MaterialEdit& edit) {
+    const Material& own = record.parts->materials[index];
+    const auto place = [&](const std::shared_ptr<const LoadedTexture>& loaded, const MaterialParameter& parameter) {
+        const auto [entry, is_new] = record.textures.try_emplace({loaded, parameter.map_key});
+        if (is_new) entry->second = place_texture(scene, own, *loaded, parameter.map);
+        return entry->second;
+    };
+    scene.materials[index] = edited(own, edit, place);
+}
+
+void go_back_to(Scene& scene, const SceneParts& parts) {
+    scene.objects = parts.objects;
+    scene.materials = parts.materials;
+    scene.point_lights = parts.point_lights;
+    std::erase_if(scene.suns, std::not_fn(belongs_to_sky));
+    scene.suns.insert(scene.suns.begin(), parts.suns.begin(), parts.suns.end());
+    scene.meshes.resize(parts.mesh_bounds.size());
+    scene.images.resize(parts.images);
+    scene.textures.resize(parts.textures);
+    scene.media.resize(parts.media);
 }
 
 /// Adds the sky's sun, which turns and brightens with it.
@@ -136,6 +179,7 @@ void settle_environment(Scene& scene) {
     EditRecord record = *scene.edited;
     record.own = std::make_shared<LoadedEnvironment>(surroundings_of(scene));
     record.sources = scene.sources;
+    record.sources.resize(record.sources.size() - files_of(record.edits).size());
     scene.edited = std::make_shared<EditRecord>(std::move(record));
 }
 
@@ -164,6 +208,18 @@ SunLight edited(SunLight sun, const LightEdit& edit) {
     return sun;
 }
 
+std::vector<fs::path> files_of(const SceneEdits& edits) {
+    std::vector<fs::path> files;
+    for (const auto& [part, edit] : edits.materials) {
+        for (const auto& [key, texture] : edit.textures) {
+            if (texture) files.push_back(texture->file);
+        }
+    }
+    const LoadedEnvironment* replacement = edits.environment.replacement.get();
+    if (replacement != nullptr && !replacement->file.empty()) files.push_back(replacement->file);
+    return files;
+}
+
 SceneEdits carry_over(const SceneEdits& before, const SceneEdits& after, SceneEdits onto) {
     const auto carry = [&](auto list) {
         for_each_difference(before.*list, after.*list,
@@ -173,6 +229,8 @@ SceneEdits carry_over(const SceneEdits& before, const SceneEdits& after, SceneEd
     carry(&SceneEdits::materials);
     carry(&SceneEdits::lights);
     if (before.environment != after.environment) onto.environment = after.environment;
+    if (before.spin != after.spin) onto.spin = after.spin;
+    if (before.additions != after.additions) onto.additions = after.additions;
     return onto;
 }
 
@@ -193,19 +251,47 @@ void apply_edits(Scene& scene, const SceneEdits& edits) {
     for (const uint32_t i : changes.objects) {
         const ObjectEdit edit = edit_of(edits.objects, parts.object_names[i]);
         scene.objects[i].to_world = placement_after(parts, i, edit);
+        if (edits.spin.angle != 0 && std::ranges::binary_search(parts.subject, i))
+            scene.objects[i].to_world = matrix_of(edits.spin) * scene.objects[i].to_world;
         scene.objects[i].visible = parts.objects[i].visible && edit.visible;
     }
-    for (const uint32_t i : changes.materials) {
-        scene.materials[i] = edited(parts.materials[i], edit_of(edits.materials, parts.material_names[i]));
+    for (const uint32_t i : changes.materials)
+        set_material(scene, record, i, edit_of(edits.materials, parts.material_names[i]));
+    if (const std::vector<fs::path> files = files_of(edits); files != files_of(record.edits)) {
+        scene.sources = record.sources;
+        scene.sources.insert(scene.sources.end(), files.begin(), files.end());
     }
     const LoadedEnvironment* replacement = edits.environment.replacement.get();
     if (changes.environment) replace_environment(scene, record, replacement);
     if (changes.lights) {
         set_lights(scene, parts, edits.lights);
+        if (edits.spin.angle != 0) spin_lights(scene, parts, edits.spin);
         orient_environment(scene, replacement != nullptr ? *replacement : *record.own, edits.environment);
     }
     record.edits = edits;
     scene.edited = std::make_shared<EditRecord>(std::move(record));
+}
+
+void change_parts(Scene& scene, bool from_base, const std::function<void()>& change) {
+    const SceneEdits edits = begin_editing(scene).edits;
+    apply_edits(scene, {});
+    EditRecord record = *scene.edited;
+    if (!record.parts_of_base) record.parts_of_base = record.parts;
+    go_back_to(scene, from_base ? *record.parts_of_base : *record.parts);
+    if (from_base)
+        std::erase_if(scene.sources,
+                      [&](const fs::path& file) { return std::ranges::count(record.added_sources, file) > 0; });
+    if (from_base) record.added_sources.clear();
+
+    const size_t known = scene.sources.size();
+    change();
+    record.added_sources.insert(record.added_sources.end(), scene.sources.begin() + static_cast<ptrdiff_t>(known),
+                                scene.sources.end());
+    record.parts = std::make_shared<SceneParts>(parts_of(scene));
+    record.sources = scene.sources;
+    record.textures.clear();
+    scene.edited = std::make_shared<EditRecord>(std::move(record));
+    apply_edits(scene, edits);
 }
 
 void set_surroundings(Scene& scene, LoadedEnvironment surroundings) {
@@ -214,7 +300,8 @@ void set_surroundings(Scene& scene, LoadedEnvironment surroundings) {
     scene.environment = std::move(surroundings.environment);
     scene.environment_is_supplied = true;
     if (surroundings.sun) scene.suns.push_back(*surroundings.sun);
-    if (!surroundings.file.empty()) scene.sources.push_back(surroundings.file);
+    const auto of_edits = static_cast<ptrdiff_t>(scene.edited ? files_of(scene.edited->edits).size() : 0);
+    if (!surroundings.file.empty()) scene.sources.insert(scene.sources.end() - of_edits, surroundings.file);
     scene.origin.environment = surroundings.choice;
     settle_environment(scene);
 }
@@ -227,9 +314,15 @@ void set_up_axis(Scene& scene, glm::dvec3 up) {
 }
 
 SceneChanges changes_between(const SceneParts& parts, const SceneEdits& before, const SceneEdits& after) {
-    return {.objects = differing_parts(parts.object_names, before.objects, after.objects),
+    std::vector<uint32_t> objects = differing_parts(parts.object_names, before.objects, after.objects);
+    const bool has_spun = before.spin != after.spin;
+    if (has_spun) {
+        std::erase_if(objects, [&](uint32_t i) { return std::ranges::binary_search(parts.subject, i); });
+        objects.insert(objects.end(), parts.subject.begin(), parts.subject.end());
+    }
+    return {.objects = std::move(objects),
             .materials = differing_parts(parts.material_names, before.materials, after.materials),
-            .lights = before.lights != after.lights || before.environment != after.environment,
+            .lights = before.lights != after.lights || before.environment != after.environment || has_spun,
             .environment = before.environment.replacement != after.environment.replacement};
 }
 

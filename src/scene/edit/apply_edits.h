@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include <functional>
 #include "scene/edit/scene_parts.h"
 
 namespace tintype {
@@ -14,7 +15,14 @@ struct EditRecord {
 
     /// The environment before any edit. Its image stays in the Scene until something replaces it.
     std::shared_ptr<const LoadedEnvironment> own;
-    std::vector<fs::path> sources;  // without the file of a replacement
+    std::vector<fs::path> sources;  // without `files_of` the edits
+
+    std::shared_ptr<const SceneParts> parts_of_base;  // without the additions; null if they are `parts`
+    std::vector<fs::path> added_sources;              // that only they read
+    std::optional<std::string> opened_additions;      // those that its source gives, if it has been given others
+
+    std::map<std::pair<std::shared_ptr<const LoadedTexture>, std::string_view>, TextureId>
+        textures;  // that edits have placed
 
     fs::path file;                // the file of edits that brought these, if any
     std::vector<Camera> cameras;  // that file's, after its first
@@ -25,6 +33,10 @@ const EditRecord& begin_editing(Scene& scene);
 
 /// Makes `edits` the scene's, in place of any that it had. Those of parts that it lacks are kept but do nothing.
 void apply_edits(Scene& scene, const SceneEdits& edits);
+
+/// Takes back every edit, lets `change` add parts to the scene, and makes the edits again. With `from_base`, the
+/// parts that were added before are removed first.
+void change_parts(Scene& scene, bool from_base, const std::function<void()>& change);
 
 /// Puts `surroundings` in the place of the scene's own environment, as if its file had them, and drops any edit of it.
 void set_surroundings(Scene& scene, LoadedEnvironment surroundings);

@@ -31,13 +31,28 @@ struct ObjectEdit {
     bool operator==(const ObjectEdit&) const = default;
 };
 
-/// What is unset stays as it is. A value multiplies the texture that its parameter has.
+/// An image that is ready to take the place of a texture.
+struct LoadedTexture {
+    fs::path file;  // absolute
+    Image image;
+};
+
+/// What is unset stays as it is. A value multiplies the texture that its parameter has. Each but the first two and the
+/// last has a row in material_parameters.cpp.
 struct MaterialEdit {
+    std::string preset;        // replaces the lobes, before the rest is applied
+    std::optional<bool> thin;  // transmits as a sheet, without bending
     std::optional<glm::vec3> color;
     std::optional<float> metallic, roughness, specular, clearcoat, transmission, ior;
-    std::optional<bool> thin;  // transmits as a sheet, without bending
     std::optional<glm::vec3> emission;
     std::optional<float> emission_strength, opacity;
+
+    std::optional<glm::vec3> specular_color, sheen, diffuse_transmission_color;
+    std::optional<float> clearcoat_roughness, sheen_roughness, dispersion, diffuse_transmission;
+    std::optional<float> anisotropy, anisotropy_rotation, iridescence, iridescence_thickness, iridescence_ior;
+    std::optional<float> normal_strength, clearcoat_normal_strength, bump_height;
+
+    std::map<std::string, std::shared_ptr<const LoadedTexture>, std::less<>> textures;  // by key; null removes one
 
     bool operator==(const MaterialEdit&) const = default;
 };
@@ -74,15 +89,29 @@ struct EnvironmentEdit {
     bool operator==(const EnvironmentEdit&) const = default;
 };
 
+/// Turns the whole subject, with any lights inside it, after its parts have been edited.
+struct Spin {
+    double angle = 0;  // anticlockwise, as seen from where the axis points
+    glm::dvec3 pivot{0}, axis{0, 1, 0};
+
+    bool operator==(const Spin&) const = default;
+};
+
 struct SceneEdits {
     std::map<PartName, ObjectEdit> objects;
     std::map<PartName, MaterialEdit> materials;
     std::map<PartName, LightEdit> lights;
     EnvironmentEdit environment;
+    Spin spin;
+
+    /// The tables of shapes, lights and models that are added, as TOML with absolute paths. They are placed while the
+    /// scene is loaded, and are then parts like any other: see import/additions.h.
+    std::string additions;
 
     /// How many parts are edited.
     size_t count() const {
-        return objects.size() + materials.size() + lights.size() + (environment == EnvironmentEdit{} ? 0 : 1);
+        return objects.size() + materials.size() + lights.size() + (environment == EnvironmentEdit{} ? 0 : 1) +
+               (spin.angle == 0 ? 0 : 1) + (additions.empty() ? 0 : 1);
     }
     bool operator==(const SceneEdits&) const = default;
 };
@@ -103,6 +132,9 @@ void set_edit(std::map<PartName, Edit>& edits, const PartName& part, const Edit&
         edits.insert_or_assign(part, edit);
     }
 }
+
+/// Those of its environment and its textures.
+std::vector<fs::path> files_of(const SceneEdits& edits);
 
 /// `onto`, in which each part whose edit differs between `before` and `after` has that of `after`.
 SceneEdits carry_over(const SceneEdits& before, const SceneEdits& after, SceneEdits onto);

@@ -4,6 +4,9 @@
 #include <cmath>
 #include <glm/common.hpp>
 
+#include <glm/trigonometric.hpp>
+#include <utility>
+#include "scene/presets.h"
 #include "scene/standard_materials.h"
 
 namespace tintype {
@@ -134,14 +137,50 @@ void set_factor(Input& input, std::optional<float> value) {
     if (value) input.factor = glm::vec3(*value);
 }
 
-std::vector<Lobe> rebuilt_lobes(const std::vector<Lobe>& lobes, const MaterialEdit& edit) {
-    MetallicRoughness surface = standard_surface(lobes);
-    set_factor(surface.metallic, edit.metallic);
-    set_factor(surface.specular, edit.specular);
-    set_factor(surface.clearcoat, edit.clearcoat);
-    set_factor(surface.transmission, edit.transmission);
+/// Lays an edit's textures over a material's.
+class Retexturing {
+public:
+    Retexturing(const MaterialEdit& edit, const TexturePlacer& place) : edit_(edit), place_(place) {}
+
+    void apply(std::string_view map_key, TextureId& texture) const {
+        const auto entry = edit_.textures.find(map_key);
+        if (entry == edit_.textures.end()) return;
+        const auto parameter = std::ranges::find(material_parameters(), map_key, &MaterialParameter::map_key);
+        texture = entry->second && place_ ? place_(entry->second, *parameter) : none;
+    }
+
+    /// A first normal map has green up, whereas v runs down.
+    void apply(std::string_view map_key, Relief& relief, std::optional<float> strength) const {
+        const bool had_one = relief.normal_map != none;
+        apply(map_key, relief.normal_map);
+        if (!had_one && relief.normal_map != none) relief.normal_scale = {1, -1};
+        if (strength) relief.normal_scale = *strength * glm::sign(relief.normal_scale);
+    }
+
+private:
+    const MaterialEdit& edit_;
+    const TexturePlacer& place_;
+};
+
+std::vector<Lobe> rebuilt_lobes(MetallicRoughness surface, const MaterialEdit& edit, const Retexturing& textures) {
+    for (const MaterialParameter& parameter : material_parameters()) {
+        if (parameter.input != nullptr) textures.apply(parameter.map_key, (surface.*parameter.input).texture);
+        if (!parameter.is_set(edit) || parameter.keeps_model) continue;
+        if (parameter.input != nullptr) (surface.*parameter.input).factor = parameter.value_in(edit);
+        if (parameter.constant != nullptr) surface.*parameter.constant = parameter.value_in(edit).x;
+    }
+    textures.apply("clearcoat_normal_map", surface.clearcoat_relief, edit.clearcoat_normal_strength);
+    textures.apply("anisotropy_map", surface.tangent_map);
+    if (edit.anisotropy_rotation) surface.tangent_rotation = glm::radians(*edit.anisotropy_rotation);
     if (edit.thin) surface.solid = !*edit.thin;
     return metallic_roughness_lobes(surface);
+}
+
+void start_from_preset(Material& material, const MaterialPreset& preset) {
+    if (std::exchange(material.unlit, false)) material.emission = 0;
+    material.lobes = metallic_roughness_lobes(preset.surface);
+    material.choice.reset();
+    material.sides = Sides::both;
 }
 
 void set_color(Lobe& lobe, Role role, glm::vec3 color) {
@@ -188,41 +227,76 @@ MaterialEdit values_of(const Material& material) {
     const Brightness glow = split_brightness(material.emission.factor);
     MaterialEdit values{
         .emission = glow.color, .emission_strength = glow.strength, .opacity = material.opacity.factor.x};
+    const auto note = [&](std::string_view map_key, TextureId texture) {
+        if (texture != none) values.textures.emplace(map_key, nullptr);
+    };
+    note("emission", material.emission.texture);
+    note("opacity", material.opacity.texture);
     if (material.choice) return values;
 
-    const MetallicRoughness surface = standard_surface(material.lobes);
-    values.color = glm::min(surface.base_color.factor, 1.0f);
-    values.metallic = surface.metallic.factor.x;
-    values.clearcoat = surface.clearcoat.factor.x;
-    if (main_facets(material.lobes) != nullptr) values.roughness = surface.roughness.factor.x;
-    if (find_lobe(material.lobes, {Role::specular, Role::solid}) != nullptr) values.ior = surface.ior;
-
-    const auto is_full = [](const Input& weight) { return weight.texture == none && weight.factor.x >= 1; };
-    if (is_full(surface.metallic)) return values;
-    values.transmission = surface.transmission.factor.x;
-    if (!surface.transmission.is_zero()) values.thin = !surface.solid;
-    if (!surface.solid || !is_full(surface.transmission)) values.specular = surface.specular.factor.x;
+    MetallicRoughness surface = standard_surface(material.lobes);
+    surface.base_color.factor = glm::min(surface.base_color.factor, 1.0f);
+    for (const MaterialParameter& parameter : material_parameters()) {
+        if (parameter.constant != nullptr) values.*parameter.number = surface.*parameter.constant;
+        if (parameter.input == nullptr) continue;
+        const Input& input = surface.*parameter.input;
+        note(parameter.map_key, input.texture);
+        if (parameter.number != nullptr) values.*parameter.number = input.factor.x;
+        if (parameter.color != nullptr) values.*parameter.color = input.factor;
+    }
+    values.thin = !surface.solid;
+    values.anisotropy_rotation = glm::degrees(surface.tangent_rotation);
+    values.normal_strength = std::abs(material.relief.normal_scale.x);
+    values.clearcoat_normal_strength = std::abs(surface.clearcoat_relief.normal_scale.x);
+    values.bump_height = material.relief.height.factor.x;
+    note("anisotropy_map", surface.tangent_map);
+    note("normal_map", material.relief.normal_map);
+    note("clearcoat_normal_map", surface.clearcoat_relief.normal_map);
+    note("bump_map", material.relief.height.texture);
     return values;
 }
 
-Material edited(Material material, const MaterialEdit& edit) {
+Material edited(Material material, const MaterialEdit& edit, const TexturePlacer& place) {
     if (material.boundary_only) return material;
+    const MaterialPreset* preset = edit.preset.empty() ? nullptr : &preset_named(edit.preset);
+    if (preset != nullptr) start_from_preset(material, *preset);
+    const Retexturing textures(edit, place);
     material.emission.factor = rejoin_brightness(material.emission.factor, edit.emission, edit.emission_strength);
     set_factor(material.opacity, edit.opacity);
+    textures.apply("emission", material.emission.texture);
+    textures.apply("opacity", material.opacity.texture);
     if (material.choice) return material;
 
-    if (rebuilds_lobes(edit)) material.lobes = rebuilt_lobes(material.lobes, edit);
+    textures.apply("normal_map", material.relief, edit.normal_strength);
+    textures.apply("bump_map", material.relief.height.texture);
+    set_factor(material.relief.height, edit.bump_height);
+    if (rebuilds_lobes(edit))
+        material.lobes =
+            rebuilt_lobes(preset != nullptr ? preset->surface : standard_surface(material.lobes), edit, textures);
     if (material.lobes.empty() && edit.color) material.lobes = matte_lobes(0);
     edit_in_place(material.lobes, edit);
-    if (edit.transmission.value_or(0) > 0) material.sides = Sides::both;  // light must be able to leave again
+    // Light must be able to leave again.
+    if (edit.transmission.value_or(0) > 0 || edit.diffuse_transmission.value_or(0) > 0) material.sides = Sides::both;
     return material;
 }
 
 bool rebuilds_lobes(const MaterialEdit& edit) {
-    return edit.metallic || edit.specular || edit.clearcoat || edit.transmission || edit.thin;
+    return edit.thin || std::ranges::any_of(material_parameters(), [&](const MaterialParameter& parameter) {
+               const bool is_in_a_lobe = parameter.input != nullptr || !parameter.keeps_model;
+               return (parameter.is_set(edit) && !parameter.keeps_model) ||
+                      (is_in_a_lobe && edit.textures.contains(parameter.map_key));
+           });
 }
 
-bool has_color_texture(const Material& material) { return color_of(material.lobes).texture != none; }
+void recolor(MaterialEdit& edit, const MaterialEdit& own, glm::vec3 color) {
+    const float strength = split_brightness(own.sheen.value_or(glm::vec3(0))).strength;
+    const auto sheen_for = [&](glm::vec3 base) {
+        return strength * glm::mix(split_brightness(base).color, glm::vec3(1), 0.1f);
+    };
+    if (strength > 0 && (!edit.sheen || (edit.color && edit.sheen == sheen_for(*edit.color))))
+        edit.sheen = sheen_for(color);
+    edit.color = color;
+}
 
 Brightness split_brightness(glm::vec3 light) {
     const float strength = std::max({light.x, light.y, light.z});

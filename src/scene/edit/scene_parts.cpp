@@ -58,10 +58,18 @@ SceneParts parts_of(const Scene& scene) {
                      .cameras = scene.cameras,
                      .object_names = names_of(scene.objects),
                      .material_names = names_of(scene.materials),
-                     .mesh_bounds = bounds_of_meshes(scene)};
+                     .mesh_bounds = bounds_of_meshes(scene),
+                     .images = scene.images.size(),
+                     .textures = scene.textures.size(),
+                     .media = scene.media.size()};
     std::erase_if(parts.suns, belongs_to_sky);
     parts.light_names = names_of(parts.point_lights, parts.suns);
     for (const Mesh& mesh : scene.meshes) parts.mesh_triangles.push_back(mesh.triangles.size());
+    parts.subject = subject_objects(scene, parts.mesh_bounds);
+    std::erase_if(parts.subject, [&](uint32_t i) {
+        return scene.objects[i].mesh == unit_sphere && emits(scene.materials[scene.objects[i].material]);
+    });
+    for (const uint32_t i : parts.subject) include_object(parts.subject_bounds, scene.objects[i], parts.mesh_bounds);
     return parts;
 }
 

@@ -38,8 +38,12 @@ struct SceneParts {
     PartNames object_names, material_names;
     PartNames light_names;  // the point lights, then the suns
 
+    std::vector<uint32_t> subject;  // the objects that spin, in order
+    Bounds subject_bounds;
+
     std::vector<Bounds> mesh_bounds;
     std::vector<size_t> mesh_triangles;
+    size_t images = 0, textures = 0, media = 0;  // how many there are
 
     /// In the object's own space.
     Bounds local_bounds(const Object& object) const;

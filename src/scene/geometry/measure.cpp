@@ -77,21 +77,29 @@ Bounds bounds_of(const Scene& scene) {
     return bounds;
 }
 
+std::vector<uint32_t> subject_objects(const Scene& scene, const std::vector<Bounds>& mesh_bounds) {
+    Bounds solids;
+    for (const Object& object : scene.objects) {
+        if (object.visible && !is_flat(object, mesh_bounds)) include_object(solids, object, mesh_bounds);
+    }
+    const auto belongs = [&](const Object& object) {
+        if (!(solids.radius() > 0) || !is_flat(object, mesh_bounds)) return true;
+        Bounds sheet;
+        include_object(sheet, object, mesh_bounds);
+        const double backdrop_radius = 4 * solids.radius();  // the walls of a furnished room are smaller
+        return !emits(scene.materials[object.material]) && sheet.radius() < backdrop_radius;
+    };
+    std::vector<uint32_t> members;
+    for (uint32_t i = 0; i < scene.objects.size(); ++i) {
+        if (scene.objects[i].visible && belongs(scene.objects[i])) members.push_back(i);
+    }
+    return members;
+}
+
 Bounds subject_bounds(const Scene& scene) {
     const std::vector<Bounds> mesh_bounds = bounds_of_meshes(scene);
     Bounds subject;
-    for (const Object& object : scene.objects) {
-        if (object.visible && !is_flat(object, mesh_bounds)) include_object(subject, object, mesh_bounds);
-    }
-    if (!(subject.radius() > 0)) return bounds_of(scene);
-
-    const double backdrop_radius = 4 * subject.radius();  // the walls of a furnished room are smaller
-    for (const Object& object : scene.objects) {
-        if (!object.visible || !is_flat(object, mesh_bounds) || emits(scene.materials[object.material])) continue;
-        Bounds sheet;
-        include_object(sheet, object, mesh_bounds);
-        if (sheet.radius() < backdrop_radius) include_object(subject, object, mesh_bounds);
-    }
+    for (const uint32_t i : subject_objects(scene, mesh_bounds)) include_object(subject, scene.objects[i], mesh_bounds);
     return subject;
 }
 

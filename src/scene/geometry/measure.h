@@ -30,7 +30,8 @@ std::vector<Bounds> bounds_of_objects(const Scene& scene);
 /// Encloses every visible object, in world space.
 Bounds bounds_of(const Scene& scene);
 
-/// What is worth framing: the objects, less flat lamps and any ground or backdrop that dwarfs the rest.
+/// What is worth framing: the visible objects, less flat lamps and any ground or backdrop that dwarfs the rest.
+std::vector<uint32_t> subject_objects(const Scene& scene, const std::vector<Bounds>& mesh_bounds);
 Bounds subject_bounds(const Scene& scene);
 
 /// As drawn: each instance counts. Exact spheres do not.

@@ -24,7 +24,7 @@ bool Display::wants_fetch() const {
     if (!film.has_picture()) return false;
     const Attempt wanted = attempt_for(film);
     return wanted.view != attempted_.view || wanted.catching_up != attempted_.catching_up ||
-           (wanted.guides && !attempted_.guides);
+           (wanted.guides && !attempted_.guides) || (wanted.ids && wanted.ids != attempted_.ids);
 }
 
 std::optional<Progress> Display::fetch(const Renderer& renderer, const FilmStatus& film) {
@@ -49,6 +49,7 @@ std::optional<Progress> Display::fetch(const Renderer& renderer, const FilmStatu
         guided_samples_ = filled.back().samples;
     }
 
+    fetch_ids(renderer, film);
     shown_.film = film;
     shown_.film.progress = filled.front();
     shown_.view = view;
@@ -56,6 +57,13 @@ std::optional<Progress> Display::fetch(const Renderer& renderer, const FilmStatu
     filtered_by_ = 0;
     inspector_.read_hovered(renderer, film);
     return filled.front();
+}
+
+/// They do not change while the film converges.
+void Display::fetch_ids(const Renderer& renderer, const FilmStatus& film) {
+    if (!attempted_.ids || ids_of_ == std::pair(film.serial, *attempted_.ids)) return;
+    if (!transfer_.fetch(renderer, film.size(), {{{*attempted_.ids, &ids_}}}).empty())
+        ids_of_ = {film.serial, *attempted_.ids};
 }
 
 void Display::prepare() {
@@ -83,7 +91,8 @@ void Display::draw() {
                      .within = area,
                      .smooth = shown_.film.is_preview()};
     Coloring coloring = shown_.coloring;
-    if (shown_.view == View::picture) coloring.look = viewer.look;  // which a panel may just have changed
+    if (shown_.view == View::picture)
+        coloring.look = look_for(viewer.look, viewer.scene.settings);  // which a panel may just have changed
 
     if (shown_.compare == CompareMode::error) return quad_.draw(layer_, coloring, render, viewer.window, &reference_);
     if (shown_.compare == CompareMode::flip && inspector_.state.flipped) return draw_reference(render, area);
@@ -93,12 +102,18 @@ void Display::draw() {
         render.within.size.x = left;
     }
     quad_.draw(picture_on_show(), coloring, render, viewer.window);
+    if (const auto selection = inspector_.outlined();
+        selection && ids_of_ == std::pair(shown_.film.serial, selection->layer))
+        quad_.draw(ids_, {.shading = Shading::outline, .id = selection->id}, render, viewer.window);
 }
 
 Display::Attempt Display::attempt_for(const FilmStatus& film) const {
-    return {.view = inspector_.state.view,
-            .guides = filter_strength_for(film) > 0,
-            .catching_up = film.progress.catching_up};
+    const std::optional<Inspector::Outlined> selection = inspector_.outlined();
+    return {
+        .view = inspector_.state.view,
+        .guides = filter_strength_for(film) > 0,
+        .catching_up = film.progress.catching_up,
+        .ids = selection && film.layers.has(sum_of(selection->layer)) ? std::optional(selection->layer) : std::nullopt};
 }
 
 /// Whoever looks closely, compares, or has let the render stop gets the samples as they are.
@@ -129,7 +144,7 @@ void Display::prepare_denoised() {
         inspector_.state.denoise && shown_.view == View::picture && shown_.compare != CompareMode::error;
     std::shared_ptr<const DenoisedPicture> picture = wanted ? inspector_.denoiser.picture_of(shown_.film) : nullptr;
     if (picture == shown_.denoised) return;
-    picture ? denoised_.upload(picture->image) : denoised_.release();
+    picture ? transfer_.show(*picture->image, denoised_) : denoised_.release();
     shown_.denoised = std::move(picture);
 }
 
@@ -141,7 +156,8 @@ void Display::prepare_filter() {
     if (shown_.filter_strength == 0 || shown_.filter_strength == filtered_by_) return;
     filter_->run(layer_, {.strength = shown_.filter_strength,
                           .exposure = inspector_.workspace.state.look.exposure,
-                          .reach = reach_for(film, path())});
+                          .reach = reach_for(film, path()),
+                          .has_shadows = inspector_.workspace.state.scene.settings.floor == FloorKind::shadow});
     filtered_by_ = shown_.filter_strength;
 }
 
@@ -154,7 +170,8 @@ void Display::prepare_coloring() {
     shown_.histogram.reset();
     if (wants_histogram) shown_.histogram = histogram_of(shown_.view, shown_.coloring, grid_);
     if (shown_.compare != CompareMode::error) return;
-    shown_.coloring = error_coloring(inspector_.state.signed_error, viewer.look, !uploaded_reference_->picture.linear);
+    shown_.coloring = error_coloring(inspector_.state.signed_error, look_for(viewer.look, viewer.scene.settings),
+                                     !uploaded_reference_->picture.linear);
 }
 
 void Display::prepare_close_up() {

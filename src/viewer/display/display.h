@@ -34,11 +34,13 @@ private:
         View view = View::picture;
         bool guides = false;
         bool catching_up = false;
+        std::optional<FilmLayer> ids;  // for the outline, once the film has them
     };
 
     Attempt attempt_for(const FilmStatus& film) const;
     float filter_strength_for(const FilmStatus& film) const;
 
+    void fetch_ids(const Renderer& renderer, const FilmStatus& film);
     void prepare_reference();
     void prepare_denoised();
     void prepare_filter();
@@ -60,6 +62,9 @@ private:
     uint64_t guided_film_ = 0;
     uint32_t guided_samples_ = 0;
     float filtered_by_ = 0;  // the strength of the filter's result, if that is of `layer_` as it is
+
+    FloatTexture ids_;
+    std::pair<uint64_t, FilmLayer> ids_of_{0, FilmLayer::object};  // the film's serial, and its layer
 
     FloatTexture denoised_, reference_;
     std::shared_ptr<const Reference> uploaded_reference_;

@@ -47,6 +47,17 @@ std::vector<Progress> FilmTransfer::fetch(const Renderer& renderer, glm::ivec2 s
     return fetch_by_copy(renderer, size, targets);
 }
 
+void FilmTransfer::show(const DeviceImage& image, FloatTexture& texture) {
+    if (image.device()->is_host()) return texture.upload(image.size(), image.pixels());
+    reserve(image.pixel_count());
+    if (path_ != DisplayPath::interop) return texture.upload(image.download());
+    interop_->with_mapped(image.pixel_count(),
+                          [&](glm::vec4* pixels, CUstream_st* stream) { image.copy_on_gpu(pixels, stream); });
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, pixel_buffer());
+    const ScopeExit unbind([] { glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0); });
+    texture.upload(image.size(), nullptr);
+}
+
 void FilmTransfer::reserve(size_t pixels) {
     if (path_ != DisplayPath::interop || pixels <= pixel_buffer_room_) return;
     try {

@@ -34,6 +34,9 @@ public:
     /// good. Throws Error.
     std::vector<Progress> fetch(const Renderer& renderer, glm::ivec2 size, std::span<const LayerTarget> targets);
 
+    /// Throws Error.
+    void show(const DeviceImage& image, FloatTexture& texture);
+
     /// Makes room ahead of time. Registering a buffer is slow, so it only ever grows.
     void reserve(size_t pixels);
 

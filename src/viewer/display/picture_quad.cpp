@@ -17,8 +17,12 @@ constexpr float checker_size = 12;  // units of the interface
 void set_coloring(const Shader& shader, const Coloring& coloring) {
     glUniform1f(shader.uniform("exposure_stops"), coloring.look.exposure);
     glUniform1i(shader.uniform("tone_map"), static_cast<int>(coloring.look.tone_map));
+    const glm::vec4 backdrop = coloring.look.backing.premultiplied();
+    glUniform4fv(shader.uniform("backdrop"), 1, &backdrop.x);
+    glUniform1i(shader.uniform("has_loose_light"), coloring.look.backing.has_loose_light ? 1 : 0);
     glUniform3fv(shader.uniform("low"), 1, &coloring.low.x);
     glUniform3fv(shader.uniform("high"), 1, &coloring.high.x);
+    glUniform1f(shader.uniform("id"), static_cast<float>(coloring.id));
     glUniform1i(shader.uniform("developed"), coloring.developed ? 1 : 0);
 
     const ColorScale& scale = coloring.scale;
@@ -47,6 +51,7 @@ void PictureQuad::draw(const FloatTexture& picture, const Coloring& coloring, co
     picture.bind(shader, "picture", 0, nearest ? GL_NEAREST : GL_LINEAR);
     if (reference != nullptr) reference->bind(shader, "reference", 1);
     set_coloring(shader, coloring);
+    glUniform1i(shader.uniform("dithers"), coloring.look.dither && texels_per_pixel > 0.5 ? 1 : 0);
 
     const glm::ivec2 skipped = drawn.origin - place.origin;
     glUniform2f(shader.uniform("first_pixel"), skipped.x, skipped.y);

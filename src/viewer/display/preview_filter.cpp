@@ -42,6 +42,7 @@ void PreviewFilter::run(const FloatTexture& picture, const Settings& settings) {
         glUniform1f(shader.uniform("white"), std::exp2(-settings.exposure));
         glUniform1f(shader.uniform("tolerance"), tolerance);
         glUniform1f(shader.uniform("strength"), settings.strength);
+        glUniform1i(shader.uniform("has_shadows"), settings.has_shadows ? 1 : 0);
         last_ = 1 - last_;
         light_[last_].fill(picture.size(), shader);
     };

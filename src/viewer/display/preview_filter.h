@@ -22,6 +22,7 @@ public:
         float strength = 1;  // the share of the result that is filtered
         float exposure = 0;  // stops; tells lamps and fireflies from the rest
         Reach reach = Reach::far;
+        bool has_shadows = false;  // where there is no surface, so that the background is smoothed too
     };
 
     /// The guides must have the picture's size.

@@ -5,6 +5,7 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "import/edit_files.h"
+#include "viewer/editing/building.h"
 #include "viewer/editing/editor.h"
 #include "viewer/editing/panels.h"
 #include "viewer/panels/fields.h"
@@ -68,8 +69,8 @@ void copy_command(Workspace& workspace, const Editor& editor) {
     workspace.tell(command.caveat.empty() ? "Copied the render command" : "Copied the command. " + command.caveat);
 }
 
-void toggle_selected(Editor& editor) {
-    if (editor.outline.selected) editor.toggle_visible(*editor.outline.selected);
+void remove_selected(Editor& editor) {
+    if (editor.outline.selected) remove_part(editor, *editor.outline.selected);
 }
 
 }  // namespace
@@ -110,7 +111,11 @@ std::vector<Shortcut> editing_shortcuts(Workspace& workspace) {
         {GLFW_KEY_Z, control, "Ctrl+Z", "Undo an edit", with_editor(&Editor::undo), true},
         {GLFW_KEY_Y, control, "Ctrl+Y", "Redo it", with_editor(&Editor::redo), true},
         {GLFW_KEY_Z, control | GLFW_MOD_SHIFT, nullptr, "Redo it", with_editor(&Editor::redo), true},
-        {GLFW_KEY_DELETE, 0, "Delete", "Hide or show what is selected", with_editor(toggle_selected)},
+        {GLFW_KEY_DELETE, 0, "Delete", "Remove, hide or show what is selected", with_editor(remove_selected)},
+        {GLFW_KEY_D, control, "Ctrl+D", "Duplicate it", with_editor([&workspace](Editor& editor) {
+             if (editor.outline.selected && has_a_file(workspace))
+                 duplicate(editor, workspace.state, *editor.outline.selected);
+         })},
         {GLFW_KEY_E, control, "Ctrl+E", "Save the edits and the view as a scene",
          with_editor([&workspace](Editor& editor) { save_scene(workspace, editor); })},
         {GLFW_KEY_C, control, "Ctrl+C", "Copy the render command",

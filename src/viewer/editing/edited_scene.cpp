@@ -7,6 +7,7 @@
 #include "core/files.h"
 #include "import/edit_files.h"
 #include "render/renderer.h"
+#include "scene/edit/relighting.h"
 #include "scene/scene_digest.h"
 
 namespace tintype::viewer {
@@ -37,6 +38,12 @@ SharedScene::SharedScene(Scene scene) : origin_(scene.origin), scene_(std::move(
     loaded_ = scene_.edited;
 }
 
+SceneEdits SharedScene::opened_edits() const {
+    SceneEdits edits = loaded_->edits;
+    edits.additions = loaded_->opened_additions.value_or(edits.additions);
+    return edits;
+}
+
 void SharedScene::use(const SceneEdits& edits, const std::function<void(const Scene&)>& work) {
     const std::scoped_lock lock(mutex_);
     apply_edits(scene_, edits);
@@ -49,6 +56,15 @@ void SharedScene::show(Renderer& renderer, const SceneEdits& edits) {
     // Noted first: a Renderer that fails starts afresh at its next update.
     const SceneEdits before = std::exchange(shown_, edits);
     renderer.update(scene_, changes_between(*loaded_->parts, before, edits));
+}
+
+bool SharedScene::relight(Renderer& renderer, const SceneEdits& edits) {
+    const std::scoped_lock lock(mutex_);
+    apply_edits(scene_, shown_);
+    const std::optional<std::vector<glm::vec3>> gains = apply_as_gains(scene_, edits);
+    if (!gains || !renderer.relight(scene_, changes_between(*loaded_->parts, shown_, edits), *gains)) return false;
+    shown_ = edits;
+    return true;
 }
 
 void SharedScene::replace_renderer(const SceneEdits& edits) {
@@ -66,19 +82,23 @@ Recipe EditedScene::recipe(Recipe loaded) const {
     const EditRecord& record = scene_->loaded();
     const std::shared_ptr<const LoadedEnvironment>& replacement = edits_.environment.replacement;
     Recipe recipe = loaded;
-    if (edits_ != record.edits) {
+    const SceneEdits opened = scene_->opened_edits();
+    if (edits_ != opened) {
         recipe.source.edits = edits_text(edits_);
         use([&](const Scene& scene) { recipe.fingerprint.loaded = digest_loaded(scene); });
     }
     if (recipe.source.is_in_a_program) return recipe;
-    if (record.file.empty() && replacement == record.edits.environment.replacement) return recipe;
+    const std::vector<fs::path> files = files_of(edits_);
+    const bool reads_the_same = replacement == opened.environment.replacement && files == files_of(opened) &&
+                                edits_.additions == opened.additions;
+    if (record.file.empty() && reads_the_same) return recipe;
 
     std::vector<fs::path> sources = record.sources;
-    if (replacement && !replacement->file.empty()) sources.push_back(replacement->file);
+    sources.insert(sources.end(), files.begin(), files.end());
     if (!record.file.empty()) {
         const SceneOrigin& base = scene_->origin();
         recipe.source = {.file = base.file.empty() ? std::nullopt : std::optional(base.file),
-                         .import = {base.frame_time, base.variant, base.defines},
+                         .import = base.import,
                          .environment = base.environment,
                          .edits = edits_.count() > 0 ? edits_text(edits_) : "",
                          .up_axis = base.up_axis};

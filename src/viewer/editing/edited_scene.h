@@ -21,6 +21,7 @@ public:
 
     /// As it was loaded. Reading these never waits.
     const EditRecord& loaded() const { return *loaded_; }
+    SceneEdits opened_edits() const;  // that its source gives, which may have other additions
     const SceneOrigin& origin() const { return origin_; }
 
     /// Waits for any other user.
@@ -28,6 +29,9 @@ public:
 
     /// Brings the one Renderer that was made from the loaded scene up to `edits`, whichever it had before.
     void show(Renderer& renderer, const SceneEdits& edits);
+
+    /// The same, if it can keep its samples: see Renderer::relight. Returns whether it has.
+    bool relight(Renderer& renderer, const SceneEdits& edits);
 
     /// From now on that Renderer is one that was made with `edits`.
     void replace_renderer(const SceneEdits& edits);
@@ -49,6 +53,9 @@ public:
 
     /// Later edits reach the picture only once `work` has returned, so it should do no more than make a Renderer.
     void use(const std::function<void(const Scene&)>& work) const { scene_->use(edits_, work); }
+
+    const SceneEdits& edits() const { return edits_; }
+    EditedScene with(SceneEdits edits) const { return {scene_, std::move(edits)}; }
 
     /// Of all that bears on the picture.
     std::string digest() const;

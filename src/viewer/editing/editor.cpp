@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/files.h"
+#include "import/additions.h"
 #include "import/edit_files.h"
 #include "import/environment_file.h"
 #include "scene/geometry/mesh_ops.h"
@@ -43,19 +44,32 @@ std::string warning_for_reload(const SceneParts& before, const SceneParts& after
     return "";
 }
 
+std::optional<Part> first_part_of(const SceneParts& parts, const std::string& addition) {
+    for (const auto& [kind, names] :
+         {std::pair(PartKind::object, &parts.object_names), {PartKind::light, &parts.light_names}}) {
+        for (uint32_t i = 0; i < names->size(); ++i) {
+            if (belongs_to((*names)[i].name, addition)) return Part{kind, i};
+        }
+    }
+    return std::nullopt;
+}
+
 }  // namespace
 
 Editor::Editor(Scene scene, std::function<void()> wake)
     : wake_(std::move(wake)),
       transparent_(scene.hints->transparent),
+      first_lighting_(scene.origin.environment.value_or(!scene.environment              ? "none"
+                                                        : scene.environment_is_supplied ? "studio"
+                                                                                        : "")),
       cameras_(scene.cameras),
       watch_(scene, wake_),
       scene_(std::make_shared<SharedScene>(std::move(scene))),
       history_(scene_->loaded().edits),
       posted_(edits()),
-      file_edits_(edits()),
+      file_edits_(scene_->opened_edits()),
       saved_{.file = scene_->loaded().file, .cameras = cameras_, .transparent = transparent_} {
-    if (!saved_.file.empty()) saved_.edits = edits();
+    if (!saved_.file.empty()) saved_.edits = file_edits_;
 }
 
 Editor::News Editor::update(bool follow_files) {
@@ -77,14 +91,35 @@ Editor::News Editor::update(bool follow_files) {
 }
 
 std::function<void(Renderer&)> Editor::take_update() {
-    if (posted_ == edits()) return {};
-    posted_ = edits();
+    if (posted_ == shown_edits()) return {};
+    posted_ = shown_edits();
     return [scene = scene_, edits = posted_](Renderer& renderer) { scene->show(renderer, edits); };
 }
 
+std::function<bool(Renderer&)> Editor::relighting() const {
+    return [scene = scene_, edits = posted_](Renderer& renderer) { return scene->relight(renderer, edits); };
+}
+
 std::function<void(Renderer&)> Editor::take_new_renderer() {
-    posted_ = edits();
+    posted_ = shown_edits();
     return [scene = scene_, edits = posted_](Renderer&) { scene->replace_renderer(edits); };
+}
+
+SceneEdits Editor::shown_edits() const {
+    SceneEdits shown = edits();
+    shown.additions = scene_->loaded().edits.additions;
+    return shown;
+}
+
+std::optional<std::string> Editor::own_additions() const {
+    return edits().additions != file_edits_.additions ? std::optional(edits().additions) : std::nullopt;
+}
+
+void Editor::abandon_additions() {
+    history_.rewrite([failed = edits().additions, &had = scene_->loaded().edits.additions](SceneEdits& state) {
+        if (state.additions == failed) state.additions = had;
+    });
+    awaited_part.clear();
 }
 
 void Editor::edit_object(uint32_t object, const ObjectEdit& edit) {
@@ -162,9 +197,21 @@ void Editor::adopt_reading(const Reading& reading) {
 
 void Editor::set_environment_up(glm::dvec3 up) {
     const std::optional<Environment>& environment = surroundings().environment;
-    const glm::dvec3 own = environment ? environment->to_world[1] : glm::dvec3(0, 1, 0);
+    const glm::dvec3 own =
+        glm::normalize(scene_->origin().up_axis.value_or(environment ? environment->to_world[1] : glm::dvec3(0, 1, 0)));
     const auto tilt = glm::distance(own, glm::normalize(up)) < 1e-9 ? std::nullopt : std::optional(up);
     history_.rewrite([&](SceneEdits& state) { state.environment.up = tilt; });
+}
+
+const std::string& Editor::lighting() const {
+    const std::shared_ptr<const LoadedEnvironment>& replacement = edits().environment.replacement;
+    return replacement ? replacement->choice : first_lighting_;
+}
+
+void Editor::turn_environment(double angle) {
+    EnvironmentEdit edit = edits().environment;
+    edit.rotation = std::remainder(std::round(10 * (edit.rotation + angle)), 3600) / 10;
+    edit_environment(edit);
 }
 
 const LoadedEnvironment& Editor::surroundings() const {
@@ -208,7 +255,7 @@ bool Editor::has_unsaved_edits() const {
         return kept != edits();
     };
     // With no file of edits, those that it was loaded with are a saved render's.
-    return differs(saved_.edits) && (!saved_.file.empty() || differs(scene_->loaded().edits));
+    return differs(saved_.edits) && (!saved_.file.empty() || differs(scene_->opened_edits()));
 }
 
 fs::path Editor::suggested_file(const fs::path& folder) const {
@@ -236,9 +283,17 @@ void Editor::save(const fs::path& file, const SavedView& view) {
 
 RenderCommand Editor::command(const SavedView& view) const {
     NamedScene scene{scene_->origin(), saved_.cameras, saved_.transparent};
-    const bool unsaved = edits() != saved_.edits, original_will_do = unsaved && edits().count() == 0;
+    SceneEdits others = edits();
+    const EnvironmentEdit lighting = std::exchange(others.environment, {});
+    // Options can say what has been done to the environment, but they tilt only one that was supplied.
+    const bool options_can_say = !lighting.up || !first_lighting_.empty() || lighting.replacement;
+    const bool unsaved = edits() != saved_.edits, original_will_do = unsaved && others.count() == 0 && options_can_say;
     if (original_will_do) {
         scene.cameras = parts().cameras;
+        scene.environment_rotation = lighting.rotation;
+        scene.environment_strength = lighting.strength;
+        if (lighting.replacement) scene.origin.environment = lighting.replacement->choice;
+        if (lighting.up) scene.origin.up_axis = lighting.up;
     } else if (!saved_.file.empty()) {
         scene.origin.file = saved_.file;
         // `--env` would drop the file's edits of the environment, and a file that has any says what they apply to.
@@ -249,7 +304,7 @@ RenderCommand Editor::command(const SavedView& view) const {
 
 Editor::Comparison Editor::comparison() const {
     return [shown = snapshot(), edits = edits(), file_edits = file_edits_](const Editor& reloaded) {
-        const SameScene same{edits, carry_over(file_edits, edits, reloaded.file_edits_)};
+        const SameScene same{shown.edits(), carry_over(file_edits, edits, reloaded.file_edits_)};
         return reloaded.snapshot(same.edits).digest() == shown.digest() ? std::optional(same) : std::nullopt;
     };
 }
@@ -261,7 +316,9 @@ void Editor::take_over(Editor& earlier) {
     if (!earlier.saved_.file.empty() && !same_file(earlier.saved_.file, saved_.file)) saved_ = earlier.saved_;
     outline.take_over(earlier.outline, earlier.parts(), parts());
     save_form = earlier.save_form;
-    warning_ = warning_for_reload(earlier.parts(), parts(), edits());
+    if (!earlier.awaited_part.empty()) outline.reveal(first_part_of(parts(), earlier.awaited_part));
+    if (scene_->origin().import == earlier.scene_->origin().import)
+        warning_ = warning_for_reload(earlier.parts(), parts(), edits());
     if (!earlier.reading_) return;
     next_request_ = earlier.next_request_.value_or(earlier.request_);
     start_reading();

@@ -46,16 +46,22 @@ public:
     /// are queued, only the last need run.
     std::function<void(Renderer&)> take_update();
 
+    /// What may be tried in place of the last update. It keeps the samples, and returns whether it could.
+    std::function<bool(Renderer&)> relighting() const;
+
     /// In place of `take_update`, when the Renderer is replaced by one that was made from the present edits.
     std::function<void(Renderer&)> take_new_renderer();
 
-    EditedScene snapshot() const { return snapshot(edits()); }
+    EditedScene snapshot() const { return snapshot(shown_edits()); }
     EditedScene snapshot(SceneEdits edits) const { return {scene_, std::move(edits)}; }
 
     // Editing. Changes to one part join into one step of the history until `finish_step`.
 
     const SceneParts& parts() const { return *scene_->loaded().parts; }
     const SceneEdits& edits() const { return history_.current(); }
+
+    /// The same, but with the additions that its parts have. Others take effect by a reload.
+    SceneEdits shown_edits() const;
     const EditHistory& history() const { return history_; }
 
     /// Is ignored if it would flatten the object, or put it out of range.
@@ -77,8 +83,18 @@ public:
     /// Tilts the environment so that its top lies along `up`. It goes with the camera, so undo leaves it alone.
     void set_environment_up(glm::dvec3 up);
 
+    /// As `--env` would name it; empty for the scene's own. The second is as the scene was opened.
+    const std::string& lighting() const;
+    const std::string& first_lighting() const { return first_lighting_; }
+
+    /// By that many degrees.
+    void turn_environment(double angle);
+
     /// What lights the scene from afar, before it is turned or dimmed. It may lack its image.
     const LoadedEnvironment& surroundings() const;
+
+    /// Any change, which joins the last step if that is unfinished and has the same description.
+    void change(SceneEdits edits, const std::string& description) { history_.change(std::move(edits), description); }
 
     /// Hides or shows an object or a light, as one step.
     void toggle_visible(Part part);
@@ -112,6 +128,15 @@ public:
 
     bool wants_reload() { return watch_.take_change(); }
 
+    /// Whether the edits have additions that its parts lack, or the other way round.
+    bool awaits_additions() const { return edits().additions != scene_->loaded().edits.additions; }
+
+    /// For a reload to put in the place of those that the scene's source gives. Unset if they are the same.
+    std::optional<std::string> own_additions() const;
+
+    /// After a reload has failed on them.
+    void abandon_additions();
+
     /// Finds, on any thread, whether a new Editor would show the present picture once it has taken over.
     using Comparison = std::function<std::optional<SameScene>(const Editor& reloaded)>;
     Comparison comparison() const;
@@ -126,6 +151,7 @@ public:
 
     Outline outline;
     SaveForm save_form;
+    std::string awaited_part;  // the addition to select, once a reload has brought it
 
 private:
     /// The last state that a file holds.
@@ -144,13 +170,13 @@ private:
         std::shared_ptr<const LoadedEnvironment> stale;  // if set, an earlier reading that this is to take the place of
     };
 
-    void change(SceneEdits edits, const std::string& description) { history_.change(std::move(edits), description); }
     void follow_environment_file();
     void start_reading();
     void adopt_reading(const Reading& reading);
 
     const std::function<void()> wake_;
     const bool transparent_;  // as the scene was loaded
+    const std::string first_lighting_;
     const std::vector<Camera> cameras_;
     SceneWatch watch_;
     const std::shared_ptr<SharedScene> scene_;

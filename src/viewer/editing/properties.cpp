@@ -7,29 +7,16 @@
 #include <cmath>
 
 #include "core/text.h"
-#include "scene/edit/material_edits.h"
+#include "import/environment_file.h"
+#include "scene/studios.h"
+#include "viewer/editing/rows.h"
 #include "viewer/panels/fields.h"
+#include "viewer/panels/swatches.h"
 #include "viewer/workspace/viewer_state.h"
+#include "viewer/workspace/workspace.h"
 
 namespace tintype::viewer {
 namespace {
-
-constexpr double most_strength = 1e12;
-
-/// A section's heading and the part's name. Returns whether the user asked to take its edit back.
-bool title(const char* kind, const std::string& name, bool is_edited) {
-    heading(kind);
-    const float reset_width = ImGui::CalcTextSize("Reset").x;
-    const float right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
-    fitted_text(name, palette::text, Font::strong, ImGui::GetContentRegionAvail().x - reset_width - scaled(10));
-    if (!is_edited) return false;
-    ImGui::SameLine();
-    ImGui::SetCursorPosX(right - reset_width);
-    ImGui::PushID(kind);
-    const bool clicked = link("Reset", "Back to how the scene's file has it", palette::accent);
-    ImGui::PopID();
-    return clicked;
-}
 
 /// Enough decimals to place something in a scene of that size.
 std::string length_format(double reach) {
@@ -37,70 +24,36 @@ std::string length_format(double reach) {
     return fmt::format("%.{}f", static_cast<int>(decimals));
 }
 
-// Each of these shows `edited` if it is set, else `own`, and sets `edited` when the user changes it. With no `own` the
-// part has no such value, and there is no row.
-
-void slider_row(const char* label, std::optional<float>& edited, std::optional<float> own, const SliderRange& range,
-                const char* format, const std::string& tip) {
-    if (!own) return;
-    double value = edited.value_or(*own);
-    if (slider_field(label, value, range, format, tip)) edited = static_cast<float>(value);
+std::string name_of(const std::string& lighting) {
+    if (lighting.empty()) return "The scene's own";
+    if (names_environment_file(lighting)) return printable(fs::path(lighting).filename().string());
+    if (lighting == "sky") return "Daylight";
+    return lighting == "none" || find_studio(lighting) != nullptr ? caption_for(lighting) : "Plain colour";
 }
 
-void fraction_row(const char* label, std::optional<float>& edited, std::optional<float> own, const std::string& tip) {
-    slider_row(label, edited, own, {0, 1}, "%.2f", tip);
-}
-
-void color_row(const char* label, std::optional<glm::vec3>& edited, std::optional<glm::vec3> own,
-               const std::string& tip) {
-    if (!own) return;
-    glm::vec3 value = edited.value_or(*own);
-    if (color_field(label, value, tip)) edited = glm::clamp(value, 0.0f, 1.0f);
-}
-
-/// Light has no natural range, so a drag changes it in proportion.
-void strength_row(const char* label, std::optional<float>& edited, std::optional<float> own, const std::string& tip) {
-    if (!own) return;
-    double value = edited.value_or(*own);
-    const double step = 0.01 * std::max<double>(value, *own > 0 ? *own / 10 : 1);
-    const char* format = value >= 100 ? "%.0f" : value >= 0.1 || value == 0 ? "%.2f" : "%.2g";
-    if (number_field(label, value, step, {0, most_strength}, format, tip + ". Drag, or double-click to type")) {
-        edited = static_cast<float>(value);
+void draw_environment_choice(Editor& editor) {
+    control_label("Source");
+    if (begin_dropdown("##source", name_of_lighting(editor))) {
+        EnvironmentEdit edit = editor.edits().environment;
+        const bool replaced = std::exchange(edit.replacement, nullptr) != nullptr;
+        int row = 0;
+        if (list_item(row++, name_of(editor.first_lighting()) + ", as opened", !replaced))
+            editor.edit_environment(edit);
+        const auto offer = [&](const std::string& choice, const std::string& name) {
+            if (list_item(row++, name, replaced && editor.lighting() == choice)) editor.set_environment(choice);
+        };
+        for (const Studio& studio : studios()) offer(std::string(studio.name), caption_for(studio.name));
+        offer("sky", "Daylight");
+        offer("1,1,1", "Plain white");
+        offer("none", "None");
+        ImGui::EndCombo();
     }
+    tooltip("What surrounds the scene and lights it");
 }
 
-void draw_surface(MaterialEdit& edit, const MaterialEdit& shown, bool textured) {
-    color_row(textured ? "Texture tint" : "Colour", edit.color, shown.color,
-              textured ? "Multiplies its colour texture" : "Of the paint, the metal or the glass");
-    fraction_row("Roughness", edit.roughness, shown.roughness, "From smooth (0) to rough (1)");
-    fraction_row("Metallic", edit.metallic, shown.metallic, "1 is bare metal, which reflects in its own colour");
-    fraction_row("Shine", edit.specular, shown.specular, "The gloss of paint or plastic. 0 is chalk");
-    fraction_row("Clear coat", edit.clearcoat, shown.clearcoat, "A layer of varnish on top");
-    fraction_row("Glass", edit.transmission, shown.transmission, "How much light goes through. 1 is clear glass");
-    slider_row("Refraction", edit.ior, shown.ior, {1, 3}, "%.2f",
-               "The index of refraction: water is 1.33, glass 1.5 and diamond 2.42. Higher also reflects more");
-    if (bool thin = shown.thin.value_or(false);
-        shown.thin && checkbox("Thin-walled", thin, "A pane or a bubble, which does not bend light")) {
-        edit.thin = thin;
-    }
-}
+}  // namespace
 
-void draw_glow(MaterialEdit& edit, const MaterialEdit& shown) {
-    strength_row("Glow", edit.emission_strength, shown.emission_strength, "The light that it gives off; 0 is none");
-    if (shown.emission_strength > 0.0f) color_row("Glow colour", edit.emission, shown.emission, "Of that light");
-}
-
-/// A mix has no surface of its own.
-void draw_ingredients(Editor& editor, const MaterialChoice& choice) {
-    hint(choice.by_side ? "Its front and its back are these materials:" : "It is a mix of these materials:");
-    for (const MaterialId material : {choice.first, choice.second}) {
-        const Part part{PartKind::material, material};
-        if (list_item(static_cast<int>(material), label_of(editor.parts(), part))) editor.outline.reveal(part);
-        tooltip("Edit this one");
-    }
-}
-
-void draw_placement(Editor& editor, uint32_t object, double reach) {
+void draw_placement(Editor& editor, uint32_t object, double reach, GizmoMode& gizmo) {
     const SceneParts& parts = editor.parts();
     const Object& own = parts.objects[object];
     const Part part{PartKind::object, object};
@@ -110,6 +63,9 @@ void draw_placement(Editor& editor, uint32_t object, double reach) {
         own.mesh == unit_sphere ? "A sphere" : counted(parts.mesh_triangles[own.mesh], "triangle");
     text(edit.visible ? shape : shape + ", hidden", palette::faint);
 
+    constexpr std::array modes{"Move", "Turn", "Scale"};
+    segmented_field("Handles", gizmo, modes,
+                    "What dragging them in the picture does. Shift turns in steps of 15\u00b0");
     const glm::dvec3 middle = own.to_world * glm::dvec4(parts.local_bounds(own).center(), 1);
     glm::dvec3 position = middle + edit.move;
     if (vector_field("Position", position, reach / 500, length_format(reach).c_str(),
@@ -124,63 +80,6 @@ void draw_placement(Editor& editor, uint32_t object, double reach) {
     }
     vector_field("Stretch", edit.scale, 0.005, "%.2f", "Its size along each of its own axes. A minus sign mirrors it");
     if (edit != editor.object_edit(object)) editor.edit_object(object, edit);
-}
-
-std::string name_of(const LoadedEnvironment& surroundings, bool replaced) {
-    if (!replaced) return surroundings.environment ? "The scene's own" : "None";
-    if (!surroundings.file.empty()) return printable(surroundings.file.filename().string());
-    const std::string& choice = surroundings.choice;
-    return choice == "studio" ? "Studio" : choice == "sky" ? "Daylight" : choice == "none" ? "None" : "Plain colour";
-}
-
-void draw_environment_choice(Editor& editor, EnvironmentEdit& edit) {
-    struct Preset {
-        const char *name, *choice;
-    };
-    constexpr std::array<Preset, 4> presets{
-        {{"Studio", "studio"}, {"Daylight", "sky"}, {"Plain white", "1,1,1"}, {"None", "none"}}};
-    control_label("Source");
-    const bool replaced = edit.replacement != nullptr;
-    if (begin_dropdown("##source",
-                       editor.reading_environment() ? "Reading..." : name_of(editor.surroundings(), replaced))) {
-        if (list_item(-1, "The scene's own", !replaced)) edit.replacement.reset();
-        for (int i = 0; i < std::ssize(presets); ++i) {
-            const bool chosen = replaced && editor.surroundings().choice == presets[i].choice;
-            if (list_item(i, presets[i].name, chosen)) editor.set_environment(presets[i].choice);
-        }
-        ImGui::EndCombo();
-    }
-    tooltip("What surrounds the scene and lights it");
-}
-
-}  // namespace
-
-void draw_object_properties(Editor& editor, uint32_t object, double reach) {
-    const MaterialId material = editor.parts().objects[object].material;
-    const bool as_a_lamp = editor.outline.page == PartKind::light;
-    if (as_a_lamp) draw_material_properties(editor, material);
-    draw_placement(editor, object, reach);
-    if (!as_a_lamp) draw_material_properties(editor, material);
-}
-
-void draw_material_properties(Editor& editor, uint32_t material) {
-    const SceneParts& parts = editor.parts();
-    const Material& own = parts.materials[material];
-    const Part part{PartKind::material, material};
-    MaterialEdit edit = editor.material_edit(material);
-    if (title("MATERIAL", label_of(parts, part), is_edited(parts, editor.edits(), part))) edit = {};
-    const auto users = static_cast<size_t>(std::ranges::count(parts.objects, material, &Object::material));
-    if (users > 1) text(fmt::format("Shared by {}", counted(users, "object")), palette::faint);
-    if (own.boundary_only) return hint("It is invisible, and only holds a medium such as fog.");
-
-    MaterialEdit shown = values_of(edited(own, edit));
-    shown.emission_strength = edit.emission_strength.value_or(*values_of(own).emission_strength);
-    if (emits(own)) draw_glow(edit, shown);
-    if (own.choice) draw_ingredients(editor, *own.choice);
-    draw_surface(edit, shown, has_color_texture(own));
-    fraction_row("Opacity", edit.opacity, shown.opacity, "Below 1, some rays pass as if it were not there");
-    if (!emits(own)) draw_glow(edit, shown);
-    if (edit != editor.material_edit(material)) editor.edit_material(material, edit);
 }
 
 void draw_light_properties(Editor& editor, uint32_t light, double reach) {
@@ -210,22 +109,37 @@ void draw_light_properties(Editor& editor, uint32_t light, double reach) {
     if (edit != editor.light_edit(light)) editor.edit_light(light, edit);
 }
 
-void draw_environment_properties(Editor& editor, ViewerState& state,
-                                 const std::function<void(const fs::path&)>& use_file) {
+std::string name_of_lighting(const Editor& editor) {
+    return editor.reading_environment() ? "Reading..." : name_of(editor.lighting());
+}
+
+void ask_for_environment(Workspace& workspace) {
+    ask_for_file(workspace.state, "Choose an environment", FileKinds::environments, [&workspace](const fs::path& file) {
+        if (workspace.editor() != nullptr) workspace.editor()->set_environment(fs::absolute(file).string());
+    });
+}
+
+void draw_environment_adjustments(Editor& editor) {
     EnvironmentEdit edit = editor.edits().environment;
-    if (title("ENVIRONMENT", "Light from all around", edit != EnvironmentEdit{})) edit = {};
-    draw_environment_choice(editor, edit);
-    control_label("");
-    if (button("Choose an image...", "A latitude-longitude .hdr or .exr. You can also drop one on the window")) {
-        ask_for_file(state, "Choose an environment", use_file);
-    }
     ImGui::BeginDisabled(!editor.surroundings().environment);
-    slider_field("Rotation", edit.rotation, {-180, 180}, "%.0f\u00b0", "Turns it around the scene");
+    slider_field("Rotation", edit.rotation, {-180, 180}, "%.0f\u00b0",
+                 "Turns it around the scene. So does Shift+right drag in the picture");
     std::optional<float> strength = edit.strength;
     strength_row("Strength", strength, 1.0f, "1 is as it comes");
     edit.strength = *strength;
     ImGui::EndDisabled();
     if (edit != editor.edits().environment) editor.edit_environment(edit);
+}
+
+void draw_environment_properties(Workspace& workspace) {
+    Editor& editor = *workspace.editor();
+    if (title("ENVIRONMENT", "Light from all around", editor.edits().environment != EnvironmentEdit{}))
+        editor.edit_environment({});
+    draw_environment_choice(editor);
+    control_label("");
+    if (button("Choose an image...", "A latitude-longitude .hdr or .exr. You can also drop one on the window"))
+        ask_for_environment(workspace);
+    draw_environment_adjustments(editor);
 }
 
 }  // namespace tintype::viewer

@@ -6,13 +6,18 @@
 
 namespace tintype::viewer {
 
-struct ViewerState;
+class Workspace;
+enum class GizmoMode;
 
-/// Its place, and its material. `reach` is the size of the scene.
-void draw_object_properties(Editor& editor, uint32_t object, double reach);
-void draw_material_properties(Editor& editor, uint32_t material);
+/// `reach` is the size of the scene.
+void draw_placement(Editor& editor, uint32_t object, double reach, GizmoMode& gizmo);
 void draw_light_properties(Editor& editor, uint32_t light, double reach);
-void draw_environment_properties(Editor& editor, ViewerState& state,
-                                 const std::function<void(const fs::path&)>& use_file);
+void draw_environment_properties(Workspace& workspace);
+
+// The parts of the last that the Stage tab shares.
+
+std::string name_of_lighting(const Editor& editor);
+void ask_for_environment(Workspace& workspace);
+void draw_environment_adjustments(Editor& editor);
 
 }  // namespace tintype::viewer

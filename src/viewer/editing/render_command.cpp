@@ -98,13 +98,19 @@ RenderCommand render_command(const NamedScene& scene, const SavedView& view, boo
     CommandLine command;
     const SceneOrigin& origin = scene.origin;
     if (!origin.file.empty()) command.word(origin.file.string());
-    if (!origin.variant.empty()) command.option("variant", origin.variant);
-    command.option("frame-time", origin.frame_time);
-    for (const auto& [name, value] : origin.defines) {
+    const auto& [frame_time, variant, defines, animation, default_material, crease_angle] = origin.import;
+    if (!variant.empty()) command.option("variant", variant);
+    if (!animation.empty()) command.option("animation", animation);
+    command.option("frame-time", frame_time);
+    if (!default_material.empty()) command.option("default-material", default_material);
+    command.option("smooth", crease_angle);
+    for (const auto& [name, value] : defines) {
         command.word("-D");
         command.word(fmt::format("{}={}", name, value));
     }
     command.option("env", origin.environment);
+    if (scene.environment_rotation != 0) command.option("env-rotation", scene.environment_rotation);
+    if (scene.environment_strength != 1) command.option("env-strength", scene.environment_strength);
     command.option("up-axis", origin.up_axis);
     const bool true_camera = add_camera(command, scene, view.settings);
     add_settings(command, view.settings);

@@ -18,6 +18,8 @@ struct NamedScene {
     SceneOrigin origin;
     std::vector<Camera> cameras;  // as `--camera` counts them; the later ones may be left out
     bool transparent = false;     // which no option turns off
+    double environment_rotation = 0;
+    float environment_strength = 1;
 };
 
 struct RenderCommand {

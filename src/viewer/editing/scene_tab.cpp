@@ -5,9 +5,10 @@
 #include <cmath>
 #include <utility>
 
+#include "viewer/editing/building.h"
+#include "viewer/editing/material_editor.h"
 #include "viewer/editing/panels.h"
 #include "viewer/editing/properties.h"
-#include "viewer/editing/selection_marks.h"
 #include "viewer/panels/fields.h"
 #include "viewer/workspace/workspace.h"
 
@@ -96,7 +97,7 @@ void draw_row(Editor& editor, Part part) {
     if (ImGui::InvisibleButton("eye", {scaled(eye_width), height})) editor.toggle_visible(part);
     draw_eye({at.x + width + scaled(eye_width) / 2, at.y + height / 2}, visible,
              ImGui::IsItemHovered() ? palette::text : palette::faint);
-    tooltip(visible ? "Hide it (Delete)" : "Show it (Delete)");
+    tooltip(visible ? "Hide it" : "Show it");
 }
 
 /// Only the rows in sight are drawn.
@@ -147,22 +148,67 @@ void draw_outliner(Editor& editor) {
     ImGui::PopStyleColor();
 }
 
-void draw_selected(Editor& editor, const ViewerState& state) {
+void draw_add_menu(Workspace& workspace) {
+    if (!ImGui::BeginPopup("add")) return;
+    constexpr std::array names{"Soft box", "Point light", "Spot light", "Sun", "Sphere", "Box", "Cylinder"};
+    ImGui::Dummy({scaled(130), 0});
+    for (int i = 0; i < std::ssize(names); ++i) {
+        if (list_item(i, names[i])) add_to_scene(*workspace.editor(), workspace.state, static_cast<Addable>(i));
+    }
+    if (list_item(-1, "Model..."))
+        ask_for_file(workspace.state, "Add a model", FileKinds::models,
+                     [&workspace](const fs::path& file) { workspace.add_model(file); });
+    ImGui::EndPopup();
+}
+
+void draw_building_tools(Workspace& workspace) {
+    ViewerState& state = workspace.state;
+    Editor& editor = *workspace.editor();
+    const std::optional<Part> selected = editor.outline.selected;
+    const float width = share_of_row(4);
+    ImGui::BeginDisabled(state.scene.recipe.source.is_in_a_program);
+    if (button("Add...", "A light, a shape or another model", width)) ImGui::OpenPopup("add");
+    draw_add_menu(workspace);
+    ImGui::SameLine();
+    ImGui::BeginDisabled(!selected || selected->kind == PartKind::material);
+    if (button("Copy", "Duplicate what is selected (Ctrl+D)", width)) duplicate(editor, state, *selected);
+    ImGui::SameLine();
+    if (button("Remove", "Take out what was added, or hide what the file has (Delete)", width))
+        remove_part(editor, *selected);
+    ImGui::EndDisabled();
+    ImGui::SameLine();
+    if (button("Highlight",
+               "Then click a spot. The selected light goes to where it glints there, or else a new one does", 0,
+               state.placing_highlight ? Emphasis::primary : Emphasis::plain)) {
+        state.placing_highlight = !state.placing_highlight;
+    }
+    ImGui::EndDisabled();
+}
+
+void draw_selected(Workspace& workspace, Swatches& swatches) {
+    Editor& editor = *workspace.editor();
+    ViewerState& state = workspace.state;
     const Outline& outline = editor.outline;
     const double reach = state.scene.subject.radius() > 0 ? state.scene.subject.radius() : 1;
     if (!outline.selected) return hint("Click something in the picture or in the list to edit it.");
     const auto [kind, index] = *outline.shown(editor.parts());
-    if (kind == PartKind::object) draw_object_properties(editor, index, reach);
-    if (kind == PartKind::material) draw_material_properties(editor, index);
-    if (kind == PartKind::light) draw_light_properties(editor, index, reach);
+    if (kind == PartKind::light) return draw_light_properties(editor, index, reach);
+    if (kind == PartKind::material) return draw_material_editor(workspace, swatches, index);
+
+    const MaterialId material = editor.parts().objects[index].material;
+    const bool as_a_lamp = outline.page == PartKind::light;
+    if (as_a_lamp) draw_material_editor(workspace, swatches, material);
+    draw_placement(editor, index, reach, state.gizmo);
+    if (!as_a_lamp) draw_material_editor(workspace, swatches, material);
 }
 
 }  // namespace
 
-void draw_scene_tab(Workspace& workspace) {
+void draw_scene_tab(Workspace& workspace, Swatches& swatches) {
     Editor* editor = workspace.editor();
     if (editor == nullptr) return;
     draw_history(*editor);
+    draw_building_tools(workspace);
     if (segmented_field("##page", editor->outline.page, page_names, "What to list. World is the environment")) {
         editor->outline.wants_scroll = true;
     }
@@ -172,36 +218,12 @@ void draw_scene_tab(Workspace& workspace) {
     ImGui::Dummy({0, scaled(1)});
     ImGui::BeginChild("properties", {0, std::max(ImGui::GetContentRegionAvail().y, scaled(120))});
     if (editor->outline.page == PartKind::environment) {
-        draw_environment_properties(*editor, workspace.state, [&workspace](const fs::path& file) {
-            if (workspace.editor() != nullptr) workspace.editor()->set_environment(fs::absolute(file).string());
-        });
+        draw_environment_properties(workspace);
     } else {
-        draw_selected(*editor, workspace.state);
+        draw_selected(workspace, swatches);
     }
     ImGui::EndChild();
-    if (!ImGui::IsAnyItemActive()) editor->finish_step();
-}
-
-void draw_selection(Workspace& workspace) {
-    const Editor* editor = workspace.editor();
-    const Rect image = image_rect(workspace.state), area = image_area(workspace.state);
-    const bool editing = workspace.state.panel_visible && workspace.state.tab == Tab::scene;
-    if (!editing || editor == nullptr || !editor->outline.selected || image.size.y <= 0) return;
-    const glm::dvec2 resolution = workspace.state.resolution;
-    const SelectionMarks marks = selection_marks(editor->parts(), editor->edits(), *editor->outline.selected,
-                                                 workspace.state.rig.camera, resolution.x / resolution.y);
-    const auto on_screen = [&](glm::dvec2 position) {
-        return to_interface(glm::dvec2(image.origin) + position * glm::dvec2(image.size));
-    };
-    ImDrawList& list = *ImGui::GetBackgroundDrawList();
-    list.PushClipRect(to_interface(glm::max(image.origin, area.origin)),
-                      to_interface(glm::min(image.origin + image.size, area.origin + area.size)));
-    // A dark line under the bright one, so that it shows on any picture.
-    for (const auto& [color, width] : {std::pair(IM_COL32(0, 0, 0, 150), scaled(4)), {palette::accent, scaled(2)}}) {
-        for (const auto& [from, to] : marks.lines) list.AddLine(on_screen(from), on_screen(to), color, width);
-        if (marks.point) list.AddCircle(on_screen(*marks.point), scaled(7), color, 0, width);
-    }
-    list.PopClipRect();
+    if (!ImGui::IsAnyItemActive() && !ImGui::IsAnyMouseDown()) editor->finish_step();
 }
 
 }  // namespace tintype::viewer

@@ -8,8 +8,6 @@
 namespace tintype::viewer {
 namespace {
 
-constexpr size_t most_boxes = 64;
-
 class Projector {
 public:
     Projector(const Camera& camera, double aspect)
@@ -51,47 +49,18 @@ private:
     double nearest_;
 };
 
-void add_box(SelectionMarks& marks, const Projector& projector, const SceneParts& parts, const SceneEdits& edits,
-             uint32_t object) {
-    const Bounds bounds = parts.local_bounds(parts.objects[object]);
-    if (bounds.empty()) return;
-    const glm::dmat4 to_world = placement_after(parts, object, edit_of(edits.objects, parts.object_names[object]));
-    const auto corner = [&](int index) { return glm::dvec3(to_world * glm::dvec4(bounds.corner(index), 1)); };
-    for (int from = 0; from < 8; ++from) {
-        for (const int axis_bit : {1, 2, 4}) {
-            if ((from & axis_bit) == 0) projector.add_line(marks, corner(from), corner(from | axis_bit));
-        }
-    }
-}
-
-void add_light(SelectionMarks& marks, const Projector& projector, const LightEdit& own, const LightEdit& edit,
-               glm::dvec3 eye) {
-    if (!own.position) return;  // a sun
-    const glm::dvec3 position = edit.position.value_or(*own.position);
-    marks.point = projector.point(position);
-    if (!own.azimuth) return;
-    const glm::dvec3 aim = direction_at(edit.azimuth.value_or(*own.azimuth), edit.elevation.value_or(*own.elevation));
-    projector.add_line(marks, position, position + 0.15 * glm::distance(eye, position) * aim);
-}
-
 }  // namespace
 
-SelectionMarks selection_marks(const SceneParts& parts, const SceneEdits& edits, Part part, const Camera& camera,
-                               double aspect) {
+SelectionMarks marks_of_light(const SceneParts& parts, const SceneEdits& edits, uint32_t light, const Camera& camera,
+                              double aspect) {
+    const LightEdit own = values_of_light(parts, light), edit = edit_of(edits.lights, parts.light_names[light]);
+    if (!own.position) return {};
     const Projector projector(camera, aspect);
-    SelectionMarks marks;
-    if (part.kind == PartKind::object) add_box(marks, projector, parts, edits, part.index);
-    if (part.kind == PartKind::light) {
-        add_light(marks, projector, values_of_light(parts, part.index),
-                  edit_of(edits.lights, parts.light_names[part.index]), camera.eye);
-    }
-    if (part.kind != PartKind::material) return marks;
-    size_t boxes = 0;
-    for (uint32_t i = 0; i < parts.objects.size() && boxes < most_boxes; ++i) {
-        if (parts.objects[i].material != part.index) continue;
-        add_box(marks, projector, parts, edits, i);
-        ++boxes;
-    }
+    const glm::dvec3 position = edit.position.value_or(*own.position);
+    SelectionMarks marks{.point = projector.point(position)};
+    if (!own.azimuth) return marks;
+    const glm::dvec3 aim = direction_at(edit.azimuth.value_or(*own.azimuth), edit.elevation.value_or(*own.elevation));
+    projector.add_line(marks, position, position + 0.15 * glm::distance(camera.eye, position) * aim);
     return marks;
 }
 

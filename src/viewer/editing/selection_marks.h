@@ -13,8 +13,8 @@ struct SelectionMarks {
     std::optional<glm::dvec2> point;
 };
 
-/// The box around an object, those around a material's objects, or a light's position and the way that it shines.
-SelectionMarks selection_marks(const SceneParts& parts, const SceneEdits& edits, Part part, const Camera& camera,
-                               double aspect);
+/// Its position and the way that it shines. A sun has neither.
+SelectionMarks marks_of_light(const SceneParts& parts, const SceneEdits& edits, uint32_t light, const Camera& camera,
+                              double aspect);
 
 }  // namespace tintype::viewer

@@ -24,10 +24,22 @@ Outcome outcome_of(const JobResult& result, const fs::path& folder, bool is_sequ
     return {message};
 }
 
+SequenceResult turn(Renderer& renderer, const Job& job, const ExportOrder& order, const JobWatcher& watcher) {
+    if (!order.spins_subject) return render_turntable(renderer, job, order.turntable, watcher);
+    const EditedScene& scene = *order.save.scene;
+    const auto with_scene = [&](const SceneEdits& edits, const auto& work) { scene.with(edits).use(work); };
+    return render_spin(renderer, job, order.turntable, scene.edits(), with_scene, watcher);
+}
+
 Outcome render_and_save(const ExportOrder& order, const JobWatcher& watcher) {
     const SaveOrder& save = order.save;
-    const bool is_sequence = order.kind != SaveKind::image;
-    const NewName name(save.folder, save.scene_name, is_sequence ? "" : extensions_of(save.format).front());
+    const bool is_video = order.output != TurntableOutput::frames,
+               is_sequence = order.kind != SaveKind::image && !is_video;
+    const std::string extension = !is_video                              ? extensions_of(save.format).front()
+                                  : order.output == TurntableOutput::mp4 ? ".mp4"
+                                                                         : ".webm";
+    const NewName name(save.folder, save.scene_name, is_sequence ? "" : extension);
+    if (is_video) check_video_path(name.with(extension));
     std::optional<Renderer> renderer;
     save.scene->use([&](const Scene& scene) { renderer.emplace(scene, order.device); });
 
@@ -38,13 +50,14 @@ Outcome render_and_save(const ExportOrder& order, const JobWatcher& watcher) {
     }
     const Job job{.recipe = recipe_of(save),
                   .settings = order.settings,
-                  .outputs = with_extensions(stem, save.format),
+                  .outputs = is_video ? std::vector{name.with(extension)} : with_extensions(stem, save.format),
                   .snapshots = order.kind == SaveKind::snapshots};
 
-    const JobResult result = order.kind == SaveKind::turntable
-                                 ? render_turntable(*renderer, job, order.turntable, watcher).total
-                                 : run_job(*renderer, job, watcher);
+    const JobResult result = order.kind == SaveKind::turntable ? turn(*renderer, job, order, watcher).total
+                                                               : run_job(*renderer, job, watcher);
     if (std::error_code not_empty; is_sequence) fs::remove(name.with(""), not_empty);
+    if (is_video && !result.finished())
+        return outcome_of(result, frames_of_video(name.with(extension)).parent_path(), true);
     return outcome_of(result, name.with(""), is_sequence);
 }
 

@@ -15,6 +15,8 @@ struct ExportOrder {
     SaveKind kind = SaveKind::image;
     RenderSettings settings;
     Turntable turntable;
+    TurntableOutput output = TurntableOutput::frames;
+    bool spins_subject = false;
     DeviceInfo device;
 };
 

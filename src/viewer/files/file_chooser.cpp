@@ -5,11 +5,24 @@
 #include "core/files.h"
 #include "core/platform/process.h"
 #include "core/text.h"
+#include "import/import.h"
+#include "viewer/files/loading.h"
 
 namespace tintype::viewer {
 namespace {
 
 fs::path locate(const FileChooser& chooser, const std::string& name) { return chooser.folder / expand_home(name); }
+
+bool is_of(FileKinds kinds, const fs::path& file) {
+    const bool can_light = lower_extension(file) == ".exr" || lower_extension(file) == ".hdr";
+    switch (kinds) {
+        case FileKinds::openable: return is_scene_file(file) || can_light;
+        case FileKinds::models: return is_scene_file(file);
+        case FileKinds::environments: return can_light;
+        case FileKinds::images: break;
+    }
+    return is_image_file(file);
+}
 
 }  // namespace
 
@@ -18,14 +31,16 @@ fs::path expand_home(const std::string& name) {
     return home && (name == "~" || name.starts_with("~/")) ? *home + name.substr(1) : name;
 }
 
-FileChooser browse(const fs::path& folder) {
+FileChooser browse(const fs::path& folder, FileKinds kinds) {
     std::error_code error, ignored;
-    FileChooser chooser{.folder = fs::canonical(folder.empty() ? "." : folder, ignored)};
+    FileChooser chooser{.folder = fs::canonical(folder.empty() ? "." : folder, ignored), .kinds = kinds};
     if (chooser.folder.empty()) chooser.folder = folder;
 
     for (fs::directory_iterator at(chooser.folder, error); !error && at != fs::end(at); at.increment(error)) {
         std::string name = at->path().filename().string();
-        if (!name.starts_with('.')) chooser.entries.push_back({std::move(name), at->is_directory(ignored)});
+        const bool is_folder = at->is_directory(ignored);
+        if (!name.starts_with('.') && (is_folder || is_of(kinds, name)))
+            chooser.entries.push_back({std::move(name), is_folder});
     }
     if (error) chooser.problem = error.message();
     std::ranges::sort(chooser.entries, {},
@@ -46,7 +61,7 @@ std::vector<const FolderEntry*> matches(const FileChooser& chooser) {
 std::optional<fs::path> choose(FileChooser& chooser, const std::string& name) {
     fs::path path = locate(chooser, name);
     if (!is_folder(path)) return path;
-    chooser = browse(path);
+    chooser = browse(path, chooser.kinds);
     chooser.has_moved = true;
     return std::nullopt;
 }

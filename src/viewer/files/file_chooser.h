@@ -13,8 +13,12 @@ struct FolderEntry {
     bool is_folder = false;
 };
 
+/// Which files are listed. Any other can still be typed.
+enum class FileKinds { openable, models, environments, images };
+
 struct FileChooser {
     fs::path folder;
+    FileKinds kinds = FileKinds::openable;
     std::vector<FolderEntry> entries;  // "..", folders, then files; none that are hidden
     std::string problem;               // why the folder could not be listed
     std::string typed;                 // part of a name, or a path
@@ -25,7 +29,7 @@ struct FileChooser {
 /// With a leading ~ made the home folder.
 fs::path expand_home(const std::string& name);
 
-FileChooser browse(const fs::path& folder);
+FileChooser browse(const fs::path& folder, FileKinds kinds = FileKinds::openable);
 
 /// The entries whose name contains what has been typed, in any case.
 std::vector<const FolderEntry*> matches(const FileChooser& chooser);

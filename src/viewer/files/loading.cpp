@@ -8,11 +8,23 @@
 #include "checkpoint/file.h"
 #include "core/files.h"
 #include "core/text.h"
+#include "import/additions.h"
 #include "render/compile/precision.h"
 
 namespace tintype::viewer {
+namespace {
 
-SceneReader rereader_of(const SceneFacts& scene, bool only_if_changed) {
+void replace_additions(Scene& scene, const std::string& additions, Warnings& warnings) {
+    std::string opened = begin_editing(scene).edits.additions;
+    set_additions(scene, additions, warnings);
+    EditRecord record = *scene.edited;
+    record.opened_additions = std::move(opened);
+    scene.edited = std::make_shared<EditRecord>(std::move(record));
+}
+
+}  // namespace
+
+SceneReader rereader_of(const SceneFacts& scene, bool only_if_changed, const std::optional<std::string>& additions) {
     return [=](const ReadLog& log) -> std::optional<OpenedScene> {
         Warnings warnings;
         OpenedScene opened{.scene = load_source(scene.recipe.source, warnings),
@@ -21,7 +33,8 @@ SceneReader rereader_of(const SceneFacts& scene, bool only_if_changed) {
                            .recipe = scene.recipe,
                            .closed = scene.closed};
         opened.recipe.fingerprint = fingerprint_of(opened.recipe.source, opened.scene, log);
-        if (only_if_changed && opened.recipe.fingerprint == scene.recipe.fingerprint) return std::nullopt;
+        if (only_if_changed && !additions && opened.recipe.fingerprint == scene.recipe.fingerprint) return std::nullopt;
+        if (additions) replace_additions(opened.scene, *additions, warnings);
 
         const std::vector<Camera>& own = opened.scene.cameras;
         const bool began_with_its_own = scene.first_camera < std::min(scene.own_cameras, own.size());

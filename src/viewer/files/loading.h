@@ -25,7 +25,9 @@ struct LoadedScene {
 using SceneReader = std::function<std::optional<OpenedScene>(const ReadLog&)>;
 
 /// Reads the scene that is on show again. With `only_if_changed`, files with the same content are nothing new.
-SceneReader rereader_of(const SceneFacts& scene, bool only_if_changed);
+/// `additions` replace those of its source.
+SceneReader rereader_of(const SceneFacts& scene, bool only_if_changed,
+                        const std::optional<std::string>& additions = {});
 
 /// Reads one scene and builds its Renderer, on a thread that the destructor waits for.
 class Loading {

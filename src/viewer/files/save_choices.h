@@ -12,6 +12,7 @@ namespace tintype::viewer {
 
 enum class SaveKind { image, turntable, snapshots };
 enum class SaveFormat { exr_and_png, exr, png, jpeg, hdr, pfm };
+enum class TurntableOutput { frames, mp4, webm };
 
 /// What the Save tab is set to.
 struct SaveChoices {
@@ -27,7 +28,9 @@ struct SaveChoices {
 
     // For what is rendered apart from the window.
     uint32_t samples = 256;
-    uint32_t frames = 36;
+    uint32_t frames = 120;
+    TurntableOutput turntable_output = TurntableOutput::mp4;
+    bool spins_subject = false;  // rather than the camera
 };
 
 /// With their dots.

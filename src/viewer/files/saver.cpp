@@ -43,11 +43,15 @@ void Saver::save(const KeptRender& render, SaveFormat format, const ViewerState&
 
 void Saver::start_export(const ViewerState& state, const Editor& editor) {
     if (export_) return;
-    ExportOrder order{.save = order_for(state.saving.format, state, state.scene, state.look, editor.snapshot()),
-                      .kind = state.saving.kind,
-                      .settings = settings_to_save(state),
-                      .turntable = {state.saving.frames, state.rig.pivot, state.rig.upward},
-                      .device = device_};
+    ExportOrder order{
+        .save = order_for(state.saving.format, state, state.scene, state.look, editor.snapshot()),
+        .kind = state.saving.kind,
+        .settings = settings_to_save(state),
+        .turntable = {state.saving.frames, state.saving.spins_subject ? state.scene.subject.center() : state.rig.pivot,
+                      state.rig.upward},
+        .output = state.saving.kind == SaveKind::turntable ? state.saving.turntable_output : TurntableOutput::frames,
+        .spins_subject = state.saving.spins_subject,
+        .device = device_};
     order.save.recipe.target = {.samples = state.saving.samples};
     order.save.recipe.seconds = 0;
     export_.emplace(std::move(order), wake_);

@@ -47,7 +47,8 @@ bool claim(const fs::path& marker, const fs::path& for_file) {
 }
 
 bool is_taken(const fs::path& stem) {
-    return std::ranges::any_of(std::array{"", ".exr", ".png", ".jpg", ".hdr", ".pfm", ".toml", ".checkpoint.exr"},
+    return std::ranges::any_of(std::array{"", ".exr", ".png", ".jpg", ".hdr", ".pfm", ".toml", ".checkpoint.exr",
+                                          ".mp4", ".webm", ".mp4.frames", ".webm.frames"},
                                [&](const char* extension) {
                                    std::error_code ignored;
                                    return fs::exists(fs::symlink_status(stem.string() + extension, ignored));

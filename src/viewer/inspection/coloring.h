@@ -17,7 +17,8 @@ enum class Shading {
     vector,       // each channel from its own range
     false_color,  // the luminance, through the scale
     error,        // against a reference, through the scale
-    signed_error
+    signed_error,
+    outline,  // around the pixels that have an id, and nothing elsewhere
 };
 
 struct Coloring {
@@ -26,10 +27,11 @@ struct Coloring {
     ColorScale scale;
     glm::vec3 low{0}, high{1};  // a vector's values at black and at white
     bool developed = false;     // the reference of an error is already exposed and tone mapped
+    uint32_t id = 0;
 };
 
 /// For values that are shown as they are, such as an albedo or a PNG's.
-inline constexpr Look plain_look{.tone_map = ToneMap::srgb};
+inline constexpr Look plain_look{.tone_map = ToneMap::srgb, .dither = false};
 
 /// Whether the view's range is taken from its pixels.
 bool fits_its_range(View view);

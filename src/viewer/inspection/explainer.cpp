@@ -9,8 +9,12 @@ namespace tintype::viewer {
 namespace {
 
 SceneNames names_of(const SceneParts& parts) {
-    return {.object = [&](uint32_t index) { return shown_name(parts.object_names.label(index, "Object")); },
-            .material = [&](uint32_t index) { return shown_name(parts.material_names.label(index, "Material")); }};
+    const auto namer = [](const PartNames& names, const char* kind) {
+        return [&names, kind](uint32_t index) {
+            return index < names.size() ? shown_name(names.label(index, kind)) : "Floor";
+        };
+    };
+    return {.object = namer(parts.object_names, "Object"), .material = namer(parts.material_names, "Material")};
 }
 
 }  // namespace

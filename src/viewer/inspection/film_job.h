@@ -15,11 +15,11 @@ public:
     using Cancelled = std::function<bool()>;
     using Work = std::function<std::optional<Result>(const Copy&, const Cancelled&)>;
 
-    FilmJob(Workspace& workspace, std::function<Copy(Renderer&)> copy, Work work)
+    FilmJob(Workspace& workspace, std::function<Copy(Renderer&)> copy, Work work, When when = When::after_batch)
         : revision_(revision_of(workspace.status().film)),
           wake_(workspace.wake()),
           work_(std::move(work)),
-          copy_(workspace.render().run(std::move(copy), When::after_batch)) {}
+          copy_(workspace.render().run(std::move(copy), when)) {}
     FilmJob(const FilmJob&) = delete;
     FilmJob& operator=(const FilmJob&) = delete;
 

@@ -46,7 +46,7 @@ FilmLayers layers_for(const InspectionState& state, glm::ivec2 resolution) {
     const FilmLayer layer = facts_of(state.view).layer;
     FilmLayers layers;
     layers.add(sum_of(layer));
-    if (state.denoise) layers.add(FilmSum::surface);
+    if (state.denoise) layers.sums.insert({FilmSum::surface, FilmSum::sight});
     layers.surface_samples = layers.has(FilmSum::surface) ? layer_samples : guide_samples;
     if (can_filter(resolution)) layers.sums.insert({FilmSum::surface, FilmSum::variance});
     return layers;

@@ -36,7 +36,9 @@ Inspector::Inspector(Workspace& inspected) : workspace(inspected) {
 
 bool Inspector::update() {
     ViewerState& viewer = workspace.state;
-    if (const FilmLayers layers = layers_for(state, viewer.resolution); layers != viewer.layers) {
+    FilmLayers layers = layers_for(state, viewer.resolution);
+    if (const std::optional<Outlined> selection = outlined()) layers.add(sum_of(selection->layer));
+    if (layers != viewer.layers) {
         viewer.layers = layers;
         workspace.wake()();
     }
@@ -61,7 +63,7 @@ std::vector<Shortcut> Inspector::shortcuts() {
         workspace.tell("There is nothing to compare with yet. C pins the render");
     };
     std::vector<Shortcut> all{
-        {0, 0, "Click", "Explain a pixel: its brightest path"},
+        {0, 0, "Click", "Select; in Inspect, show its path"},
         {0, 0, "Ctrl+wheel", "Zoom to pixels; then drag to pan"},
         {GLFW_KEY_Z, 0, "Z, 0", "Zoom by steps; fit again", [this, &viewer] { step_zoom(viewer, zoom_anchor()); }},
         {GLFW_KEY_0, 0, nullptr, nullptr, [&viewer] { viewer.zoom = {}; }},
@@ -82,6 +84,16 @@ std::vector<Shortcut> Inspector::shortcuts() {
         all.push_back({GLFW_KEY_1 + i, 0, nullptr, nullptr, [this, i] { show_view(state, static_cast<View>(i)); }});
     }
     return all;
+}
+
+std::optional<Inspector::Outlined> Inspector::outlined() const {
+    const Editor* editor = workspace.editor();
+    if (editor == nullptr || !editor->outline.selected || !workspace.state.panel_visible ||
+        workspace.state.tab == Tab::inspect)
+        return std::nullopt;
+    const auto [kind, index] = *editor->outline.shown(editor->parts());
+    if (kind != PartKind::object && kind != PartKind::material) return std::nullopt;
+    return Outlined{kind == PartKind::object ? FilmLayer::object : FilmLayer::material, index + 1};
 }
 
 void Inspector::dismiss() {
@@ -156,9 +168,8 @@ void Inspector::click(const Pointer& pointer) {
     if (state.choosing_region || cursor_is_on_wipe()) return;
     last_click_ = clock_.seconds();
     const std::optional<glm::ivec2> pixel = pixel_at(workspace.state, pointer.cursor);
-    // Beside the outliner, a click only selects.
-    const bool editing = workspace.state.panel_visible && workspace.state.tab == Tab::scene;
-    pixel && !editing ? explainer.explain(*pixel) : explainer.dismiss();
+    const bool inspecting = workspace.state.panel_visible && workspace.state.tab == Tab::inspect;
+    pixel&& inspecting ? explainer.explain(*pixel) : explainer.dismiss();
 }
 
 bool Inspector::scroll(const Pointer& pointer, double notches) {

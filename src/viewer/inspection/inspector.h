@@ -39,6 +39,13 @@ public:
 
     std::vector<Shortcut> shortcuts();
 
+    /// The selection, as an id in a layer.
+    struct Outlined {
+        FilmLayer layer;
+        uint32_t id;
+    };
+    std::optional<Outlined> outlined() const;
+
     /// For Esc: puts away the latest of a region being chosen, a path, the zoom and any view but the picture.
     void dismiss();
 

@@ -15,7 +15,8 @@ constexpr double growth = 1.5;
 
 /// As a saved PNG of it would be read back.
 Picture developed(const Accumulation& accumulation, const Look& look) {
-    Picture picture{.image = to_float(develop(average(accumulation), look), true), .linear = false};
+    Picture picture{.image = to_float(develop(foreground(accumulation), look_for(look, accumulation.settings)), true),
+                    .linear = false};
     for (glm::vec4& pixel : picture.image.pixels) pixel = {glm::vec3(pixel) * pixel.a, pixel.a};
     return picture;
 }
@@ -43,7 +44,8 @@ Reference pin_film(std::future<Capture>& film) {
 }  // namespace
 
 void LiveComparison::ask_for_file() {
-    viewer::ask_for_file(workspace_.state, "Load a reference image", [this](const fs::path& file) { load(file); });
+    viewer::ask_for_file(workspace_.state, "Load a reference image", FileKinds::images,
+                         [this](const fs::path& file) { load(file); });
 }
 
 void LiveComparison::pin() { pinned_ = workspace_.render().capture(); }

@@ -9,13 +9,6 @@ namespace {
 
 constexpr double growth = 1.5;
 
-/// Empty if the film has no such layer, or is of another size by now.
-FloatImage copy_layer(const Renderer& renderer, glm::ivec2 size, FilmLayer layer) {
-    FloatImage image(size);
-    if (!renderer.resolve(size, image.pixels, layer)) return {};
-    return image;
-}
-
 }  // namespace
 
 LiveDenoiser::LiveDenoiser() = default;
@@ -48,22 +41,44 @@ void LiveDenoiser::start(Workspace& workspace) {
     if (const std::optional<Problem> problem = why_no_denoiser()) throw Error(*problem);
     failure_.clear();
     const FilmStatus film = workspace.status().film;
-    const auto copy = [size = film.size()](Renderer& renderer) {
-        return Layers{copy_layer(renderer, size, FilmLayer::color), copy_layer(renderer, size, FilmLayer::albedo),
-                      copy_layer(renderer, size, FilmLayer::normal), renderer.progress().samples};
+    const auto copy = [size = film.size(), spare = std::move(spare_layers_),
+                       has_noisy_alpha =
+                           backing_of(workspace.state.scene.settings).has_loose_light](Renderer& renderer) {
+        const bool can_reuse = spare && spare->color.device() == renderer.memory();
+        const auto images = can_reuse ? spare : std::make_shared<NoisyImages>(renderer.memory());
+        images->has_noisy_alpha = has_noisy_alpha;
+        renderer.resolve(images->color, size, FilmLayer::color);
+        if (!renderer.resolve(images->albedo, size, FilmLayer::seen_albedo))
+            renderer.resolve(images->albedo, size, FilmLayer::albedo);
+        if (!renderer.resolve(images->normal, size, FilmLayer::seen_normal))
+            renderer.resolve(images->normal, size, FilmLayer::normal);
+        return Layers{images, renderer.progress().samples};
     };
-    const DenoiserOptions options{.interactive = true, .cuda_device = workspace.device().cuda_index.value_or(-1)};
-    const auto denoise = [this, options, serial = film.serial](
-                             const Layers& layers, const auto& cancelled) -> std::optional<DenoisedPicture> {
-        if (layers.color.pixels.empty()) return std::nullopt;
-        if (!denoiser_) denoiser_ = std::make_unique<Denoiser>(options);
-        const Stopwatch stopwatch;
-        std::optional<FloatImage> image = denoiser_->denoise(layers.color, layers.albedo, layers.normal, cancelled);
-        if (!image) return std::nullopt;
-        return DenoisedPicture{std::move(*image), serial, layers.samples, stopwatch.seconds(),
-                               denoiser_->description()};
+    const auto work = [this, serial = film.serial, cuda_device = workspace.device().cuda_index.value_or(-1)](
+                          const Layers& layers, const auto& cancelled) {
+        std::optional<DenoisedPicture> picture = denoise(layers, cuda_device, cancelled);
+        if (picture) picture->serial = serial;
+        return picture;
     };
-    job_.emplace(workspace, copy, denoise);
+    // A GPU loses little with one batch, and the first clean picture of a view is the one that is waited for.
+    const bool is_urgent = workspace.device().cuda_index && !picture_of(film);
+    job_.emplace(workspace, copy, work, is_urgent ? When::at_once : When::after_batch);
+}
+
+std::optional<DenoisedPicture> LiveDenoiser::denoise(const Layers& layers, int cuda_device,
+                                                     const std::function<bool()>& cancelled) {
+    spare_layers_ = layers.images;
+    if (layers.images->color.pixel_count() == 0) return std::nullopt;
+    if (!denoiser_)
+        denoiser_ = std::make_unique<Denoiser>(DenoiserOptions{.interactive = true, .cuda_device = cuda_device});
+    auto result = std::ranges::find_if(results_, [](const auto& image) { return image.use_count() == 1; });
+    if (result == results_.end()) result = results_.insert(result, std::make_shared<DeviceImage>(denoiser_->device()));
+    const Stopwatch stopwatch;
+    if (!denoiser_->denoise(*layers.images, **result, cancelled)) return std::nullopt;
+    return DenoisedPicture{.image = *result,
+                           .samples = layers.samples,
+                           .seconds = stopwatch.seconds(),
+                           .denoiser = denoiser_->description()};
 }
 
 void LiveDenoiser::finish() {

@@ -7,12 +7,13 @@
 
 namespace tintype {
 class Denoiser;
-}
+struct NoisyImages;
+}  // namespace tintype
 
 namespace tintype::viewer {
 
 struct DenoisedPicture {
-    FloatImage image;
+    std::shared_ptr<const DeviceImage> image;
     uint64_t serial = 0;   // of the film
     uint32_t samples = 0;  // a pixel, that it was made from
     double seconds = 0;
@@ -37,15 +38,22 @@ public:
     const std::string& failure() const { return failure_; }
 
 private:
+    /// Its images keep their memory from one job to the next, since allocating stalls a GPU.
     struct Layers {
-        FloatImage color, albedo, normal;
+        std::shared_ptr<NoisyImages> images;
         uint32_t samples = 0;
     };
 
+    std::optional<DenoisedPicture> denoise(const Layers& layers, int cuda_device,
+                                           const std::function<bool()>& cancelled);
     void start(Workspace& workspace);
     void finish();
 
-    std::unique_ptr<Denoiser> denoiser_;  // only the job's thread touches it while there is one
+    // Only the job touches these while there is one.
+    std::unique_ptr<Denoiser> denoiser_;
+    std::shared_ptr<NoisyImages> spare_layers_;
+    std::vector<std::shared_ptr<DeviceImage>> results_;
+
     std::optional<Revision> attempted_;
     std::shared_ptr<const DenoisedPicture> picture_;
     std::string failure_;

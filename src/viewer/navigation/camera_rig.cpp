@@ -6,8 +6,6 @@
 #include <numbers>
 #include <vector>
 
-#include "session/turntable.h"
-
 namespace tintype::viewer {
 namespace {
 

@@ -16,6 +16,7 @@ namespace {
 constexpr double click_slack = 3;  // screen coordinates
 constexpr double double_click_seconds = 0.4;
 constexpr double dolly_per_notch = 0.88, dolly_per_height = 10;
+constexpr double degrees_per_height = 180;
 constexpr double fly_speed = 0.6, fly_boost = 4;  // pivot depths a second, and its factor with Shift
 constexpr double shortest_flight = 1.0 / 60, longest_flight = 0.25;
 
@@ -50,11 +51,15 @@ bool Controls::move_cursor(glm::dvec2 cursor) {
     if (!drag_) {
         const bool on_image = cursor_is_on_image();
         const bool hovered = tool_ != nullptr && tool_->hover(on_image ? std::optional(cursor) : std::nullopt);
-        return hovered || !was_on_image || !on_image;
+        return gizmo_.hover(workspace_.state.window.to_pixels(cursor)) || hovered || !was_on_image || !on_image;
     }
     if (!drag_->moving && glm::distance(cursor, anchor_) <= click_slack) return false;
     const bool began = !std::exchange(drag_->moving, true);
     last_click_.reset();
+    if (drag_->gesture == Gesture::gizmo) {
+        gizmo_.drag(workspace_.state.window.to_pixels(cursor), (drag_->modifiers & GLFW_MOD_SHIFT) != 0);
+        return true;
+    }
     if (drag_->gesture == Gesture::tool) {
         tool_->drag({cursor, drag_->button, drag_->modifiers});
         return true;
@@ -78,6 +83,10 @@ void Controls::drag_camera() {
         case Gesture::orbit: return orbit(state.rig, drag);
         case Gesture::pan: return pan(state.rig, drag, image.x / image.y);
         case Gesture::dolly: return dolly(state.rig, std::pow(dolly_per_height, drag.y - drag.x));
+        case Gesture::turn_light:
+            if (Editor* editor = workspace_.editor()) editor->turn_environment(drag.x * degrees_per_height);
+            return;
+        case Gesture::gizmo:
         case Gesture::tool: return;
     }
 }
@@ -87,8 +96,13 @@ void Controls::press_button(int button, int modifiers, double now) {
     anchor_ = cursor_;
     Gesture gesture = Gesture::orbit;
     if (button == GLFW_MOUSE_BUTTON_MIDDLE || (modifiers & GLFW_MOD_SHIFT) != 0) gesture = Gesture::pan;
-    if (button == GLFW_MOUSE_BUTTON_RIGHT) gesture = Gesture::dolly;
-    if (tool_ != nullptr && tool_->press({cursor_, button, modifiers})) gesture = Gesture::tool;
+    if (button == GLFW_MOUSE_BUTTON_RIGHT)
+        gesture = (modifiers & GLFW_MOD_SHIFT) != 0 ? Gesture::turn_light : Gesture::dolly;
+    if (button == GLFW_MOUSE_BUTTON_LEFT && gizmo_.press(workspace_.state.window.to_pixels(cursor_))) {
+        gesture = Gesture::gizmo;
+    } else if (tool_ != nullptr && tool_->press({cursor_, button, modifiers})) {
+        gesture = Gesture::tool;
+    }
     drag_ = {button, modifiers, gesture};
     if (button != GLFW_MOUSE_BUTTON_LEFT) return;
 
@@ -102,6 +116,8 @@ void Controls::release_button(int button) {
     if (!drag_ || drag_->button != button) return;
     const Drag drag = *std::exchange(drag_, std::nullopt);
     const Pointer pointer{cursor_, button, drag.modifiers};
+    if (drag.gesture == Gesture::turn_light && workspace_.editor() != nullptr) workspace_.editor()->finish_step();
+    if (drag.gesture == Gesture::gizmo) return gizmo_.release();
     if (drag.gesture == Gesture::tool) tool_->release(pointer);
     if (button != GLFW_MOUSE_BUTTON_LEFT || drag.moving || drag.second_click) return;
     if (std::exchange(workspace_.state.picking_focus, false)) return workspace_.focus_at(cursor_);
@@ -172,7 +188,8 @@ bool Controls::handle_overlay_key(const KeyPress& key) {
     if (key.symbol == GLFW_KEY_ESCAPE) {
         // One thing at a time, the foremost first.
         const bool used = std::exchange(state.overlay, Overlay::none) != Overlay::none || interface_has_keys ||
-                          std::exchange(state.notice, std::nullopt) || std::exchange(state.picking_focus, false);
+                          std::exchange(state.notice, std::nullopt) || std::exchange(state.picking_focus, false) ||
+                          std::exchange(state.placing_highlight, false);
         if (!used && dismiss) dismiss();
         return true;
     }

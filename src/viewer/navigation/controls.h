@@ -3,6 +3,7 @@
 #include <set>
 #include <vector>
 
+#include "viewer/editing/gizmo.h"
 #include "viewer/navigation/input.h"
 #include "viewer/workspace/workspace.h"
 
@@ -44,6 +45,8 @@ public:
     /// Flies for the time since the last call. Returns whether a key is held.
     bool tick(double now);
 
+    const Gizmo& gizmo() const { return gizmo_; }
+
     /// For an Esc that nothing else wants.
     std::function<void()> dismiss;
 
@@ -51,7 +54,7 @@ public:
     bool interface_has_pointer = false, interface_has_keys = false;
 
 private:
-    enum class Gesture { orbit, pan, dolly, tool };
+    enum class Gesture { orbit, pan, dolly, turn_light, gizmo, tool };
     struct Drag {
         int button, modifiers;
         Gesture gesture;
@@ -71,6 +74,7 @@ private:
 
     Workspace& workspace_;
     PointerTool* tool_;
+    Gizmo gizmo_{workspace_};
     std::vector<ShortcutGroup> groups_;
     glm::dvec2 cursor_{0}, anchor_{0};
     std::optional<Drag> drag_;

@@ -19,6 +19,7 @@ std::vector<Shortcut> moving(Workspace& workspace) {
         gesture("Left drag", "Orbit"),
         gesture("Middle, Shift+drag", "Pan"),
         gesture("Wheel, right drag", "Dolly"),
+        gesture("Shift+right drag", "Turn the light"),
         gesture("Double-click", "Set the pivot and the focus"),
         gesture("W A S D, Q E", "Fly, sink, rise; Shift is faster"),
         {GLFW_KEY_F, 0, "F", "Frame the scene", [&] { frame_scene(state); }},
@@ -49,10 +50,10 @@ std::vector<Shortcut> general(Workspace& workspace) {
         {GLFW_KEY_H, 0, "H", "This list", [&] { toggle_overlay(state, Overlay::help); }},
         {GLFW_KEY_Q, control, "Ctrl+Q", "Quit", [&] { workspace.quit(); }},
         gesture("Esc", "Close a panel, or deselect"),
-        gesture("Ctrl+1 to 6", "Go to a tab"),
+        gesture("Ctrl+0 to 6", "Go to a tab"),
     };
     for (int tab = 0; tab <= static_cast<int>(Tab::save); ++tab) {
-        shortcuts.push_back({GLFW_KEY_1 + tab, control, nullptr, nullptr, [&, tab] {
+        shortcuts.push_back({GLFW_KEY_0 + tab, control, nullptr, nullptr, [&, tab] {
                                  if (!state.panel_visible) toggle_panel(state, workspace.status());
                                  state.tab = static_cast<Tab>(tab);
                              }});

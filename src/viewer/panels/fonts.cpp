@@ -20,8 +20,11 @@ struct FontChoice {
 };
 
 /// In the order of Font.
-constexpr std::array<FontChoice, 4> font_choices{
-    {{Weight::regular, 16}, {Weight::semibold, 18}, {Weight::semibold, 13}, {Weight::medium, 32}}};
+constexpr std::array<FontChoice, 5> font_choices{{{Weight::regular, 16},
+                                                  {Weight::semibold, 18},
+                                                  {Weight::semibold, 13},
+                                                  {Weight::regular, 14},
+                                                  {Weight::medium, 32}}};
 
 constexpr std::array<ImWchar, 7> common_glyphs{0x20, 0x17f, 0x370, 0x45f, 0x2010, 0x2026, 0};
 constexpr std::array<ImWchar, 3> figure_glyphs{0x20, 0x3f, 0};

@@ -8,7 +8,7 @@
 
 namespace tintype::viewer {
 
-enum class Font { body, strong, caption, figure };
+enum class Font { body, strong, caption, small, figure };
 
 /// Fills the atlas afresh. Call it between frames.
 void load_fonts(float content_scale);

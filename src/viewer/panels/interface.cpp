@@ -75,7 +75,8 @@ Interface::~Interface() {
     ImGui::DestroyContext();
 }
 
-void Interface::build(const PanelContext& context, Controls& controls) {
+void Interface::build(PanelContext context, Controls& controls) {
+    context.swatches = &swatches_;
     Workspace& workspace = context.workspace;
     ViewerState& state = workspace.state;
     const glm::dvec2 scales(state.window.content_scale, state.window.to_pixels({1, 1}).x);
@@ -95,13 +96,13 @@ void Interface::build(const PanelContext& context, Controls& controls) {
     const bool hides_control = !queues_input && !io.InputQueueCharacters.empty() && std::exchange(io.KeyCtrl, false);
     ImGui::NewFrame();
 
-    draw_selection(workspace);
+    draw_selection(workspace, controls.gizmo());
     draw_over_image(context.inspector);
     draw_side_panel(context);
     draw_status_bar(context);
     draw_notices(workspace);
     draw_overlay(workspace, controls);
-    if (state.picking_focus) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+    if (state.picking_focus || state.placing_highlight) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
 
     controls.interface_has_pointer = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
     controls.interface_has_keys = io.WantTextInput && ImGui::IsAnyItemActive();

@@ -15,7 +15,7 @@ public:
     ~Interface();
 
     /// Lays out the panels, which may edit the workspace, and tells `controls` which events they want.
-    void build(const PanelContext& context, Controls& controls);
+    void build(PanelContext context, Controls& controls);
 
     static void clear_backdrop();
     static void draw();
@@ -27,6 +27,7 @@ public:
     static void forward_key(GLFWwindow* window, int key, int scancode, int action, int modifiers);
 
 private:
+    Swatches swatches_;
     glm::dvec2 themed_for_{0};  // content scale, and pixels to a screen coordinate
 };
 

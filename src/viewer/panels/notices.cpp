@@ -44,7 +44,8 @@ void draw_notices(const Workspace& workspace) {
     if (const std::optional<Work> work = workspace.work(); work && (work->prominent || !has_status_bar)) {
         draw_work(area, *work);
     } else if (workspace.status().activity == Activity::failed) {
-        draw_message("failure", area, middle, workspace.status().failure, "RENDERING STOPPED");
+        draw_message("failure", area, middle, workspace.status().failure,
+                     workspace.editor() != nullptr ? "RENDERING STOPPED" : "NOT OPENED: CTRL+O OPENS ANOTHER FILE");
     }
     if (!state.reload_failure.empty()) {
         draw_message("reload", area, top, state.reload_failure, "NOT RELOADED: THIS IS THE LAST GOOD SCENE");

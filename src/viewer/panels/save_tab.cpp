@@ -12,7 +12,6 @@ namespace tintype::viewer {
 namespace {
 
 void draw_layers(SaveChoices& choices) {
-    ImGui::BeginDisabled(!has_exr(choices.format));
     const float left = ImGui::GetCursorPosX(), column = ImGui::GetContentRegionAvail().x / 3;
     int drawn = 0;
     const auto choose = [&](std::string name, std::string_view help, const std::set<FilmLayer>& layers) {
@@ -30,7 +29,16 @@ void draw_layers(SaveChoices& choices) {
             choose(std::string(info.name), info.help, {info.layer});
     }
     choose("passes", "Emission, and direct and indirect diffuse, specular and transmission", layers_named("passes"));
-    ImGui::EndDisabled();
+}
+
+void draw_format(ViewerState& state) {
+    SaveFormat& format = state.saving.format;
+    constexpr std::array formats{"EXR and PNG", "EXR", "PNG", "JPEG", "Radiance HDR", "PFM"};
+    choice_field("Format", format, formats,
+                 "PNG and JPEG have the exposure and tone map; the rest are linear. Only an EXR can be resumed");
+    constexpr std::array depths{"8 bits", "16 bits"};
+    if (format == SaveFormat::png)
+        segmented_field("Depth", state.look.bit_depth, depths, "16 bits leave room for grading");
 }
 
 void draw_choices(ViewerState& state) {
@@ -38,9 +46,16 @@ void draw_choices(ViewerState& state) {
     constexpr std::array kinds{"Image", "Turntable", "Snapshots"};
     segmented_field("##kind", choices.kind, kinds,
                     "One image; frames of a full turn about the pivot; or the render at 1, 2, 4, ... samples");
-    constexpr std::array formats{"EXR and PNG", "EXR", "PNG", "JPEG", "Radiance HDR", "PFM"};
-    choice_field("Format", choices.format, formats,
-                 "PNG and JPEG have the exposure and tone map; the rest are linear. Only an EXR can be resumed");
+    if (choices.kind == SaveKind::turntable) {
+        constexpr std::array outputs{"Frames", "MP4", "WebM"};
+        segmented_field("Save as", choices.turntable_output, outputs,
+                        "A video has 30 frames a second, and needs ffmpeg. Only WebM can be transparent");
+        constexpr std::array movers{"Camera", "Subject"};
+        segmented_field("Turn the", choices.spins_subject, movers,
+                        "The camera goes around the pivot, or the subject turns under lights that stay");
+    }
+    const bool is_video = choices.kind == SaveKind::turntable && choices.turntable_output != TurntableOutput::frames;
+    if (!is_video) draw_format(state);
     resolution_field("Resolution", choices.resolution, state.resolution, max_image_side,
                      "Any other than the window's is rendered afresh, in the background");
     if (!saves_the_window(state)) {
@@ -63,7 +78,7 @@ void draw_choices(ViewerState& state) {
         "Denoise", choices.denoise,
         obstacle ? describe(*obstacle) : "An EXR gets it as a layer, and keeps its samples; other formats show it");
     ImGui::EndDisabled();
-    draw_layers(choices);
+    if (!is_video && has_exr(choices.format)) draw_layers(choices);
 }
 
 std::string action_label(const ViewerState& state) {

@@ -19,12 +19,14 @@ struct TabTitle {
 };
 
 /// In the order of Tab.
-constexpr std::array<TabTitle, 6> tab_titles{{{"Render", "Progress, noise and when to stop"},
-                                              {"View", "Exposure, camera and bookmarks"},
-                                              {"Scene", "Edit objects, materials, lights and the environment"},
-                                              {"Inspect", "Layers, histogram, pixels and their paths"},
-                                              {"Compare", "Against a reference image, or an earlier render"},
-                                              {"Save", "Images, turntables, snapshots and edits"}}};
+constexpr std::array<TabTitle, 7> tab_titles{
+    {{"Stage", "Lighting, backdrop and floor, and the model's variant and pose"},
+     {"Render", "Progress, noise and when to stop"},
+     {"View", "Exposure, camera and bookmarks"},
+     {"Scene", "Edit objects, materials, lights and the environment"},
+     {"Inspect", "Layers, histogram, pixels and their paths"},
+     {"Compare", "Against a reference image, or an earlier render"},
+     {"Save", "Images, turntables, snapshots and edits"}}};
 
 void draw_header(Workspace& workspace) {
     ViewerState& state = workspace.state;
@@ -51,10 +53,11 @@ void draw_header(Workspace& workspace) {
 
 /// Each title gets its own width and an equal share of what is left.
 void draw_tab_titles(Tab& chosen) {
-    float spare = ImGui::GetContentRegionAvail().x;
+    ImGui::PushFont(font(Font::small));
+    float spare = ImGui::GetContentRegionAvail().x + scaled(8);
     for (const TabTitle& title : tab_titles) spare -= ImGui::CalcTextSize(title.name).x;
     const float gap = spare / (tab_titles.size() - 1), height = scaled(tab_height);
-    ImVec2 at(ImGui::GetCursorScreenPos().x, scaled(header_height) - height);
+    ImVec2 at(ImGui::GetCursorScreenPos().x - scaled(4), scaled(header_height) - height);
     const float bottom = at.y + height, left = ImGui::GetWindowPos().x;
     ImDrawList& list = *ImGui::GetWindowDrawList();
     list.PushClipRectFullScreen();
@@ -67,11 +70,12 @@ void draw_tab_titles(Tab& chosen) {
         ImGui::SetCursorScreenPos({at.x - gap / 2, at.y});
         if (ImGui::InvisibleButton(name, {std::max(width + gap, 1.0f), height})) chosen = static_cast<Tab>(i);
         const bool is_chosen = chosen == static_cast<Tab>(i), lit = is_chosen || ImGui::IsItemHovered();
-        tooltip(fmt::format("{} (Ctrl+{})", tip, i + 1));
-        list.AddText({at.x, at.y + scaled(5)}, lit ? palette::text : palette::faint, name);
+        tooltip(fmt::format("{} (Ctrl+{})", tip, i));
+        list.AddText({at.x, at.y + scaled(7)}, lit ? palette::text : palette::faint, name);
         if (is_chosen) list.AddRectFilled({at.x, bottom - scaled(2)}, {at.x + width, bottom}, palette::accent);
         at.x += width + gap;
     }
+    ImGui::PopFont();
 }
 
 /// Edits would be lost on a scene that is about to be replaced.
@@ -83,10 +87,13 @@ bool can_edit(const Workspace& workspace) {
 void draw_tab(const PanelContext& context) {
     Workspace& workspace = context.workspace;
     switch (workspace.state.tab) {
+        case Tab::stage:
+            return can_edit(workspace) ? draw_stage_tab(workspace, *context.swatches) : hint("There is no scene yet.");
         case Tab::render: return draw_render_tab(context);
         case Tab::view: return draw_view_tab(workspace);
         case Tab::scene:
-            return can_edit(workspace) ? draw_scene_tab(workspace) : hint("There is no scene to edit yet.");
+            return can_edit(workspace) ? draw_scene_tab(workspace, *context.swatches)
+                                       : hint("There is no scene to edit yet.");
         case Tab::inspect: return draw_inspect_tab(context.inspector);
         case Tab::compare: return draw_compare_tab(context.inspector);
         case Tab::save: return draw_save_tab(workspace);

@@ -61,6 +61,7 @@ void draw_work(Workspace& workspace, const Work& work) {
 std::string idle_text(const Workspace& workspace) {
     const ViewerState& state = workspace.state;
     if (state.picking_focus) return "Click what is to be sharp";
+    if (state.placing_highlight) return "Click where the highlight is to be";
     if (!state.scene.recipe.source.file && state.rig.camera == camera_at(state, state.scene.first_camera)) {
         return "Drop a scene here, or press H for help";
     }
@@ -109,7 +110,8 @@ void draw_status_bar(const PanelContext& context) {
         draw_convergence(workspace);
     }
     draw_badges(context);
-    const bool is_busy = workspace.state.picking_focus || workspace.state.overlay != Overlay::none;
+    const bool is_busy =
+        workspace.state.picking_focus || workspace.state.placing_highlight || workspace.state.overlay != Overlay::none;
     const std::string pixel = is_busy ? "" : context.inspector.status_text();
     draw_at_right(pixel.empty() ? idle_text(workspace) : pixel, pixel.empty() ? palette::faint : palette::text);
     ImGui::End();

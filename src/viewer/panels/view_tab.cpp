@@ -86,13 +86,6 @@ void draw_lens(ViewerState& state) {
     }
 }
 
-void draw_up_axis(Workspace& workspace) {
-    constexpr std::array names{"X", "Y", "Z"};
-    int chosen = -1;
-    for (int i = 0; i < 3; ++i) chosen = workspace.state.rig.upward[i] > 0.999 ? i : chosen;
-    if (segmented_field("Up axis", chosen, names, "For a model that lies on its side (U)")) workspace.stand_on(chosen);
-}
-
 void draw_bookmarks(ViewerState& state) {
     heading("BOOKMARKS");
     ImGui::SetNextItemWidth(-beside_button());
@@ -120,6 +113,13 @@ void draw_bookmarks(ViewerState& state) {
 }
 
 }  // namespace
+
+void draw_up_axis(Workspace& workspace) {
+    constexpr std::array names{"X", "Y", "Z"};
+    int chosen = -1;
+    for (int i = 0; i < 3; ++i) chosen = workspace.state.rig.upward[i] > 0.999 ? i : chosen;
+    if (segmented_field("Up axis", chosen, names, "For a model that lies on its side (U)")) workspace.stand_on(chosen);
+}
 
 void draw_view_tab(Workspace& workspace) {
     ViewerState& state = workspace.state;

@@ -11,7 +11,6 @@
 namespace tintype::viewer {
 namespace {
 
-constexpr float label_width = 100;
 constexpr double tooltip_delay = 0.5;
 constexpr size_t longest_text = 2000;  // bytes; a message may quote a name of any length
 
@@ -54,7 +53,7 @@ void draw_rule() {
 /// Moves on to where a row's value starts, from a label that began at `left`.
 void skip_to_value(float left) {
     ImGui::SameLine();
-    ImGui::SetCursorPosX(std::max(left + scaled(label_width), ImGui::GetCursorPosX()));
+    ImGui::SetCursorPosX(std::max(left + label_width(), ImGui::GetCursorPosX()));
 }
 
 /// Drops whole UTF-8 characters from the end.
@@ -197,6 +196,8 @@ void centred_progress_line(std::optional<double> done, float width) {
     progress_line(done, width);
     ImGui::EndGroup();
 }
+
+float label_width() { return scaled(110); }
 
 void control_label(const char* label) {
     const float left = ImGui::GetCursorPosX();

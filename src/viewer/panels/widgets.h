@@ -49,6 +49,7 @@ void centred_progress_line(std::optional<double> done, float width);
 
 /// Starts a row; the next item fills the rest of it.
 void control_label(const char* label);
+float label_width();
 void readout(const char* label, const std::string& value, const std::string& tip = {});
 
 struct SliderRange {

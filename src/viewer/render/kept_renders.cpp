@@ -20,7 +20,7 @@ uint64_t bytes_of_samples(const KeptRender& render) {
 
 ViewChoices choices_of(const ViewerState& state, const Editor* editor) {
     return {.settings = request_of(state).settings,
-            .edits = editor != nullptr ? editor->edits() : SceneEdits{},
+            .edits = editor != nullptr ? editor->shown_edits() : SceneEdits{},
             .rig = state.rig,
             .chosen_camera = state.chosen_camera,
             .resolution_fixed = state.resolution_fixed,

@@ -71,16 +71,15 @@ void Picker::focus_at(glm::vec2 position) {
     });
 }
 
-void Picker::find_object(glm::vec2 position, std::function<void(std::optional<uint32_t>)> then) {
+void Picker::find_surface(glm::vec2 position, std::function<void(const std::optional<PickedPoint>&)> then) {
     await(render_.pick({position}),
           [this, scene = state_.scene.serial, then = std::move(then)](const PickedPoints& points) {
-              if (scene == state_.scene.serial)
-                  then(points.front() ? std::optional(points.front()->object) : std::nullopt);
+              if (scene == state_.scene.serial) then(points.front());
           });
 }
 
 void Picker::meter() {
-    const auto measure = [](Renderer& renderer) { return exposure_for(average(renderer.accumulation())); };
+    const auto measure = [](Renderer& renderer) { return exposure_for(foreground(renderer.accumulation())); };
     await(render_.run(measure, When::after_batch),
           [&look = state_.look](std::optional<float> stops) { look.exposure = stops.value_or(look.exposure); });
 }

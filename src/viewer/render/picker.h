@@ -17,7 +17,7 @@ public:
     // Positions are as for Renderer::pick.
 
     void focus_at(glm::vec2 position);
-    void find_object(glm::vec2 position, std::function<void(std::optional<uint32_t>)> then);
+    void find_surface(glm::vec2 position, std::function<void(const std::optional<PickedPoint>&)> then);
 
     /// Sets the exposure by the picture.
     void meter();

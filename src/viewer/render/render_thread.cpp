@@ -98,7 +98,8 @@ void RenderThread::arrive(Arrival arrival, const RenderSettings& settings) {
         if (!arrival.renderer && !arrival.change) arrival.change = change_;
         change_ = nullptr;
         settings_ = settings;
-        arrival.view = ++demand_.view;
+        relight_ = nullptr;
+        arrival.view = first_view_to_relight_ = ++demand_.view;
         arrivals_.push_back(std::move(arrival));
     });
 }
@@ -107,9 +108,12 @@ void RenderThread::request(const RenderRequest& request) {
     const Lock lock(mutex_);
     if (std::exchange(last_request_, request) == request) return;
     post([this, request] {
-        if (!same_picture(request.settings, settings_)) {
+        // Light groups are of use only if they have every sample.
+        const bool groups_begin = request.tuning.layers.light_groups() > tuning_.layers.light_groups();
+        if (!same_picture(request.settings, settings_) || (groups_begin && request.relights && !film_.closed)) {
             settings_ = request.settings;
             begin_view();
+            first_view_to_relight_ = demand_.view;
         }
         tuning_ = request.tuning;
         demand_.limits = request.limits;
@@ -118,10 +122,11 @@ void RenderThread::request(const RenderRequest& request) {
     });
 }
 
-void RenderThread::change_scene(std::function<void(Renderer&)> change) {
+void RenderThread::change_scene(std::function<void(Renderer&)> change, std::function<bool(Renderer&)> relight) {
     const Lock lock(mutex_);
-    post([this, change = std::move(change)] {
+    post([this, change = std::move(change), relight = std::move(relight)] {
         change_ = change;
+        relight_ = relight;
         begin_view();
     });
 }
@@ -230,6 +235,8 @@ RenderThread::Action RenderThread::next_action() const {
     if (!renderer_ || !failure_.empty()) return Action::none;
     if (has_task_due()) return Action::task;
     if (current && !tuned) return Action::tune;
+    if (relight_ && film_.view >= first_view_to_relight_ && film_.full_samples() > 0 && !film_.closed)
+        return Action::relight;
 
     Demand demand = demand_;
     demand.needs_full_pass = capture_.has_value();
@@ -264,6 +271,7 @@ void RenderThread::perform(Action action, Lock& lock) {
         case Action::task: return run_task(lock);
         case Action::swap_renderer: return swap_renderer(lock);
         case Action::tune: return tune(lock);
+        case Action::relight: return relight(lock);
         case Action::start_quick: return restart(true, lock);
         case Action::refine: return restart(false, lock);
         case Action::advance: return advance(lock);
@@ -274,7 +282,7 @@ void RenderThread::perform(Action action, Lock& lock) {
 
 /// Only one thing happens with nobody to announce it: the view coming to rest.
 void RenderThread::sleep(Lock& lock) {
-    const double until_rest = demand_.changed + rest_seconds - clock_.seconds();
+    const double until_rest = demand_.changed + rest_for(film_) - clock_.seconds();
     if (until_rest > 0) {
         wake_.wait_for(lock, std::chrono::duration<double>(until_rest));
     } else if (next_action() == Action::none) {
@@ -356,7 +364,23 @@ void RenderThread::tune(Lock& lock) {
     film_.region = wanted.region;
 }
 
+void RenderThread::relight(Lock& lock) {
+    const std::function<bool(Renderer&)> attempt = std::exchange(relight_, nullptr);
+    const uint64_t view = demand_.view;
+    first_view_to_relight_ = film_.view + 1;  // in case it fails
+    bool is_relit = false;
+    unlocked(lock, [&] { is_relit = attempt(*renderer_); });
+    if (!is_relit) return;
+    if (view == demand_.view) change_ = nullptr;
+    session_.emplace(*renderer_);
+    read_progress(lock);
+    film_.render_id = ++film_.serial;
+    film_.view = view;
+    film_.quick = film_.kept = film_.resumed = false;
+}
+
 void RenderThread::restart(bool quick, Lock& lock) {
+    relight_ = nullptr;
     const double now = clock_.seconds();
     if (film_.quick && !film_.has_picture()) {  // given up on, so the estimate was too hopeful
         const double pixels = static_cast<double>(film_.size().x) * film_.size().y;

@@ -26,6 +26,7 @@ struct RenderRequest {
     StopLimits limits;
     bool paused = false;
     bool hidden = false;
+    bool relights = false;  // its light groups are for that
 
     bool operator==(const RenderRequest&) const = default;
 };
@@ -77,7 +78,8 @@ public:
     void request(const RenderRequest& request);
 
     /// Calls `change` on the thread, and starts again as for a new view. It replaces one that is still waiting.
-    void change_scene(std::function<void(Renderer&)> change);
+    /// `relight` is tried first on a full-size film, which goes on if that returns true.
+    void change_scene(std::function<void(Renderer&)> change, std::function<bool(Renderer&)> relight = {});
 
     RenderStatus status() const;
 
@@ -130,7 +132,7 @@ private:
         std::packaged_task<void(Renderer&)> work;
     };
 
-    enum class Action { none, capture, stop, swap_renderer, tune, task, start_quick, refine, advance };
+    enum class Action { none, capture, stop, swap_renderer, tune, task, relight, start_quick, refine, advance };
 
     template <class Order>
     void post(Order order);
@@ -152,6 +154,7 @@ private:
     void swap_renderer(Lock& lock);
     void resume(const Accumulation& samples, const FilmStatus& earlier, const Arrival& arrival, Lock& lock);
     void tune(Lock& lock);
+    void relight(Lock& lock);
     void restart(bool quick, Lock& lock);
     void advance(Lock& lock);
     void read_progress(Lock& lock);
@@ -169,6 +172,8 @@ private:
     std::unique_ptr<Renderer> renderer_;
     std::deque<Arrival> arrivals_;
     std::function<void(Renderer&)> change_;
+    std::function<bool(Renderer&)> relight_;
+    uint64_t first_view_to_relight_ = 0;  // films of earlier ones differ in more than their scene
     std::deque<Task> tasks_;
     RenderSettings settings_;
     FilmTuning tuning_, film_tuning_;

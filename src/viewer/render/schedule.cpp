@@ -27,6 +27,11 @@ double FilmStatus::samples_per_second() const {
     return progress.seconds > 0 ? static_cast<double>(progress.paths) / progress.seconds : 0;
 }
 
+double rest_for(const FilmStatus& film) {
+    const double full_pixels = static_cast<double>(film.full_size.x) * film.full_size.y;
+    return film.samples_per_second() * quick_pass_seconds > full_pixels ? quick_pass_seconds : rest_seconds;
+}
+
 Step next_step(const FilmStatus& film, const Demand& demand, double now) {
     if (demand.hidden && !demand.needs_full_pass) return Step::wait;
     const bool awaits_showing = film.has_picture() && !film.shown && !demand.hidden && !demand.needs_full_pass;
@@ -40,7 +45,7 @@ Step next_step(const FilmStatus& film, const Demand& demand, double now) {
     const bool paused = demand.paused && !demand.needs_full_pass;
     if (!film.has_picture()) return paused && !film.quick ? Step::wait : Step::advance;
     if (paused) return film.progress.catching_up ? Step::advance : Step::wait;
-    if (film.is_preview() && now >= demand.changed + rest_seconds) {
+    if (film.is_preview() && now >= demand.changed + rest_for(film)) {
         return awaits_showing ? Step::wait : Step::refine;
     }
     return is_finished(demand.limits, film) ? Step::wait : Step::advance;

@@ -47,6 +47,9 @@ struct Demand {
     bool needs_full_pass = false;  // overrides both
 };
 
+/// Less than `rest_seconds` where a full-size pass is so quick that nothing is lost if the view moves on.
+double rest_for(const FilmStatus& film);
+
 enum class Step { wait, start_quick, refine, advance };
 
 Step next_step(const FilmStatus& film, const Demand& demand, double now);

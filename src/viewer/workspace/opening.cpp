@@ -18,11 +18,19 @@ void Workspace::open(const fs::path& file) {
 
 void Workspace::ask_to_open() {
     remembered_.refresh_recent();
-    ask_for_file(state, "Open a scene, a saved render or an environment", [this](const fs::path& file) { open(file); });
+    ask_for_file(state, "Open a scene, a saved render or an environment", FileKinds::openable,
+                 [this](const fs::path& file) { open(file); });
     state.question.offers_recent = true;
 }
 
 void Workspace::reload() { reload_asked_for_ = true; }
+
+void Workspace::reimport(ImportOptions options) {
+    std::optional<double>& height = state.scene.settings.floor_height;
+    if (options.frame_time != import_options().frame_time && !height && state.scene.settings.floor != FloorKind::absent)
+        height = state.scene.footing.height;  // or the floor would jump with the subject
+    wanted_import_ = std::move(options);
+}
 
 void Workspace::start_next_load() {
     if (next_file_) {
@@ -39,11 +47,14 @@ void Workspace::start_next_load() {
     if (const auto file = std::exchange(next_environment_, std::nullopt)) {
         editor_->set_environment(fs::absolute(*file).string());
     }
-    const bool asked_for = std::exchange(reload_asked_for_, false);
+    const bool asked_for = std::exchange(reload_asked_for_, false) || wanted_import_ || editor_->awaits_additions();
     if (!asked_for && !(state.live_reload && editor_->wants_reload())) return;
+    SceneFacts wanted = state.scene;
+    importing_ = wanted_import_;
+    if (importing_) wanted.recipe.source.import = *importing_;
     // Files that were only touched, or broken and put back, should not cost the samples.
-    load_.emplace(LoadPurpose::reload, state.scene.name, rereader_of(state.scene, !asked_for), options_.device, wake_,
-                  editor_->comparison());
+    load_.emplace(LoadPurpose::reload, state.scene.name, rereader_of(wanted, !asked_for, editor_->own_additions()),
+                  options_.device, wake_, editor_->comparison());
 }
 
 bool Workspace::finish_loading() {
@@ -56,6 +67,8 @@ bool Workspace::finish_loading() {
     } catch (const std::exception& error) {
         fail_loading(error, purpose);
     }
+    if (wanted_import_ == std::exchange(importing_, std::nullopt) || purpose != LoadPurpose::reload)
+        wanted_import_.reset();
     load_.reset();
     return true;
 }
@@ -64,10 +77,11 @@ void Workspace::adopt(LoadedScene loaded, LoadPurpose purpose) {
     submit();
     if (purpose == LoadPurpose::reload) return adopt_reloaded(std::move(loaded));
     if (purpose == LoadPurpose::bring_back) return restore(std::move(loaded.renderer));
-    if (purpose == LoadPurpose::open) {
+    if (std::exchange(awaits_first_scene_, false) || purpose == LoadPurpose::open) {
         keep(take_long_render());
         show_scene(state, std::move(loaded.facts));
-        remembered_.recall(state, opening_);
+        const std::optional<fs::path> first = state.scene.resumed ? std::nullopt : state.scene.recipe.source.file;
+        remembered_.recall(state, purpose == LoadPurpose::open ? opening_ : first);
     }
     editor_ = std::move(loaded.editor);
     first_scene_failure_.clear();
@@ -111,6 +125,10 @@ void Workspace::fail_loading(const std::exception& error, LoadPurpose purpose) {
         case LoadPurpose::open:
         case LoadPurpose::bring_back: return report_error(message);
         case LoadPurpose::reload:
+            if (editor_->awaits_additions()) {
+                editor_->abandon_additions();
+                return report_error(message);
+            }
             editor_->reload_failed(error);
             if (std::exchange(state.reload_failure, message) != message) print_outcome({message, true});
             return;

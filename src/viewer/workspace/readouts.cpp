@@ -55,9 +55,6 @@ std::vector<Badge> badges_of(const ViewerState& state) {
         badges.push_back(
             {"No photons", "Caustics of small lights are noisy or missing. See Settings in the Render tab"});
     }
-    if (settings.repair_normals) {
-        badges.push_back({"Normals repaired", "Slightly biased on coarse meshes. See Settings in the Render tab"});
-    }
     return badges;
 }
 

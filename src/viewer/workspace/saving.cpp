@@ -26,7 +26,7 @@ bool save_edits_under_new_name(Workspace& workspace) {
 void Workspace::save() { save(SaveFormat::exr_and_png); }
 
 void Workspace::save(SaveFormat format) {
-    if (!first_scene_failure_.empty()) return report_error("there is no picture to save");
+    if (!first_scene_failure_.empty() || awaits_first_scene_) return report_error("there is no picture to save");
     submit();
     refresh_status();
     const FilmStatus* film = live_film();

@@ -40,6 +40,11 @@ SceneFacts facts_of(const OpenedScene& opened) {
                      .own_cameras = scene.cameras.size(),
                      .bounds = bounds_of(scene),
                      .subject = subject_bounds(scene),
+                     .footing = footing_of(scene, bounds_of_meshes(scene)),
+                     .import = scene.origin.import,
+                     .variants = scene.variants,
+                     .clips = scene.clips,
+                     .animation_seconds = scene.animation_seconds,
                      .triangles = count_triangles(scene),
                      .hints = scene.hints,
                      .settings = opened.settings,
@@ -69,10 +74,13 @@ void show_scene(ViewerState& state, SceneFacts scene) {
     state.bookmarks.clear();
     state.look = state.scene.recipe.look;
     state.paused = false;
+    if (state.scene.framed && state.scene.settings.floor != FloorKind::absent && state.tab == Tab::render)
+        state.tab = Tab::stage;
     state.zoom = {};
     state.region.reset();
     state.reload_failure.clear();
     state.saving.layers.insert(state.scene.recipe.layers.begin(), state.scene.recipe.layers.end());
+    state.saving.spins_subject = state.scene.own_cameras == 0 && state.scene.settings.floor != FloorKind::absent;
     state.saving.denoise |= state.scene.recipe.denoise;
     state.resolution_held_for.reset();
     if (state.scene.resumed) {
@@ -187,9 +195,9 @@ void toggle_overlay(ViewerState& state, Overlay overlay) {
     state.overlay = state.overlay == overlay ? Overlay::none : overlay;
 }
 
-void ask_for_file(ViewerState& state, std::string title, std::function<void(const fs::path&)> then) {
+void ask_for_file(ViewerState& state, std::string title, FileKinds kinds, std::function<void(const fs::path&)> then) {
     state.overlay = Overlay::open;
-    state.chooser = browse(state.scene.folder);
+    state.chooser = browse(state.scene.folder, kinds);
     state.question = {std::move(title), std::move(then)};
 }
 

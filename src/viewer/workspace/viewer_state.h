@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scene/geometry/footing.h"
 #include "viewer/files/file_chooser.h"
 #include "viewer/files/save_choices.h"
 #include "viewer/navigation/camera_rig.h"
@@ -22,6 +23,11 @@ struct SceneFacts {
     bool framed = false;  // it brought no camera and was given none, so that one only frames it
     Bounds bounds;
     Bounds subject;  // what framing shows
+    Footing footing;
+    ImportOptions import;  // these four are as in the Scene
+    std::vector<std::string> variants;
+    std::vector<AnimationClip> clips;
+    std::optional<double> animation_seconds;
     uint64_t triangles = 0;
     uint64_t bytes = 0;  // roughly what it takes in memory
     SettingChoices hints;
@@ -41,7 +47,9 @@ struct Notice {
 
 enum class Overlay { none, help, open, warnings, unsaved };
 
-enum class Tab { render, view, scene, inspect, compare, save };
+enum class Tab { stage, render, view, scene, inspect, compare, save };
+
+enum class GizmoMode { move, turn, scale };
 
 struct FileQuestion {
     std::string title;
@@ -54,9 +62,12 @@ struct ViewerState {
     std::vector<Camera> bookmarks;
     size_t chosen_camera = 0;  // counts the scene's cameras, then the bookmarks
     CameraRig rig;
-    bool wants_pivot = false;    // the rig's is a guess, to be settled by what the camera sees
-    bool picking_focus = false;  // the next click sets it
+    bool wants_pivot = false;        // the rig's is a guess, to be settled by what the camera sees
+    bool picking_focus = false;      // the next click sets it
+    bool placing_highlight = false;  // the next click puts one there
+    GizmoMode gizmo = GizmoMode::move;
     Look look;
+    glm::vec3 backdrop_color{1};  // to go back to, from another kind of backdrop
     StopLimits limits;
     bool paused = false;
 
@@ -70,6 +81,7 @@ struct ViewerState {
     FilmLayers layers;           // what the display needs
 
     SaveChoices saving;
+    bool relights = false;  // the film gathers light groups, so that it can follow their brightness
     bool live_reload = true;
 
     bool panel_visible = true;
@@ -125,7 +137,7 @@ void toggle_panel(ViewerState& state, const RenderStatus& status);
 void toggle_overlay(ViewerState& state, Overlay overlay);
 
 /// Shows the file box. `then` is called with the choice, unless the box is closed first.
-void ask_for_file(ViewerState& state, std::string title, std::function<void(const fs::path&)> then);
+void ask_for_file(ViewerState& state, std::string title, FileKinds kinds, std::function<void(const fs::path&)> then);
 
 /// Unset, the render follows the image area.
 void fix_resolution(ViewerState& state, std::optional<glm::ivec2> resolution);

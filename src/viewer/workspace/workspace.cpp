@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "core/console.h"
+#include "core/text.h"
+#include "viewer/editing/building.h"
 #include "viewer/workspace/wording.h"
 
 namespace tintype::viewer {
@@ -15,13 +17,26 @@ constexpr double news_seconds = 4, error_seconds = 20;
 
 }  // namespace
 
-Workspace::Workspace(OpenedScene scene, ViewerOptions options, const WindowMetrics& window, std::function<void()> wake)
+Workspace::Workspace(ViewerOptions options, const WindowMetrics& window, std::function<void()> wake)
     : state{.limits = options.limits,
             .window = window,
-            .resolution = options.resolution.value_or(scene.settings.resolution),
+            .resolution = options.resolution.value_or(Settings{}.resolution),
             .resolution_fixed = options.resolution.has_value()},
       options_(std::move(options)),
-      wake_(std::move(wake)) {
+      wake_(std::move(wake)) {}
+
+Workspace::Workspace(FirstScene scene, ViewerOptions options, const WindowMetrics& window, std::function<void()> wake)
+    : Workspace(std::move(options), window, std::move(wake)) {
+    awaits_first_scene_ = true;
+    show_scene(state, facts_of({.name = scene.name}));
+    submit();
+    const auto read = [read = std::move(scene.read)](const ReadLog&) { return std::optional(read()); };
+    load_.emplace(LoadPurpose::first, state.scene.name, read, options_.device, wake_);
+}
+
+Workspace::Workspace(OpenedScene scene, ViewerOptions options, const WindowMetrics& window, std::function<void()> wake)
+    : Workspace(std::move(options), window, std::move(wake)) {
+    if (!state.resolution_fixed) state.resolution = scene.settings.resolution;
     show_scene(state, facts_of(scene));
     remembered_.recall(state, scene.resumed ? std::nullopt : scene.recipe.source.file);
     submit();
@@ -43,6 +58,7 @@ Workspace::~Workspace() {
 
 bool Workspace::update() {
     bool changed = finish_loading();
+    changed |= finish_measuring();
     changed |= update_picks();
     changed |= update_editor();
     changed |= finish_saves();
@@ -52,7 +68,7 @@ bool Workspace::update() {
         start_next_load();
         changed |= load_.has_value();
     }
-    remembered_.keep(state);
+    if (!awaits_first_scene_) remembered_.keep(state);
     submit();
     refresh_status();
     if (status_.activity != Activity::preparing) picker_.survey();
@@ -62,13 +78,18 @@ bool Workspace::update() {
 void Workspace::submit() {
     follow_image_area(state);
     ViewChoices view = choices_of(state, editor());
-    if (!same_picture(view.settings, submitted_.settings) || view.edits != submitted_.edits) keep(take_long_render());
+    const bool groups_begin = !std::exchange(relit_, state.relights) && state.relights;
+    if (!same_picture(view.settings, submitted_.settings) || view.edits != submitted_.edits || groups_begin)
+        keep(take_long_render());
     submitted_ = std::move(view);
 
     RenderRequest request = request_of(state);
+    request.relights = state.relights;
+    if (state.relights) request.tuning.layers.add(FilmSum::first_light_group);
     request.paused |= exporting().has_value();
     render_.request(request);
-    if (auto change = editor_ ? editor_->take_update() : nullptr) render_.change_scene(std::move(change));
+    if (auto change = editor_ ? editor_->take_update() : nullptr)
+        render_.change_scene(std::move(change), state.relights ? editor_->relighting() : nullptr);
 }
 
 RenderThread& Workspace::render() {
@@ -135,7 +156,11 @@ void Workspace::select_at(glm::dvec2 cursor) {
     submit();
     const std::optional<glm::vec2> position = image_position(state, cursor);
     if (!position || !editor_) return;
-    picker_.find_object(*position, [this](std::optional<uint32_t> object) { editor_->select_object(object); });
+    picker_.find_surface(*position, [this, lights = std::exchange(state.placing_highlight, false)](
+                                        const std::optional<PickedPoint>& point) {
+        if (!lights) return editor_->select_object(point ? std::optional(point->object) : std::nullopt);
+        if (point) place_highlight(*editor_, state, *point);
+    });
 }
 
 void Workspace::meter() {
@@ -171,6 +196,7 @@ std::optional<Work> Workspace::work() const {
     }
     if (load_ && !load_->cancelled()) return load_->work();
     if (next_file_) return Work{.title = "Opening", .detail = "after the last load has stopped"};
+    if (measuring_) return Work{.title = "Reading " + printable(next_model_.filename().string()), .can_cancel = false};
     if (editor_ && editor_->reading_environment()) return Work{.title = "Reading the environment", .can_cancel = false};
     return exporting();
 }
@@ -180,6 +206,7 @@ void Workspace::cancel_work() {
     if (!next_file_ && (!load_ || load_->cancelled())) return cancel_export();
     next_file_.reset();
     if (load_ && load_->purpose() != LoadPurpose::first) load_->cancel();
+    if (editor_ && editor_->awaits_additions()) editor_->abandon_additions();
 }
 
 }  // namespace tintype::viewer

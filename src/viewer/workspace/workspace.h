@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scene/edit/material_parameters.h"
 #include "session/noise_forecast.h"
 #include "viewer/files/loading.h"
 #include "viewer/files/remembered_files.h"
@@ -26,6 +27,9 @@ public:
     /// `wake` is called from other threads when `update` has something to do.
     Workspace(OpenedScene scene, ViewerOptions options, const WindowMetrics& window, std::function<void()> wake);
 
+    /// Shows an empty scene of that name until it has been read.
+    Workspace(FirstScene scene, ViewerOptions options, const WindowMetrics& window, std::function<void()> wake);
+
     /// Finishes the saves that were asked for, rendering their first pass if need be.
     ~Workspace();
 
@@ -38,6 +42,18 @@ public:
     void open(const fs::path& file);
     void ask_to_open();
     void reload();
+
+    /// Reads the scene again with another variant, pose or smoothing, and keeps the view and the edits.
+    void reimport(ImportOptions options);
+    const ImportOptions& import_options() const { return wanted_import_ ? *wanted_import_ : state.scene.import; }
+
+    // Files for the scene on show, in adding.cpp.
+
+    /// It is measured in the background first, so that it can be put beside the subject.
+    void add_model(const fs::path& file);
+
+    /// The parameter's value becomes one that leaves the image as it is.
+    void set_texture(uint32_t material, const MaterialParameter& parameter, const fs::path& file);
 
     // Long renders, in keeping.cpp. Whatever restarts one, it is kept first.
 
@@ -114,7 +130,10 @@ public:
     const NoiseForecast& forecast() const { return forecast_; }  // of the film in `status`
     const DeviceInfo& device() const { return options_.device; }
     const std::vector<fs::path>& recent() const { return remembered_.recent(); }
-    bool loading() const { return load_ || next_file_ || next_kept_ || reload_asked_for_; }
+    bool loading() const {
+        return load_ || next_file_ || next_kept_ || reload_asked_for_ || wanted_import_ || measuring_ ||
+               (editor_ && editor_->awaits_additions());
+    }
     bool saving() const { return saver_.saving(); }
 
     ViewerState state;
@@ -129,6 +148,9 @@ private:
         bool quits() const { return !to_file && !to_kept; }
     };
 
+    /// With no scene yet.
+    Workspace(ViewerOptions options, const WindowMetrics& window, std::function<void()> wake);
+
     void submit();
     void refresh_status();
     bool update_picks();
@@ -141,6 +163,8 @@ private:
     void adopt(LoadedScene loaded, LoadPurpose purpose);
     void adopt_reloaded(LoadedScene loaded);
     void fail_loading(const std::exception& error, LoadPurpose purpose);
+
+    bool finish_measuring();
 
     bool is_long(const FilmStatus* film) const;
     std::optional<KeptRender> take_long_render();
@@ -170,13 +194,18 @@ private:
     std::shared_ptr<Editor> editor_;  // shared with the kept renders of its scene
     ViewChoices submitted_;           // to the render thread
 
+    bool relit_ = false;  // the same
+
     KeptRenders kept_;
     std::optional<uint64_t> next_kept_, wanted_kept_;
     std::optional<uint64_t> returning_;  // has been sent to the render thread, and stays kept until it is there
 
     std::optional<fs::path> next_file_, opening_, next_environment_;
-    bool reload_asked_for_ = false;
+    bool reload_asked_for_ = false, awaits_first_scene_ = false;
+    std::optional<ImportOptions> wanted_import_, importing_;  // until the scene has been read with them
     std::optional<Loading> load_;
+    fs::path next_model_;
+    std::optional<Background<Bounds>> measuring_;  // that
     std::optional<Departure> departure_;
     Saver saver_{options_.device, wake_};
     RenderThread render_{wake_};  // after the saver, so that it has answered every save before they are waited for

@@ -1,0 +1,46 @@
+#include "session/first_view.h"
+
+#include <algorithm>
+#include <array>
+
+#include "image/color_text.h"
+
+namespace tintype {
+namespace {
+
+bool has_extension(const fs::path& file, std::initializer_list<std::string_view> extensions) {
+    return std::ranges::count(extensions, lower_extension(lower_extension(file) == ".gz" ? file.stem() : file)) > 0;
+}
+
+}  // namespace
+
+bool wants_stage(const Scene& scene, const OpenRequest& request) {
+    return request.stages_models && request.scene && !scene.objects.empty() && is_framed(scene, request.camera) &&
+           has_extension(*request.scene, {".gltf", ".glb", ".obj", ".ply", ".stl"});
+}
+
+OpenRequest on_stage(OpenRequest request, const Scene& scene) {
+    const auto suggest = [&]<class Value, class Group>(Value Group::* member,
+                                                       const std::type_identity_t<Value>& value) {
+        if (!request.settings.has(member)) request.settings.set(member, value);
+    };
+    suggest(&Settings::floor, FloorKind::shadow);
+    suggest(&Settings::tone_map, ToneMap::neutral);
+    if (!request.environment) {
+        suggest(&Settings::backdrop, parse_hex_color("#f2f2f2").value());
+        request.environment = "softbox";
+        // A file whose own lights are bright is shown at a low exposure, at which the soft box has to show too.
+        if (const float stops = scene.hints->exposure; stops < 0 && !request.environment_strength)
+            request.environment_strength = std::exp2(-std::round(stops) - 1);
+    }
+
+    if (std::ranges::any_of(scene.materials, &Material::is_placeholder) && request.import.default_material.empty())
+        request.import.default_material = "clay";
+    if (has_extension(*request.scene, {".stl", ".ply"}) && !request.import.crease_angle)
+        request.import.crease_angle = 30;
+    if (has_extension(*request.scene, {".stl"}) && !request.camera.up_axis && !request.camera.up)
+        request.camera.up_axis = {0, 0, 1};  // as CAD programs and printers have it
+    return request;
+}
+
+}  // namespace tintype
