@@ -9,6 +9,7 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "import/edit_files.h"
+#include "import/fingerprint.h"
 
 namespace tintype {
 namespace {
@@ -164,6 +165,7 @@ std::string changed_parts(const Checkpoint& saved, const LoadedDigests& now) {
     const LoadedDigests& before = saved.recipe.fingerprint.loaded;
     std::vector<std::string> parts;
     for (const auto& [part, digest] : before.parts) {
+        if (!bears_on(part, saved.accumulation.settings)) continue;
         const auto present = now.parts.find(part);
         if (present == now.parts.end() || present->second != digest) parts.push_back(part);
     }

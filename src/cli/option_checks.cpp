@@ -105,6 +105,9 @@ void check_frame_options(const Options& options) {
     refuse_if(options.spin && !options.turntable, {"--spin", "there is no turntable", "add --turntable N"});
     refuse_if(options.video_rate && std::ranges::none_of(options.outputs, is_video),
               {"--fps", "no output is a video", "add -o film.mp4"});
+    refuse_if((options.cameras || options.orbit) && std::ranges::all_of(options.outputs, is_video),
+              {options.orbit ? "--orbit" : "--cameras", "the poses name image files, and every output is a video",
+               "add -o view.png"});
     refuse_if(options.cameras && (options.camera.eye || options.camera.choice || options.camera.up),
               {"--cameras", "another option places the camera too", "give one of them"});
     refuse_if(options.motion_to && options.makes_frames(),

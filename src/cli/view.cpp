@@ -25,6 +25,7 @@ OpenedScene open_another(const Options& options, const fs::path& file) {
     }
     OpenedScene opened = open_scene(request);
     report_warnings(opened.warnings, options.strict, opened.name);
+    catch_interrupts();  // in case the first scene could not be read
     return opened;
 }
 

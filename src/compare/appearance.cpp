@@ -26,9 +26,12 @@ FloatImage over_black(FloatImage linear) {
 }
 
 /// The light of a display that shows `picture`. With `straight`, alpha is divided out, as it is for a PNG.
-FloatImage displayed(const Picture& picture, const Look& look, bool straight) {
+FloatImage displayed(const Picture& picture, Look look, bool straight) {
     if (!picture.linear) return picture.image;
-    const Image bytes = straight ? develop(picture.image, look) : develop(over_black(picture.image), look);
+    look.backing = picture.backing;
+    const Image bytes = picture.backing.color ? develop(picture.foreground, look)
+                        : straight            ? develop(picture.image, look)
+                                              : develop(over_black(picture.image), look);
     FloatImage light = to_float(bytes, true);
     for (size_t i = 0; i < light.pixels.size(); ++i) {
         if (!has_finite_colour(picture.image.pixels[i]))

@@ -39,6 +39,8 @@ Picture averaged_down(const Picture& fine, int factor) {
             .samples = fine.samples * area,
             .precision = fine.precision,
             .linear = fine.linear,
+            .foreground = summed(fine.foreground, factor, 1 / area),
+            .backing = fine.backing,
             .look = fine.look,
             .resized = true,
             .developed = fine.developed};

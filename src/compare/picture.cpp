@@ -92,6 +92,8 @@ bool fits_in_halves(const FloatImage& image) {
 Picture picture_of(const Accumulation& accumulation) {
     const std::span film = accumulation.film.pixels();
     Picture picture{.image = average(accumulation), .held = accumulation.held};
+    picture.backing = backing_of(accumulation.settings);
+    if (picture.backing.color) picture.foreground = foreground(accumulation);
     size_t with_both_halves = 0;
     for (const kernel::ColorPixel& pixel : film) {
         picture.samples += (static_cast<double>(pixel.count[0]) + pixel.count[1]) / film.size();
@@ -100,7 +102,7 @@ Picture picture_of(const Accumulation& accumulation) {
     if (with_both_halves < 0.99 * film.size()) return picture;  // a few may lack one that was not finite
 
     picture.variance = picture.imbalance = Raster<glm::vec3>(accumulation.film.size);
-    const glm::vec4 backdrop = backing_of(accumulation.settings).premultiplied();
+    const glm::vec4 backdrop = picture.backing.premultiplied();
     const bool from_layer = variance_layer_tells_error(accumulation) && backdrop.a == 0;  // it knows nothing of alpha
     for (size_t i = 0; i < film.size(); ++i) {
         const glm::vec3 imbalance = picture.imbalance.pixels[i] = imbalance_of(film[i], backdrop);

@@ -24,6 +24,10 @@ struct Picture {
     SampleSet held;
     Raster<glm::vec3> imbalance;  // the even half less the odd, scaled so that its square estimates the variance
 
+    // Only of a render over a backdrop's colour, which is not tone mapped: `image` without it, and that colour.
+    FloatImage foreground;
+    Backing backing;
+
     std::optional<Look> look;  // that a render was saved with
     bool resized = false;      // averaged down since it was read
     bool developed = false;    // put through a look since it was read

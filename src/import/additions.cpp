@@ -1,5 +1,7 @@
 #include "import/additions.h"
 
+#include <fmt/core.h>
+
 #include "import/toml/additions.h"
 #include "import/toml/parse.h"
 #include "import/toml/write.h"
@@ -26,7 +28,9 @@ std::string rewritten(const std::string& additions, const Visit& visit) {
 void set_additions(Scene& scene, const std::string& additions, Warnings& warnings) {
     if (additions == begin_editing(scene).edits.additions) return;
     const native::Value root = native::parse(additions, "the additions");
-    const auto read = [&](const native::Value& tables) { return native::read_content(tables, warnings); };
+    const auto read = [&](const native::Value& tables, const ImportOptions& options) {
+        return native::read_content(tables, options, warnings);
+    };
     change_parts(scene, true, [&] { native::place_additions(scene, root, read, warnings); });
     SceneEdits edits = scene.edited->edits;
     edits.additions = additions;
@@ -40,8 +44,12 @@ std::string join_additions(const std::string& first, const std::string& second) 
         if (toml::array* entries = node.as_array()) {
             for (toml::node& entry : *entries) native::append_table(all, key.str()) = *entry.as_table();
         } else {
-            for (auto&& [name, entry] : *node.as_table())
-                native::add_table(all, key.str()).insert_or_assign(name, entry);
+            toml::table& known = native::add_table(all, key.str());
+            for (auto&& [name, entry] : *node.as_table()) {
+                if (*known.insert(name, entry).first->second.as_table() == *entry.as_table()) continue;
+                throw Error({"", fmt::format("the base adds another {} named \"{}\"", key.str(), name.str()),
+                             "rename one of them"});
+            }
         }
     }
     return all.empty() ? "" : native::text_of(all);

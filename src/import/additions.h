@@ -13,7 +13,7 @@ namespace tintype {
 /// Puts these in the place of any that the scene has, and makes its other edits again. Throws Error.
 void set_additions(Scene& scene, const std::string& additions, Warnings& warnings);
 
-/// The tables of both. Of two materials or media with one name, the later stands.
+/// The tables of both. Throws Error if two different materials or media have one name.
 std::string join_additions(const std::string& first, const std::string& second);
 
 /// The name of the addition that a part of this name belongs to: itself, or its model. Unset for a part of the base.

@@ -7,9 +7,12 @@
 #include "core/digest.h"
 #include "core/files.h"
 #include "embedded/default_scene.h"
+#include "scene/geometry/footing.h"
 
 namespace tintype {
 namespace {
+
+constexpr const char* up_axis_part = "up axis";
 
 /// Empty if the file cannot be read, in which case the scene was loaded without it.
 std::string digest_as_loaded(const fs::path& file, const ReadLog& log) {
@@ -41,9 +44,15 @@ Fingerprint fingerprint_of(const SceneSource& source, const Scene& scene, const 
 
 LoadedDigests digest_loaded(const Scene& scene) {
     LoadedDigests loaded{.parts = digest_parts(scene)};
+    const glm::dvec3 up = upward_of(scene) + 0.0;  // no negative zero
+    loaded.parts[up_axis_part] = digest_of(fmt::format("{:.9f} {:.9f} {:.9f}", up.x, up.y, up.z));
     for (const auto& [name, digest] : digest_view(*scene.hints)) loaded.views.insert(digest);
     for (const Camera& camera : scene.cameras) loaded.views.insert(digest_of(camera));
     return loaded;
+}
+
+bool bears_on(const std::string& part, const RenderSettings& settings) {
+    return part != up_axis_part || settings.floor != FloorKind::absent;
 }
 
 PartDigests digest_view(const RenderSettings& settings) {

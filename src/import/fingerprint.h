@@ -55,6 +55,9 @@ Fingerprint fingerprint_of_files(const SceneSource& source, std::span<const fs::
 
 LoadedDigests digest_loaded(const Scene& scene);
 
+/// Whether that one of LoadedDigests::parts can change the picture. Which way is up matters only to a floor.
+bool bears_on(const std::string& part, const RenderSettings& settings);
+
 /// A digest for the camera and for each setting that a scene can ask for, by its name in a message.
 PartDigests digest_view(const RenderSettings& settings);
 

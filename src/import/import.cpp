@@ -64,7 +64,8 @@ Error unsupported(const fs::path& file) {
 }  // namespace
 
 ImportOptions amended(ImportOptions options, const ImportOptions& changes) {
-    const auto& [frame_time, variant, defines, animation, default_material, crease_angle] = changes;
+    const auto& [frame_time, variant, defines, animation, default_material, crease_angle, is_complete] = changes;
+    if (is_complete) return changes;
     if (frame_time) options.frame_time = frame_time;
     if (!variant.empty()) options.variant = variant;
     for (const auto& [name, value] : defines) options.defines[name] = value;
@@ -105,6 +106,7 @@ void make_ready(Scene& scene, const fs::path& file, const ImportOptions& options
 
 void restyle(Scene& scene, const ImportOptions& options) {
     scene.origin.import = options;
+    scene.origin.import.is_complete = false;  // these are for the base itself
     if (!options.default_material.empty()) {
         const std::vector<Lobe> lobes = metallic_roughness_lobes(preset_named(options.default_material).surface);
         for (Material& material : scene.materials) {

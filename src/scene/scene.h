@@ -107,6 +107,7 @@ struct ImportOptions {
     std::string animation;               // the name or the index of the one clip to play; empty plays them together
     std::string default_material;        // the preset for surfaces that the file gives no material
     std::optional<double> crease_angle;  // degrees; faceted meshes are shaded smoothly across gentler edges
+    bool is_complete = false;            // what is unset is off, even if a file of edits sets it for its base
 
     bool operator==(const ImportOptions&) const = default;
 };

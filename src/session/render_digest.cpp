@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "core/digest.h"
+#include "import/fingerprint.h"
 
 namespace tintype {
 namespace {
@@ -109,7 +110,9 @@ std::string digest_of(const Recipe& recipe, const RenderSettings& settings) {
 std::string digest_as_loaded(const Recipe& recipe, const RenderSettings& settings) {
     Description description;
     description.add(settings);
-    for (const auto& [part, digest] : recipe.fingerprint.loaded.parts) description.add(digest);
+    for (const auto& [part, digest] : recipe.fingerprint.loaded.parts) {
+        if (bears_on(part, settings)) description.add(digest);
+    }
     return finish(description, recipe, settings);
 }
 

@@ -37,7 +37,6 @@ public:
           recovery_(options.preferences),
           workspace_(std::move(scene), options, window.metrics(), glfwPostEmptyEvent),
           advice_(workspace_, options.exposure_given) {
-        inspector_.state.denoise = workspace_.state.saving.denoise;
         controls_.add_shortcuts({"INSPECTING", inspector_.shortcuts()});
         controls_.add_shortcuts({"EDITING", editing_shortcuts(workspace_)});
         controls_.dismiss = [this] {
@@ -83,15 +82,19 @@ private:
         }
         flying_ = controls_.tick(glfwGetTime());
         if (workspace_.update()) pacer_.invalidate();
-        if (workspace_.editor() != nullptr && std::exchange(awaits_shape_, false) &&
-            window_.metrics() == first_metrics_)
-            window_.show(workspace_.state.scene.settings.resolution, false);
+        if (workspace_.editor() != nullptr && !std::exchange(has_scene_, true)) greet_first_scene();
         if (inspector_.update() || display_.wants_fetch()) pacer_.invalidate();
         if (advice_.update()) pacer_.invalidate();
         recovery_.update(workspace_);
         // What is saved is what is shown.
         const bool denoising = inspector_.state.denoise;
         if (std::exchange(was_denoising_, denoising) != denoising) workspace_.state.saving.denoise = denoising;
+    }
+
+    void greet_first_scene() {
+        inspector_.state.denoise |= workspace_.state.saving.denoise;
+        if (awaits_shape_ && window_.metrics() == first_metrics_)
+            window_.show(workspace_.state.scene.settings.resolution, false);
     }
 
     /// An image that is likelier to be a reference than an environment goes to the comparison.
@@ -152,10 +155,9 @@ private:
     }
 
     Window& window_;
-    const bool quiet_;
-    bool awaits_shape_;
+    const bool quiet_, awaits_shape_;
     const WindowMetrics first_metrics_ = window_.metrics();
-    bool explained_ = false, flying_ = false, was_denoising_ = false;
+    bool has_scene_ = false, explained_ = false, flying_ = false, was_denoising_ = false;
     Recovery recovery_;  // outlives the workspace, whose last saves take its place
     Workspace workspace_;
     Advice advice_;

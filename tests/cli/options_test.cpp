@@ -50,16 +50,19 @@ void for_each_option(const Visit& visit) {
 }
 
 TEST(Options, EachRefusesNonsenseByName) {
-    const std::set<std::string> take_any_name{"--camera", "--cameras", "--motion-to", "--variant", "--resume"};
-    const std::set<std::string> take_zero{"--aperture",   "--env",         "--exposure",
-                                          "--frame-time", "--max-bounces", "--seed"};
+    const std::set<std::string> take_any_name{"--camera",  "--cameras", "--motion-to",
+                                              "--variant", "--resume",  "--animation"};
+    const std::set<std::string> take_zero{"--aperture",    "--env",      "--exposure",     "--frame-time",
+                                          "--max-bounces", "--seed",     "--env-rotation", "--env-strength",
+                                          "--smooth",      "--backdrop", "--floor-color",  "--floor-height"};
     int options = 0;
     for_each_option([&](const std::string& command, const std::string& option) {
         ++options;
         Words values{""};
         if (!take_any_name.contains(option)) {
-            values.insert(values.end(), {"nan", "inf", "-inf", "1e999", "99999999999999999999999", "-1000", "1,5",
-                                         "nan,0,0", "0,1e999,0"});
+            values.insert(values.end(),
+                          {"nan", "inf", "-inf", "1e999", "99999999999999999999999", "1,5", "nan,0,0", "0,1e999,0"});
+            if (option != "--floor-height") values.emplace_back("-1000");
             if (!take_zero.contains(option)) values.emplace_back("0");
         }
         for (const std::string& value : values) {

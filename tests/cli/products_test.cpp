@@ -50,6 +50,23 @@ TEST_F(Products, ABackdropKeepsItsColourInAPngAndWhenDevelopedLater) {
     EXPECT_EQ(picture.pixels[0], glm::u8vec4(0x33, 0x66, 0x99, 255));
     succeed("render --resume a.exr -o later.png");
     EXPECT_EQ(std::get<ByteImage>(read_image(folder / "later.png")).pixels, picture.pixels);
+    EXPECT_EQ(Json::parse(succeed("compare --json saved.png a.exr").out)["flip"], 0);
+}
+
+TEST_F(Products, ARenderWithAFloorIsNotResumedWithAnotherWayUp) {
+    const auto write_scene = [&](const char* up) {
+        folder.write("b.toml", fmt::format(R"(sphere = {{}}
+            environment = 1
+            render = {{ resolution = [8, 6] }}
+            camera = [{{ eye = [5, 0, 0], up = {} }}, {{ eye = [5, 2, 2] }}])",
+                                           up));
+    };
+    write_scene("[0, 1, 0]");
+    succeed("render b.toml --camera 1 --spp 2 -o bare.exr");
+    succeed("render b.toml --camera 1 --spp 2 --floor matte -o floored.exr");
+    write_scene("[0, 0, 1]");
+    succeed("render --resume bare.exr --spp 4");
+    expect_failure(run("render --resume floored.exr --spp 4"), 1, "up axis");
 }
 
 TEST_F(Products, MistakesAreNamed) {
@@ -59,6 +76,11 @@ TEST_F(Products, MistakesAreNamed) {
     expect_failure(run("render a.toml --default-material goold -o a.png"), 2, "gold");
     expect_failure(run("render a.toml --spin -o a.png"), 2, "--turntable");
     expect_failure(run("render a.toml -o a.mp4"), 2, "--turntable");
+    expect_failure(run("render a.toml --orbit 4 -o a.mp4"), 2, "poses");
+
+    folder.write("b.toml", "base = 'a.toml'\nmaterial.paint = { color = 0.1 }\nsphere = { material = 'paint' }");
+    folder.write("c.toml", "base = 'b.toml'\nmaterial.paint = { color = 0.9 }\nbox = { material = 'paint' }");
+    expect_failure(run("render c.toml -o a.png"), 1, "another material named \"paint\"");
 }
 
 TEST_F(Products, DitherKeepsTheLevelsThatEightBitsRoundAway) {

@@ -22,7 +22,7 @@ protected:
 
 TEST_F(Screenshots, OnlyLinearImagesAreDeveloped) {
     succeed("render a.toml --tonemap aces --exposure 1 -o a.exr a.pfm a.png");
-    for (const char* arguments : {"a.png a.pfm --tonemap aces --exposure 1", "a.exr a.png --exposure 1"}) {
+    for (const char* arguments : {"a.png a.pfm --tonemap aces --exposure 1 --dither on", "a.exr a.png --exposure 1"}) {
         const Json same = compare(arguments);
         EXPECT_EQ(same["relative_mse"], 0) << arguments;
         EXPECT_EQ(same["flip"], 0);

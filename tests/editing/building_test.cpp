@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "scene/edit/material_edits.h"
+#include "scene/geometry/creases.h"
 #include "viewer/windowless.h"
 #include "workshop.h"
 
@@ -122,6 +123,59 @@ TEST_F(Building, AModelIsAddedUprightAndOneThatIsBrokenChangesNothing) {
     EXPECT_NEAR(added.lower.y, -1, 1e-5);
     EXPECT_NEAR(added.upper.y, 2, 1e-5);
     expect_saved_file_to_match();
+}
+
+TEST_F(Building, APartOfTheBaseIsNotTakenForAnAdditionOfItsName) {
+    scratch.write("base.toml", ball);
+    open("base = 'base.toml'\nsphere = { name = 'ball', position = [3, 0, 0] }");
+    EXPECT_THAT(objects_moving_with(editor().parts(), editor().edits(), 0), testing::ElementsAre(0));
+    EXPECT_THAT(objects_moving_with(editor().parts(), editor().edits(), 1), testing::ElementsAre(1));
+    remove_part(editor(), {PartKind::object, 0});
+    ASSERT_TRUE(finish_loading());
+    ASSERT_EQ(objects(), 2);
+    remove_part(editor(), {PartKind::object, 1});
+    ASSERT_TRUE(finish_loading());
+    EXPECT_EQ(objects(), 1);
+    EXPECT_FALSE(editor().object_edit(0).visible);
+}
+
+TEST_F(Building, SmoothingReachesAdditionsAndCanBeTurnedOffAgain) {
+    scratch.write("base.toml", ball);
+    scratch.write("spike.stl", spike);
+    open("base = { file = 'base.toml', smooth = 180 }\nmodel = { file = 'spike.stl' }");
+    const auto is_smooth = [&] {
+        bool faceted = false;
+        editor().snapshot().use([&](const Scene& scene) { faceted = is_faceted(scene.meshes.back()); });
+        return !faceted;
+    };
+    EXPECT_TRUE(is_smooth());
+    workspace->reimport({});
+    ASSERT_TRUE(finish_loading());
+    EXPECT_FALSE(is_smooth());
+    EXPECT_EQ(workspace->import_options(), ImportOptions{});
+}
+
+TEST_F(Building, TheFloorFollowsTheUpAxisAndNotASavedCamera) {
+    scratch.write("base.toml", "environment = 1\nbox = { size = [1, 2, 6] }");
+    open("base = 'base.toml'\ncamera = { eye = [0, 0, 9], up = [1, 0, 0] }\nsphere = { radius = 0.1 }");
+    const Footing& footing = workspace->state.scene.footing;
+    EXPECT_EQ(footing.up, glm::dvec3(0, 1, 0));
+    EXPECT_NEAR(footing.height, -1, 1e-6);
+    workspace->stand_on(2);
+    EXPECT_NEAR(footing.height, -3, 1e-6);
+    workspace->reload();
+    ASSERT_TRUE(finish_loading());
+    EXPECT_NEAR(footing.height, -3, 1e-6);
+}
+
+TEST_F(Building, LampsWithinTheSubjectSpinWithIt) {
+    open(R"(box = { size = 2 }
+        material.glow = { emission = 1 }
+        quad = [{ position = [0, 1.01, 0], material = "glow" }, { position = [0, 5, 0], material = "glow" }]
+        sphere = [{ radius = 0.1, material = "glow" }, { position = [5, 0, 0], material = "glow" }])");
+    const Bounds spinning = bounds_after(editor().parts(), {}, editor().parts().subject);
+    EXPECT_EQ(editor().parts().subject.size(), 3);
+    EXPECT_LT(spinning.radius(), 2);
 }
 
 TEST_F(Building, TheGizmoMovesTurnsAndScalesInOneStepEach) {

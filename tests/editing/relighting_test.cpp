@@ -17,8 +17,10 @@ glm::dvec3 total_of(const FloatImage& image) {
 
 class Relighting : public Windowless {
 protected:
-    Relighting() {
-        start_on(test::write_room(scratch), {16, 12}, {.limits = {.samples = 256}});
+    Relighting() { open({.limits = {.samples = 256}}); }
+
+    void open(const ViewerOptions& options) {
+        start_on(test::write_room(scratch), {16, 12}, options);
         workspace->state.relights = true;
         EXPECT_TRUE(run_until([&] { return workspace->editor() != nullptr; }) && finish_loading());
     }
@@ -26,11 +28,11 @@ protected:
     Editor& editor() { return *workspace->editor(); }
     uint32_t torch() { return index_of(editor().parts().light_names, "torch"); }
 
-    /// Whether the edit is shown without tracing a path.
+    /// Whether the edit is shown with the samples that there were.
     bool is_immediate(const std::function<void()>& edit) {
         EXPECT_TRUE(restarts(edit));
         editor().finish_step();
-        return workspace->status().film.progress.paths == 0;
+        return workspace->status().film.relit_after > 0;
     }
 
     void expect_as_if_rendered_afresh() {
@@ -68,6 +70,20 @@ TEST_F(Relighting, WhatNoGainCanGiveStartsAgain) {
 
     EXPECT_TRUE(restarts([&] { workspace->state.scene.settings.floor = FloorKind::shadow; }));
     EXPECT_FALSE(is_immediate([&] { editor().edit_environment({.strength = 3}); }));
+}
+
+TEST_F(Relighting, ALongRenderStaysLongAndIsKeptOnce) {
+    open({.limits = {.samples = 256}, .seconds_worth_saving = 1e-3});
+    const Progress before = workspace->status().film.progress;
+    const size_t kept = workspace->kept().size();
+    for (const float strength : {2, 3, 4})
+        EXPECT_TRUE(is_immediate([&] { editor().edit_environment({.strength = strength}); }));
+    EXPECT_EQ(workspace->status().film.progress.paths, before.paths);
+    EXPECT_EQ(workspace->kept().size(), kept + 1);
+    EXPECT_GE(workspace->unsaved().render_seconds, before.seconds);
+
+    EXPECT_TRUE(restarts([&] { workspace->state.rig.camera.eye.x += 1; }));
+    EXPECT_EQ(workspace->kept().size(), kept + 2);
 }
 
 TEST(Gains, LightsThatShareAGroupMustChangeAlike) {

@@ -129,10 +129,10 @@ TEST_F(Installed, BashCompletesCommandsOptionsValuesAndFiles) {
     folder.write("sunset.hdr", "");
     EXPECT_THAT(bash_offers("m"), UnorderedElementsAre("merge", "my scene.toml"));
     EXPECT_THAT(bash_offers("render --sh"), ElementsAre("--shard"));
-    EXPECT_THAT(bash_offers("a.glb --s"), UnorderedElementsAre("--spp", "--seed", "--sampler", "--strict"));
+    EXPECT_THAT(bash_offers("a.glb --s"), UnorderedElementsAre("--spp", "--seed", "--sampler", "--strict", "--smooth"));
     EXPECT_THAT(bash_offers("render --tonemap a"), ElementsAre("agx", "aces"));
     EXPECT_THAT(bash_offers("render --tonemap = n"), ElementsAre("neutral"));
-    EXPECT_THAT(bash_offers("render --env s"), ElementsAre("studio", "sky", "sunset.hdr"));
+    EXPECT_THAT(bash_offers("render --env s"), UnorderedElementsAre("studio", "softbox", "sky", "sunset.hdr"));
     EXPECT_THAT(bash_offers("render --spp ''"), testing::IsEmpty());
 }
 

@@ -252,5 +252,5 @@ def test_a_stage_is_the_commands(device, loaded, command):
     np.testing.assert_allclose(film["color"][..., :3], pixels_of("a.pfm"), atol=1e-6)
     film.save("a.png", bit_depth=16)
     assert pixels_of("a.png").dtype == np.uint16
-    with pytest.raises(tt.InputError, match="from 0 to 1"):
+    with pytest.raises(tt.Error, match="from 0 to 1"):
         tt.Renderer(loaded, device).render(spp=1, backdrop=(255, 255, 255))

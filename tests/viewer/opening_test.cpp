@@ -156,6 +156,8 @@ TEST(Metering, FollowsTheLightAndIgnoresLampsAndEmptiness) {
     std::fill_n(picture.pixels.begin(), 500, glm::vec4(0.35f * 1024));
     std::fill_n(picture.pixels.begin(), 10, glm::vec4(1e9f));
     EXPECT_EQ(exposure_for(picture), -10);
+    std::fill(picture.pixels.begin() + 500, picture.pixels.end(), glm::vec4(1e-3f, 1e-3f, 1e-3f, 0.1f));
+    EXPECT_EQ(exposure_for(picture), -10) << "nor has the glow on a shadow floor a say";
 }
 
 TEST_F(Opening, RecentFilesAndBookmarksOutliveTheViewer) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "import/image_loader.h"
+#include "import/import.h"
 #include "import/toml/model.h"
 #include "import/toml/paths.h"
 #include "import/toml/write.h"
@@ -75,7 +76,10 @@ void place_additions(Scene& scene, const Value& root, const ContentReader& read,
         if (entry.key == "copy") copies = &entry;
         if (entry.key != "copy" && std::ranges::count(addition_keys, entry.key) > 0) tables.children.push_back(entry);
     }
-    Scene content = read(tables);
+    const ImportOptions& options = scene.origin.import;
+    Scene content = read(tables, {.frame_time = options.frame_time});  // the base's variant and clip are its own
+    restyle(content, options);
+    scene.animation_seconds = std::max(scene.animation_seconds, content.animation_seconds);
     content.sources.erase(content.sources.begin());  // the file that has the tables
     std::vector<ImageId> images;
     images.reserve(content.images.size());

@@ -19,12 +19,12 @@ inline constexpr auto addition_keys = std::to_array<std::string_view>(
 std::string additions_in(std::string_view document, const fs::path& folder);
 
 /// Reads a root table that has only shapes, lights, models, materials and media.
-using ContentReader = std::function<Scene(const Value& root)>;
+using ContentReader = std::function<Scene(const Value& root, const ImportOptions& options)>;
 
-/// Adds to `scene` what the tables of `root` describe. Throws Error.
+/// Adds to `scene` what the tables of `root` describe, posed and shaded as it is. Throws Error.
 void place_additions(Scene& scene, const Value& root, const ContentReader& read, Warnings& warnings);
 
 /// A ContentReader for tables whose paths are absolute.
-Scene read_content(const Value& root, Warnings& warnings);
+Scene read_content(const Value& root, const ImportOptions& options, Warnings& warnings);
 
 }  // namespace tintype::native

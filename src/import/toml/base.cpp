@@ -74,8 +74,10 @@ Scene read_edited_scene(Table& root, std::string_view text, const fs::path& file
     if (has_additions)
         change_parts(scene, false, [&] { place_additions(scene, root.value(), read_additions, warnings); });
     EditRecord record = begin_editing(scene);
-    if (has_additions)
-        record.edits.additions = join_additions(record.edits.additions, additions_in(text, file.parent_path()));
+    if (has_additions) {
+        const std::string own = additions_in(text, file.parent_path());
+        record.edits.additions = naming(file.string(), [&] { return join_additions(record.edits.additions, own); });
+    }
     scene.cameras.insert(scene.cameras.begin(), views.begin(), views.end());
     if (render != nullptr) read_render_settings(*render, scene);
 

@@ -85,13 +85,13 @@ public:
         if (table.find("base") != nullptr) {
             const auto load = [&](const Value& name, const ImportOptions& options) { return base_of(name, options); };
             const fs::path file = scene_.sources.front();  // a copy, since finding the base adds to the list
-            const auto read_additions = [&](const Value& tables) {
+            const auto read_additions = [&](const Value& tables, const ImportOptions& options) {
                 Nesting apart{.open_files = nesting_.open_files,
                               .files_read = nesting_.files_read,
                               .items_placed = nesting_.items_placed,
                               .images = ImagePool(ImagePool::Sharing::apart)};
                 Scene content =
-                    SceneReader(file, {}, copies_, apart, warnings_).read_tables(Table(tables, "the scene"));
+                    SceneReader(file, options, copies_, apart, warnings_).read_tables(Table(tables, "the scene"));
                 nesting_.files_read = apart.files_read;
                 return content;
             };
@@ -254,9 +254,9 @@ private:
 
 }  // namespace
 
-Scene read_content(const Value& root, Warnings& warnings) {
+Scene read_content(const Value& root, const ImportOptions& options, Warnings& warnings) {
     Nesting nesting{.images = ImagePool(ImagePool::Sharing::apart)};
-    return SceneReader("the additions", {}, 1, nesting, warnings).read_tables(Table(root, "the additions"));
+    return SceneReader("the additions", options, 1, nesting, warnings).read_tables(Table(root, "the additions"));
 }
 
 }  // namespace native

@@ -287,7 +287,13 @@ void change_parts(Scene& scene, bool from_base, const std::function<void()>& cha
     change();
     record.added_sources.insert(record.added_sources.end(), scene.sources.begin() + static_cast<ptrdiff_t>(known),
                                 scene.sources.end());
-    record.parts = std::make_shared<SceneParts>(parts_of(scene));
+    SceneParts parts = parts_of(scene);
+    const SceneParts& base = *record.parts_of_base;
+    parts.cameras = base.cameras;  // a file of edits has put its own before them
+    parts.base_objects = base.objects.size();
+    parts.base_point_lights = base.point_lights.size();
+    parts.base_suns = base.suns.size();
+    record.parts = std::make_shared<SceneParts>(std::move(parts));
     record.sources = scene.sources;
     record.textures.clear();
     scene.edited = std::make_shared<EditRecord>(std::move(record));

@@ -60,8 +60,12 @@ std::optional<float> gain_of(size_t group, int channel, const std::vector<Source
 
 }  // namespace
 
+bool differ_only_in_brightness(const SceneEdits& a, const SceneEdits& b) {
+    return without_brightness(a) == without_brightness(b);
+}
+
 std::optional<std::vector<glm::vec3>> apply_as_gains(Scene& scene, const SceneEdits& edits) {
-    const bool is_of_brightness = without_brightness(begin_editing(scene).edits) == without_brightness(edits);
+    const bool is_of_brightness = differ_only_in_brightness(begin_editing(scene).edits, edits);
     const LightGroups groups = light_groups_of(scene);
     const std::vector<Source> before = sources_of(scene, groups);
     apply_edits(scene, edits);

@@ -21,6 +21,26 @@ PartNames names_of(const Lists&... lists) {
     return PartNames(names);
 }
 
+/// A lamp belongs to the subject if it lies within the rest, as a screen or a bulb does. Any other lights it.
+void find_subject(SceneParts& parts, const Scene& scene) {
+    const auto is_lamp = [&](uint32_t i) { return emits(scene.materials[scene.objects[i].material]); };
+    parts.subject = subject_objects(scene, parts.mesh_bounds);
+    std::erase_if(parts.subject, [&](uint32_t i) { return scene.objects[i].mesh == unit_sphere && is_lamp(i); });
+    for (const uint32_t i : parts.subject) include_object(parts.subject_bounds, scene.objects[i], parts.mesh_bounds);
+
+    const double margin = 0.05 * parts.subject_bounds.radius();
+    const Bounds within{parts.subject_bounds.lower - margin, parts.subject_bounds.upper + margin};
+    std::vector<uint32_t> lamps, all;
+    for (uint32_t i = 0; i < scene.objects.size(); ++i) {
+        if (!scene.objects[i].visible || !is_lamp(i)) continue;
+        Bounds lamp;
+        include_object(lamp, scene.objects[i], parts.mesh_bounds);
+        if (within.holds(lamp.lower) && within.holds(lamp.upper)) lamps.push_back(i);
+    }
+    std::ranges::set_union(parts.subject, lamps, std::back_inserter(all));
+    parts.subject = std::move(all);
+}
+
 }  // namespace
 
 PartNames::PartNames(const std::vector<std::string_view>& names) : sorted_(names.size()) {
@@ -65,11 +85,7 @@ SceneParts parts_of(const Scene& scene) {
     std::erase_if(parts.suns, belongs_to_sky);
     parts.light_names = names_of(parts.point_lights, parts.suns);
     for (const Mesh& mesh : scene.meshes) parts.mesh_triangles.push_back(mesh.triangles.size());
-    parts.subject = subject_objects(scene, parts.mesh_bounds);
-    std::erase_if(parts.subject, [&](uint32_t i) {
-        return scene.objects[i].mesh == unit_sphere && emits(scene.materials[scene.objects[i].material]);
-    });
-    for (const uint32_t i : parts.subject) include_object(parts.subject_bounds, scene.objects[i], parts.mesh_bounds);
+    find_subject(parts, scene);
     return parts;
 }
 

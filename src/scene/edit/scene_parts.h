@@ -45,6 +45,14 @@ struct SceneParts {
     std::vector<size_t> mesh_triangles;
     size_t images = 0, textures = 0, media = 0;  // how many there are
 
+    /// Additions come after these many of their kind.
+    size_t base_objects = objects.size(), base_point_lights = point_lights.size(), base_suns = suns.size();
+
+    bool is_added_object(uint32_t object) const { return object >= base_objects; }
+    bool is_added_light(uint32_t light) const {
+        return light < point_lights.size() ? light >= base_point_lights : light - point_lights.size() >= base_suns;
+    }
+
     /// In the object's own space.
     Bounds local_bounds(const Object& object) const;
 };

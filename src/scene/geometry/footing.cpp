@@ -45,7 +45,9 @@ double lowest_point(const Object& object, glm::dvec3 up, const Scene& scene, dou
 glm::dvec3 upward_of(const Scene& scene) {
     if (scene.edited && scene.edited->edits.environment.up) return glm::normalize(*scene.edited->edits.environment.up);
     if (scene.origin.up_axis) return glm::normalize(*scene.origin.up_axis);
-    return scene.cameras.empty() ? glm::dvec3(0, 1, 0) : upward_of(scene.cameras.front());
+    const bool has_base = scene.edited && !scene.edited->file.empty();  // whose floor a saved view must not tilt
+    const std::vector<Camera>& cameras = has_base ? scene.edited->parts->cameras : scene.cameras;
+    return cameras.empty() ? glm::dvec3(0, 1, 0) : upward_of(cameras.front());
 }
 
 Footing footing_of(const Scene& scene, const std::vector<Bounds>& mesh_bounds) {

@@ -130,13 +130,18 @@ float Display::filter_strength_for(const FilmStatus& film) const {
 
 void Display::prepare_reference() {
     const std::shared_ptr<const Reference>& reference = inspector_.comparison.reference();
-    if (reference != uploaded_reference_) {
-        uploaded_reference_ = reference;
-        reference ? reference_.upload(reference->picture.image) : reference_.release();
-    }
     const CompareMode wanted = inspector_.state.compare;
-    const bool possible = wanted != CompareMode::error || reference_.size() == shown_.film.full_size;
-    shown_.compare = reference && shown_.view == View::picture && possible ? wanted : CompareMode::off;
+    const bool possible = reference && shown_.view == View::picture &&
+                          (wanted != CompareMode::error || reference->picture.image.size == shown_.film.full_size);
+    shown_.compare = possible ? wanted : CompareMode::off;
+
+    const FloatImage* pixels = nullptr;
+    if (reference) {
+        const Picture& picture = reference->picture;
+        pixels = picture.backing.color && shown_.compare != CompareMode::error ? &picture.foreground : &picture.image;
+    }
+    if (std::exchange(uploaded_pixels_, pixels) != pixels) pixels ? reference_.upload(*pixels) : reference_.release();
+    uploaded_reference_ = reference;
 }
 
 void Display::prepare_denoised() {
@@ -191,7 +196,9 @@ const FloatTexture& Display::picture_on_show() const {
 void Display::draw_reference(const Placement& render, const Rect& within) {
     const ViewerState& viewer = inspector_.workspace.state;
     const bool same_size = reference_.size() == shown_.film.full_size;
-    quad_.draw(reference_, {.look = uploaded_reference_->picture.linear ? viewer.look : plain_look},
+    Look look = uploaded_reference_->picture.linear ? viewer.look : plain_look;
+    look.backing = uploaded_reference_->picture.backing;
+    quad_.draw(reference_, {.look = look},
                {.place = same_size ? render.place : letterbox(reference_.size(), render.place), .within = within},
                viewer.window);
 }

@@ -68,6 +68,7 @@ private:
 
     FloatTexture denoised_, reference_;
     std::shared_ptr<const Reference> uploaded_reference_;
+    const FloatImage* uploaded_pixels_ = nullptr;  // of that
 
     FilmTransfer transfer_;
 };

@@ -121,9 +121,16 @@ void copy_edits(SceneEdits& edits, const SceneParts& parts, Part part,
         ObjectEdit edit = edit_of(edits.objects, name);
         edit.move += step;
         set_edit(edits.objects, renamed(name), edit);
-        if (material == name && addition_of(edits.additions, name.name))
+        if (material == name && parts.is_added_object(object))
             set_edit(edits.materials, renamed(name), edit_of(edits.materials, material));
     }
+}
+
+/// Unset for an object or a light of the base, even one that has an addition's name.
+std::optional<std::string> addition_holding(const SceneParts& parts, const SceneEdits& edits, Part part) {
+    const bool is_light = part.kind == PartKind::light;
+    if (!(is_light ? parts.is_added_light(part.index) : parts.is_added_object(part.index))) return std::nullopt;
+    return addition_of(edits.additions, (is_light ? parts.light_names : parts.object_names)[part.index].name);
 }
 
 bool is_lamp(const Editor& editor, Part part) {
@@ -175,7 +182,7 @@ void duplicate(Editor& editor, const ViewerState& state, Part part) {
     const SceneParts& parts = editor.parts();
     const PartName& original = (part.kind == PartKind::light ? parts.light_names : parts.object_names)[part.index];
     SceneEdits edits = editor.edits();
-    const std::optional<std::string> addition = addition_of(edits.additions, original.name);
+    const std::optional<std::string> addition = addition_holding(parts, edits, part);
     const std::string name = free_name(editor, addition.value_or(label_of(parts, part)));
     const auto renamed = [&](const PartName& own) {
         return addition ? PartName{name + own.name.substr(std::min(addition->size(), own.name.size())), own.number}
@@ -198,15 +205,21 @@ void duplicate(Editor& editor, const ViewerState& state, Part part) {
 
 void remove_part(Editor& editor, Part part) {
     if (part.kind != PartKind::object && part.kind != PartKind::light) return;
-    const PartNames& names = part.kind == PartKind::light ? editor.parts().light_names : editor.parts().object_names;
+    const SceneParts& parts = editor.parts();
     SceneEdits edits = editor.edits();
-    const std::optional<std::string> addition = addition_of(edits.additions, names[part.index].name);
+    const std::optional<std::string> addition = addition_holding(parts, edits, part);
     if (!addition) return editor.toggle_visible(part);
 
-    const auto is_its = [&](const auto& entry) { return belongs_to(entry.first.name, *addition); };
-    std::erase_if(edits.objects, is_its);
-    std::erase_if(edits.materials, is_its);
-    std::erase_if(edits.lights, is_its);
+    for (uint32_t i = parts.base_objects; i < parts.objects.size(); ++i) {
+        if (!belongs_to(parts.object_names[i].name, *addition)) continue;
+        edits.objects.erase(parts.object_names[i]);
+        const PartName& material = parts.material_names[parts.objects[i].material];
+        if (belongs_to(material.name, *addition)) edits.materials.erase(material);
+    }
+    for (uint32_t i = 0; i < parts.light_names.size(); ++i) {
+        if (parts.is_added_light(i) && belongs_to(parts.light_names[i].name, *addition))
+            edits.lights.erase(parts.light_names[i]);
+    }
     edits.additions = without_addition(edits.additions, *addition);
     editor.finish_step();
     editor.change(std::move(edits), "the removal of " + *addition);

@@ -48,7 +48,8 @@ std::optional<Part> first_part_of(const SceneParts& parts, const std::string& ad
     for (const auto& [kind, names] :
          {std::pair(PartKind::object, &parts.object_names), {PartKind::light, &parts.light_names}}) {
         for (uint32_t i = 0; i < names->size(); ++i) {
-            if (belongs_to((*names)[i].name, addition)) return Part{kind, i};
+            const bool is_added = kind == PartKind::light ? parts.is_added_light(i) : parts.is_added_object(i);
+            if (is_added && belongs_to((*names)[i].name, addition)) return Part{kind, i};
         }
     }
     return std::nullopt;

@@ -98,7 +98,7 @@ RenderCommand render_command(const NamedScene& scene, const SavedView& view, boo
     CommandLine command;
     const SceneOrigin& origin = scene.origin;
     if (!origin.file.empty()) command.word(origin.file.string());
-    const auto& [frame_time, variant, defines, animation, default_material, crease_angle] = origin.import;
+    const auto& [frame_time, variant, defines, animation, default_material, crease_angle, is_complete] = origin.import;
     if (!variant.empty()) command.option("variant", variant);
     if (!animation.empty()) command.option("animation", animation);
     command.option("frame-time", frame_time);

@@ -26,9 +26,9 @@ glm::dvec3 euler_angles_of(const glm::dmat3& turn) {
 
 std::vector<uint32_t> objects_moving_with(const SceneParts& parts, const SceneEdits& edits, uint32_t object) {
     const std::optional<std::string> addition = addition_of(edits.additions, parts.object_names[object].name);
-    if (!addition) return {object};
+    if (!addition || !parts.is_added_object(object)) return {object};
     std::vector<uint32_t> members;
-    for (uint32_t i = 0; i < parts.objects.size(); ++i) {
+    for (uint32_t i = parts.base_objects; i < parts.objects.size(); ++i) {
         if (belongs_to(parts.object_names[i].name, *addition)) members.push_back(i);
     }
     return members;

@@ -84,7 +84,8 @@ void Recovery::preserve(Workspace& workspace) {
 
 bool Recovery::is_due(const Workspace& workspace, const FilmStatus& film, double interval) const {
     const auto written = checkpoints_.find(film.render_id);
-    const double at_risk = film.progress.seconds - (written != checkpoints_.end() ? written->second.seconds : 0);
+    const double at_risk =
+        film.progress.seconds - (written != checkpoints_.end() ? written->second.seconds : film.relit_after);
     return at_risk > interval && workspace.unsaved_seconds(film);
 }
 

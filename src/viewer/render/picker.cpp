@@ -31,10 +31,11 @@ std::vector<double> block_luminances(const FloatImage& picture) {
     std::vector<double> blocks;
     for (int top = 0; top + side <= picture.size.y; top += side) {
         for (int left = 0; left + side <= picture.size.x; left += side) {
-            glm::dvec3 sum(0);
-            for (int i = 0; i < side * side; ++i) sum += glm::dvec3(picture.at(left + i % side, top + i / side));
-            const double luminance = glm::dot(sum, {0.2126, 0.7152, 0.0722}) / (side * side);
-            if (luminance > 0 && std::isfinite(luminance)) blocks.push_back(luminance);
+            glm::dvec4 sum(0);
+            for (int i = 0; i < side * side; ++i) sum += glm::dvec4(picture.at(left + i % side, top + i / side));
+            const double luminance = glm::dot(glm::dvec3(sum), {0.2126, 0.7152, 0.0722}) / (side * side);
+            const bool is_covered = sum.a >= 0.5 * side * side;  // the faint glow on a shadow floor is no subject
+            if (is_covered && luminance > 0 && std::isfinite(luminance)) blocks.push_back(luminance);
         }
     }
     return blocks;

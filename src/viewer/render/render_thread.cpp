@@ -372,11 +372,12 @@ void RenderThread::relight(Lock& lock) {
     unlocked(lock, [&] { is_relit = attempt(*renderer_); });
     if (!is_relit) return;
     if (view == demand_.view) change_ = nullptr;
-    session_.emplace(*renderer_);
+    session_.emplace(*renderer_, film_.progress);
     read_progress(lock);
     film_.render_id = ++film_.serial;
     film_.view = view;
-    film_.quick = film_.kept = film_.resumed = false;
+    film_.relit_after = film_.progress.seconds;
+    film_.quick = film_.kept = false;
 }
 
 void RenderThread::restart(bool quick, Lock& lock) {

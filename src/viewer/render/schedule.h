@@ -22,6 +22,7 @@ struct FilmStatus {
     int divisor = 1;  // of each side
     bool quick = false;
     double started = 0;
+    double relit_after = 0;  // the seconds of `progress` when its lights last changed
     Progress progress;
     std::optional<Noise> noise;  // a preview has none
     std::optional<PixelRegion> region;

@@ -30,6 +30,8 @@ void Advice::look_at(const Renderer& renderer, const FilmStatus& film) {
     const std::optional<float> stops =
         renderer.resolve(film.size(), picture.pixels) ? exposure_for(picture) : std::nullopt;
     if (!stops || std::abs(*stops - state.look.exposure) < most_stops_off) return;
+    const Backing backing = backing_of(state.scene.settings);
+    if (backing.color && *stops > state.look.exposure) return;  // a black product on white is meant to be dark
     const char* extreme = *stops > state.look.exposure ? "dark" : "bright";
     if (exposure_given_ || state.scene.hints.has(&Settings::exposure) || state.scene.resumed) {
         workspace_.tell(fmt::format("This scene is very {}. Auto, in the View tab, exposes for it: about {:+.0f} stops",

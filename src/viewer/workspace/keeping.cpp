@@ -23,12 +23,16 @@ std::optional<double> Workspace::unsaved_seconds(const FilmStatus& film) const {
 }
 
 /// For just before the render thread is told to restart, while `submitted_` and the scene are still the film's.
-std::optional<KeptRender> Workspace::take_long_render() {
+std::optional<KeptRender> Workspace::take_long_render(bool for_relighting) {
     refresh_status();
     returning_.reset();
     const FilmStatus* film = live_film();
     status_.current = false;
     if (!is_long(film)) return std::nullopt;
+    // It was kept when it was first relit, and a drag of the slider should not keep it again at every step.
+    const bool was_just_relit =
+        film->relit_after > 0 && film->progress.seconds - film->relit_after <= options_.seconds_worth_saving;
+    if (for_relighting && was_just_relit) return std::nullopt;
     KeptRender render{*film, render_.capture_now(), forecast_, submitted_, state.scene, editor_};
     render.film.kept = true;
     return render;

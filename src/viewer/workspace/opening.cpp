@@ -29,6 +29,7 @@ void Workspace::reimport(ImportOptions options) {
     std::optional<double>& height = state.scene.settings.floor_height;
     if (options.frame_time != import_options().frame_time && !height && state.scene.settings.floor != FloorKind::absent)
         height = state.scene.footing.height;  // or the floor would jump with the subject
+    options.is_complete = true;
     wanted_import_ = std::move(options);
 }
 
@@ -106,6 +107,7 @@ void Workspace::adopt_reloaded(LoadedScene loaded) {
 
     show_reloaded(state, std::move(loaded.facts));
     const std::shared_ptr<Editor> earlier = std::exchange(editor_, editor);
+    if (editor->edits().environment.up) measure_footing();  // the facts are of the scene without its edits
     const ViewChoices before = std::exchange(submitted_, choices_of(state, editor.get()));
     if (has_samples && loaded.same == SameScene{before.edits, submitted_.edits} &&
         same_picture(before.settings, submitted_.settings)) {

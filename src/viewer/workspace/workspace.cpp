@@ -7,6 +7,7 @@
 
 #include "core/console.h"
 #include "core/text.h"
+#include "scene/edit/relighting.h"
 #include "viewer/editing/building.h"
 #include "viewer/workspace/wording.h"
 
@@ -79,8 +80,11 @@ void Workspace::submit() {
     follow_image_area(state);
     ViewChoices view = choices_of(state, editor());
     const bool groups_begin = !std::exchange(relit_, state.relights) && state.relights;
-    if (!same_picture(view.settings, submitted_.settings) || view.edits != submitted_.edits || groups_begin)
+    if (!same_picture(view.settings, submitted_.settings) || groups_begin) {
         keep(take_long_render());
+    } else if (view.edits != submitted_.edits) {
+        keep(take_long_render(state.relights && differ_only_in_brightness(view.edits, submitted_.edits)));
+    }
     submitted_ = std::move(view);
 
     RenderRequest request = request_of(state);
@@ -173,7 +177,16 @@ void Workspace::stand_on(int axis) {
     upward[axis] = 1;
     choose_upward(state, upward);
     // A scene with a camera of its own had an author, who put its sky where it belongs.
-    if (editor_ && state.scene.own_cameras == 0) editor_->set_environment_up(upward);
+    if (!editor_ || !editor_->parts().cameras.empty()) return;
+    editor_->set_environment_up(upward);
+    const glm::dvec3 before = state.scene.footing.up;
+    measure_footing();
+    if (state.scene.footing.up != before) state.scene.settings.floor_height.reset();
+}
+
+void Workspace::measure_footing() {
+    editor_->snapshot().use(
+        [&](const Scene& scene) { state.scene.footing = footing_of(scene, editor_->parts().mesh_bounds); });
 }
 
 void Workspace::show(const Outcome& outcome) {

@@ -153,6 +153,7 @@ private:
 
     void submit();
     void refresh_status();
+    void measure_footing();
     bool update_picks();
     bool update_editor();
     bool update_notice();
@@ -167,7 +168,7 @@ private:
     bool finish_measuring();
 
     bool is_long(const FilmStatus* film) const;
-    std::optional<KeptRender> take_long_render();
+    std::optional<KeptRender> take_long_render(bool for_relighting = false);
     void keep(std::optional<KeptRender> render);
     bool update_kept();
     bool make_room_for_kept();
