@@ -56,8 +56,9 @@ TEST(Appearance, LeavesOutWhatIsNotFinite) {
     Picture image = reference;
     image.image.at(20, 20).r = NAN;
     image.image.at(64, 64).g = INFINITY;
+    const Look look = saved_look(image, reference);
     for (const Appearance& found :
-         {measure_appearance(image, reference, {}), measure_appearance(reference, image, {})}) {
+         {measure_appearance(image, reference, look), measure_appearance(reference, image, look)}) {
         EXPECT_EQ(found.flip, 0);
         EXPECT_EQ(found.psnr, INFINITY);
         EXPECT_EQ(found.ssim, 1);

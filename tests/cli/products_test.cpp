@@ -106,7 +106,7 @@ TEST_F(Products, SpinningTheSubjectLeavesTheLightWhereItIs) {
     succeed("render a.toml --turntable 4 -o circled_#.exr");
     EXPECT_LE(relative_difference(read("spun_0.exr"), read("circled_0.exr")), same_render);
     EXPECT_EQ(read("spun_1.exr").pixels[0], read("spun_0.exr").pixels[0]);
-    EXPECT_NE(read("circled_1.exr").pixels[0], read("circled_0.exr").pixels[0]);
+    EXPECT_GT(relative_difference(read("circled_1.exr"), read("spun_1.exr")), 0.1);
     EXPECT_GT(relative_difference(read("spun_1.exr"), read("spun_0.exr")), 0.5);
 
     succeed("render a.toml --turntable 4 --spin --spp 6 -o longer_#.exr");

@@ -5,6 +5,7 @@
 
 #include "scene/edit/material_edits.h"
 #include "scene/geometry/creases.h"
+#include "viewer/editing/panels.h"
 #include "viewer/windowless.h"
 #include "workshop.h"
 
@@ -36,6 +37,7 @@ protected:
         start(scene, {300, 200}, {.limits = {.samples = 1}});
         ASSERT_TRUE(run_until([&] { return workspace->editor() != nullptr; }) && finish_loading());
         workspace->state.tab = Tab::scene;
+        controls->add_shortcuts({"EDITING", editing_shortcuts(*workspace)});
     }
 
     Editor& editor() { return *workspace->editor(); }

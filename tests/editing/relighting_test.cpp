@@ -89,8 +89,8 @@ TEST_F(Relighting, ALongRenderStaysLongAndIsKeptOnce) {
 TEST(Gains, LightsThatShareAGroupMustChangeAlike) {
     const test::Scratch scratch;
     Scene scene = test::load(scratch.write("a.toml", R"(environment = 0
-        light = [{ name = "a", type = "point", strength = 1, light_group = "lamps" },
-                 { name = "b", type = "point", strength = 2, light_group = "lamps" }])"));
+        light = [{ name = "a", type = "point", position = [0, 1, 0], strength = 1, light_group = "lamps" },
+                 { name = "b", type = "point", position = [0, 2, 0], strength = 2, light_group = "lamps" }])"));
     const auto gains = apply_as_gains(scene, {.lights = {{{"a"}, {.strength = 3}}, {{"b"}, {.strength = 6}}}});
     EXPECT_EQ(gains, std::vector{glm::vec3(3)});
     EXPECT_FALSE(apply_as_gains(scene, {.lights = {{{"a"}, {.strength = 3}}}}));

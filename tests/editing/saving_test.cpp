@@ -258,7 +258,7 @@ TEST_F(Saving, MistakesInAFileOfEditsNameTheLineAndTheCause) {
     EXPECT_THAT(error_in("base = 'a.toml'"), HasSubstr("a.toml:1: \"a.toml\" is placed inside itself"));
     EXPECT_THAT(error_in("base = 'gone.glb'"), HasSubstr("a.toml:1: the base \"gone.glb\" is missing"));
     EXPECT_THAT(error_in("[[edit.object]]\nname = 'x'"), HasSubstr("there is no scene to edit"));
-    EXPECT_THAT(error_in(base + "[[sphere]]"), HasSubstr("a.toml:2: a scene with a base cannot have"));
+    EXPECT_THAT(error_in(base + "environment = 1"), HasSubstr("a.toml:2: a scene with a base cannot have"));
     EXPECT_THAT(error_in(base + "[[edit.object]]\nname = 'ball'\nscale = 0"), HasSubstr("a.toml:2: the transform"));
     EXPECT_THAT(error_in(base + "[[edit.material]]\nname = 'wood'\nroughnes = 1"), HasSubstr("\"roughness\"?"));
     EXPECT_THAT(error_in(base + "[[edit.light]]\nname = 'sun'\nstrength = nan"), HasSubstr("a.toml:4: strength"));

@@ -19,7 +19,7 @@ sphere = [{ name = "ball", material = { type = "matte", color = 0, emission = [1
 constexpr glm::ivec2 middle{470, 346}, left_of_ball{215, 346};
 
 /// With one row in the outliner.
-constexpr glm::ivec2 selected_row{1150, 245}, position_x{1096, 348};
+constexpr glm::ivec2 selected_row{1150, 245}, position_x{1071, 379};
 
 class EditingWindow : public testing::Test {
 protected:

@@ -29,6 +29,7 @@ class Inspecting : public testing::Test, public Inspected {
 protected:
     const Explanation& explain(glm::ivec2 pixel) {
         inspector->dismiss();
+        workspace->state.tab = Tab::inspect;
         click(pixel);
         EXPECT_TRUE(run_until([&] { return inspector->explainer.explanation().has_value(); }));
         return inspector->explainer.explanation().value();

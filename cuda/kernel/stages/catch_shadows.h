@@ -90,7 +90,7 @@ private:
         path.throughput *= albedo;
         path.covered = 0;
         vertex.turn(sample.pdf, focus_on(params.floor), CausticStep::begun);
-        vertex.go_on(origin, {.to_light = sample.direction, .pdf = sample.pdf}, vertex.media());
+        vertex.go_on(origin, BsdfSample{.to_light = sample.direction, .pdf = sample.pdf}, vertex.media());
     }
 };
 

@@ -92,7 +92,7 @@ private:
         constexpr uint32_t most_bounces = 8;
         if (is_black(sample.weight) || ++path.bounces > most_bounces) return;
         path.throughput *= glm::min(sample.weight * square(sample.eta), 1.0f);
-        look_through(pool, {.reach = far_away, .direction = sample.to_light}, path, surface);
+        look_through(pool, Ray{.reach = far_away, .direction = sample.to_light}, path, surface);
     }
 };
 

@@ -188,8 +188,8 @@ bool Controls::handle_overlay_key(const KeyPress& key) {
     if (key.symbol == GLFW_KEY_ESCAPE) {
         // One thing at a time, the foremost first.
         const bool used = std::exchange(state.overlay, Overlay::none) != Overlay::none || interface_has_keys ||
-                          std::exchange(state.notice, std::nullopt) || std::exchange(state.picking_focus, false) ||
-                          std::exchange(state.placing_highlight, false);
+                          interface_has_pointer || std::exchange(state.notice, std::nullopt) ||
+                          std::exchange(state.picking_focus, false) || std::exchange(state.placing_highlight, false);
         if (!used && dismiss) dismiss();
         return true;
     }

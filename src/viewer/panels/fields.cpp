@@ -131,7 +131,7 @@ bool count_field(const char* label, uint32_t& value, const NumberRange& range, c
 }
 
 bool optional_field(const char* label, std::optional<double>& value, double first, const NumberRange& range,
-                    const char* format, const std::string& tip) {
+                    const char* format, const std::string& tip, const char* when_off) {
     const Row row(label, tip);
     const std::optional<double> before = value;
     bool is_on = value.has_value();
@@ -146,7 +146,7 @@ bool optional_field(const char* label, std::optional<double>& value, double firs
     } else {
         ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetStyle().FramePadding.x);
         ImGui::AlignTextToFramePadding();
-        text("No limit", palette::faint);
+        text(when_off, palette::faint);
     }
     return value != before;
 }

@@ -56,7 +56,7 @@ bool count_field(const char* label, uint32_t& value, const NumberRange& range, c
 
 /// A checkbox beside a number, which is `first` when it is switched on.
 bool optional_field(const char* label, std::optional<double>& value, double first, const NumberRange& range,
-                    const char* format, const std::string& tip);
+                    const char* format, const std::string& tip, const char* when_off = "No limit");
 bool optional_count_field(const char* label, std::optional<uint32_t>& value, double first, const NumberRange& range,
                           const std::string& tip);
 

@@ -12,12 +12,13 @@ namespace tintype::viewer {
 namespace {
 
 void draw_layers(SaveChoices& choices) {
-    const float left = ImGui::GetCursorPosX(), column = ImGui::GetContentRegionAvail().x / 3;
+    const float left = ImGui::GetCursorPosX(), column = ImGui::GetContentRegionAvail().x / 2;
     int drawn = 0;
     const auto choose = [&](std::string name, std::string_view help, const std::set<FilmLayer>& layers) {
         name.front() -= 'a' - 'A';
+        if (name == "Uv") name = "UV";
         std::ranges::replace(name, '_', ' ');
-        if (const int place = drawn++ % 3; place > 0) ImGui::SameLine(left + column * static_cast<float>(place));
+        if (drawn++ % 2 == 1) ImGui::SameLine(left + column);
         bool wanted = std::ranges::includes(choices.layers, layers);
         if (!checkbox(name.c_str(), wanted, fmt::format("A layer of the EXR. {}", help))) return;
         std::erase_if(choices.layers, [&](FilmLayer layer) { return layers.contains(layer); });

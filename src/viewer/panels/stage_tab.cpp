@@ -119,7 +119,7 @@ void draw_model(Workspace& workspace) {
         options.frame_time = time;
     }
     optional_field("Smooth", options.crease_angle, 30, {0, 180}, "%.0f\u00b0",
-                   "Shades faceted meshes smoothly, but for edges that are sharper than this");
+                   "Shades faceted meshes smoothly, but for edges that are sharper than this", "Off");
     if (options != workspace.import_options()) workspace.reimport(options);
 }
 

@@ -36,7 +36,7 @@ void Workspace::set_texture(uint32_t material, const MaterialParameter& paramete
         const auto texture =
             load_texture(file.parent_path(), file.filename().string(), parameter, file.string(), warnings);
         if (!warnings.empty()) report_error(warnings.lines().front());
-        if (!texture || size_of(texture->image) == glm::ivec2(1)) return;  // which stands in for one that is broken
+        if (!texture || (!warnings.empty() && size_of(texture->image) == glm::ivec2(1))) return;  // it is a stand-in
 
         MaterialEdit edit = editor_->material_edit(material);
         edit.textures[std::string(parameter.map_key)] = texture;
