@@ -48,7 +48,7 @@ protected:
                            {"--unset=TINTYPE_DISPLAY", "XDG_STATE_HOME=" + scratch.path().string()});
         program.emplace(Words{program_path(), "view", scratch.write("scene.toml", viewer::lamp_scene), "--device",
                               GetParam() == "cpu" ? "cpu" : "cuda", "--resolution", "480x360", "--spp", "2",
-                              "--tonemap", "srgb", "--json"},
+                              "--tonemap", "srgb", "--dither", "off", "--json"},
                         environment, scratch.path());
         window.emplace(*program);
         window->fit_to_image(image.size);

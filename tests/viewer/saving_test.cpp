@@ -126,8 +126,12 @@ TEST_F(Saving, ATurntableAndSnapshotsGoIntoFoldersOfTheirOwn) {
     ASSERT_TRUE(run_until(Activity::finished));
     workspace->state.look.tone_map = ToneMap::srgb;
     SaveChoices& choices = workspace->state.saving;
-    choices = {
-        .kind = SaveKind::turntable, .format = SaveFormat::png, .folder = choices.folder, .samples = 4, .frames = 2};
+    choices = {.kind = SaveKind::turntable,
+               .format = SaveFormat::png,
+               .folder = choices.folder,
+               .samples = 4,
+               .frames = 2,
+               .turntable_output = TurntableOutput::frames};
     workspace->save_as_chosen();
     ASSERT_TRUE(finish_saving());
     EXPECT_EQ(test::corner_colors(std::get<ByteImage>(read_image(first("/frame-0000.png")))), "r g b rg");

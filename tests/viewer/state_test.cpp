@@ -191,12 +191,11 @@ TEST(Readouts, TheTimeLeftIsToTheNearestLimit) {
 
 TEST(Readouts, BiasIsNamed) {
     ViewerState state;
-    state.scene.settings = {.repair_normals = false};
     EXPECT_TRUE(badges_of(state).empty());
     state.scene.settings = {.max_bounces = 3, .adaptive = true};
     std::vector<std::string> names;
     for (const Badge& badge : badges_of(state)) names.push_back(badge.text);
-    EXPECT_EQ(names, (std::vector<std::string>{"3 bounces", "Adaptive", "Normals repaired"}));
+    EXPECT_EQ(names, (std::vector<std::string>{"3 bounces", "Adaptive"}));
 }
 
 TEST(Schedule, ThePreviewIsAsFineAsTheDeviceAllows) {

@@ -47,7 +47,11 @@ glm::dvec3 upward_of(const Scene& scene) {
     if (scene.origin.up_axis) return glm::normalize(*scene.origin.up_axis);
     const bool has_base = scene.edited && !scene.edited->file.empty();  // whose floor a saved view must not tilt
     const std::vector<Camera>& cameras = has_base ? scene.edited->parts->cameras : scene.cameras;
-    return cameras.empty() ? glm::dvec3(0, 1, 0) : upward_of(cameras.front());
+    constexpr glm::dvec3 y(0, 1, 0), z(0, 0, 1);
+    if (cameras.empty()) return y;
+    const glm::dvec3 of_camera = upward_of(cameras.front());
+    const bool is_plan_view = glm::dot(axes_of(cameras.front()).forward, y) < -0.9 && of_camera != z;
+    return is_plan_view ? y : of_camera;
 }
 
 Footing footing_of(const Scene& scene, const std::vector<Bounds>& mesh_bounds) {

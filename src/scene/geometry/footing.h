@@ -13,7 +13,7 @@ struct Footing {
     double lowest = 0;  // no part of the scene is below this
 };
 
-/// Its up axis if it has been given one, and otherwise that of its first camera.
+/// Its up axis if it has been given one, and otherwise that of its first camera, unless that looks down y.
 glm::dvec3 upward_of(const Scene& scene);
 
 Footing footing_of(const Scene& scene, const std::vector<Bounds>& mesh_bounds);

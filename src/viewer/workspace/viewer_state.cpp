@@ -177,7 +177,7 @@ void resize(ViewerState& state, const WindowMetrics& window, const RenderStatus&
     const WindowMetrics before = std::exchange(state.window, window);
     // Minimising counts, since the window may come back at another size.
     if (before.minimised() || window.framebuffer == before.framebuffer) return;
-    if (state.scene.resumed && status.activity == Activity::preparing) return;
+    if (state.scene.resumed && (status.activity == Activity::preparing || !status.film.has_picture())) return;
     if (is_worth_keeping(state, status.film)) {
         state.resolution_held_for = state.rig.camera;
     } else if (!window.minimised()) {
