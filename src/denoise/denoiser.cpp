@@ -115,7 +115,8 @@ struct Denoiser::State {
         const auto monitor = [](void* context, double /*done*/) {
             return (*static_cast<std::function<bool()>*>(context))();
         };
-        api.set_filter_monitor(filter.get(), monitor, &go_on);
+        // A GPU would stop for the host after every layer, and is done too soon to be worth cancelling.
+        if (output->device()->is_host()) api.set_filter_monitor(filter.get(), monitor, &go_on);
         api.execute_filter(filter.get());
         api.set_filter_monitor(filter.get(), nullptr, nullptr);
         return check(device.get());

@@ -160,6 +160,13 @@ TEST(Schedule, FinerFilmsFollowARest) {
     EXPECT_EQ(next_step(film, {.view = 1, .paused = true, .needs_full_pass = true}, 9), Step::refine);
 }
 
+TEST(Schedule, AQuickDeviceHardlyRests) {
+    FilmStatus film{.full_size = {1920, 1080}, .divisor = 3, .progress = {.paths = 230'400, .seconds = 0.012}};
+    EXPECT_LT(rest_for(film), 0.04);
+    film.progress.seconds = 0.03;
+    EXPECT_EQ(rest_for(film), rest_seconds);
+}
+
 TEST(Schedule, StopsAtALimitButNeverBeforeAWholePass) {
     const FilmStatus full{.view = 1, .full_size = {64, 64}, .progress = {.paths = 10, .seconds = 5}};
     EXPECT_EQ(next_step(full, {.view = 1, .limits = {.seconds = 0.01}}, 9), Step::advance);

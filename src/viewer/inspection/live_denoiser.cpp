@@ -8,6 +8,7 @@ namespace tintype::viewer {
 namespace {
 
 constexpr double growth = 1.5;
+constexpr std::chrono::milliseconds longest_yield{30};  // of the GPU, by the renderer to the denoiser
 
 }  // namespace
 
@@ -54,15 +55,21 @@ void LiveDenoiser::start(Workspace& workspace) {
             renderer.resolve(images->normal, size, FilmLayer::normal);
         return Layers{images, renderer.progress().samples};
     };
-    const auto work = [this, serial = film.serial, cuda_device = workspace.device().cuda_index.value_or(-1)](
+    const auto done = std::make_shared<std::promise<void>>();
+    const auto work = [this, done, serial = film.serial, cuda_device = workspace.device().cuda_index.value_or(-1)](
                           const Layers& layers, const auto& cancelled) {
         std::optional<DenoisedPicture> picture = denoise(layers, cuda_device, cancelled);
+        done->set_value();
         if (picture) picture->serial = serial;
         return picture;
     };
     // A GPU loses little with one batch, and the first clean picture of a view is the one that is waited for.
     const bool is_urgent = workspace.device().cuda_index && !picture_of(film);
+    const bool shares_gpu = denoiser_ && !denoiser_->device()->is_host();
     job_.emplace(workspace, copy, work, is_urgent ? When::at_once : When::after_batch);
+    if (!is_urgent || !shares_gpu) return;
+    const auto stand_aside = [denoised = done->get_future().share()](Renderer&) { denoised.wait_for(longest_yield); };
+    workspace.render().run(stand_aside, When::at_once);
 }
 
 std::optional<DenoisedPicture> LiveDenoiser::denoise(const Layers& layers, int cuda_device,

@@ -29,7 +29,7 @@ double FilmStatus::samples_per_second() const {
 
 double rest_for(const FilmStatus& film) {
     const double full_pixels = static_cast<double>(film.full_size.x) * film.full_size.y;
-    return film.samples_per_second() * quick_pass_seconds > full_pixels ? quick_pass_seconds : rest_seconds;
+    return film.samples_per_second() * rest_seconds > full_pixels ? quick_pass_seconds : rest_seconds;
 }
 
 Step next_step(const FilmStatus& film, const Demand& demand, double now) {

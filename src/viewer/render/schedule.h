@@ -48,7 +48,7 @@ struct Demand {
     bool needs_full_pass = false;  // overrides both
 };
 
-/// Less than `rest_seconds` where a full-size pass is so quick that nothing is lost if the view moves on.
+/// Less than `rest_seconds` where a full-size pass is quicker than that, so little is lost if the view moves on.
 double rest_for(const FilmStatus& film);
 
 enum class Step { wait, start_quick, refine, advance };
