@@ -160,6 +160,11 @@ TEST(Schedule, FinerFilmsFollowARest) {
     EXPECT_EQ(next_step(film, {.view = 1, .paused = true, .needs_full_pass = true}, 9), Step::refine);
 }
 
+TEST(Schedule, APreviewKeepsItsSizeThoughSmallPassesAreLessEfficient) {
+    EXPECT_EQ(quick_divisor({1920, 1080}, 40e6, 2), 3);
+    EXPECT_EQ(quick_divisor({1920, 1080}, 25e6, 3), 3);
+}
+
 TEST(Schedule, AQuickDeviceHardlyRests) {
     FilmStatus film{.full_size = {1920, 1080}, .divisor = 3, .progress = {.paths = 230'400, .seconds = 0.012}};
     EXPECT_LT(rest_for(film), 0.04);

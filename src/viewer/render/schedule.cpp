@@ -61,8 +61,11 @@ int quick_divisor(glm::ivec2 full_size, double paths_per_second, int previous) {
     const auto fits = [&](int divisor, double seconds) {
         return full_seconds / (divisor * divisor) <= (divisor < previous ? 0.7 * seconds : seconds);
     };
-    const bool can_be_fluid = fits(coarsest_fluid_divisor, fluid_pass_seconds);
+    // A GPU's rate falls with the size of the pass, so the coarsest would seem too slow as soon as it had been chosen.
+    const double slack = previous == coarsest_fluid_divisor ? 2 : 1;
+    const bool can_be_fluid = fits(coarsest_fluid_divisor, slack * fluid_pass_seconds);
     for (int divisor = 1; divisor < coarsest; ++divisor) {
+        if (can_be_fluid && divisor == coarsest_fluid_divisor) return divisor;
         if (fits(divisor, can_be_fluid ? fluid_pass_seconds : quick_pass_seconds)) return divisor;
     }
     return coarsest;
