@@ -4,12 +4,20 @@
 #include <array>
 
 #include "image/color_text.h"
+#include "scene/edit/material_edits.h"
 
 namespace tintype {
 namespace {
 
 bool has_extension(const fs::path& file, std::initializer_list<std::string_view> extensions) {
     return std::ranges::count(extensions, lower_extension(lower_extension(file) == ".gz" ? file.stem() : file)) > 0;
+}
+
+/// Whether its outline would be lost against a light backdrop.
+bool is_plain_white(const Material& material) {
+    const MaterialEdit values = values_of(material);
+    return !material.is_placeholder && !values.textures.contains("color") && values.metallic == 0.0f &&
+           values.transmission == 0.0f && glm::all(glm::greaterThan(values.color.value_or(glm::vec3(0)), glm::vec3(0.75f)));
 }
 
 }  // namespace
@@ -27,7 +35,8 @@ OpenRequest on_stage(OpenRequest request, const Scene& scene) {
     suggest(&Settings::floor, FloorKind::shadow);
     suggest(&Settings::tone_map, ToneMap::neutral);
     if (!request.environment) {
-        suggest(&Settings::backdrop, parse_hex_color("#f2f2f2").value());
+        const bool all_white = std::ranges::all_of(scene.materials, is_plain_white);
+        suggest(&Settings::backdrop, parse_hex_color(all_white ? "#8c9096" : "#f2f2f2").value());
         request.environment = "softbox";
         // A file whose own lights are bright is shown at a low exposure, at which the soft box has to show too.
         if (const float stops = scene.hints->exposure; stops < 0 && !request.environment_strength)

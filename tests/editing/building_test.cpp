@@ -3,6 +3,7 @@
 #include <GLFW/glfw3.h>
 #include <gmock/gmock.h>
 
+#include "image/color_text.h"
 #include "scene/edit/material_edits.h"
 #include "scene/geometry/creases.h"
 #include "viewer/editing/panels.h"
@@ -271,6 +272,16 @@ TEST_F(FirstView, AModelOpensUprightOnTheStageUnlessToldOtherwise) {
     EXPECT_EQ(chosen.settings.backdrop, BackdropChoice(EnvironmentLook::sharp));
     EXPECT_EQ(open_scene({.scene = scratch.write("ball.toml", ball), .stages_models = true}).settings.floor,
               FloorKind::absent);
+}
+
+TEST_F(FirstView, AWhiteModelHasADarkerBackdrop) {
+    const fs::path file = scratch.write("tile.obj", "mtllib tile.mtl\nusemtl paint\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    const auto backdrop_behind = [&](const std::string& color) {
+        scratch.write("tile.mtl", "newmtl paint\nKd " + color);
+        return open_scene({.scene = file, .stages_models = true}).settings.backdrop;
+    };
+    EXPECT_EQ(backdrop_behind("0.8 0.8 0.8"), BackdropChoice(parse_hex_color("#8c9096").value()));
+    EXPECT_EQ(backdrop_behind("0.8 0.8 0.1"), BackdropChoice(parse_hex_color("#f2f2f2").value()));
 }
 
 TEST_F(Building, DraggingTurnsTheLightAndLeavesTheCamera) {
