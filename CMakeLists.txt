@@ -23,6 +23,7 @@ tintype_add_precompiled(tintype_precompiled HEADERS ${tintype_common_headers})
 
 # Each layer may use only those above it in this list.
 add_subdirectory(cuda/kernel)
+add_subdirectory(src/converters)
 add_subdirectory(src/core)
 add_subdirectory(src/image)
 add_subdirectory(src/scene)

@@ -23,3 +23,28 @@ function(tintype_embed_built target name objects)
     target_sources(${target} PRIVATE ${source})
     set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
 endfunction()
+
+# tintype_embed_file(TARGET NAME [FILE])
+# Defines `std::string_view tintype::embedded::NAME()` in TARGET, which gives the bytes of a file that the build makes,
+# or none if there is no FILE.
+function(tintype_embed_file target name)
+    set(source ${CMAKE_CURRENT_BINARY_DIR}/${name}_bytes.cpp)
+    if(ARGN)
+        set(bytes ".incbin \"${ARGV2}\"")
+    endif()
+    file(CONFIGURE OUTPUT ${source} @ONLY CONTENT [[
+#include <string_view>
+asm(R"(
+.pushsection .rodata
+tintype_@name@_begin: @bytes@
+tintype_@name@_end:
+.popsection
+)");
+extern "C" __attribute__((visibility("hidden"))) const char tintype_@name@_begin[], tintype_@name@_end[];
+namespace tintype::embedded {
+std::string_view @name@() { return {&tintype_@name@_begin[0], &tintype_@name@_end[0]}; }
+}
+]])
+    target_sources(${target} PRIVATE ${source})
+    set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS "${ARGN}")
+endfunction()

@@ -3,7 +3,7 @@ set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The Tintype developers")
 set(CPACK_PACKAGE_VENDOR ${CPACK_PACKAGE_CONTACT})
 set(CPACK_PACKAGE_DESCRIPTION [[
-Opens glTF, pbrt-v4, Mitsuba 3, OBJ, PLY, STL and TOML scenes, and shows them
+Opens glTF, USD, FBX, STEP, OBJ, PLY, pbrt and Mitsuba files, and shows them
 converging on an NVIDIA GPU, or else on the CPU. It includes the command line,
 the viewer and the C++ library.]])
 set(CPACK_PACKAGE_FILE_NAME tintype-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
@@ -20,5 +20,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libgl1, fonts-inter")  # the viewer loads them when it opens
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libheif1, libassimp-dev, libocct-data-exchange-dev, python3-venv")  # for some formats
 
 include(CPack)

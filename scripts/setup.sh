@@ -7,6 +7,7 @@
 #   TINTYPE_OPTIX    OFF leaves the OptiX tracer out, ON insists on it, and AUTO takes it if its headers are found
 #   TINTYPE_WERROR   ON makes compiler warnings errors
 #   TINTYPE_OIDN     the folder of an Open Image Denoise of your own; none is installed
+#   TINTYPE_USD_PYTHON   a Python of your own that has OpenUSD; none is installed
 
 root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 preset=${TINTYPE_PRESET:-default}
@@ -20,11 +21,16 @@ build_packages=(
     cmake g++ ninja-build pkg-config
     libcli11-dev libfmt-dev libglm-dev libtbb-dev libembree-dev libgtest-dev libgmock-dev
     libopenexr-dev libpng-dev libjpeg-dev libwebp-dev libstb-dev zlib1g-dev libxxhash-dev libutf8proc-dev
+    libtiff-dev libzstd-dev libheif-dev libzip-dev
     nlohmann-json3-dev libdraco-dev libmeshoptimizer-dev libpugixml-dev libtomlplusplus-dev
     libglfw3-dev libwayland-dev python3-glad libimgui-dev libfontconfig-dev fonts-inter
     libgl-dev libgl1-mesa-dri libglx-mesa0
 )
-[[ $preset != sanitize ]] || build_packages+=(clang-19 libclang-rt-19-dev llvm-19)
+if [[ $preset == sanitize ]]; then
+    build_packages+=(clang-19 libclang-rt-19-dev llvm-19)
+else
+    build_packages+=(libassimp-dev libocct-data-exchange-dev) # for the converters
+fi
 cluster_packages=(libopenmpi-dev openmpi-bin)
 test_packages=(
     ccache imagemagick openexr openimageio-tools xvfb xauth xdotool x11-apps libx11-dev sway fontconfig fonts-ipafont-gothic xz-utils
@@ -84,6 +90,16 @@ install_denoiser() {
     say "installing Open Image Denoise from conda-forge into $prefix"
     "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge 'openimagedenoise=2' >&2 ||
         say "Open Image Denoise could not be installed; everything but denoising works without it"
+}
+
+# Optional too, and looked for in the same way.
+install_usd() {
+    local venv=$HOME/.local/share/tintype/usd
+    [[ -z ${TINTYPE_USD_PYTHON:-} ]] || return 0
+    "$venv/bin/python" -c 'import pxr' &>/dev/null && return
+    say "installing OpenUSD from PyPI into $venv"
+    (install_python_tools "$venv" 'usd-core>=24.11') ||
+        say "OpenUSD could not be installed; everything but USD files works without it"
 }
 
 # install_python_tools VENV REQUIREMENT...

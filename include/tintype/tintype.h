@@ -88,7 +88,7 @@ struct Shot {
 /// A scene, and the samples taken of it so far. One thread at a time may use it.
 class TINTYPE_EXPORT Render {
 public:
-    /// Loads a glTF, pbrt, Mitsuba, TOML, OBJ, PLY or STL file.
+    /// Loads a scene or a model, in any format that docs/formats.md lists.
     explicit Render(const std::filesystem::path& scene, const RenderOptions& options = {});
     Render(Render&& other) noexcept;
     Render& operator=(Render&& other) noexcept;

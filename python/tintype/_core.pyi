@@ -131,6 +131,7 @@ def load(
     animation: str,
     default_material: str,
     crease_angle: float | None,
+    point_size: float | None,
     /,
 ) -> Scene: ...
 def find_device(device: str, tracer: str, /) -> tuple[Device, list[str]]: ...

@@ -239,14 +239,17 @@ def load(
     animation: str | int = "",
     default_material: str = "",
     smooth: float | None = None,
+    point_size: float | None = None,
 ) -> Scene:
-    """Load a glTF, pbrt, Mitsuba, TOML, OBJ, PLY or STL file.
+    """Load a scene or a model, in any format that the command reads.
 
     `env` replaces its environment. The other arguments are as the command's options: the time in seconds at which an
     animation is posed, a glTF material variant, a Mitsuba scene's parameters, and "y", "z" or a direction that is up.
-    `animation` chooses a clip, `default_material` is the preset for surfaces that have none, and `smooth` is a crease
-    angle in degrees.
+    `animation` chooses a clip, `default_material` is the preset for surfaces that have none, `smooth` is a crease
+    angle in degrees, and `point_size` is the width of points and lines.
     """
+    if point_size is not None and not (isinstance(point_size, numbers.Real) and 0 < point_size <= 1e9):
+        raise InputError(f"point_size {point_size!r} is not valid; use a width above 0, in the model's units")
     if smooth is not None and not (isinstance(smooth, numbers.Real) and 0 <= smooth <= 180):
         raise InputError(f"smooth {smooth!r} is not valid; use 0 to 180 degrees")
     if frame_time is not None and not (isinstance(frame_time, numbers.Real) and 0 <= frame_time <= 1e9):
@@ -263,7 +266,8 @@ def load(
     time, option = None if frame_time is None else float(frame_time), option_for(env)
 
     scene = Scene.__new__(Scene)
-    style = str(animation), str(default_material), None if smooth is None else float(smooth)
+    crease, width = (None if number is None else float(number) for number in (smooth, point_size))
+    style = str(animation), str(default_material), crease, width
     scene._begin(_core.load(as_path(file, "the scene"), option, time, str(variant), texts, up, *style), env)
     warn_of(scene._core.take_warnings())
     if env is not None and option is None:

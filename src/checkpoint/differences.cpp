@@ -149,6 +149,7 @@ std::vector<std::string> source_differences(const Recipe& saved, const std::stri
     found.exact("--animation", saved.source.import.animation, wanted.source.import.animation);
     found.exact("--default-material", saved.source.import.default_material, wanted.source.import.default_material);
     found.exact("--smooth", saved.source.import.crease_angle, wanted.source.import.crease_angle);
+    found.exact("--point-size", saved.source.import.point_size, wanted.source.import.point_size);
     found.exact("-D", saved.source.import.defines, wanted.source.import.defines);
     found.exact("--up-axis", saved.source.up_axis, wanted.source.up_axis);
     if (!same_edits(saved.source.edits, wanted.source.edits)) {

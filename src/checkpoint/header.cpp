@@ -27,6 +27,7 @@ void recipe_fields(auto& header, auto& recipe) {
     header.text("animation", recipe.source.import.animation);
     header.text("defaultMaterial", recipe.source.import.default_material);
     header.number("creaseAngle", recipe.source.import.crease_angle, {0, 180});
+    header.number("pointSize", recipe.source.import.point_size, {0, 1e9});
     header.vector("upAxis", recipe.source.up_axis);
     header.text("fingerprint:scene", recipe.fingerprint.scene);
     header.text("fingerprint:environment", recipe.fingerprint.environment);

@@ -7,6 +7,7 @@
 #include "cli/time_tracer.h"
 #include "core/text.h"
 #include "denoise/denoiser.h"
+#include "import/converted/converters.h"
 #include "render/choose_tracer.h"
 #include "scene/standard_materials.h"
 #include "session/session.h"
@@ -135,6 +136,16 @@ void check_denoiser() {
     }
 }
 
+void check_converters() {
+    for (const Converter& converter : converters()) {
+        if (const std::optional<Problem> absence = why_not(converter)) {
+            print_check(Verdict::absent, "Formats", absence->cause, absence->fix);
+        } else {
+            print_check(Verdict::works, "Formats", fmt::format("{}, through {}", converter.formats, converter.library));
+        }
+    }
+}
+
 }  // namespace
 
 int doctor_command(const Options& options) {
@@ -149,6 +160,7 @@ int doctor_command(const Options& options) {
 
     check_display(choose_device("auto"));
     check_denoiser();
+    check_converters();
     if (options.speed) {
         for (const DeviceInfo& device : tracers) healthy = check_speed(device) && healthy;
     }

@@ -81,7 +81,7 @@ Section joined(Section section, const std::vector<OptionSyntax>& more) {
 
 Section scene_section(Options& options) {
     return {"Scene",
-            {{"SCENE", "", "A glTF, pbrt, Mitsuba, TOML, OBJ, PLY or STL file, or a saved EXR [the built-in scene]",
+            {{"SCENE", "", "A scene or a model, a zip that holds one, or a saved EXR [the built-in scene]",
               [&](Value value) { options.scene = value.text(); }},
              {"--env", fmt::format("FILE|R,G,B|{}|sky|none", join(studios(), "|", &Studio::name)),
               "Replace the environment", [&](Value value) { options.environment = value.environment(); }},
@@ -89,7 +89,7 @@ Section scene_section(Options& options) {
               [&](Value value) { options.environment_rotation = value.number(-360, 360); }},
              {"--env-strength", "FACTOR", "Multiply the environment's light",
               [&](Value value) { options.environment_strength = value.number(0, 1e12); }},
-             {"--animation", "NAME|INDEX", "Play one of a glTF file's clips [all that can play together]",
+             {"--animation", "NAME|INDEX", "Play one of a model's clips [all that can play together]",
               [&](Value value) { options.import.animation = value.text(); }},
              {"--frame-time", "SECONDS", "Pose an animation at this time [the rest pose]",
               [&](Value value) { options.import.frame_time = value.number(0, max_seconds); }},
@@ -99,6 +99,8 @@ Section scene_section(Options& options) {
               [&](Value value) { options.import.default_material = value.preset(); }},
              {"--smooth", "DEGREES", "Shade faceted meshes smoothly, but for edges sharper than this",
               [&](Value value) { options.import.crease_angle = value.number(0, 180); }},
+             {"--point-size", "WIDTH", "Of points and lines, in the model's units [to suit their spacing]",
+              [&](Value value) { options.import.point_size = value.positive_number(1e9); }},
              {"-D,--define", "NAME=VALUE", "Set a Mitsuba scene's parameter; repeat -D for several",
               [&](Value value) {
                   const auto [name, text] = value.definition();

@@ -28,6 +28,10 @@ enum class Correction : uint8_t {
     touching_solids,
     unlit_shadows,
     inverted_glass,
+    texture_formats,
+    udim_tiles,
+    ply_atlases,
+    points_and_lines,
 };
 
 }  // namespace tintype

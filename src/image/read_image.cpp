@@ -36,13 +36,15 @@ constexpr std::array signatures{
     Signature{"PFM", "PF", 0, {measure_pfm, decode_pfm}},
     Signature{"PFM", "Pf", 0, {measure_pfm, decode_pfm}},
     Signature{"BMP", "BM", 0, {measure_bmp, decode_bmp}},
-    Signature{"KTX", "\xabKTX"},
-    Signature{"DDS", "DDS "},
-    Signature{"TIFF", "II*\0"sv},
-    Signature{"TIFF", "MM\0*"sv},
-    Signature{"GIF", "GIF8"},
+    Signature{"GIF", "GIF8", 0, {measure_gif, decode_gif}},
+    Signature{"TIFF", "II*\0"sv, 0, {measure_tiff, decode_tiff}},
+    Signature{"TIFF", "MM\0*"sv, 0, {measure_tiff, decode_tiff}},
+    Signature{"TIFF", "II+\0"sv, 0, {measure_tiff, decode_tiff}},  // BigTIFF
+    Signature{"AVIF", "ftypavif", 4, {measure_avif, decode_avif}},
+    Signature{"KTX2", "\xabKTX 20", 0, {measure_ktx2, decode_ktx2}},
+    Signature{"DDS", "DDS ", 0, {measure_dds, decode_dds}},
+    Signature{"KTX 1", "\xabKTX 11"},
     Signature{"Photoshop", "8BPS"},
-    Signature{"AVIF", "ftypavif", 4},
 };
 
 /// TGA has no signature, but its second and third bytes, the kinds of palette and of image, take few values.
@@ -52,14 +54,14 @@ bool could_be_tga(std::string_view bytes) {
            "\x01\x02\x03\x09\x0a\x0b"sv.find(bytes[2]) != std::string_view::npos;
 }
 
-Codec codec_for(std::string_view bytes) {
-    const std::string convert = "convert it to PNG, JPEG, WebP, TGA, BMP, HDR, PFM or EXR";
+Signature recognise(std::string_view bytes) {
+    const std::string convert = "convert it to PNG, JPEG, TIFF or EXR";
     for (const Signature& signature : signatures) {
         if (bytes.size() < signature.offset || !bytes.substr(signature.offset).starts_with(signature.magic)) continue;
-        if (signature.codec.decode != nullptr) return signature.codec;
+        if (signature.codec.decode != nullptr) return signature;
         throw Error({"", fmt::format("{} images are not supported", signature.format), convert});
     }
-    if (could_be_tga(bytes)) return {measure_tga, decode_tga};
+    if (could_be_tga(bytes)) return {.format = "TGA", .codec = {measure_tga, decode_tga}};
     if (bytes.empty()) throw Error({"", "the file is empty", "copy or export it again"});
     throw Error({"", "this is not an image format that Tintype reads", convert});
 }
@@ -82,14 +84,16 @@ void check_expansion(uint64_t stored, uint64_t decoded, std::string_view subject
 }
 
 ImageLayout measure_image(std::string_view bytes, const std::string& where) {
-    const ImageLayout layout = naming(where, [&] { return codec_for(bytes).measure(bytes); });
+    const Signature kind = naming(where, [&] { return recognise(bytes); });
+    ImageLayout layout = naming(where, [&] { return kind.codec.measure(bytes); });
+    layout.format = kind.format;
     check_expansion(bytes.size(), layout.bytes(), "the image", where);
     return layout;
 }
 
 Image decode_image(std::string_view bytes, const std::string& where) {
     measure_image(bytes, where);
-    return naming(where, [&] { return codec_for(bytes).decode(bytes); });
+    return naming(where, [&] { return recognise(bytes).codec.decode(bytes); });
 }
 
 Image read_image(const fs::path& file) { return decode_image(read_file(file), file.string()); }

@@ -15,8 +15,8 @@ namespace tintype {
 inline constexpr int max_decoded_side = 65536;
 inline constexpr int64_t max_decoded_pixels = int64_t{1} << 29;
 
-/// Decodes PNG, JPEG, WebP, TGA, BMP, Radiance HDR, PFM or OpenEXR, recognised by content. Colour profiles are
-/// ignored, and floats come as stored, be they negative, infinite or NaN. Throws Error, naming `where`.
+/// Decodes any of the formats that docs/formats.md lists, recognised by content. Colour profiles are ignored, and
+/// floats come as stored, be they negative, infinite or NaN. Throws Error, naming `where`.
 Image decode_image(std::string_view bytes, const std::string& where);
 
 Image read_image(const fs::path& file);
@@ -26,6 +26,7 @@ struct ImageLayout {
     glm::ivec2 size{0};
     size_t pixel_bytes = 0;
     std::optional<Chromaticities> primaries;  // of an EXR whose colours are not in Rec. 709
+    std::string_view format;                  // "PNG"
 
     uint64_t bytes() const { return uint64_t{pixel_bytes} * size.x * size.y; }
 };

@@ -50,6 +50,10 @@ constexpr auto table = std::to_array<Row>({
     {touching_solids, "touching-solids", 2, "misdrew glass that touches or holds something else"},
     {unlit_shadows, "unlit-shadows", 2, "let unlit surfaces shut out light"},
     {inverted_glass, "inverted-glass", 2, "drew glass that faces inwards as a hole in glass"},
+    {texture_formats, "texture-formats", 2, "left out KTX2, DDS, TIFF, GIF and AVIF textures"},
+    {udim_tiles, "udim-tiles", 2, "left out textures in UDIM tiles"},
+    {ply_atlases, "ply-atlases", 2, "covered a PLY scan with the first of its textures"},
+    {points_and_lines, "points-and-lines", 2, "left out points, lines and curves"},
 });
 
 /// Null for a correction that a later release has made.

@@ -114,6 +114,7 @@ void write_base(toml::table& root, const SceneOrigin& base, const fs::path& fold
     put(out, "frame_time", base.import.frame_time);
     put(out, "default_material", base.import.default_material, "");
     put(out, "smooth", base.import.crease_angle);
+    put(out, "point_size", base.import.point_size);
     if (base.environment) put(out, "environment", choice_text(*base.environment, folder));
     put(out, "up_axis", base.up_axis);
     for (const auto& [name, value] : base.import.defines)
@@ -167,6 +168,7 @@ std::string with_paths(std::string text, const std::function<fs::path(const fs::
 std::shared_ptr<const LoadedTexture> load_texture(const fs::path& folder, std::string_view name,
                                                   const MaterialParameter& parameter, const std::string& where,
                                                   Warnings& warnings) {
+    if (names_tiles(name)) throw Error({where, "an edit cannot bring UDIM tiles", "name them in the model's material"});
     const ImagePool apart(ImagePool::Sharing::apart);
     Scene holder;
     ImageLoader loader(holder, warnings);

@@ -6,6 +6,20 @@
 
 namespace tintype {
 
+/// Whether its format takes a time, a clip or a variant.
+bool may_be_animated(const fs::path& file);
+
+/// Of two scene files that hold one model, that with the lower rank is likely to hold more of it.
+std::ptrdiff_t format_rank(const fs::path& file);
+
+/// The one scene that a zip archive holds, or the obvious one of several.
+Scene import_zip(const fs::path& file, const ImportOptions& options, Warnings& warnings);
+
+// These run a converter, and give metres with +Y up.
+Scene import_usd(const fs::path& file, const ImportOptions& options, Warnings& warnings);
+Scene import_with_assimp(const fs::path& file, const ImportOptions& options, Warnings& warnings);
+Scene import_cad(const fs::path& file, const ImportOptions& options, Warnings& warnings);
+
 /// glTF 2.0, as JSON or as GLB.
 Scene import_gltf(const fs::path& file, const ImportOptions& options, Warnings& warnings);
 
@@ -15,9 +29,10 @@ Scene import_mitsuba(const fs::path& file, const ImportOptions& options, Warning
 /// A Wavefront OBJ file with its MTL libraries: an object for each name and material.
 Scene import_obj(const fs::path& file, const ImportOptions& options, Warnings& warnings);
 
-/// A pbrt-v4 scene, which may be gzipped. Spectra become RGB.
+/// A pbrt-v4 or pbrt-v3 scene, which may be gzipped. Spectra become RGB.
 Scene import_pbrt(const fs::path& file, const ImportOptions& options, Warnings& warnings);
 
+/// A mesh, with an object for each of its textures; else lines; else a point cloud.
 Scene import_ply(const fs::path& file, const ImportOptions& options, Warnings& warnings);
 
 /// Binary or ASCII. The one object is flat-shaded.

@@ -79,6 +79,10 @@ void drop_repeated_sources(Scene& scene) {
 
 ImageId ImageLoader::request_file(const fs::path& folder, std::string_view name, const std::string& where,
                                   Texels texels) {
+    if (names_tiles(name)) {
+        std::vector<Tile> tiles = find_tiles(folder, name, where, warnings_);
+        if (!tiles.empty()) return request_tiles(std::move(tiles), folder / name, texels);
+    }
     const auto file = locate_source(scene_, folder, name, where, warnings_);
     if (!file) {
         warnings_.add({where, fmt::format("the texture \"{}\" is missing and is left out", name),
@@ -89,6 +93,17 @@ ImageId ImageLoader::request_file(const fs::path& folder, std::string_view name,
     const auto [entry, is_new] =
         by_path_.try_emplace({file->lexically_normal(), may_have_primaries ? texels : Texels::data});
     if (is_new) entry->second = reserve({.where = file->string(), .is_file = true, .texels = texels});
+    return entry->second;
+}
+
+ImageId ImageLoader::request_tiles(std::vector<Tile> tiles, const fs::path& name, Texels texels) {
+    const auto [entry, is_new] = by_path_.try_emplace({name, lower_extension(name) == ".exr" ? texels : Texels::data});
+    if (!is_new) return entry->second;
+    warnings_.note(Correction::udim_tiles);
+    for (const Tile& tile : tiles) scene_.sources.push_back(tile.file);
+    const glm::mat3 fit = fit_to_tiles(tiles);
+    entry->second = reserve({.where = name.string(), .texels = texels, .tiles = std::move(tiles)});
+    tile_fits_[entry->second] = fit;
     return entry->second;
 }
 
@@ -116,6 +131,14 @@ void ImageLoader::for_each_sound_request(const Step& step) {
 void ImageLoader::measure() {
     for_each_sound_request([](Request& request) {
         if (request.borrowed) return;
+        if (!request.tiles.empty()) {
+            for (Tile& tile : request.tiles) {
+                tile.bytes = read_file(tile.file);
+                request.digest += fmt::format("{},{}:{} ", tile.square.x, tile.square.y, digest_of(tile.bytes));
+            }
+            request.layout = measure_tiles(request.tiles);
+            return;
+        }
         std::string bytes = request.is_file ? read_file(request.where) : std::move(request.bytes);
         request.layout = measure_image(bytes, request.where);
         request.digest = digest_of(bytes);
@@ -125,6 +148,7 @@ void ImageLoader::measure() {
     for (const Request& request : pending_) {
         if (request.borrowed) continue;
         stored += request.bytes.size();
+        for (const Tile& tile : request.tiles) stored += tile.bytes.size();
         decoded += request.layout.bytes();
     }
     constexpr uint64_t always_allowed_bytes = uint64_t{16} << 30;  // flat masks shrink to almost nothing
@@ -134,8 +158,10 @@ void ImageLoader::measure() {
 
 void ImageLoader::decode(Request& request) {
     const std::string bytes = std::move(request.bytes);  // freed as soon as it is decoded
+    const std::vector<Tile> tiles = std::move(request.tiles);
     if (request.borrowed) return;
-    Image& image = scene_.images[request.image] = decode_image(bytes, request.where);
+    Image& image = scene_.images[request.image] =
+        tiles.empty() ? decode_image(bytes, request.where) : join_tiles(tiles, request.layout);
     request.cleaned = clean_texels(image);
     if (!request.converts()) return;
     const Chromaticities& primaries = *request.layout.primaries;
@@ -146,6 +172,9 @@ void ImageLoader::decode(Request& request) {
 void ImageLoader::report(const Request& request) {
     const std::string texture = fmt::format("the texture \"{}\"", request.where);
     if (request.converts()) warnings_.note(Correction::exr_primaries);
+    for (const std::string_view format : {"KTX2", "DDS", "TIFF", "GIF", "AVIF"}) {
+        if (request.layout.format == format) warnings_.note(Correction::texture_formats);
+    }
     if (request.cleaned) warnings_.add({"", texture + " has texels that are not finite, which are made black", ""});
     if (!request.problem) return;
     warnings_.add({"", fmt::format("{} is left out: {}", texture, request.problem->cause), request.problem->fix});
@@ -187,6 +216,16 @@ void ImageLoader::finish() {
     }
     pending_.clear();
     if (!failed.empty()) drop_normal_maps(scene_, failed);
+    fit_textures();
+}
+
+void ImageLoader::fit_textures() {
+    for (; textures_fitted_ < scene_.textures.size(); ++textures_fitted_) {
+        auto* texture = std::get_if<ImageTexture>(&scene_.textures[textures_fitted_]);
+        if (texture == nullptr || !tile_fits_.contains(texture->image)) continue;
+        glm::mat3x2& transform = texture->mapping.transform;
+        transform = glm::mat3x2(tile_fits_.at(texture->image) * glm::mat3(transform));
+    }
 }
 
 }  // namespace tintype

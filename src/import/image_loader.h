@@ -8,6 +8,7 @@
 
 #include "core/warnings.h"
 #include "image/read_image.h"
+#include "import/udim.h"
 #include "scene/scene.h"
 
 namespace tintype {
@@ -44,6 +45,9 @@ public:
     /// Call it once the materials are in the scene. Throws Error if together they would take too much memory.
     void finish();
 
+    /// Fits each texture that has been added since `finish` to its image, if that is made of UDIM tiles.
+    void fit_textures();
+
 private:
     struct Request {
         ImageId image = none;
@@ -51,6 +55,7 @@ private:
         bool is_file = false;
         Texels texels = Texels::data;
         std::string bytes;
+        std::vector<Tile> tiles;  // in place of one file
         ImageLayout layout;
         std::string digest;  // of the bytes
         bool borrowed = false;
@@ -61,6 +66,7 @@ private:
         std::string key() const;  // see ImagePool
     };
 
+    ImageId request_tiles(std::vector<Tile> tiles, const fs::path& name, Texels texels);
     ImageId reserve(Request request);
     void borrow(ImagePool& pool);
     template <class Step>
@@ -73,6 +79,8 @@ private:
     Warnings& warnings_;
     std::vector<Request> pending_;
     std::map<std::pair<fs::path, Texels>, ImageId> by_path_;
+    std::map<ImageId, glm::mat3> tile_fits_;
+    size_t textures_fitted_ = 0;
 };
 
 }  // namespace tintype

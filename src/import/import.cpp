@@ -30,18 +30,36 @@ namespace {
 struct Format {
     std::string_view extension;
     Scene (*import)(const fs::path&, const ImportOptions&, Warnings&);
+    bool may_be_animated = false;
 };
 
+/// Those that say most about a scene come first.
 const std::vector<Format> formats{
-    {".toml", import_toml},    {".gltf", import_gltf},   {".glb", import_gltf}, {".ply", import_ply},
-    {".ply.gz", import_ply},   {".stl", import_stl},     {".obj", import_obj},  {".pbrt", import_pbrt},
-    {".pbrt.gz", import_pbrt}, {".xml", import_mitsuba},
+    {".toml", import_toml, true},
+    {".pbrt", import_pbrt},
+    {".pbrt.gz", import_pbrt},
+    {".xml", import_mitsuba},
+    {".glb", import_gltf, true},
+    {".gltf", import_gltf, true},
+    {".usdz", import_usd, true},
+    {".usd", import_usd, true},
+    {".usda", import_usd, true},
+    {".usdc", import_usd, true},
+    {".fbx", import_with_assimp, true},
+    {".dae", import_with_assimp, true},
+    {".step", import_cad},
+    {".stp", import_cad},
+    {".obj", import_obj},
+    {".3mf", import_with_assimp},
+    {".3ds", import_with_assimp, true},
+    {".iges", import_cad},
+    {".igs", import_cad},
+    {".ply", import_ply},
+    {".ply.gz", import_ply},
+    {".stl", import_stl},
+    {".off", import_with_assimp},
+    {".zip", import_zip, true},
 };
-
-bool is_gltf(const fs::path& file) {
-    const std::string extension = lower_extension(file);
-    return extension == ".gltf" || extension == ".glb";
-}
 
 const Format* format_of(const fs::path& file) {
     const std::string name = lower_case(file.filename().string());
@@ -64,7 +82,8 @@ Error unsupported(const fs::path& file) {
 }  // namespace
 
 ImportOptions amended(ImportOptions options, const ImportOptions& changes) {
-    const auto& [frame_time, variant, defines, animation, default_material, crease_angle, is_complete] = changes;
+    const auto& [frame_time, variant, defines, animation, default_material, crease_angle, point_size, is_complete] =
+        changes;
     if (is_complete) return changes;
     if (frame_time) options.frame_time = frame_time;
     if (!variant.empty()) options.variant = variant;
@@ -72,10 +91,15 @@ ImportOptions amended(ImportOptions options, const ImportOptions& changes) {
     if (!animation.empty()) options.animation = animation;
     if (!default_material.empty()) options.default_material = default_material;
     if (crease_angle) options.crease_angle = crease_angle;
+    if (point_size) options.point_size = point_size;
     return options;
 }
 
 bool is_scene_file(const fs::path& file) { return format_of(file) != nullptr; }
+
+bool may_be_animated(const fs::path& file) { return is_scene_file(file) && format_of(file)->may_be_animated; }
+
+std::ptrdiff_t format_rank(const fs::path& file) { return format_of(file) - formats.data(); }
 
 Scene import_scene(const fs::path& file, const ImportOptions& options, Warnings& warnings) {
     const Format* format = format_of(file);
@@ -90,9 +114,8 @@ Scene import_scene(const fs::path& file, const ImportOptions& options, Warnings&
 void make_ready(Scene& scene, const fs::path& file, const ImportOptions& options, Warnings& warnings) {
     if (scene.edited) return;  // its base has been, and the dark may be an edit
     if (turn_glass_outwards(scene)) warnings.note(Correction::inverted_glass);
-    // glTF has no way to bring an environment, and its emissive materials are rarely meant to light the model.
-    if (is_gltf(file) ? scene.point_lights.empty() && scene.suns.empty()
-                      : !scene.objects.empty() && !has_light(scene)) {
+    const bool has_lamps = !scene.point_lights.empty() || !scene.suns.empty() || scene.environment;
+    if (scene.conventions.emission_only_glows ? !has_lamps : !scene.objects.empty() && !has_light(scene)) {
         scene.environment = make_studio();
         scene.environment_is_supplied = true;
         open_outlines(scene);
@@ -129,7 +152,10 @@ Scene load_scene(const fs::path& file, const ImportOptions& options, Warnings& w
             throw Error({file.string(), "the scene is empty", "see the warning: " + warnings.lines().front()});
         }
         make_ready(scene, file, options, warnings);
-        if (!options.defines.empty() && std::ranges::count(scene.sources, ".xml", lower_extension) == 0) {
+        const auto may_have_parameters = [](const fs::path& source) {
+            return lower_extension(source) == ".xml" || lower_extension(source) == ".zip";
+        };
+        if (!options.defines.empty() && std::ranges::none_of(scene.sources, may_have_parameters)) {
             warnings.add({"-D", "only a Mitsuba scene has parameters, so it is ignored", ""});
         }
         if (!options.animation.empty() && !scene.animation_seconds)
@@ -153,9 +179,9 @@ Scene builtin_scene() {
 
 void replace_environment(Scene& scene, const std::string& choice, Warnings& warnings) {
     set_surroundings(scene, load_environment_choice(choice, warnings));
-    // A glTF file's exposure is raised only for its own faint lights.
+    // A model's exposure is raised only for its own faint lights.
     const bool file_set_exposure = scene.edited != nullptr;
-    if (is_gltf(scene.origin.file) && !file_set_exposure && scene.hints->exposure > 0) {
+    if (scene.conventions.is_model && !file_set_exposure && scene.hints->exposure > 0) {
         scene.hints.forget(setting_of(&Settings::exposure));
     }
 }

@@ -17,8 +17,8 @@ bool is_scene_file(const fs::path& file);
 /// Reads a scene in any supported format, as its file describes it. Throws Error.
 Scene import_scene(const fs::path& file, const ImportOptions& options, Warnings& warnings);
 
-/// Readies what import_scene returned for looking at: the built-in studio lights a glTF file with no punctual lights,
-/// and any other scene with no light at all. Meshes that face inwards are given their meaning. A scene with neither
+/// Readies what import_scene returned for looking at: the built-in studio lights a scene that has no light, or whose
+/// only light is a glow. Meshes that face inwards are given their meaning. A scene with neither
 /// objects nor an environment is an Error.
 void make_ready(Scene& scene, const fs::path& file, const ImportOptions& options, Warnings& warnings);
 

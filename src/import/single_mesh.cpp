@@ -4,7 +4,7 @@
 namespace tintype {
 
 Scene single_mesh_scene(const fs::path& file, Mesh mesh, glm::dvec3 offset) {
-    Scene scene{.sources = {file}};
+    Scene scene{.conventions = {.is_model = true, .is_faceted = true}, .sources = {file}};
     const Input color = mesh.colors.empty() ? Input(0.7f) : Input(1, add(scene.textures, VertexColorTexture{}));
     const Material material{.name = "default", .lobes = matte_lobes(color), .is_placeholder = mesh.colors.empty()};
     Object object{.name = file.stem().string(),

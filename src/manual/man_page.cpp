@@ -9,7 +9,8 @@ namespace {
 
 constexpr const char* description = R"(.SH DESCRIPTION
 Tintype is a progressive path tracer.
-It opens glTF, pbrt\-v4, Mitsuba 3, OBJ, PLY, STL and TOML scenes, and renders them on an NVIDIA GPU or else the CPU.
+It opens glTF, USD, FBX, STEP, OBJ, PLY, STL, pbrt, Mitsuba and TOML files, among others,
+and renders them on an NVIDIA GPU or else the CPU.
 A saved EXR is the picture, a checkpoint and the recipe that continues it.
 Defaults are in square brackets.
 \fB\-\-help\fR after a command lists its options, and \fB\-\-version\fR alone prints the version.

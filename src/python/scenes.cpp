@@ -76,10 +76,11 @@ void bind_cameras(nb::module_& module) {
 LiveScene load(const fs::path& file, const std::optional<fs::path>& environment,
                const std::optional<double>& frame_time, const std::string& variant, const Defines& defines,
                const std::optional<Point>& up_axis, const std::string& animation, const std::string& default_material,
-               const std::optional<double>& crease_angle) {
+               const std::optional<double>& crease_angle, const std::optional<double>& point_size) {
     // With absolute paths, since the program may change folder before it saves.
-    OpenRequest request{.scene = full_path(file),
-                        .import = {frame_time, variant, defines, animation, default_material, crease_angle}};
+    OpenRequest request{
+        .scene = full_path(file),
+        .import = {frame_time, variant, defines, animation, default_material, crease_angle, point_size}};
     if (environment)
         request.environment = names_environment_file(*environment) ? full_path(*environment) : *environment;
     if (up_axis) request.camera.up_axis = {up_axis->at(0), up_axis->at(1), up_axis->at(2)};

@@ -107,9 +107,18 @@ struct ImportOptions {
     std::string animation;               // the name or the index of the one clip to play; empty plays them together
     std::string default_material;        // the preset for surfaces that the file gives no material
     std::optional<double> crease_angle;  // degrees; faceted meshes are shaded smoothly across gentler edges
+    std::optional<double> point_size;    // the width of points and lines that have none; unset suits their spacing
     bool is_complete = false;            // what is unset is off, even if a file of edits sets it for its base
 
     bool operator==(const ImportOptions&) const = default;
+};
+
+/// What is usual in files of the format that a scene came from.
+struct Conventions {
+    bool is_model = false;             // a thing to be shown, and not a whole picture
+    bool emission_only_glows = false;  // emissive materials are rarely meant to light it
+    bool is_faceted = false;           // curved surfaces come without their normals
+    bool is_z_up = false;
 };
 
 struct AnimationClip {
@@ -156,6 +165,7 @@ struct Scene {
     std::vector<AnimationClip> clips;         // these two are what ImportOptions can choose among
     std::vector<std::string> variants;
 
+    Conventions conventions;
     std::vector<fs::path> sources;  // every file that was read, the scene's own first
     SceneOrigin origin;
     LoadNotes loading;

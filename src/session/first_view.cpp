@@ -1,7 +1,6 @@
 #include "session/first_view.h"
 
 #include <algorithm>
-#include <array>
 
 #include "image/color_text.h"
 #include "scene/edit/material_edits.h"
@@ -9,22 +8,19 @@
 namespace tintype {
 namespace {
 
-bool has_extension(const fs::path& file, std::initializer_list<std::string_view> extensions) {
-    return std::ranges::count(extensions, lower_extension(lower_extension(file) == ".gz" ? file.stem() : file)) > 0;
-}
-
 /// Whether its outline would be lost against a light backdrop.
 bool is_plain_white(const Material& material) {
     const MaterialEdit values = values_of(material);
     return !material.is_placeholder && !values.textures.contains("color") && values.metallic == 0.0f &&
-           values.transmission == 0.0f && glm::all(glm::greaterThan(values.color.value_or(glm::vec3(0)), glm::vec3(0.75f)));
+           values.transmission == 0.0f &&
+           glm::all(glm::greaterThan(values.color.value_or(glm::vec3(0)), glm::vec3(0.75f)));
 }
 
 }  // namespace
 
 bool wants_stage(const Scene& scene, const OpenRequest& request) {
     return request.stages_models && request.scene && !scene.objects.empty() && is_framed(scene, request.camera) &&
-           has_extension(*request.scene, {".gltf", ".glb", ".obj", ".ply", ".stl"});
+           scene.conventions.is_model;
 }
 
 OpenRequest on_stage(OpenRequest request, const Scene& scene) {
@@ -45,10 +41,8 @@ OpenRequest on_stage(OpenRequest request, const Scene& scene) {
 
     if (std::ranges::any_of(scene.materials, &Material::is_placeholder) && request.import.default_material.empty())
         request.import.default_material = "clay";
-    if (has_extension(*request.scene, {".stl", ".ply"}) && !request.import.crease_angle)
-        request.import.crease_angle = 30;
-    if (has_extension(*request.scene, {".stl"}) && !request.camera.up_axis && !request.camera.up)
-        request.camera.up_axis = {0, 0, 1};  // as CAD programs and printers have it
+    if (scene.conventions.is_faceted && !request.import.crease_angle) request.import.crease_angle = 30;
+    if (scene.conventions.is_z_up && !request.camera.up_axis && !request.camera.up) request.camera.up_axis = {0, 0, 1};
     return request;
 }
 

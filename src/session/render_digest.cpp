@@ -77,6 +77,7 @@ private:
         if (up_axis) add(*up_axis);
         if (!import.animation.empty() || !import.default_material.empty() || import.crease_angle)
             add(import.animation, import.default_material, import.crease_angle);
+        if (import.point_size) add(*import.point_size);
     }
 
     /// All but the scene.

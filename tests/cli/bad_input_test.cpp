@@ -36,7 +36,7 @@ INSTANTIATE_TEST_SUITE_P(
                     BadInput{"instance_cycle", "a.toml", "[[model]]\nfile = 'a.toml'\n", "a.toml:2"},
                     BadInput{"singular", "a.toml", "[[box]]\nscale = [1, 0, 1]\n", "a.toml:"},
                     BadInput{"empty", "a.toml", "", "a.toml: the scene is empty"},
-                    BadInput{"unknown_format", "a.fbx", "Kaydara FBX Binary", ".gltf"}),
+                    BadInput{"unknown_format", "a.blend", "BLENDER-v402", ".gltf"}),
     [](const auto& test) { return test.param.kind; });
 
 TEST_P(Refusal, NamesThePlaceAndWritesNothing) {

@@ -12,8 +12,9 @@ namespace tintype::test {
 namespace {
 
 constexpr auto layers = std::to_array<std::string_view>(
-    {"kernel",     "core",    "image",   "scene", "import", "device", "trace", "backend", "film",   "render", "denoise",
-     "checkpoint", "compare", "session", "api",   "live",   "viewer", "cli",   "mpi",     "manual", "python"});
+    {"kernel",  "converters", "core",   "image",   "scene",      "import",  "device",  "trace",
+     "backend", "film",       "render", "denoise", "checkpoint", "compare", "session", "api",
+     "live",    "viewer",     "cli",    "mpi",     "manual",     "python"});
 
 /// The files of `layer` that include a header of `other`.
 std::set<std::string> includers(std::string_view layer, std::string_view other) {

@@ -10,9 +10,12 @@
 #include "compare/picture.h"
 #include "fuzz/scene_checks.h"
 #include "image/read_image.h"
+#include "import/converted/converted.h"
+#include "import/gltf/meshopt_v1.h"
 #include "import/import.h"
 #include "import/mitsuba/serialized.h"
 #include "import/obj/mtl.h"
+#include "scene/check_scene.h"
 #include "session/ledger.h"
 #include "support/files.h"
 #include "viewer/files/preferences.h"
@@ -83,6 +86,30 @@ void read_serialized(std::string_view input) {
     }
 }
 
+void read_curves(std::string_view input) {
+    as_file("input.curves", input);
+    load(as_file("curves.xml",
+                 R"(<scene version="3.0.0"><shape type="linearcurve"><string name="filename" value="input.curves"/>
+                                  </shape><shape type="bsplinecurve"><string name="filename" value="input.curves"/></shape></scene>)"));
+}
+
+/// The first two bytes are the channels and the elements.
+void read_meshopt(std::string_view input) {
+    if (input.size() < 2) return;
+    const auto* bytes = reinterpret_cast<const unsigned char*>(input.data());
+    const size_t stride = 4 * std::clamp<size_t>(bytes[0], 1, 64), count = bytes[1];
+    std::vector<char> elements(count * stride);
+    gltf::decode_attributes_v1(elements.data(), count, stride, bytes + 2, input.size() - 2);
+    if (stride <= 8) gltf::decode_color_filter(elements.data(), count, stride);
+}
+
+void read_handover(std::string_view input) {
+    Warnings warnings;
+    const Scene scene = read_converted(input, as_file("input.fbx", ""), {}, warnings);
+    tintype::check_scene(scene, "input");  // as load_scene would
+    check_scene(scene);
+}
+
 void read_any_image(std::string_view input) {
     const auto is_whole = [](const auto& raster) {
         return raster.size.x > 0 && std::ssize(raster.pixels) == int64_t{raster.size.x} * raster.size.y;
@@ -133,6 +160,12 @@ constexpr std::array targets{
     FuzzTarget{"serialized", read_serialized, mutate_serialized},
     FuzzTarget{"spd", read_spectrum, mutate_text},
     FuzzTarget{"image", read_any_image, mutate_text},
+    FuzzTarget{"ktx2", read_any_image, mutate_bytes},
+    FuzzTarget{"dds", read_any_image, mutate_bytes},
+    FuzzTarget{"meshopt", read_meshopt, mutate_bytes},
+    FuzzTarget{"curves", read_curves, mutate_text},
+    FuzzTarget{"zip", [](std::string_view input) { load(as_file("input.zip", input)); }, mutate_bytes},
+    FuzzTarget{"handover", read_handover, mutate_text},
     FuzzTarget{"exr", read_exr, mutate_bytes},
     FuzzTarget{"ledger", read_ledger, mutate_text},
     FuzzTarget{"settings", read_settings, mutate_text},

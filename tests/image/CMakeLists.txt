@@ -1,1 +1,1 @@
-tintype_add_tests(image tintype_image PkgConfig::openexr ZLIB::ZLIB)
+tintype_add_tests(image tintype_image PkgConfig::openexr PkgConfig::zstd ZLIB::ZLIB)

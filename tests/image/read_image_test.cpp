@@ -67,6 +67,20 @@ constexpr std::array encodings{
     Encoding{"bmp", "-type TrueColor BMP3"},
     Encoding{"bmp_alpha", "-type TrueColorAlpha BMP"},
     Encoding{"bmp_palette", "-type Palette -compress None BMP3"},
+    Encoding{"gif", "GIF"},
+    Encoding{"gif_interlaced", "-interlace GIF GIF"},
+    Encoding{"tiff", "-depth 8 -type TrueColor -compress None TIFF"},
+    Encoding{"tiff_16_bit_big_endian", "-depth 16 -type TrueColor -define tiff:endian=msb -compress LZW TIFF"},
+    Encoding{"tiff_float", "-depth 32 -type TrueColor -define quantum:format=floating-point -compress Zip TIFF"},
+    Encoding{"tiff_tiled", "-depth 8 -type TrueColorAlpha -define tiff:tile-geometry=32x16 TIFF"},
+    Encoding{"tiff_planar", "-depth 8 -type TrueColor -interlace Plane -define tiff:rows-per-strip=5 TIFF"},
+    Encoding{"tiff_palette", "-type Palette TIFF"},
+    Encoding{"tiff_jpeg", "-depth 8 -type TrueColor -compress JPEG -quality 95 TIFF", lossy},
+    Encoding{"tiff_big", "-depth 8 -type TrueColor TIFF64"},
+    Encoding{"avif", "-depth 8 -quality 90 AVIF", lossy},
+    Encoding{"dds", "-define dds:compression=none -define dds:mipmaps=0 DDS"},
+    Encoding{"dds_bc1", "-define dds:compression=dxt1 -define dds:mipmaps=0 DDS"},
+    Encoding{"dds_bc3", "-alpha on -define dds:compression=dxt5 -define dds:mipmaps=0 DDS"},
     Encoding{"hdr", "HDR"},
     Encoding{"pfm_little_endian", "-endian LSB PFM"},
     Encoding{"pfm_big_endian", "-endian MSB PFM"},
@@ -94,7 +108,7 @@ INSTANTIATE_TEST_SUITE_P(ReadImage, EveryEncoding, testing::ValuesIn(encodings),
 
 TEST_F(ReadImage, GreyFillsEveryChannel) {
     for (const char* format :
-         {"-define png:color-type=0 -define png:bit-depth=8 PNG", "-quality 100 JPEG", "TGA", "PFM"}) {
+         {"-define png:color-type=0 -define png:bit-depth=8 PNG", "-quality 100 JPEG", "TGA", "PFM", "TIFF"}) {
         const glm::vec4 pixel = decode(fmt::format("-size 8x8 xc:'gray(128)' -type Grayscale {}", format)).at(3, 3);
         for (int i = 0; i < 3; ++i) EXPECT_NEAR(pixel[i], 0.502, 0.001) << format;
         EXPECT_EQ(pixel.a, 1) << format;
@@ -103,8 +117,8 @@ TEST_F(ReadImage, GreyFillsEveryChannel) {
 }
 
 TEST_F(ReadImage, AlphaIsStraight) {
-    for (const char* format :
-         {"PNG32", "PNG64", "-define png:color-type=4 PNG", "-define webp:lossless=true WEBP", "TGA"}) {
+    for (const char* format : {"PNG32", "PNG64", "-define png:color-type=4 PNG", "-define webp:lossless=true WEBP",
+                               "TGA", "-depth 8 TIFF", "-depth 16 -define tiff:alpha=associated TIFF"}) {
         const glm::vec4 pixel = decode(fmt::format("-size 4x4 xc:'#ffffff40' {}", format)).at(1, 1);
         EXPECT_EQ(pixel.r, 1) << format;
         EXPECT_NEAR(pixel.a, 64 / 255.0, 1e-6) << format;
@@ -186,7 +200,7 @@ TEST(ImageLimits, SizesAreCheckedBeforeAllocating) {
 }
 
 TEST(ImageFormats, OthersAreNamedAndOursListed) {
-    EXPECT_THAT(refusal_of("\xabKTX 20\xbb\r\n\x1a\n"), AllOf(HasSubstr("KTX"), HasSubstr("PNG, JPEG")));
+    EXPECT_THAT(refusal_of("\xabKTX 11\xbb\r\n\x1a\n"), AllOf(HasSubstr("KTX"), HasSubstr("PNG, JPEG")));
     EXPECT_THAT(refusal_of("<!DOCTYPE html><title>404</title>"), HasSubstr("not an image format"));
     EXPECT_THAT(refusal_of(""), HasSubstr("empty"));
 }

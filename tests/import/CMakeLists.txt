@@ -1,1 +1,1 @@
-tintype_add_tests(import tintype_import ZLIB::ZLIB)
+tintype_add_tests(import tintype_import PkgConfig::zip ZLIB::ZLIB)

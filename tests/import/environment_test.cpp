@@ -76,7 +76,7 @@ TEST_F(Lighting, TheStudioLightsOnlyASceneThatHasNoLight) {
     EXPECT_FALSE(load("light.type = 'sun'\n[sphere]").environment);
     EXPECT_TRUE(load("environment = 'none'\n[sphere]").environment.value().image.pixels.empty());
     EXPECT_THAT(error_from([&] { load("light.type = 'sun'"); }), HasSubstr("a.toml: the scene is empty"));
-    EXPECT_THAT(error_in("a.fbx", ""), testing::AllOf(HasSubstr(".toml"), HasSubstr(".obj")));
+    EXPECT_THAT(error_in("a.blend", ""), testing::AllOf(HasSubstr(".toml"), HasSubstr(".obj")));
 }
 
 TEST_F(Lighting, ReplacingTheSkyTakesItsSunButNoOther) {

@@ -56,17 +56,14 @@ TEST_F(GltfGeometry, SparseValuesReplaceStoredOnesOrZeros) {
     EXPECT_THAT(mesh.normals, ElementsAre(is_at(0, 0, 0), is_at(0, 0, 0), is_at(5, 6, 7)));
 }
 
-TEST_F(GltfGeometry, StripsAndFansKeepTheirWindingAndLinesAreNamed) {
+TEST_F(GltfGeometry, StripsAndFansKeepTheirWinding) {
     file.add_accessor("VEC3", {0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0});
     file.add_accessor<uint16_t>("SCALAR", {0, 1, 3, 2});
-    show(
-        "'attributes':{'POSITION':1},'mode':5},{'attributes':{'POSITION':1},'indices':2,'mode':6},"
-        "{'attributes':{'POSITION':1},'mode':0},{'attributes':{'POSITION':1},'mode':3");
+    show("'attributes':{'POSITION':1},'mode':5},{'attributes':{'POSITION':1},'indices':2,'mode':6");
     const Scene scene = load();
     ASSERT_EQ(scene.objects.size(), 2);
     EXPECT_THAT(scene.meshes[0].triangles, ElementsAre(glm::uvec3(0, 1, 2), glm::uvec3(1, 3, 2)));
     EXPECT_THAT(scene.meshes[1].triangles, ElementsAre(glm::uvec3(0, 1, 3), glm::uvec3(0, 3, 2)));
-    EXPECT_THAT(warnings.lines(), ElementsAre(HasSubstr("primitives[2]: points"), HasSubstr("primitives[3]: lines")));
 }
 
 TEST_F(GltfGeometry, KeepsOnlyTheVerticesThatAPrimitiveUses) {

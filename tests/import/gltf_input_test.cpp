@@ -31,10 +31,8 @@ void expect_sound(const Scene& scene) {
 
 class GltfMeshopt : public GltfTest {
 protected:
-    /// Shows the triangle, morphed by (1, 2, 3) in the compressed data and by nothing in the fallback.
-    void show_compressed(char header) {
-        // Each of the 12 byte channels has a header that says "no change", and the tail ends with the first vertex.
-        const std::string stream = header + std::string(12 + 20, '\0') + bytes_of<float>({1, 2, 3});
+    /// Shows the triangle, morphed by the three vectors of `stream`, and by nothing in the fallback.
+    void show_compressed(const std::string& stream) {
         const size_t offset = file.buffer().size();
         file.add_view(stream);
         const size_t view = file.add_view(
@@ -50,17 +48,25 @@ protected:
 };
 
 TEST_F(GltfMeshopt, TheKhrFormIsDecoded) {
-    show_compressed('\xa0');
+    // Each of the 12 byte channels has a header that says "no change", and the tail ends with the first vertex.
+    show_compressed('\xa0' + std::string(12 + 20, '\0') + bytes_of<float>({1, 2, 3}));
     require();
     EXPECT_THAT(world_position(load(), 0, 1), is_at(2, 2, 3));
     EXPECT_THAT(warnings.lines(), testing::IsEmpty());
 }
 
-TEST_F(GltfMeshopt, ANewerCodecFallsBackOrIsNamed) {
-    show_compressed('\xa1');
-    EXPECT_THAT(world_position(load(), 0, 1), is_at(1, 0, 0));
-    require();
-    EXPECT_THAT(error(), HasSubstr("version 1 of meshopt's attribute codec"));
+TEST_F(GltfMeshopt, Version1IsDecoded) {
+    // Only the top byte of x changes: literally, by a zigzag 2 in the second vertex, which makes 1.0 into 4.0.
+    const std::string block("\xea\xaa\xaa\0\2\0", 6), modes(3, '\0');
+    show_compressed('\xa1' + block + std::string(9, '\0') + bytes_of<float>({1, 2, 3}) + modes);
+    const Scene scene = load();
+    EXPECT_THAT(world_position(scene, 0, 0), is_at(1, 2, 3));
+    EXPECT_THAT(world_position(scene, 0, 1), is_at(5, 2, 3));
+}
+
+TEST_F(GltfMeshopt, Version1WithBytesLeftOverIsDamaged) {
+    show_compressed("\xa1\xaa\xaa\xaa" + std::string(25, '\0'));
+    EXPECT_THAT(error(), HasSubstr("the compressed data is damaged"));
 }
 
 using GltfBadInput = GltfTest;
@@ -146,11 +152,11 @@ TEST_F(GltfBadInput, AFileCutAnywhereIsAnError) {
     }
 }
 
-TEST_F(GltfBadInput, AnEmptyFileIsAnErrorAndPointsAloneAreAWarning) {
+TEST_F(GltfBadInput, AnEmptyFileIsAnErrorAndNoTrianglesAWarning) {
     EXPECT_THAT(error(), HasSubstr("the file has no meshes"));
-    show("'attributes':{'POSITION':0},'mode':0");
+    show("'attributes':{}");
     EXPECT_TRUE(load().objects.empty());
-    EXPECT_THAT(warnings.lines(), ElementsAre(HasSubstr("points"), HasSubstr("no triangles")));
+    EXPECT_THAT(warnings.lines(), ElementsAre(HasSubstr("no POSITION"), HasSubstr("no triangles")));
 }
 
 TEST_F(GltfBadInput, NumbersThatAreNotFiniteCostOnlyTheirTriangles) {
@@ -258,8 +264,7 @@ TEST_F(GltfCorpus, EveryModelLoadsWithOnlyTheWarningsItShouldHave) {
         Warnings warnings;
         const Scene scene = import_scene(entry.path(), {.frame_time = 0.5}, warnings);
         expect_sound(scene);
-        EXPECT_THAT(warnings.lines(),
-                    testing::Each(testing::ContainsRegex("no surface|no triangles|KTX2|basisu|is not played")));
+        EXPECT_THAT(warnings.lines(), testing::Each(testing::ContainsRegex("is not played")));
         ++models;
     }
     EXPECT_GT(models, 0);

@@ -233,20 +233,17 @@ TEST_F(GltfMaterial, AMissingTextureIsNamedAndEmitsNothing) {
     EXPECT_THAT(warnings.lines(), ElementsAre(HasSubstr("\"lost.png\" is missing")));
 }
 
-TEST_F(GltfMaterial, Ktx2GivesWayToItsFallbackOrToTheFactor) {
-    file.add("images", "'uri':'a.ktx2'");
+TEST_F(GltfMaterial, AnExtensionsImageIsUsedWhereThereIsNoPlainOne) {
+    file.add_texture(png_of(2, {{1, 2, 3, 4}, {5, 6, 7, 8}}));
     file.add("textures", "'source':0,'extensions':{'KHR_texture_basisu':{'source':1}}");
     file.add("textures", "'extensions':{'KHR_texture_basisu':{'source':1}}");
-    file.add("textures", "'source':1");
     file.set("extensionsRequired", "['KHR_texture_basisu']");
     const Material& m = material(
-        "'pbrMetallicRoughness':{'baseColorTexture':{'index':1}},'normalTexture':{'index':2},"
-        "'emissiveFactor':[1,1,1],'emissiveTexture':{'index':3}");
-    EXPECT_TRUE(m.emission.is_zero());
-    EXPECT_THAT(m.lobes.at(0).f0, reads(1, Channel::rgb, true));
-    EXPECT_EQ(m.relief.normal_map, none);
-    EXPECT_THAT(warnings.lines(),
-                ElementsAre(HasSubstr("KHR_texture_basisu"), HasSubstr("KTX2 textures are left out")));
+        "'pbrMetallicRoughness':{'baseColorTexture':{'index':2}},'emissiveFactor':[1,1,1],'emissiveTexture':{'index':"
+        "3}");
+    EXPECT_EQ(size_of(scene.images.at(image_of(m.lobes.at(0).f0).image)).x, 1);
+    EXPECT_EQ(size_of(scene.images.at(image_of(m.emission).image)).x, 2);
+    EXPECT_THAT(warnings.lines(), testing::IsEmpty());
 }
 
 TEST_F(GltfMaterial, FactorsOutOfRangeAreNamedAndClamped) {

@@ -188,7 +188,7 @@ TEST_F(Ply, BadFilesNameThePlaceAndTheCause) {
         {"<html>", "not a PLY file"},
         {"ply\nformat ascii 1.0\nelement vertex 1\n", "no end_header"},
         {"ply\nformat ascii 1.0\nelement vertex 1\nproperty real x\n", "a.ply:4: \"real\" is not a PLY type"},
-        {"ply\nformat ascii 1.0\nelement vertex 3\n" + xyz + "end_header\n" + points, "point cloud"},
+        {"ply\nformat ascii 1.0\nelement vertex 0\n" + xyz + "end_header\n", "the file is empty"},
         {ascii_triangle(points + "3 0 1 3"), "face 0: there is no vertex 3"},
         {ascii_triangle(points + "3 0 1 -1"), "a.ply:13: -1 is not a vertex index"},
         {ascii_triangle(points + "3 0 1"), "ends too soon"},

@@ -170,8 +170,8 @@ TEST_F(Mitsuba, MediaNeedAnIntegratorThatRendersThem) {
 }
 
 TEST_F(Mitsuba, WhatIsNotSupportedIsNamedOnce) {
-    const Scene scene = import(R"(<shape type='bsplinecurve'><string name='filename' value='a.txt'/></shape>
-        <shape type='bsplinecurve'/>
+    const Scene scene = import(R"(<shape type='sdfgrid'><string name='filename' value='a.vol'/></shape>
+        <shape type='sdfgrid'/>
         <shape type='sphere'><bsdf type='measured'><string name='filename' value='a.bsdf'/></bsdf></shape>
         <shape type='sphere'><bsdf type='diffuse'><float name='reflectence' value='1'/></bsdf></shape>
         <shape type='cube'><medium name='interior' type='heterogeneous'><volume name='sigma_t' type='gridvolume'/></medium></shape>
@@ -179,7 +179,7 @@ TEST_F(Mitsuba, WhatIsNotSupportedIsNamedOnce) {
     EXPECT_EQ(scene.objects.size(), 3);
     EXPECT_EQ(scene.suns.size(), 1);
     EXPECT_THAT(warnings.lines(),
-                ElementsAre(HasSubstr("scene.xml:2: the shape \"bsplinecurve\" is not supported; it is left out"),
+                ElementsAre(HasSubstr("scene.xml:2: the shape \"sdfgrid\" is not supported; it is left out"),
                             HasSubstr("scene.xml:4: the bsdf \"measured\""), HasSubstr("\"heterogeneous\""),
                             HasSubstr("\"gridvolume\""), HasSubstr("\"sunsky\""),
                             HasSubstr("scene.xml:5: \"reflectence\" in the diffuse bsdf is ignored")));

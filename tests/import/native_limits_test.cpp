@@ -45,8 +45,9 @@ protected:
 };
 
 TEST_F(BadFiles, AnotherFormatIsToldTheSupportedOnes) {
-    const auto lists_them = AllOf(HasSubstr(".toml, .gltf, .glb, .ply"), HasSubstr(".stl, .obj, .pbrt"));
-    for (const std::string name : {"a.blend", "a.FBX", "a.usd", "a"}) {
+    const auto lists_them =
+        AllOf(HasSubstr(".toml, .pbrt"), HasSubstr(".glb, .gltf, .usdz"), HasSubstr(".stl, .off, .zip"));
+    for (const std::string name : {"a.blend", "a.MAX", "a.c4d", "a"}) {
         EXPECT_THAT(error_in(name, "x"), AllOf(HasSubstr(name + ": this is not a scene format"), lists_them));
     }
     EXPECT_THAT(error_in("a.mtl", "x"), HasSubstr("open the .obj"));

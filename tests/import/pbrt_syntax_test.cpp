@@ -109,7 +109,7 @@ TEST_F(PbrtSyntax, BadFilesNameThePlaceAndTheCause) {
         {triangle + R"("integer indices" [0 1 3])", "not one of the 3 vertices"},
         {triangle + R"("integer indices" [0 1])", "a multiple of 3"},
         {R"(Shape "loopsubdiv" "point3 P" [0 0 0 1 0 0 0 1 0] "integer levels" 99)", "fewer levels"},
-        {R"(Material "matte" Shape "sphere")", "pbrt --upgrade"},
+        {R"(Material "difuse" Shape "sphere")", "diffuse"},
         {R"(Material "diffuse" "rgb reflectance" [1 -1 1] Shape "sphere")", "is negative"},
         {R"(Material "diffuse" "spectrum reflectance" [500 1 400 1] Shape "sphere")", "do not increase"},
         {R"(Texture "a" "float" "scale" "texture tex" "a" Shape "sphere" "texture alpha" "a")", "uses itself"},

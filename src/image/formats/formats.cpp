@@ -2,9 +2,34 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <glm/common.hpp>
+#include <limits>
+
 #include "image/read_image.h"
 
 namespace tintype {
+
+void flip_rows(Image& image) {
+    const auto flip = [](auto& raster) {
+        for (int y = 0; y < raster.size.y / 2; ++y)
+            std::swap_ranges(&raster.at(0, y), &raster.at(0, y) + raster.size.x, &raster.at(0, raster.size.y - 1 - y));
+    };
+    std::visit(flip, image);
+}
+
+void divide_by_alpha(Image& image) {
+    const auto divide = []<class Channel>(Raster<glm::vec<4, Channel>>& raster) {
+        for (auto& texel : raster.pixels) {
+            if (!(texel.a > 0)) continue;
+            glm::vec3 color = glm::vec3(texel) / static_cast<float>(texel.a);
+            if constexpr (std::is_integral_v<Channel>)
+                color = glm::min(color, 1.0f) * float{std::numeric_limits<Channel>::max()} + 0.5f;
+            texel = {color, texel.a};
+        }
+    };
+    std::visit(divide, image);
+}
 
 Error damaged_image(std::string_view format, std::string_view detail) {
     return Error({"", fmt::format("the {} data is damaged ({})", format, detail), "copy or export it again"});

@@ -24,6 +24,11 @@ ImageLayout measure_pfm(std::string_view bytes);
 ImageLayout measure_hdr(std::string_view bytes);
 ImageLayout measure_tga(std::string_view bytes);
 ImageLayout measure_bmp(std::string_view bytes);
+ImageLayout measure_gif(std::string_view bytes);
+ImageLayout measure_tiff(std::string_view bytes);
+ImageLayout measure_avif(std::string_view bytes);
+ImageLayout measure_ktx2(std::string_view bytes);
+ImageLayout measure_dds(std::string_view bytes);
 
 // Each expects bytes that its `measure_` has accepted.
 Image decode_png(std::string_view bytes);
@@ -34,6 +39,11 @@ Image decode_pfm(std::string_view bytes);
 Image decode_hdr(std::string_view bytes);
 Image decode_tga(std::string_view bytes);
 Image decode_bmp(std::string_view bytes);
+Image decode_gif(std::string_view bytes);
+Image decode_tiff(std::string_view bytes);
+Image decode_avif(std::string_view bytes);
+Image decode_ktx2(std::string_view bytes);
+Image decode_dds(std::string_view bytes);
 
 std::string encode_png(const ByteImage& picture);
 std::string encode_png(const WordImage& picture);
@@ -43,6 +53,12 @@ std::string encode_hdr(const FloatImage& linear);
 
 /// Straight to the file, since an EXR with layers is large.
 void encode_exr(const FloatImage& linear, const ExrExtras& extras, AtomicFile& file);
+
+/// For a file whose bottom row comes first.
+void flip_rows(Image& image);
+
+/// For a file whose colours have been multiplied by their alpha.
+void divide_by_alpha(Image& image);
 
 /// The Error for a file that breaks the rules of its format.
 Error damaged_image(std::string_view format, std::string_view detail);

@@ -7,7 +7,7 @@
 
 #include "image/formats/formats.h"
 
-// Reads TGA and BMP, and writes Radiance HDR.
+// Reads TGA, BMP and the first frame of a GIF, and writes Radiance HDR.
 
 namespace tintype {
 namespace {
@@ -94,10 +94,12 @@ ByteImage decode(std::string_view bytes, std::string_view format) {
 
 }  // namespace
 
-// At best, TGA packs 128 pixels into 2 bytes, and BMP 8 into 1.
+// At best, TGA packs 128 pixels into 2 bytes, BMP 8 into 1, and GIF 4096 into 12 bits.
 ImageLayout measure_tga(std::string_view bytes) { return {read_size(bytes, "TGA", 64), sizeof(glm::u8vec4)}; }
 ImageLayout measure_bmp(std::string_view bytes) { return {read_size(bytes, "BMP", 8), sizeof(glm::u8vec4)}; }
+ImageLayout measure_gif(std::string_view bytes) { return {read_size(bytes, "GIF", 2731), sizeof(glm::u8vec4)}; }
 
+Image decode_gif(std::string_view bytes) { return decode(bytes, "GIF"); }
 Image decode_tga(std::string_view bytes) { return decode(bytes, "TGA"); }
 Image decode_bmp(std::string_view bytes) { return decode(bytes, "BMP"); }
 

@@ -8,7 +8,6 @@
 #include "core/decode_text.h"
 #include "core/files.h"
 #include "core/text.h"
-#include "import/gltf/extensions.h"
 #include "import/gltf/meshopt.h"
 #include "import/gltf/uri.h"
 #include "import/image_loader.h"
@@ -123,12 +122,8 @@ std::string_view Document::slice(const Json& view) {
 
 std::string_view Document::view_bytes(const Json& reference) {
     const Json view = root()["bufferViews"].follow(reference);
-    const Json khr = view.extension("KHR_meshopt_compression"), compression = meshopt_compression(view);
+    const Json compression = meshopt_compression(view);
     if (!compression) return slice(view);
-    // A file that does not require the extension also holds the bytes uncompressed.
-    if (khr && !is_required(root(), "KHR_meshopt_compression") && needs_newer_meshopt(slice(khr), khr)) {
-        return slice(view);
-    }
     if (decompressed_views_.empty()) check_decompressed_size(root()["bufferViews"]);
     const auto [entry, is_new] = decompressed_views_.try_emplace(reference.integer());
     if (is_new) entry->second = decode_meshopt(slice(compression), compression);

@@ -12,6 +12,7 @@ constexpr auto supported = std::to_array<std::string_view>({
     "CESIUM_RTC",
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
+    "EXT_texture_avif",
     "EXT_texture_webp",
     "KHR_animation_pointer",
     "KHR_draco_mesh_compression",
@@ -33,7 +34,9 @@ constexpr auto supported = std::to_array<std::string_view>({
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
     "KHR_node_visibility",
+    "KHR_texture_basisu",
     "KHR_texture_transform",
+    "MSFT_texture_dds",
 });
 
 /// These change nothing in a picture.
@@ -72,11 +75,6 @@ void check_extensions(const Json& root, Warnings& warnings) {
             warnings.add(name.problem(fmt::format("{} is not supported and is ignored", name.text())));
         }
     }
-}
-
-bool is_required(const Json& root, std::string_view extension) {
-    return std::ranges::any_of(root["extensionsRequired"].items(),
-                               [&](const Json& name) { return name.text() == extension; });
 }
 
 }  // namespace tintype::gltf

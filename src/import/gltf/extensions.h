@@ -8,6 +8,4 @@ namespace tintype::gltf {
 /// Warns of each extension that the file uses and we do not. Throws if one is required and could change the geometry.
 void check_extensions(const Json& root, Warnings& warnings);
 
-bool is_required(const Json& root, std::string_view extension);
-
 }  // namespace tintype::gltf

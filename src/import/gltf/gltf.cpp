@@ -14,11 +14,11 @@ namespace tintype {
 namespace gltf {
 namespace {
 
-void add_objects(Document& document, std::span<const Node> nodes, const std::string& variant, Scene& scene,
+void add_objects(Document& document, std::span<const Node> nodes, const ImportOptions& options, Scene& scene,
                  Warnings& warnings) {
-    MaterialLibrary materials(document, variant, scene, warnings);
+    MaterialLibrary materials(document, options.variant, scene, warnings);
     check_size(document, nodes, materials);
-    ObjectBuilder objects(document, nodes, materials, scene, warnings);
+    ObjectBuilder objects(document, nodes, materials, options.point_size, scene, warnings);
     for (size_t i = 0; i < nodes.size(); ++i) {
         const Json node = document["nodes"].at(i);
         if (nodes[i].in_scene && nodes[i].visible && node["mesh"]) objects.add_node(node, nodes[i].to_world);
@@ -80,7 +80,7 @@ void check_contents(const Document& document, const Scene& scene, const Bounds& 
 }  // namespace gltf
 
 Scene import_gltf(const fs::path& file, const ImportOptions& options, Warnings& warnings) {
-    Scene scene;
+    Scene scene{.conventions = {.is_model = true, .emission_only_glows = true}};
     gltf::Document document(file, scene, warnings);
     gltf::check_extensions(document.root(), warnings);
     scene.clips = gltf::list_clips(document);
@@ -88,7 +88,7 @@ Scene import_gltf(const fs::path& file, const ImportOptions& options, Warnings& 
     if (options.frame_time || clip) gltf::freeze_animation(document, clip, options.frame_time.value_or(0), warnings);
 
     const std::vector<gltf::Node> nodes = gltf::resolve_nodes(document, warnings);
-    gltf::add_objects(document, nodes, options.variant, scene, warnings);
+    gltf::add_objects(document, nodes, options, scene, warnings);
     gltf::add_lights(document, nodes, scene, warnings);
     const Bounds bounds = bounds_of(scene);
     gltf::add_cameras(document, nodes, bounds, scene, warnings);

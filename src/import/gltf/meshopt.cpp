@@ -5,6 +5,7 @@
 
 #include "core/text.h"
 #include "import/gltf/limits.h"
+#include "import/gltf/meshopt_v1.h"
 
 // The library asserts its preconditions, so each is checked here first.
 
@@ -14,10 +15,10 @@ namespace {
 using Decoder = int (*)(void*, size_t, size_t, const unsigned char*, size_t);
 using Filter = void (*)(void*, size_t, size_t);
 
-Decoder choose_decoder(const Json& mode, uint64_t count, uint64_t stride) {
+Decoder choose_decoder(const Json& mode, uint64_t count, uint64_t stride, bool is_version_1) {
     const bool index_sized = stride == 2 || stride == 4;
     if (mode.text() == "ATTRIBUTES" && stride > 0 && stride <= 256 && stride % 4 == 0)
-        return meshopt_decodeVertexBuffer;
+        return is_version_1 ? decode_attributes_v1 : meshopt_decodeVertexBuffer;
     if (mode.text() == "TRIANGLES" && index_sized && count % 3 == 0) return meshopt_decodeIndexBuffer;
     if (mode.text() == "INDICES" && index_sized) return meshopt_decodeIndexSequence;
     mode.fail(fmt::format("mode \"{}\" cannot hold {} elements of {} bytes", mode.text(), count, stride));
@@ -29,6 +30,7 @@ Filter choose_filter(const Json& filter, uint64_t stride) {
     if (name == "OCTAHEDRAL" && (stride == 4 || stride == 8)) return meshopt_decodeFilterOct;
     if (name == "QUATERNION" && stride == 8) return meshopt_decodeFilterQuat;
     if (name == "EXPONENTIAL" && stride % 4 == 0) return meshopt_decodeFilterExp;
+    if (name == "COLOR" && (stride == 4 || stride == 8)) return decode_color_filter;
     filter.fail(fmt::format("filter \"{}\" does not apply to elements of {} bytes", name, stride));
 }
 
@@ -50,22 +52,13 @@ void check_decompressed_size(const Json& views) {
     }
 }
 
-bool needs_newer_meshopt(std::string_view compressed, const Json& extension) {
-    constexpr char version_1_header = '\xa1';
-    return extension["filter"].text("NONE") == "COLOR" ||
-           (extension["mode"].text() == "ATTRIBUTES" && compressed.starts_with(version_1_header));
-}
-
 std::string decode_meshopt(std::string_view compressed, const Json& extension) {
-    if (needs_newer_meshopt(compressed, extension)) {
-        extension.fail("version 1 of meshopt's attribute codec and its COLOR filter are not supported",
-                       "compress the file with EXT_meshopt_compression instead");
-    }
     const uint64_t count = extension["count"].integer(), stride = extension["byteStride"].integer();
-    const Decoder decode = choose_decoder(extension["mode"], count, stride);
+    const bool is_version_1 = compressed.starts_with('\xa1');
+    const Decoder decode = choose_decoder(extension["mode"], count, stride, is_version_1);
     const Filter filter = choose_filter(extension["filter"], stride);
 
-    constexpr uint64_t best_ratio = 64;  // two bits stand for sixteen zero bytes
+    const uint64_t best_ratio = is_version_1 ? 1024 : 64;  // two bits stand for 256 zero bytes, or for 16
     if (count * stride > best_ratio * compressed.size()) {
         extension.fail(fmt::format("{} compressed bytes cannot expand to {}", compressed.size(), count * stride));
     }

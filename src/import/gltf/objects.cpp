@@ -103,7 +103,7 @@ const std::vector<ObjectBuilder::Part>& ObjectBuilder::parts_of(const Json& node
 
 MeshId ObjectBuilder::mesh_of(const Json& primitive, const VertexNeeds& needs, const Deformation& deformation) {
     const auto read = [&] {
-        return add_mesh(read_primitive(document_, primitive, needs, deformation, warnings_), needs);
+        return add_mesh(read_primitive(document_, primitive, needs, deformation, point_size_, warnings_), needs);
     };
     if (deformation.skeleton != nullptr || !deformation.morph_weights.empty()) return read();
     const auto [entry, is_new] = rigid_meshes_.try_emplace(shape_key(primitive, needs));

@@ -22,9 +22,14 @@ std::vector<double> morph_weights(const Document& document, const Json& node);
 /// Adds an object for each primitive of each instance of a node's mesh. Objects of the same shape share one Mesh.
 class ObjectBuilder {
 public:
-    ObjectBuilder(Document& document, std::span<const Node> nodes, MaterialLibrary& materials, Scene& scene,
-                  Warnings& warnings)
-        : document_(document), nodes_(nodes), materials_(materials), scene_(scene), warnings_(warnings) {}
+    ObjectBuilder(Document& document, std::span<const Node> nodes, MaterialLibrary& materials,
+                  std::optional<double> point_size, Scene& scene, Warnings& warnings)
+        : document_(document),
+          nodes_(nodes),
+          materials_(materials),
+          point_size_(point_size),
+          scene_(scene),
+          warnings_(warnings) {}
 
     void add_node(const Json& node, const glm::dmat4& to_world);
 
@@ -47,6 +52,7 @@ private:
     Document& document_;
     std::span<const Node> nodes_;
     MaterialLibrary& materials_;
+    std::optional<double> point_size_;
     Scene& scene_;
     Warnings& warnings_;
     std::map<PoseKey, std::vector<Part>> parts_;

@@ -9,6 +9,7 @@
 
 #include "import/gltf/draco.h"
 #include "import/gltf/limits.h"
+#include "import/strokes.h"
 #include "scene/geometry/vertices.h"
 
 namespace tintype::gltf {
@@ -22,6 +23,10 @@ Mode read_mode(const Json& field) {
     const auto mode = static_cast<Mode>(field.integer(static_cast<uint64_t>(Mode::triangles)));
     if (mode > Mode::triangle_fan) field.fail(fmt::format("there is no primitive mode {}", field.integer()));
     return mode;
+}
+
+bool is_draco_stroke(const Json& primitive, Mode mode) {
+    return mode < Mode::triangles && primitive.extension("KHR_draco_mesh_compression");
 }
 
 std::vector<glm::uvec3> assemble_triangles(const std::vector<uint32_t>& indices, Mode mode) {
@@ -177,14 +182,31 @@ void drop_unusable_triangles(Mesh& mesh, const Json& primitive, Warnings& warnin
     }
 }
 
+/// Of a primitive that is not made of triangles. `indices` are among the vertices of `mesh`.
+Mesh draw_strokes(Mesh mesh, const std::vector<uint32_t>& indices, Mode mode, std::optional<double> width,
+                  const Json& primitive) {
+    select_vertices(mesh, indices);
+    const auto is_finite = [](glm::vec3 p) { return is_usable(p.x) && is_usable(p.y) && is_usable(p.z); };
+    if (!std::ranges::all_of(mesh.positions, is_finite)) primitive.fail("a point's position is not finite");
+    if (mode == Mode::points) return draw_points(std::move(mesh), width, primitive.where());
+
+    Polylines lines{.vertices = std::vector<uint32_t>(indices.size())};
+    std::iota(lines.vertices.begin(), lines.vertices.end(), 0);
+    if (mode == Mode::line_loop && !indices.empty()) lines.vertices.push_back(0);
+    lines.sizes.assign(mode == Mode::lines ? indices.size() / 2 : 1, mode == Mode::lines ? 2 : lines.vertices.size());
+    return draw_lines(std::move(mesh), lines, width, primitive.where());
+}
+
 }  // namespace
 
 uint64_t count_triangles(Document& document, const Json& primitive) {
     const Mode mode = read_mode(primitive["mode"]);
     const Json positions = primitive["attributes"]["POSITION"], indices = primitive["indices"];
-    if (mode < Mode::triangles || !positions) return 0;
+    if (!positions || is_draco_stroke(primitive, mode)) return 0;
     if (primitive.extension("KHR_draco_mesh_compression")) return count_draco_triangles(document, primitive);
     const size_t corners = indices ? count_indices(document, indices) : count_items(document, positions, {"VEC3"});
+    if (mode == Mode::points) return count_bead_triangles(corners);
+    if (mode < Mode::triangles) return count_tube_triangles(mode == Mode::lines ? corners / 2 : corners);
     return mode == Mode::triangles ? corners / 3 : corners;
 }
 
@@ -194,11 +216,11 @@ bool is_skinned(const Json& primitive, const Deformation& deformation) {
 }
 
 Mesh read_primitive(Document& document, const Json& primitive, const VertexNeeds& needs, const Deformation& deformation,
-                    Warnings& warnings) {
+                    std::optional<double> point_size, Warnings& warnings) {
     const Mode mode = read_mode(primitive["mode"]);
-    if (mode < Mode::triangles) {
-        const std::string kind = mode == Mode::points ? "points" : "lines";
-        warnings.add(primitive.problem(kind + " have no surface and are left out", "convert them to triangles"));
+    if (is_draco_stroke(primitive, mode)) {
+        warnings.add(
+            primitive.problem("points and lines that Draco has compressed are left out", "export them without it"));
         return {};
     }
     if (!primitive["attributes"]["POSITION"]) {
@@ -218,11 +240,15 @@ Mesh read_primitive(Document& document, const Json& primitive, const VertexNeeds
     if (mode == Mode::triangles && indices.size() % 3 != 0) {
         warnings.add(primitive.problem("the last triangle is incomplete and is left out"));
     }
-    mesh.triangles = assemble_triangles(indices, source.is_compressed() ? Mode::triangles : mode);
     read_surface_attributes(source, primitive, needs, mesh, warnings);
     if (is_skinned(primitive, deformation)) {
         apply_skin(mesh, *deformation.skeleton, read_influences(source, primitive), primitive);
     }
+    if (mode < Mode::triangles) {
+        warnings.note(Correction::points_and_lines);
+        return draw_strokes(std::move(mesh), indices, mode, point_size, primitive);
+    }
+    mesh.triangles = assemble_triangles(indices, source.is_compressed() ? Mode::triangles : mode);
     drop_unusable_triangles(mesh, primitive, warnings);
     remove_unused_vertices(mesh);
     return mesh;

@@ -16,9 +16,9 @@ uint64_t count_triangles(Document& document, const Json& primitive);
 /// Whether the mesh of a primitive is posed by the skeleton, and so lies in its space and not in the node's.
 bool is_skinned(const Json& primitive, const Deformation& deformation);
 
-/// A primitive's triangles, posed, with what `needs` asks for. It has tangents only if the file stores them, and no
-/// triangles if it is made of points or lines.
+/// A primitive's triangles, posed, with what `needs` asks for. It has tangents only if the file stores them. Points
+/// and lines become beads and tubes.
 Mesh read_primitive(Document& document, const Json& primitive, const VertexNeeds& needs, const Deformation& deformation,
-                    Warnings& warnings);
+                    std::optional<double> point_size, Warnings& warnings);
 
 }  // namespace tintype::gltf

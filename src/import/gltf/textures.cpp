@@ -6,7 +6,6 @@
 #include <cmath>
 #include <glm/common.hpp>
 
-#include "core/text.h"
 #include "import/gltf/limits.h"
 #include "import/gltf/uri.h"
 
@@ -26,10 +25,13 @@ Wrap read_wrap(const Json& mode, Warnings& warnings) {
     return Wrap::repeat;
 }
 
-bool is_ktx2(const Json& image) {
-    const std::string_view uri = image["uri"].text("");
-    return image["mimeType"].text("") == "image/ktx2" ||
-           lower_case(uri.substr(uri.size() - std::min<size_t>(uri.size(), 5))) == ".ktx2";
+/// Where a plain image stands beside a smaller one for GPUs and browsers, it is the better picture.
+Json find_source(const Json& texture) {
+    for (const Json& holder : {texture.extension("EXT_texture_webp"), texture, texture.extension("KHR_texture_basisu"),
+                               texture.extension("EXT_texture_avif"), texture.extension("MSFT_texture_dds")}) {
+        if (holder["source"]) return holder["source"];
+    }
+    return texture["source"];
 }
 
 /// Scales, then turns anticlockwise in an image whose v points down, then moves.
@@ -50,13 +52,9 @@ UvMapping read_mapping(const Json& info) {
 std::optional<ImageTexture> TextureReader::read(const Json& info, Texels texels) {
     if (!info) return std::nullopt;
     const Json texture = document_["textures"].follow(info["index"]);
-    const Json webp = texture.extension("EXT_texture_webp")["source"];
-    const Json source = webp ? webp : texture["source"];
-    const bool only_ktx2 =
-        source ? is_ktx2(document_["images"].follow(source)) : bool(texture.extension("KHR_texture_basisu"));
-    if (!source || only_ktx2) {
-        warnings_.add(texture.problem(only_ktx2 ? "KTX2 textures are left out, and plain colours stand in"
-                                                : "a texture has no image in a supported format and is left out",
+    const Json source = find_source(texture);
+    if (!source) {
+        warnings_.add(texture.problem("a texture has no image in a supported format and is left out",
                                       "export the textures as PNG, JPEG or WebP"));
         return std::nullopt;
     }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <glm/ext/matrix_transform.hpp>
 
+#include "import/mitsuba/curves.h"
 #include "import/mitsuba/values.h"
 #include "import/names.h"
 #include "scene/geometry/mesh_ops.h"
@@ -118,6 +119,11 @@ std::vector<ShapeReader::Part> ShapeReader::convert(const Plugin& shape) {
         object.inside_out = object.inside_out != mirrors(object.to_world);  // Mitsuba's sphere alone does this
     } else if (type == "cylinder") {
         object.to_world = place_cylinder(shape);
+    } else if (type == "linearcurve" || type == "bsplinecurve") {
+        warnings_.note(Correction::points_and_lines);
+        warnings_.add({shape.where, "curves are drawn as tubes of triangles"});
+        object.mesh = add(scene_.meshes, read_curves(locate(shape), type == "bsplinecurve", object.to_world, budget_));
+        object.to_world = glm::dmat4(1);
     } else if (type != "rectangle" && type != "cube" && type != "disk") {
         shape.replace("it is left out", warnings_);
         return {};
@@ -133,7 +139,8 @@ std::vector<ShapeReader::Part> ShapeReader::convert(const Plugin& shape) {
     for (Piece& piece : pieces) {
         Part& part = parts.emplace_back(Part{object, {.bsdf = piece.bsdf, .emitter = shape.child("emitter")}});
         piece.recipe.tangents = materials_.has_normal_map(piece.bsdf);
-        part.object.mesh = type == "sphere" ? unit_sphere : meshes_.request(piece.recipe, shape.where);
+        if (object.mesh == none)
+            part.object.mesh = type == "sphere" ? unit_sphere : meshes_.request(piece.recipe, shape.where);
         if (!piece.name.empty()) part.object.name += "/" + piece.name;
     }
     return parts;
@@ -177,13 +184,16 @@ std::vector<ShapeReader::Piece> ShapeReader::pieces_by_material(const Plugin& sh
     return pieces;
 }
 
-MeshRecipe ShapeReader::recipe_for_file(const Plugin& shape, const glm::dmat4& to_world) {
+fs::path ShapeReader::locate(const Plugin& shape) {
     const std::string name = shape.filename();
     const auto file = locate_along(*shape.folders, name, shape.where, scene_, warnings_);
     if (!file) shape.fail(fmt::format("there is no mesh \"{}\"", name), "put it beside the scene or correct the name");
+    return *file;
+}
 
+MeshRecipe ShapeReader::recipe_for_file(const Plugin& shape, const glm::dmat4& to_world) {
     MeshRecipe recipe{.type = shape.type,
-                      .file = *file,
+                      .file = locate(shape),
                       .face_normals = shape.boolean("face_normals", false),
                       .flip_v = shape.boolean("flip_tex_coords", shape.type == "obj")};
     if (shape.type == "serialized") recipe.index = shape.integer("shape_index", {0, 1e9}).value_or(0);

@@ -3,6 +3,7 @@
 #include <map>
 #include <vector>
 
+#include "import/expansion.h"
 #include "import/mitsuba/materials.h"
 #include "import/mitsuba/media.h"
 #include "import/mitsuba/meshes.h"
@@ -37,6 +38,7 @@ private:
     const std::vector<Part>& parts_of(const Plugin& shape);
     std::vector<Part> convert(const Plugin& shape);
     std::vector<Piece> pieces_by_material(const Plugin& shape, const MeshRecipe& whole);
+    fs::path locate(const Plugin& shape);
     MeshRecipe recipe_for_file(const Plugin& shape, const glm::dmat4& to_world);
 
     Scene& scene_;
@@ -47,6 +49,7 @@ private:
     std::map<const Plugin*, uint64_t> counts_;
     std::map<const Plugin*, std::vector<Part>> parts_;
     MtlBsdfs mtl_bsdfs_;
+    TriangleBudget budget_;  // for curves
 };
 
 }  // namespace tintype::mitsuba

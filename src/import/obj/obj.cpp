@@ -118,13 +118,14 @@ Texels texels_of(const MtlMap& map, const MtlMaterial& mtl) {
     return is_of(mtl.diffuse) || is_of(mtl.specular) ? Texels::reflectance : Texels::data;
 }
 
-void load_images(std::vector<UsedMaterial>& materials, const fs::path& model_folder, Scene& scene, Warnings& warnings) {
-    ImageLoader images(scene, warnings);
+void load_images(std::vector<UsedMaterial>& materials, const fs::path& model_folder, ImageLoader& images,
+                 Warnings& warnings) {
     for (auto& [mtl, meshes] : materials) {
         const bool has_uvs = std::ranges::any_of(meshes, [](const Mesh* mesh) { return !mesh->uvs[0].empty(); });
         for (MtlMap* map : mtl.maps()) {
             if (has_uvs) {
-                const fs::path& folder = find_file(mtl.folder, map->file) ? mtl.folder : model_folder;
+                const fs::path& folder =
+                    names_tiles(map->file) || find_file(mtl.folder, map->file) ? mtl.folder : model_folder;
                 map->image = images.request_file(folder, map->file, map->where, texels_of(*map, mtl));
             } else {
                 warnings.add({map->where,
@@ -192,7 +193,7 @@ std::vector<Mesh> take_joined_meshes(Geometry& geometry, const Key& key) {
 
 Scene import_obj(const fs::path& file, const ImportOptions& /*options*/, Warnings& warnings) {
     obj::Geometry geometry = obj::read_geometry(file, obj::Polypaint::read, warnings);
-    Scene scene{.sources = {file}};
+    Scene scene{.conventions = {.is_model = true}, .sources = {file}};
     const obj::Library library(file, geometry, scene, warnings);
 
     for (glm::vec2& uv : geometry.uvs) uv.y = 1 - uv.y;
@@ -201,9 +202,11 @@ Scene import_obj(const fs::path& file, const ImportOptions& /*options*/, Warning
     for (Mesh& mesh : scene.meshes) wind_to_match_normals(mesh);
 
     std::vector<obj::UsedMaterial> materials = obj::add_objects(geometry, library, scene);
-    obj::load_images(materials, file.parent_path(), scene, warnings);
+    ImageLoader images(scene, warnings);
+    obj::load_images(materials, file.parent_path(), images, warnings);
     obj::TextureContents contents;
     for (const obj::UsedMaterial& material : materials) obj::add_material(material, scene, contents, warnings);
+    images.fit_textures();
     obj::reveal_if_invisible(scene, warnings);
     return scene;
 }

@@ -105,7 +105,8 @@ SunLight read_sun(const Entity& light, glm::dvec3 gain, const Context& context) 
 Sky read_sky(const Entity& light, glm::dvec3 gain, const Context& context) {
     if (light.has("portal")) context.warnings.add(light.problem("shines from everywhere, not only through its portal"));
     Sky sky{.image = read_light_image(light, context), .to_world = light.transform};
-    if (sky.image.size.x != sky.image.size.y) {
+    sky.is_equirectangular = light.flag("equirectangular", false) && !sky.image.pixels.empty();
+    if (!sky.is_equirectangular && sky.image.size.x != sky.image.size.y) {
         throw Error(light.problem("has an image that is not square", "convert it with pbrt's imgtool makeequiarea"));
     }
     const bool measure = !sky.image.pixels.empty() && light.number("illuminance", -1) > 0;
@@ -120,8 +121,9 @@ Sky read_sky(const Entity& light, glm::dvec3 gain, const Context& context) {
 void add_lights(std::span<const Entity> lights, glm::dvec3 gain, const Context& context) {
     int sky_images = 0;
     for (const Entity& light : lights) {
-        if (light.type != "infinite" || !light.has("filename") || ++sky_images <= max_sky_images) continue;
-        throw Error(light.problem(fmt::format("is one of more than {} that have an image", max_sky_images),
+        const int most = light.has("equirectangular") ? 1 : max_sky_images;
+        if (light.type != "infinite" || !light.has("filename") || ++sky_images <= most) continue;
+        throw Error(light.problem(fmt::format("is one of more than {} that have an image", most),
                                   "add them together into one"));
     }
 

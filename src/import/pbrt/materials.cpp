@@ -128,11 +128,6 @@ std::vector<Lobe> Materials::read_lobes(const Entity& entity) {
 }
 
 std::vector<Lobe> Materials::read_stand_in(const Entity& entity) {
-    constexpr std::string_view old_types[] = {"matte",       "plastic", "uber",    "glass",     "metal",       "mirror",
-                                              "translucent", "disney",  "fourier", "substrate", "kdsubsurface"};
-    if (std::ranges::count(old_types, entity.type) > 0) {
-        throw Error(entity.problem("belongs to an older pbrt", "convert the scene with pbrt --upgrade"));
-    }
     Coat coat{.roughness = {0.1f}, .thickness = 0};
     Input color = 0.5f;
     if (entity.type == "subsurface") {

@@ -9,6 +9,7 @@
 
 #include "core/files.h"
 #include "import/pbrt/includes.h"
+#include "import/pbrt/upgrade.h"
 
 namespace tintype::pbrt {
 namespace {
@@ -35,10 +36,12 @@ struct Block {
 
 class Parser {
 public:
-    explicit Parser(const Context& context) : context_(context) {}
+    Parser(const Context& context, std::optional<Upgrade> upgrade) : context_(context), upgrade_(std::move(upgrade)) {}
 
-    Description parse(const fs::path& file) && {
+    /// Unset if the scene turns out to need an upgrade, and there is none.
+    std::optional<Description> parse(const fs::path& file) && {
         read(file);
+        if (needs_upgrade_) return std::nullopt;
         if (!blocks_.empty()) {
             const Block& open = blocks_.back();
             throw Error({open.where.text(), open.kind + "Begin is never closed", "add " + open.kind + "End"});
@@ -68,7 +71,7 @@ private:
         Lexer lexer(file);
         Lexer* const outer = std::exchange(lexer_, &lexer);
         open_files_.push_back(file);
-        while (lexer.peek().kind != Kind::end) run(lexer.next());
+        while (!needs_upgrade_ && lexer.peek().kind != Kind::end) run(lexer.next());
         open_files_.pop_back();
         lexer_ = outer;
     }
@@ -123,12 +126,35 @@ private:
         return value[3][3] != 0 ? value / value[3][3] : value;
     }
 
-    Entity entity(const std::string& attribute_target = "") {
+    Entity entity_as_written(const std::string& attribute_target) {
         Entity made{std::string(keyword_), string(), where_, state_.transform};
         made.parameters = read_parameters(*lexer_, state_.color_space);
         const auto defaults = state_.defaults.find(attribute_target);
         if (defaults != state_.defaults.end()) made.defaults = defaults->second;
         return made;
+    }
+
+    Entity entity(const std::string& attribute_target = "") {
+        Entity made = entity_as_written(attribute_target);
+        upgrade(made);
+        return made;
+    }
+
+    void upgrade(Entity& made) {
+        if (upgrade_) return upgrade_->rewrite(made);
+        needs_upgrade_ = is_from_version_3(made);
+    }
+
+    /// The name under which a definition is to join `definitions`.
+    std::string new_name(const auto& definitions, const std::string& kind, const std::string& name) {
+        if (!upgrade_) return name;
+        if (definitions.contains(upgrade_->latest(kind, name))) upgrade_->redefine(kind, name);
+        return upgrade_->latest(kind, name);
+    }
+
+    Reference reference_to(const std::string& kind) {
+        const std::string name = string();
+        return {upgrade_ ? upgrade_->latest(kind, name) : name, where_};
     }
 
     // Transforms
@@ -204,7 +230,7 @@ private:
 
     void begin_object() {
         if (object_ != nullptr) throw error("one object is defined inside another", "add ObjectEnd before it");
-        object_ = &define(result_.objects, string(), {});
+        object_ = &define(result_.objects, new_name(result_.objects, "Object", string()), {});
         begin_block("Object");
     }
 
@@ -215,7 +241,7 @@ private:
 
     void place_object() {
         if (object_ != nullptr) throw error("ObjectInstance is inside an object", "move it after ObjectEnd");
-        result_.instances.push_back({reference(), state_.transform});
+        result_.instances.push_back({reference_to("Object"), state_.transform});
     }
 
     void include() {
@@ -240,12 +266,13 @@ private:
     }
 
     /// Here the name comes first, and the type is a parameter.
-    void define_named(std::map<std::string, Entity>& definitions, std::string keyword) {
-        Entity named = entity(lower_case(keyword));
+    void define_named(std::map<std::string, Entity>& definitions, const std::string& keyword) {
+        Entity named = entity_as_written(lower_case(keyword));
         if (!named.has("type")) throw Error(named.problem("has no type", "add \"string type\""));
         const std::string name = std::exchange(named.type, named.text("type"));
-        named.keyword = std::move(keyword);
-        define(definitions, name, std::move(named));
+        named.keyword = keyword;
+        upgrade(named);
+        define(definitions, keyword == "Material" ? new_name(definitions, keyword, name) : name, std::move(named));
     }
 
     void define_texture() {
@@ -253,7 +280,9 @@ private:
         if (values != "float" && values != "spectrum" && values != "color") {
             throw error(fmt::format("a texture cannot hold \"{}\"", values), R"(use "float" or "spectrum")");
         }
-        define(values == "float" ? result_.float_textures : result_.spectrum_textures, name, entity("texture"));
+        Entity texture = entity("texture");
+        auto& definitions = values == "float" ? result_.float_textures : result_.spectrum_textures;
+        define(definitions, new_name(definitions, "Texture", name), std::move(texture));
     }
 
     void set_camera() {
@@ -299,7 +328,7 @@ private:
 
     void use_named_material() {
         state_.appearance.material = nullptr;
-        state_.appearance.material_name = reference();
+        state_.appearance.material_name = reference_to("Material");
     }
 
     void skip_option() {
@@ -312,6 +341,8 @@ private:
     }
 
     const Context& context_;
+    std::optional<Upgrade> upgrade_;
+    bool needs_upgrade_ = false;
     Description result_;
 
     Lexer* lexer_ = nullptr;
@@ -384,6 +415,9 @@ std::span<const Parser::Directive> Parser::directives() {
 
 }  // namespace
 
-Description parse(const fs::path& file, const Context& context) { return Parser(context).parse(file); }
+Description parse(const fs::path& file, const Context& context) {
+    if (std::optional<Description> scene = Parser(context, std::nullopt).parse(file)) return std::move(*scene);
+    return Parser(context, Upgrade()).parse(file).value();
+}
 
 }  // namespace tintype::pbrt

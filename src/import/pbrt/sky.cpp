@@ -105,6 +105,15 @@ glm::dmat3 upright_frame(const glm::dmat3& sky_to_world) {
     return {glm::cross(up, back), up, back};
 }
 
+Environment from_equirectangular(const Sky& sky, glm::vec3 added) {
+    const glm::dmat3 frame = upright_frame(sky.to_world);  // whose x is the sky's, and whose z is about its -y
+    const glm::dvec3 sky_y = glm::dot(frame[2], sky.to_world[1]) > 0 ? frame[2] : -frame[2];
+    Environment environment{.image = sky.image, .to_world = {-sky_y, frame[1], frame[0]}};
+    for (glm::vec4& texel : environment.image.pixels)
+        texel = {glm::min(glm::vec3(texel) * sky.radiance + added, 1e30f), 1};
+    return environment;
+}
+
 }  // namespace
 
 double illuminance_of(const FloatImage& image) {
@@ -129,6 +138,8 @@ Environment to_environment(std::span<const Sky> skies) {
         environment.to_world = upright_frame(sky.to_world);
     }
     if (rows == 0) return environment;
+    if (const auto old = std::ranges::find(skies, true, &Sky::is_equirectangular); old != skies.end())
+        return from_equirectangular(*old, environment.radiance);
 
     rows = std::clamp(rows, least_rows, most_rows);
     FloatImage& sum = environment.image = FloatImage({2 * rows, rows}, {environment.radiance, 1});

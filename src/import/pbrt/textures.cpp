@@ -161,6 +161,10 @@ Input Textures::make(const Entity& texture, Values values) {
         const Input scaled = read(texture, "tex", values, 1);
         return multiply(scaled, scalar(texture, "scale", 1), texture);
     }
+    if (texture.type == "product") {  // pbrt-v3's "scale"
+        const Input first = read(texture, "tex1", values, 1);
+        return multiply(first, read(texture, "tex2", values, 1), texture);
+    }
     if (texture.type == "mix") {
         const Input first = read(texture, "tex1", values, 0), second = read(texture, "tex2", values, 1);
         return mix(first, second, scalar(texture, "amount", 0.5f));

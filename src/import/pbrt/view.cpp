@@ -20,9 +20,6 @@ void check_type(const Entity& entity, std::initializer_list<std::string_view> kn
 bool differ(double a, double b) { return std::abs(a - b) > 2e-3 * std::abs(b); }
 
 glm::ivec2 read_resolution(const Entity& film) {
-    if (film.type == "image") {
-        throw Error(film.problem("belongs to an older pbrt", "convert the scene with pbrt --upgrade"));
-    }
     check_type(film, {"rgb", "gbuffer", "spectral"});
     film.ignore({"filename", "savefp16", "diagonal", "coordinatesystem", "nbuckets", "lambdamin", "lambdamax"});
     constexpr Range pixels{1, 65536};

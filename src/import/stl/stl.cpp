@@ -207,7 +207,9 @@ Scene import_stl(const fs::path& file, const ImportOptions& /*options*/, Warning
     Mesh mesh{.positions = std::move(positions), .colors = std::move(facets.colors)};
     mesh.triangles.reserve(mesh.positions.size() / 3);
     for (uint32_t i = 0; i < mesh.positions.size(); i += 3) mesh.triangles.emplace_back(i, i + 1, i + 2);
-    return single_mesh_scene(file, std::move(mesh), offset);
+    Scene scene = single_mesh_scene(file, std::move(mesh), offset);
+    scene.conventions.is_z_up = true;  // as CAD programs and printers have it
+    return scene;
 }
 
 }  // namespace tintype

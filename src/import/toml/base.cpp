@@ -30,6 +30,7 @@ ImportOptions read_import_options(Table& table) {
     if (const Value* time = table.find("frame_time")) options.frame_time = time->number(not_negative);
     if (const Value* angle = table.find("smooth"))
         options.crease_angle = angle->number({0, 180, "use 0 to 180 degrees"});
+    if (const Value* size = table.find("point_size")) options.point_size = size->number(point_widths);
     if (const Value* preset = table.find("default_material"))
         options.default_material = naming(preset->where, [&] { return preset_named(preset->text()).name; });
     if (const Value* defines = table.find("defines")) {
@@ -71,6 +72,7 @@ Scene read_edited_scene(Table& root, std::string_view text, const fs::path& file
     const std::vector<Camera> views = read_cameras(cameras);
 
     Scene scene = load_base(root.require("base"), file.parent_path(), options, load, warnings);
+    scene.conventions.is_model = false;
     if (has_additions)
         change_parts(scene, false, [&] { place_additions(scene, root.value(), read_additions, warnings); });
     EditRecord record = begin_editing(scene);

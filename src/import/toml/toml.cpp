@@ -39,12 +39,9 @@ fs::path identity_of(const fs::path& file) {
 /// By the rule that import_scene follows, for which ".toml" is a whole name too.
 bool ends_with(const fs::path& file, std::string_view ending) { return lower_case(file.string()).ends_with(ending); }
 
-bool takes_options(const fs::path& file) {
-    return ends_with(file, ".toml") || ends_with(file, ".gltf") || ends_with(file, ".glb");
-}
-
-/// Placements with one key share a reading of their file: its identity, then the variant, the clip and the time.
-using ModelKey = std::tuple<fs::path, std::string, std::string, std::optional<double>>;
+/// Placements with one key share a reading of their file: its identity, then the variant, the clip, the time and the
+/// size of points.
+using ModelKey = std::tuple<fs::path, std::string, std::string, std::optional<double>, std::optional<double>>;
 
 /// A [[model]] table.
 struct ModelUse {
@@ -152,12 +149,14 @@ private:
                               .animation = table.text("animation", options_.animation)};
         const Value* own_time = table.find("frame_time");
         if (own_time != nullptr) options.frame_time = own_time->number(not_negative);
+        const Value* point_size = table.find("point_size");
         table.finish();
 
         const fs::path file = locate(name, "model");
-        if (!takes_options(file)) options = {};
+        if (!may_be_animated(file)) options = {};
         options.defines = options_.defines;
-        ModelKey key{identity_of(file), options.variant, options.animation, options.frame_time};
+        options.point_size = point_size != nullptr ? point_size->number(point_widths) : options_.point_size;
+        ModelKey key{identity_of(file), options.variant, options.animation, options.frame_time, options.point_size};
         return {&name, file, std::move(options), own_time == nullptr, std::move(key), std::move(placement)};
     }
 

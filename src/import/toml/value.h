@@ -24,6 +24,7 @@ struct Range {
 inline constexpr Range any_number;
 inline constexpr Range fraction{0, 1, "use a value from 0 to 1"};
 inline constexpr Range not_negative{0, max_coordinate, "use 0 or more, below 1e18"};
+inline constexpr Range point_widths{1e-18, 1e9, "use a width above 0, up to 1e9"};
 inline constexpr Range positive{1 / max_coordinate, max_coordinate, "use a value above 0, below 1e18"};
 
 /// A TOML value that knows where it was written. Each accessor throws an Error if the value is of another kind or out

@@ -1,24 +1,42 @@
 #include "scene/geometry/vertices.h"
 
+#include <algorithm>
+
 namespace tintype {
 namespace {
 
 template <class Value>
-void select(std::vector<Value>& attribute, std::span<const uint32_t> sources) {
-    if (attribute.empty()) return;
-    std::vector<Value> selected(sources.size());
-    for (size_t i = 0; i < sources.size(); ++i) selected[i] = attribute[sources[i]];
-    attribute = std::move(selected);
+std::vector<Value> selected(const std::vector<Value>& attribute, std::span<const uint32_t> sources) {
+    std::vector<Value> values(attribute.empty() ? 0 : sources.size());
+    for (size_t i = 0; i < values.size(); ++i) values[i] = attribute[sources[i]];
+    return values;
+}
+
+/// The two may be one mesh.
+void copy_vertices(const Mesh& from, std::span<const uint32_t> sources, Mesh& to) {
+    to.positions = selected(from.positions, sources);
+    to.normals = selected(from.normals, sources);
+    to.tangents = selected(from.tangents, sources);
+    to.colors = selected(from.colors, sources);
+    for (uint32_t set = 0; set < max_uv_sets; ++set) to.uvs[set] = selected(from.uvs[set], sources);
 }
 
 }  // namespace
 
-void select_vertices(Mesh& mesh, std::span<const uint32_t> sources) {
-    select(mesh.positions, sources);
-    select(mesh.normals, sources);
-    select(mesh.tangents, sources);
-    select(mesh.colors, sources);
-    for (std::vector<glm::vec2>& uvs : mesh.uvs) select(uvs, sources);
+void select_vertices(Mesh& mesh, std::span<const uint32_t> sources) { copy_vertices(mesh, sources, mesh); }
+
+Mesh part_of(const Mesh& whole, std::span<const glm::uvec3> triangles) {
+    std::vector<uint32_t> used;
+    for (const glm::uvec3 triangle : triangles) used.insert(used.end(), {triangle.x, triangle.y, triangle.z});
+    std::ranges::sort(used);
+    used.erase(std::unique(used.begin(), used.end()), used.end());
+
+    Mesh part{.triangles = {triangles.begin(), triangles.end()}};
+    copy_vertices(whole, used, part);
+    for (glm::uvec3& triangle : part.triangles) {
+        for (int i = 0; i < 3; ++i) triangle[i] = std::ranges::lower_bound(used, triangle[i]) - used.begin();
+    }
+    return part;
 }
 
 void remove_unused_vertices(Mesh& mesh) {

@@ -10,6 +10,9 @@ namespace tintype {
 /// renumber.
 void select_vertices(Mesh& mesh, std::span<const uint32_t> sources);
 
+/// Some triangles of `whole`, with only the vertices that they use.
+Mesh part_of(const Mesh& whole, std::span<const glm::uvec3> triangles);
+
 /// Keeps the order of the vertices that remain.
 void remove_unused_vertices(Mesh& mesh);
 

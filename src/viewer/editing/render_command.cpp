@@ -98,12 +98,14 @@ RenderCommand render_command(const NamedScene& scene, const SavedView& view, boo
     CommandLine command;
     const SceneOrigin& origin = scene.origin;
     if (!origin.file.empty()) command.word(origin.file.string());
-    const auto& [frame_time, variant, defines, animation, default_material, crease_angle, is_complete] = origin.import;
+    const auto& [frame_time, variant, defines, animation, default_material, crease_angle, point_size, is_complete] =
+        origin.import;
     if (!variant.empty()) command.option("variant", variant);
     if (!animation.empty()) command.option("animation", animation);
     command.option("frame-time", frame_time);
     if (!default_material.empty()) command.option("default-material", default_material);
     command.option("smooth", crease_angle);
+    command.option("point-size", point_size);
     for (const auto& [name, value] : defines) {
         command.word("-D");
         command.word(fmt::format("{}={}", name, value));

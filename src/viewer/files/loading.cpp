@@ -91,7 +91,8 @@ Work Loading::work() const {
 }
 
 bool is_image_file(const fs::path& file) {
-    constexpr std::array extensions{".exr", ".hdr", ".pfm", ".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp"};
+    constexpr std::array extensions{".exr", ".hdr", ".pfm", ".png",  ".jpg",  ".jpeg", ".webp", ".tga",
+                                    ".bmp", ".gif", ".tif", ".tiff", ".avif", ".ktx2", ".dds"};
     return std::ranges::find(extensions, lower_extension(file)) != extensions.end();
 }
 

@@ -13,7 +13,7 @@ std::string size_in_words(glm::ivec2 size) { return fmt::format("{}x{}", size.x,
 
 void draw_sources(LiveComparison& comparison) {
     const float width = share_of_row(comparison.reference() ? 3 : 2);
-    if (button("Load...", "An EXR, PFM, HDR, PNG, JPEG, WebP, TGA or BMP. Or drop one on the window", width)) {
+    if (button("Load...", "An EXR, a PNG or another image. Or drop one on the window", width)) {
         comparison.ask_for_file();
     }
     ImGui::SameLine();

@@ -1,0 +1,30 @@
+"""USD, through OpenUSD. ../README.md gives the arguments and the result."""
+
+import sys
+
+LIBRARY_IS_ABSENT = 127
+
+
+def main(arguments: list[str]) -> int:
+    try:
+        from pxr import Tf
+    except ImportError:
+        return LIBRARY_IS_ABSENT
+    from handover import Handover
+    from stage import convert
+
+    if not arguments:
+        return 0
+    file, result, seconds, _clip = arguments
+    try:
+        with open(result, "wb") as out:
+            handover = Handover(out)
+            convert(file, float(seconds) if seconds else None, handover)
+            handover.finish()
+    except Tf.ErrorException as failure:
+        print("\n" + " ".join(failure.args[0].commentary.split()))
+        return 1
+    return 0
+
+
+sys.exit(main(sys.argv[1:]))

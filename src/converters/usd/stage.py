@@ -1,0 +1,126 @@
+"""Walks a composed stage, and places each prim that can be seen."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+
+from handover import Handover
+from lights import Lights, add_camera
+from pxr import Gf, Sdf, Usd, UsdGeom, UsdLux, UsdSkel, Vt
+from shapes import Shapes
+
+MOST_OBJECTS = 1 << 24
+MOST_NESTING = 16
+
+
+class Walker:
+    def __init__(self, stage: Usd.Stage, time: Usd.TimeCode, handover: Handover) -> None:
+        self._time = time
+        self._handover = handover
+        self._transforms = UsdGeom.XformCache(time)
+        self._shapes = Shapes(time, handover)
+        self._lights = Lights(stage, time, handover, self._shapes.materials)
+        self._objects = 0
+
+    def walk(self, root: Usd.Prim, placements: list[Gf.Matrix4d], depth: int = 0) -> None:
+        """Add all that is under `root`, once for each of `placements`, which apply after the prims' own transforms."""
+        for prim in self._visible(root):
+            own = self._transforms.GetLocalToWorldTransform(prim)
+            if prim.IsA(UsdGeom.PointInstancer):
+                self._add_instances(UsdGeom.PointInstancer(prim), [own * each for each in placements], depth)
+            elif prim.IsA(UsdGeom.Gprim):
+                self._add_surface(prim, own, placements)
+            elif prim.IsA(UsdGeom.Camera):
+                add_camera(UsdGeom.Camera(prim), own * placements[0], self._time, self._handover)
+            elif prim.HasAPI(UsdLux.LightAPI):
+                for placement in placements:
+                    self._lights.add(prim, own * placement)
+
+    def _visible(self, root: Usd.Prim) -> Iterator[Usd.Prim]:
+        wanted = Usd.PrimIsActive & Usd.PrimIsLoaded  # an instancer's prototypes are often only an `over`
+        if root.IsDefined() and not root.IsAbstract():
+            wanted = Usd.PrimDefaultPredicate
+        prims = iter(Usd.PrimRange(root, Usd.TraverseInstanceProxies(wanted)))
+        for prim in prims:
+            imageable = UsdGeom.Imageable(prim)
+            if imageable and (
+                imageable.GetVisibilityAttr().Get(self._time) == "invisible"
+                or imageable.GetPurposeAttr().Get() in ("proxy", "guide")
+            ):
+                prims.PruneChildren()
+                continue
+            if prim.IsA(UsdGeom.PointInstancer):
+                prims.PruneChildren()
+            yield prim
+
+    def _count(self, objects: int) -> None:
+        if objects > MOST_OBJECTS:
+            raise SystemExit(f"it has more than {MOST_OBJECTS:,} objects")
+
+    def _add_surface(self, prim: Usd.Prim, own: Gf.Matrix4d, placements: list[Gf.Matrix4d]) -> None:
+        parts, to_prim = self._shapes.parts_of(prim)
+        self._objects += len(parts) * len(placements)
+        self._count(self._objects)
+        matrix = to_prim * own
+        matrices = self._handover.store(Vt.Matrix4dArray([matrix * each for each in placements]))
+        for part in parts:
+            self._handover.add("objects", {"name": prim.GetName(), "matrices": matrices, **part})
+
+    def _add_instances(self, instancer: UsdGeom.PointInstancer, placements: list[Gf.Matrix4d], depth: int) -> None:
+        if depth == MOST_NESTING:
+            raise SystemExit(f"its instancers are nested more than {MOST_NESTING} deep")
+        kinds = UsdGeom.PointInstancer
+        matrices = instancer.ComputeInstanceTransformsAtTime(
+            self._time, self._time, kinds.IncludeProtoXform, kinds.IgnoreMask
+        )
+        self._count(len(matrices) * len(placements))
+        choices = instancer.GetProtoIndicesAttr().Get(self._time) or []
+        shown = instancer.ComputeMaskAtTime(self._time) or [True] * len(matrices)
+        by_prototype: dict[int, list[Gf.Matrix4d]] = {}
+        for matrix, choice, is_shown in zip(matrices, choices, shown, strict=False):
+            if is_shown:
+                by_prototype.setdefault(choice, []).append(matrix)
+
+        paths = instancer.GetPrototypesRel().GetTargets()
+        for choice, instances in sorted(by_prototype.items()):
+            prototype = instancer.GetPrim().GetStage().GetPrimAtPath(paths[choice])
+            if not prototype:
+                continue
+            from_world = self._transforms.GetLocalToWorldTransform(prototype).GetInverse()
+            self.walk(prototype, [from_world * one * each for one in instances for each in placements], depth + 1)
+
+
+def to_metres_with_y_up(stage: Usd.Stage) -> Gf.Matrix4d:
+    scale = Gf.Matrix4d().SetScale(UsdGeom.GetStageMetersPerUnit(stage))
+    if UsdGeom.GetStageUpAxis(stage) != "Z":
+        return scale
+    return scale * Gf.Matrix4d(1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1)
+
+
+def apply_skeletons(stage: Usd.Stage, time: Usd.TimeCode) -> None:
+    """Pose skinned meshes, in a layer that is never saved."""
+    roots = [prim for prim in stage.Traverse() if prim.IsA(UsdSkel.Root) and not prim.IsInstance()]
+    stage.SetEditTarget(stage.GetSessionLayer())
+    layers = stage.GetUsedLayers()
+    for layer in layers:
+        layer.SetPermissionToSave(False)
+    for root in roots:
+        UsdSkel.BakeSkinning(UsdSkel.Root(root), Gf.Interval(time.GetValue()))
+
+
+def convert(file: str, seconds: float | None, handover: Handover) -> None:
+    stage = Usd.Stage.Open(file)
+    for fault in stage.GetCompositionErrors():
+        handover.warn(" ".join(str(fault).split()))
+    for layer in stage.GetUsedLayers():
+        path = Sdf.Layer.SplitIdentifier(layer.realPath)[0].split("[")[0]
+        if path and path != file and os.path.isfile(path):
+            handover.add("sources", path)
+
+    start, rate = stage.GetStartTimeCode(), stage.GetTimeCodesPerSecond()
+    if stage.GetEndTimeCode() > start and rate > 0:
+        handover.description["seconds"] = (stage.GetEndTimeCode() - start) / rate
+    time = Usd.TimeCode(start + (seconds or 0) * rate)
+    apply_skeletons(stage, time)
+    Walker(stage, time, handover).walk(stage.GetPseudoRoot(), [to_metres_with_y_up(stage)])

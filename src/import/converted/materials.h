@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+
+#include "import/converted/handover.h"
+#include "import/gltf/values.h"
+#include "import/image_loader.h"
+
+namespace tintype::converted {
+
+/// Where the file that a model names as `name` is likeliest to be found from.
+fs::path folder_holding(const fs::path& model, std::string_view name);
+
+/// Adds materials to a scene, whose first source is the model.
+class MaterialReader {
+public:
+    MaterialReader(const Handover& handover, Scene& scene, Warnings& warnings)
+        : handover_(handover), scene_(scene), warnings_(warnings), images_(scene, warnings) {}
+
+    /// Returns what its tangents have to follow, if it needs any.
+    std::optional<UvMapping> add_material(const Json& source);
+
+    /// Decodes the textures.
+    void finish() { images_.finish(); }
+
+private:
+    Input read(const Json& source, float fallback, Texels texels = Texels::data, gltf::Range range = gltf::fraction);
+    TextureId read_texture(const Json& source, Texels texels);
+    ImageId request_image(const Json& reference, Texels texels);
+
+    const Handover& handover_;
+    Scene& scene_;
+    Warnings& warnings_;
+    ImageLoader images_;
+    std::map<uint64_t, ImageId> embedded_;
+};
+
+}  // namespace tintype::converted

@@ -1,0 +1,265 @@
+// What assimp and OpenCASCADE read, and what becomes of a converter that misbehaves.
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <numbers>
+
+#include "core/platform/supervised.h"
+#include "core/scope_exit.h"
+#include "import/converted/converted.h"
+#include "import/converter_fixture.h"
+
+namespace tintype::test {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+using Assimp = ConvertedFile<assimp_converter>;
+using AssimpCorpus = Assimp;
+using Cad = ConvertedFile<cad_converter>;
+using Converters = ModelFile;
+
+const std::string fbx = R"(; FBX 7.4.0 project file
+FBXHeaderExtension: { FBXVersion: 7400
+}
+GlobalSettings: {
+    Properties70: {
+        P: "UpAxis", "int", "Integer", "",2
+        P: "FrontAxis", "int", "Integer", "",1
+        P: "FrontAxisSign", "int", "Integer", "",-1
+        P: "UnitScaleFactor", "double", "Number", "",50
+    }
+}
+Objects: {
+    Geometry: 1, "Geometry::", "Mesh" {
+        Vertices: *9 { a: 0,0,0,2,0,0,0,4,6
+        }
+        PolygonVertexIndex: *3 { a: 0,1,-3
+        }
+        LayerElementMaterial: 0 {
+            MappingInformationType: "AllSame"
+            ReferenceInformationType: "IndexToDirect"
+            Materials: *1 { a: 0
+            }
+        }
+        Layer: 0 {
+            LayerElement: {
+                Type: "LayerElementMaterial"
+                TypedIndex: 0
+            }
+        }
+    }
+    Model: 2, "Model::Sail", "Mesh" {
+        Version: 232
+    }
+    Material: 3, "Material::Cloth", "" {
+        ShadingModel: "phong"
+        Properties70: {
+            P: "DiffuseColor", "Color", "", "A",0.25,0.5,1
+        }
+    }
+    Texture: 4, "Texture::Glow", "" {
+        RelativeFilename: "C:\work\glow.png"
+    }
+}
+Connections: {
+    C: "OO",2,0
+    C: "OO",1,2
+    C: "OO",3,2
+    C: "OP",4,3, "EmissiveColor"
+}
+)";
+
+TEST_F(Assimp, AnFbxComesInMetresWithYUpAndFindsItsTextures) {
+    scratch.write("textures/glow.png", png_of(1, {{7, 8, 9, 255}}));
+    const Scene scene = load("source/a.FBX", fbx);
+    EXPECT_EQ(scene.objects.at(0).name, "Sail");
+    EXPECT_TRUE(spans(bounds_of(scene), {0, 0, -2}, {1, 3, 0}));
+    EXPECT_TRUE(near(color_of(scene, 0).factor, {0.25, 0.5, 1}));
+    EXPECT_EQ(texel_at(scene, scene.materials[0].emission, {0, 0}), glm::ivec3(7, 8, 9));
+    EXPECT_TRUE(scene.environment_is_supplied);
+    EXPECT_THAT(error_of("a.fbx", fbx.substr(0, 400)), HasSubstr("a.fbx: assimp cannot read it"));
+}
+
+TEST_F(Assimp, AColladaNodeIsPosedAtTheTimeAsked) {
+    const std::string file = R"(<COLLADA version="1.4.1"><asset><unit meter="2"/><up_axis>Z_UP</up_axis></asset>
+<library_geometries><geometry id="g"><mesh><source id="p"><float_array id="pa" count="9">0 0 0 1 0 0 0 0 1</float_array>
+<technique_common><accessor source="#pa" count="3" stride="3"><param name="X"/><param name="Y"/><param name="Z"/></accessor>
+</technique_common></source><vertices id="v"><input semantic="POSITION" source="#p"/></vertices>
+<triangles count="1"><input semantic="VERTEX" source="#v" offset="0"/><p>0 1 2</p></triangles></mesh></geometry></library_geometries>
+<library_animations><animation id="slide"><source id="t"><float_array id="ta" count="2">0 2</float_array>
+<technique_common><accessor source="#ta" count="2"><param name="TIME"/></accessor></technique_common></source>
+<source id="x"><float_array id="xa" count="6">0 0 0 10 0 0</float_array>
+<technique_common><accessor source="#xa" count="2" stride="3"><param name="X"/><param name="Y"/><param name="Z"/></accessor>
+</technique_common></source>
+<sampler id="s"><input semantic="INPUT" source="#t"/><input semantic="OUTPUT" source="#x"/></sampler>
+<channel source="#s" target="n/move"/></animation></library_animations>
+<library_visual_scenes><visual_scene id="w"><node id="n" name="n"><translate sid="move">0 0 0</translate>
+<instance_geometry url="#g"/></node></visual_scene></library_visual_scenes><scene><instance_visual_scene url="#w"/></scene></COLLADA>)";
+    const Scene scene = load("a.dae", file, {.frame_time = 0.5});
+    EXPECT_TRUE(spans(bounds_of(scene), {5, 0, 0}, {7, 2, 0}));
+    EXPECT_EQ(scene.animation_seconds, 2);
+    EXPECT_THAT(error_from([&] { load("a.dae", file, {.animation = "walk"}); }), HasSubstr("no animation \"walk\""));
+}
+
+TEST_F(Assimp, A3mfIsInMillimetresAndAnOffHasNoMaterial) {
+    const Scene print = load(
+        "a.3mf", zip_of({{"_rels/.rels", R"(<Relationships><Relationship Id="r" Target="/3D/3dmodel.model"
+        Type="http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"/></Relationships>)"},
+                         {"3D/3dmodel.model",
+                          R"(<model><resources><object id="1" type="model"><mesh><vertices><vertex x="0" y="0" z="0"/>
+        <vertex x="10" y="0" z="0"/><vertex x="0" y="0" z="20"/></vertices><triangles><triangle v1="0" v2="1" v3="2"/>
+        </triangles></mesh></object></resources><build><item objectid="1"/></build></model>)"}}));
+    EXPECT_TRUE(spans(bounds_of(print), {0, 0, 0}, {0.01, 0.02, 0}));
+    const Scene plain = load("a.off", "OFF\n4 1 0\n0 0 0\n1 0 0\n1 1 0\n0 1 0\n4 0 1 2 3\n");
+    EXPECT_EQ(plain.meshes.at(0).triangles.size(), 2);
+    EXPECT_TRUE(plain.materials.at(0).is_placeholder && plain.conventions.is_faceted);
+}
+
+TEST_F(AssimpCorpus, EveryVertexIsWhereItsProgramPutIt) {
+    if (!corpus_path("fbx")) GTEST_SKIP() << "the sample data is not here";
+    const auto points_of = [&](const std::string& name, const ImportOptions& options) {
+        const Scene scene = load_scene(*corpus_path("fbx") / name, options, warnings);
+        std::vector<glm::dvec3> points;
+        for (const Object& object : scene.objects) {
+            for (const glm::vec3 p : scene.meshes[object.mesh].positions)
+                points.emplace_back(object.to_world * glm::dvec4(p, 1));
+        }
+        return points;
+    };
+    const auto expect_match = [&](const std::string& file, const ImportOptions& options, const std::string& expected,
+                                  const glm::dmat3& turn) {
+        const std::vector<glm::dvec3> ours = points_of(file, options);
+        for (const glm::dvec3 point : points_of(expected, {}))
+            ASSERT_TRUE(std::ranges::any_of(ours, [&](glm::dvec3 p) { return glm::distance(p, turn * point) < 1e-4; }))
+                << expected;
+    };
+    const std::string sausage = "skinned/blender_279_sausage_";
+    const glm::dmat3 as_it_is(1), from_z_up(1, 0, 0, 0, 0, -1, 0, 1, 0);
+    expect_match(sausage + "7400_binary.fbx", {.animation = "Base"}, sausage + "base_0.obj", as_it_is);
+    expect_match(sausage + "7400_binary.fbx", {.frame_time = 15 / 24.0, .animation = "Spin"}, sausage + "spin_15.obj",
+                 as_it_is);
+    expect_match(sausage + "7400_binary.fbx", {.frame_time = 20 / 24.0, .animation = "2"}, sausage + "wiggle_20.obj",
+                 as_it_is);
+    expect_match("transforms/blender_340_y_up_7400_binary.fbx", {}, "transforms/blender_340_y_up.obj", from_z_up);
+    expect_match("transforms/max_geometry_transform_instances_7700_binary.fbx", {},
+                 "transforms/max_geometry_transform_instances.obj", 0.0254 * from_z_up);
+
+    const Scene axes =
+        import_scene(*corpus_path("fbx/transforms/maya_camera_light_axes_y_up_7700_binary.fbx"), {}, warnings);
+    EXPECT_TRUE(near(axes_of(axes.cameras.at(0)).forward, {0, 0, -1}));
+    EXPECT_TRUE(near(axes.suns.at(0).to_sun, {0, 0, 1}));
+    EXPECT_EQ(import_scene(*corpus_path("fbx/materials/blender_293_embedded_textures_7400_binary.fbx"), {}, warnings)
+                  .images.size(),
+              5);
+}
+
+/// An assembly in centimetres: one orange ball of that radius, at the origin and again 100 higher.
+std::string two_balls(double radius) {
+    return fmt::format(R"(ISO-10303-21;HEADER;FILE_DESCRIPTION((''),'2;1');FILE_NAME('','',(''),(''),'','','');
+FILE_SCHEMA(('AUTOMOTIVE_DESIGN'));ENDSEC;DATA;
+#1=APPLICATION_CONTEXT('');#2=PRODUCT_CONTEXT('',#1,'');#3=PRODUCT_DEFINITION_CONTEXT('part definition',#1,'design');
+#4=(LENGTH_UNIT()NAMED_UNIT(*)SI_UNIT(.CENTI.,.METRE.));#5=(NAMED_UNIT(*)PLANE_ANGLE_UNIT()SI_UNIT($,.RADIAN.));
+#6=(GEOMETRIC_REPRESENTATION_CONTEXT(3)GLOBAL_UNIT_ASSIGNED_CONTEXT((#4,#5))REPRESENTATION_CONTEXT('',''));
+#7=CARTESIAN_POINT('',(0.,0.,0.));#8=AXIS2_PLACEMENT_3D('',#7,$,$);
+#9=CARTESIAN_POINT('',(0.,0.,100.));#10=AXIS2_PLACEMENT_3D('',#9,$,$);
+#11=SPHERICAL_SURFACE('',#8,{0:.3f});#12=CARTESIAN_POINT('',(0.,0.,-{0:.3f}));#13=VERTEX_POINT('',#12);#14=VERTEX_LOOP('',#13);
+#15=FACE_BOUND('',#14,.T.);#16=ADVANCED_FACE('',(#15),#11,.T.);#17=CLOSED_SHELL('',(#16));#18=MANIFOLD_SOLID_BREP('',#17);
+#20=PRODUCT('Ball','Ball','',(#2));#21=PRODUCT_DEFINITION_FORMATION('','',#20);#22=PRODUCT_DEFINITION('','',#21,#3);
+#23=PRODUCT_DEFINITION_SHAPE('','',#22);#24=ADVANCED_BREP_SHAPE_REPRESENTATION('',(#8,#18),#6);
+#25=SHAPE_DEFINITION_REPRESENTATION(#23,#24);
+#30=PRODUCT('Pair','Pair','',(#2));#31=PRODUCT_DEFINITION_FORMATION('','',#30);#32=PRODUCT_DEFINITION('','',#31,#3);
+#33=PRODUCT_DEFINITION_SHAPE('','',#32);#34=SHAPE_REPRESENTATION('',(#8,#10),#6);#35=SHAPE_DEFINITION_REPRESENTATION(#33,#34);
+#40=NEXT_ASSEMBLY_USAGE_OCCURRENCE('1','','',#32,#22,$);#41=PRODUCT_DEFINITION_SHAPE('','',#40);
+#42=ITEM_DEFINED_TRANSFORMATION('','',#8,#8);#44=CONTEXT_DEPENDENT_SHAPE_REPRESENTATION(#43,#41);
+#43=(REPRESENTATION_RELATIONSHIP('','',#24,#34)REPRESENTATION_RELATIONSHIP_WITH_TRANSFORMATION(#42)SHAPE_REPRESENTATION_RELATIONSHIP());
+#50=NEXT_ASSEMBLY_USAGE_OCCURRENCE('2','','',#32,#22,$);#51=PRODUCT_DEFINITION_SHAPE('','',#50);
+#52=ITEM_DEFINED_TRANSFORMATION('','',#8,#10);#54=CONTEXT_DEPENDENT_SHAPE_REPRESENTATION(#53,#51);
+#53=(REPRESENTATION_RELATIONSHIP('','',#24,#34)REPRESENTATION_RELATIONSHIP_WITH_TRANSFORMATION(#52)SHAPE_REPRESENTATION_RELATIONSHIP());
+#60=COLOUR_RGB('',1.,0.5,0.);#61=FILL_AREA_STYLE_COLOUR('',#60);#62=FILL_AREA_STYLE('',(#61));#63=SURFACE_STYLE_FILL_AREA(#62);
+#64=SURFACE_SIDE_STYLE('',(#63));#65=SURFACE_STYLE_USAGE(.BOTH.,#64);#66=PRESENTATION_STYLE_ASSIGNMENT((#65));
+#67=STYLED_ITEM('',(#66),#18);#68=MECHANICAL_DESIGN_GEOMETRIC_PRESENTATION_REPRESENTATION('',(#67),#6);
+ENDSEC;END-ISO-10303-21;
+)",
+                       radius);
+}
+
+TEST_F(Cad, AnAssemblySharesItsPartsAndIsAsFineAtAnySize) {
+    for (const double radius : {0.05, 20.0}) {
+        const Scene scene = load("a.STP", two_balls(radius));
+        ASSERT_EQ(scene.objects.size(), 2);
+        ASSERT_EQ(scene.meshes.size(), 1);
+        const double r = radius / 100;
+        EXPECT_TRUE(spans(bounds_of(scene), glm::dvec3(-r), {r, 1 + r, r}, 0.01 * r));
+        EXPECT_EQ(scene.objects[1].name, "Ball");
+        EXPECT_TRUE(near(color_of(scene, 1).factor, {1, 0.214, 0}, 1e-3));
+        const Mesh& ball = scene.meshes[0];
+        EXPECT_NEAR(volume_of(ball) / std::pow(10 * radius, 3), 4 * std::numbers::pi / 3, 0.03);
+        EXPECT_LT(ball.triangles.size(), 20'000);
+        for (size_t i = 0; i < ball.positions.size(); ++i)
+            ASSERT_TRUE(near(ball.normals.at(i), glm::normalize(ball.positions[i]), 0.05));
+        EXPECT_THAT(warnings.lines(), IsEmpty());
+    }
+    EXPECT_THAT(error_of("a.step", two_balls(1).substr(0, 500)), HasSubstr("a.step: OpenCASCADE cannot read it"));
+}
+
+TEST_F(Cad, AnIgesSurfaceIsInItsOwnUnits) {
+    const auto line = [](const std::string& text, char section, int number) {
+        return fmt::format("{:<72}{}{:>7}\n", text, section, number);
+    };
+    const auto data = [&](const std::string& text, int number) {
+        return line(fmt::format("{:<64}{:>8}", text, 1), 'P', number);
+    };
+    const std::string file =
+        line("", 'S', 1) + line(",,1Ha,1Ha,1Ha,1Ha,32,38,6,308,15,1Ha,1.,1,4HINCH,1,1.,,1E-6,9.,,,11,0;", 'G', 1) +
+        line("     128       1       0       0       0       0       0       000000000", 'D', 1) +
+        line("     128       0       2       2       0                               0", 'D', 2) +
+        data("128,1,1,1,1,0,0,1,0,0,0.,0.,1.,1.,0.,0.,1.,1.,1.,1.,1.,1.,", 1) +
+        data("0.,0.,0.,1.,0.,0.,0.,0.,2.,1.,0.,2.,0.,1.,0.,1.;", 2) + line("S      1G      1D      2P      2", 'T', 1);
+    const Scene scene = load("a.igs", file);
+    EXPECT_TRUE(spans(bounds_of(scene), {0, 0, 0}, {0.0254, 0.0508, 0}));
+    EXPECT_TRUE(near(color_of(scene, 0).factor, {1, 0, 0}));
+}
+
+TEST_F(Converters, OneThatIsMissingCrashesOrWritesNonsenseIsAnError) {
+    const ScopeExit restore([] { unsetenv("TINTYPE_USD_PYTHON"); });
+    const auto error_with = [&](const std::string& script) {
+        fs::permissions(scratch.write("python", "#!/bin/sh\n" + script), fs::perms::owner_all);
+        setenv("TINTYPE_USD_PYTHON", (scratch / "python").c_str(), 1);
+        return error_of("a.usda", "#usda 1.0");
+    };
+    EXPECT_THAT(error_with("exit 127"), AllOf(HasSubstr("need OpenUSD"), HasSubstr("pip install usd-core")));
+    EXPECT_THAT(error_with("kill -SEGV $$"), HasSubstr("a.usda: OpenUSD crashed on it"));
+    EXPECT_THAT(error_with("echo one; echo two >&2; exit 1"), HasSubstr("cannot read it: two;"));
+    EXPECT_THAT(error_with(R"(printf '\n{"meshes":[{"shape":0}],"shapes":[{"positions":[0,12]}]}' >"$3")"),
+                HasSubstr("ends early"));
+}
+
+TEST(Supervision, AProgramThatHangsOrGrowsIsKilled) {
+    EXPECT_EQ(run_supervised({"sleep", "600"}, {}, {1 << 30, 0.2}).kind, Ending::Kind::hung);
+    EXPECT_EQ(run_supervised({"sh", "-c", "while :; do :; done"}, {}, {1 << 30, 0.2}).kind, Ending::Kind::hung);
+    EXPECT_EQ(run_supervised({"sh", "-c", "a=x; while :; do a=$a$a; done"}, {}, {64 << 20, 60}).kind,
+              Ending::Kind::too_large);
+    EXPECT_EQ(run_supervised({"yes"}, {}, {64 << 20, 60}).kind, Ending::Kind::too_large);
+}
+
+TEST_F(Converters, AHandoversFaultsCostOnlyTheirOwnParts) {
+    const std::string bytes =
+        bytes_of<float>({0, 0, 0, 1, 0, 0, 0, 1, 0}) + bytes_of<uint32_t>({3}) +
+        bytes_of<glm::dmat4>({glm::dmat4(1), glm::dmat4(0)}) +
+        R"(
+{"shapes":[{"name":"a","positions":[0,36],"sizes":[36,4],"normals":{"values":[0,12]}},{"kind":"points","positions":[0,36]}],)"
+        R"("meshes":[{"shape":0},{"shape":1}],"materials":[{"color":{"value":[2,0.5,-1]}}],"objects":[{"mesh":0,"material":0,"matrices":[40,256]}]})";
+    scratch.write("a.handover", bytes);  // for the fuzzer to start from
+    const Scene scene = read_converted(bytes, "a.fbx", {}, warnings);
+    ASSERT_EQ(scene.objects.size(), 1);
+    EXPECT_TRUE(near(color_of(scene, 0).factor, {1, 0.5, 0}));
+    EXPECT_THAT(warnings.lines(), ElementsAre(HasSubstr("too few normals"), HasSubstr("objects are left out")));
+}
+
+}  // namespace
+}  // namespace tintype::test

@@ -1,0 +1,183 @@
+#include <numbers>
+
+#include "import/converter_fixture.h"
+
+namespace tintype::test {
+namespace {
+
+using std::numbers::pi;
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+using Usd = ConvertedFile<usd_converter>;
+using UsdCorpus = Usd;
+
+const std::string in_metres = "#usda 1.0\n(metersPerUnit = 1)\n";
+
+const std::string painted = in_metres + R"(
+def Mesh "Wall" (apiSchemas = ["MaterialBindingAPI"]) {
+    uniform token subdivisionScheme = "none"
+    uniform token orientation = "leftHanded"
+    point3f[] points = [(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0), (2, 0, 0)]
+    int[] faceVertexCounts = [4, 3]
+    int[] faceVertexIndices = [0, 1, 2, 3, 1, 4, 2]
+    color3f[] primvars:displayColor = [(0.25, 0.5, 1)]
+    texCoord2f[] primvars:map = [(0.9, 0.9), (0.1, 0.1)] (interpolation = "faceVarying")
+    int[] primvars:map:indices = [1, 1, 1, 1, 0, 0, 0]
+    def GeomSubset "Poster" (apiSchemas = ["MaterialBindingAPI"]) {
+        uniform token familyName = "materialBind"
+        int[] indices = [0]
+        rel material:binding = </Paint>
+    }
+}
+def Material "Paint" {
+    float inputs:rough = 0.25
+    token outputs:surface.connect = </Paint/Surface.outputs:surface>
+    def Shader "Surface" {
+        uniform token info:id = "UsdPreviewSurface"
+        color3f inputs:diffuseColor.connect = </Paint/Image.outputs:rgb>
+        float inputs:roughness.connect = </Paint.inputs:rough>
+        float inputs:opacity.connect = </Paint/Image.outputs:a>
+        float inputs:opacityThreshold = 0.5
+        token outputs:surface
+    }
+    def Shader "Image" {
+        uniform token info:id = "UsdUVTexture"
+        asset inputs:file = @maps/p.png@
+        float2 inputs:st.connect = </Paint/Move.outputs:result>
+        float3 outputs:rgb
+        float outputs:a
+    }
+    def Shader "Move" {
+        uniform token info:id = "UsdTransform2d"
+        float2 inputs:in.connect = </Paint/Reader.outputs:result>
+        float inputs:rotation = 90
+        float2 inputs:translation = (0.75, 0)
+        float2 outputs:result
+    }
+    def Shader "Reader" {
+        uniform token info:id = "UsdPrimvarReader_float2"
+        string inputs:varname = "map"
+        float2 outputs:result
+    }
+})";
+
+const std::string picture = png_of(2, {{1, 0, 0, 255}, {2, 0, 0, 255}, {3, 0, 0, 255}, {4, 0, 0, 255}});
+
+TEST_F(Usd, SubsetsTakeTheirMaterialsAndTheRestTheDisplayColour) {
+    scratch.write("maps/p.png", picture);
+    const Scene scene = load("a.usda", painted);
+    ASSERT_EQ(scene.objects.size(), 2);
+    const Mesh& poster = scene.meshes[0];
+    ASSERT_EQ(poster.triangles.size(), 2);
+    const glm::uvec3 t = poster.triangles[0];
+    EXPECT_LT(
+        glm::cross(poster.positions[t.y] - poster.positions[t.x], poster.positions[t.z] - poster.positions[t.x]).z, 0);
+    EXPECT_EQ(texel_at(scene, color_of(scene, 0), poster.uvs[0].at(0)).r, 4);  // (0.65, 0.1): the bottom right
+    EXPECT_EQ(scene.materials[0].name, "Paint");
+    EXPECT_EQ(scene.materials[0].lobes.front().roughness.factor.x, 0.25f);
+    EXPECT_EQ(scene.materials[0].opacity_cutoff, 0.5f);
+    EXPECT_EQ(std::get<ImageTexture>(scene.textures.at(scene.materials[0].opacity.texture)).channel, Channel::alpha);
+    EXPECT_TRUE(near(color_of(scene, 1).factor, {0.25, 0.5, 1}));
+    EXPECT_THAT(scene.sources, Contains(scratch / "maps/p.png"));
+    EXPECT_THAT(warnings.lines(), IsEmpty());
+
+    scratch.write("maps/p.1001.png", picture);
+    std::string tiled = painted;
+    const Scene with_tiles = load("a.usda", tiled.replace(tiled.find("p.png"), 1, "p.<UDIM>"));
+    EXPECT_EQ(texel_at(with_tiles, color_of(with_tiles, 0), poster.uvs[0][0]).r, 4);
+}
+
+TEST_F(Usd, LayersComposeInMetresWithYUpAtTheTimeAsked) {
+    scratch.write("part.usda", "#usda 1.0\n(defaultPrim = \"P\")\ndef Xform \"P\" {\n def Cube \"C\" {}\n}");
+    const std::string stage = R"(#usda 1.0
+(upAxis = "Z"
+ metersPerUnit = 0.5
+ startTimeCode = 10
+ endTimeCode = 30
+ timeCodesPerSecond = 10)
+def Xform "A" (references = @part.usda@
+               instanceable = true) {
+    double3 xformOp:translate.timeSamples = {10: (0, 0, 0), 30: (0, 0, 20)}
+    uniform token[] xformOpOrder = ["xformOp:translate"]
+}
+def Xform "B" (references = @part.usda@
+               instanceable = true) {}
+def Xform "Hidden" (references = @part.usda@) { token visibility = "invisible"; }
+def Xform "Lost" (references = @gone.usda@) {})";
+    const Scene scene = load("a.usda", stage, {.frame_time = 1});
+    EXPECT_EQ(scene.objects.size(), 2);
+    EXPECT_EQ(scene.meshes.size(), 1);
+    EXPECT_NEAR(volume_of(scene.meshes[0]), 8, 1e-5);
+    EXPECT_TRUE(spans(bounds_of(scene), glm::dvec3(-0.5), {0.5, 5.5, 0.5}));
+    EXPECT_EQ(scene.animation_seconds, 2);
+    EXPECT_THAT(scene.sources, ElementsAre(scratch / "a.usda", scratch / "part.usda"));
+    EXPECT_THAT(warnings.lines(), ElementsAre(HasSubstr("gone.usda")));
+}
+
+TEST_F(Usd, AnInstancerPlacesItsPrototypes) {
+    const Scene scene = load("a.usda", in_metres + R"(
+def PointInstancer "Grove" {
+    rel prototypes = [</Grove/Kinds/Ball>, </Grove/Kinds/Cone>]
+    int[] protoIndices = [0, 1, 0, 0]
+    point3f[] positions = [(0, 0, 0), (5, 0, 0), (0, 0, 7), (99, 0, 0)]
+    int64[] invisibleIds = [3]
+    double3 xformOp:translate = (0, 10, 0)
+    uniform token[] xformOpOrder = ["xformOp:translate"]
+    over "Kinds" {
+        def Sphere "Ball" { double radius = 2; }
+        def Cone "Cone" { uniform token axis = "X"; }
+    }
+})");
+    ASSERT_EQ(scene.objects.size(), 3);
+    EXPECT_TRUE(spans(bounds_of(scene), {-2, 8, -2}, {6, 12, 9}));
+    EXPECT_NEAR(volume_of(scene.meshes.at(0)), 2 * pi / 3, 0.01);
+}
+
+TEST_F(Usd, LightsAndCamerasKeepTheirUnits) {
+    const Scene scene = load("a.usda", in_metres + R"(
+def RectLight "Panel" { float inputs:width = 4; float inputs:intensity = 6; float inputs:exposure = 1; bool inputs:normalize = 1; }
+def SphereLight "Bulb" { float inputs:radius = 1; float inputs:intensity = 2; bool treatAsPoint = 1; }
+def DistantLight "Sun" { float inputs:angle = 60; float inputs:intensity = 4; }
+def DomeLight "Sky" { color3f inputs:color = (1, 2, 3); }
+def Camera "Eye" { float focalLength = 10; float verticalAperture = 20; float horizontalAperture = 40; })");
+    EXPECT_TRUE(near(scene.materials.at(0).emission.factor, glm::dvec3(3)));
+    const Mesh& panel = scene.meshes.at(0);
+    const glm::uvec3 t = panel.triangles[0];
+    EXPECT_LT(glm::cross(panel.positions[t.y] - panel.positions[t.x], panel.positions[t.z] - panel.positions[t.x]).z,
+              0);
+    EXPECT_TRUE(near(scene.point_lights.at(0).intensity, glm::dvec3(2 * pi)));
+    EXPECT_TRUE(near(scene.suns.at(0).irradiance, glm::dvec3(pi)));
+    EXPECT_TRUE(near(scene.suns[0].to_sun, {0, 0, 1}));
+    EXPECT_TRUE(near(scene.environment->radiance, {1, 2, 3}));
+    EXPECT_TRUE(near(scene.environment->to_world * glm::dvec3(0, 0, -1), {0, 0, 1}));
+    EXPECT_NEAR(scene.cameras.at(0).fov_degrees, 90, 1e-4);
+    EXPECT_NEAR(scene.cameras[0].aspect.value(), 2, 1e-6);
+}
+
+TEST_F(Usd, DamageIsNamed) {
+    EXPECT_THAT(error_of("a.usda", in_metres + "def Mesh \"M\" { int[] faceVertexCounts = [3,"),
+                HasSubstr("a.usda: OpenUSD cannot read it"));
+    EXPECT_THAT(
+        error_of("a.usda",
+                 in_metres + R"(def Mesh "M" { int[] faceVertexCounts = [3]; int[] faceVertexIndices = [0, 1, 9]; })"),
+        HasSubstr("no surfaces"));
+    EXPECT_THAT(warnings.lines(), Contains(HasSubstr("\"/M\" is left out")));
+}
+
+TEST_F(UsdCorpus, APackageBringsItsTexturesAndItsAnimation) {
+    if (!corpus_path("usd")) GTEST_SKIP() << "the sample data is not here";
+    const Scene rough = load_scene(*corpus_path("usd/RoughnessTest/RoughnessTest.usdz"), {}, warnings);
+    EXPECT_EQ(rough.objects.size(), 6);
+    ASSERT_EQ(rough.images.size(), 2);
+    EXPECT_GT(size_of(rough.images[1]).x, 1);
+    const fs::path box = *corpus_path("usd/BoxAnimated/BoxAnimated.usdz");
+    EXPECT_GT(bounds_of(load_scene(box, {.frame_time = 1.5}, warnings)).radius(),
+              1.5 * bounds_of(load_scene(box, {}, warnings)).radius());
+    EXPECT_THAT(warnings.lines(), IsEmpty());
+}
+
+}  // namespace
+}  // namespace tintype::test
