@@ -94,8 +94,8 @@ TEST_F(Assimp, AColladaNodeIsPosedAtTheTimeAsked) {
 <library_animations><animation id="slide"><source id="t"><float_array id="ta" count="2">0 2</float_array>
 <technique_common><accessor source="#ta" count="2"><param name="TIME"/></accessor></technique_common></source>
 <source id="x"><float_array id="xa" count="6">0 0 0 10 0 0</float_array>
-<technique_common><accessor source="#xa" count="2" stride="3"><param name="X"/><param name="Y"/><param name="Z"/></accessor>
-</technique_common></source>
+<technique_common><accessor source="#xa" count="2" stride="3"><param name="X" type="float"/>
+<param name="Y" type="float"/><param name="Z" type="float"/></accessor></technique_common></source>
 <sampler id="s"><input semantic="INPUT" source="#t"/><input semantic="OUTPUT" source="#x"/></sampler>
 <channel source="#s" target="n/move"/></animation></library_animations>
 <library_visual_scenes><visual_scene id="w"><node id="n" name="n"><translate sid="move">0 0 0</translate>

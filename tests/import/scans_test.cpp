@@ -69,6 +69,12 @@ TEST_F(Scan, APointCloudIsColouredBeadsOfTheSizeAsked) {
     EXPECT_THAT(error_from([&] { read_ply_mesh(scratch / "a.ply", warnings); }), HasSubstr("point cloud"));
 }
 
+TEST_F(Scan, WhereADepthCameraSawNothingThereIsNoBead) {
+    const Scene scene = load("a.ply", cloud(2, "nan nan nan\n4 0 0\n"), {.point_size = 2});
+    EXPECT_TRUE(spans(bounds_of(scene), {3, -1, -1}, {5, 1, 1}, 0.05));
+    EXPECT_THAT(warnings.lines(), ElementsAre(HasSubstr("not finite")));
+}
+
 TEST(Beads, JustCoverAGridAndAreClosedAtEveryCount) {
     for (const int side : {50, 80, 460}) {
         Mesh points;

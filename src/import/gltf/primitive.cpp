@@ -19,6 +19,8 @@ enum class Mode : uint64_t { points, lines, line_loop, line_strip, triangles, tr
 
 bool is_usable(float value) { return std::abs(value) <= static_cast<float>(max_magnitude); }
 
+bool is_sound(glm::vec3 p) { return is_usable(p.x) && is_usable(p.y) && is_usable(p.z); }
+
 Mode read_mode(const Json& field) {
     const auto mode = static_cast<Mode>(field.integer(static_cast<uint64_t>(Mode::triangles)));
     if (mode > Mode::triangle_fan) field.fail(fmt::format("there is no primitive mode {}", field.integer()));
@@ -173,21 +175,20 @@ std::vector<Influences> read_influences(VertexSource& source, const Json& primit
 }
 
 void drop_unusable_triangles(Mesh& mesh, const Json& primitive, Warnings& warnings) {
-    const auto usable = [&](uint32_t vertex) {
-        const glm::vec3 p = mesh.positions[vertex];
-        return is_usable(p.x) && is_usable(p.y) && is_usable(p.z);
-    };
+    const auto usable = [&](uint32_t vertex) { return is_sound(mesh.positions[vertex]); };
     if (std::erase_if(mesh.triangles, [&](glm::uvec3 t) { return !usable(t.x) || !usable(t.y) || !usable(t.z); }) > 0) {
         warnings.add(primitive.problem("triangles with a position that is not finite are left out"));
     }
 }
 
 /// Of a primitive that is not made of triangles. `indices` are among the vertices of `mesh`.
-Mesh draw_strokes(Mesh mesh, const std::vector<uint32_t>& indices, Mode mode, std::optional<double> width,
-                  const Json& primitive) {
+Mesh draw_strokes(Mesh mesh, std::vector<uint32_t> indices, Mode mode, std::optional<double> width,
+                  const Json& primitive, Warnings& warnings) {
+    if (std::erase_if(indices, [&](uint32_t vertex) { return !is_sound(mesh.positions[vertex]); }) > 0) {
+        warnings.add(primitive.problem("points and lines with a position that is not finite are left out"));
+        if (mode != Mode::points) return {};
+    }
     select_vertices(mesh, indices);
-    const auto is_finite = [](glm::vec3 p) { return is_usable(p.x) && is_usable(p.y) && is_usable(p.z); };
-    if (!std::ranges::all_of(mesh.positions, is_finite)) primitive.fail("a point's position is not finite");
     if (mode == Mode::points) return draw_points(std::move(mesh), width, primitive.where());
 
     Polylines lines{.vertices = std::vector<uint32_t>(indices.size())};
@@ -246,7 +247,7 @@ Mesh read_primitive(Document& document, const Json& primitive, const VertexNeeds
     }
     if (mode < Mode::triangles) {
         warnings.note(Correction::points_and_lines);
-        return draw_strokes(std::move(mesh), indices, mode, point_size, primitive);
+        return draw_strokes(std::move(mesh), indices, mode, point_size, primitive, warnings);
     }
     mesh.triangles = assemble_triangles(indices, source.is_compressed() ? Mode::triangles : mode);
     drop_unusable_triangles(mesh, primitive, warnings);

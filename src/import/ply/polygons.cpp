@@ -83,14 +83,19 @@ private:
         if (!position.present()) throw Error({file_, "the vertices have no x, y and z", "export positions"});
 
         const bool has_normal = normal.present(), has_uv = uv.present(), has_color = color.present();
+        // A depth camera writes NaN where it saw nothing.
+        const bool is_cloud = std::ranges::none_of(reader_.elements(), [](const Element& other) {
+            return other.rows > 0 && (other.name == "face" || other.name == "tristrips" || other.name == "edge");
+        });
         result_.positions.reserve(element.rows);
         result_.normals.reserve(has_normal ? element.rows : 0);
         result_.uvs.reserve(has_uv ? element.rows : 0);
         reader_.read(element, [&](const Row& row) {
-            result_.positions.push_back(position.read(row));
-            if (!in_range(result_.positions.back())) {
+            if (!in_range(position.read(row))) {
+                if (is_cloud) return warnings_.add({file_, "points that are not finite are left out", ""});
                 throw Error({reader_.where(), "a position is not finite, or is beyond 1e18", "repair the mesh"});
             }
+            result_.positions.push_back(position.read(row));
             if (has_normal) result_.normals.push_back(finite(normal.read(row)));
             if (has_uv) result_.uvs.push_back(finite(uv.read(row)));
             if (has_color) result_.colors.push_back(read_color(element, color, row));
