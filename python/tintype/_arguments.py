@@ -135,7 +135,9 @@ def as_settings(given: Mapping[str, object]) -> dict[str, str]:
     def text_of(name: str, value: object) -> str:
         if name in ("backdrop", "floor_color") and not isinstance(value, str):
             color = as_numbers(value, name)
-            return f"#{color.tobytes().hex()}" if color.dtype == np.uint8 else ",".join(map(str, color.ravel().tolist()))
+            return (
+                f"#{color.tobytes().hex()}" if color.dtype == np.uint8 else ",".join(map(str, color.ravel().tolist()))
+            )
         if name == "guiding" or not isinstance(value, bool | np.bool_):
             return {"True": "on", "False": "off"}.get(str(value), str(value))
         return ("auto" if name == "caustics" else "on") if value else "off"

@@ -275,7 +275,8 @@ TEST_F(FirstView, AModelOpensUprightOnTheStageUnlessToldOtherwise) {
 }
 
 TEST_F(FirstView, AWhiteModelHasADarkerBackdrop) {
-    const fs::path file = scratch.write("tile.obj", "mtllib tile.mtl\nusemtl paint\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    const fs::path file =
+        scratch.write("tile.obj", "mtllib tile.mtl\nusemtl paint\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     const auto backdrop_behind = [&](const std::string& color) {
         scratch.write("tile.mtl", "newmtl paint\nKd " + color);
         return open_scene({.scene = file, .stages_models = true}).settings.backdrop;

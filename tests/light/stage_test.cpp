@@ -106,11 +106,12 @@ TEST_F(OnStage, AWhiteBackdropIsWhiteUnderEveryLook) {
 
 TEST_F(OnStage, LampsLeaveNoPoolOfLightButCastShadows) {
     settings.transparent = true;
+    const std::string dark = "environment = 0\n" + black_ball;
     for (const std::string lamp :
          {"light = { type = 'point', position = [-3, 3, 0], strength = 50 }",
           "light = { type = 'sun', azimuth = -90, elevation = 35 }",
           "quad = { position = [-4, 4, 0], target = [0, 0, 0], size = 0.3, material = { emission = 500 } }"}) {
-        stage("environment = 0\n" + black_ball + lamp);
+        stage(dark + lamp);
         look_at_floor(1.2);
         EXPECT_NEAR(mean_alpha(picture(16)), 1, 0.01) << lamp;
         look_at_floor(12);

@@ -28,7 +28,7 @@ Error system_failure(const std::string& action) {
 
 /// Not posix_spawn, which cannot tie the child's life to ours.
 pid_t start(char* const* arguments, std::span<const MemoryFile* const> shared, int log) {
-    const pid_t child = vfork();
+    const pid_t child = vfork();  // NOLINT(bugprone-unsafe-functions)
     if (child != 0) return child;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstring>
 #include <string_view>
 
 #include "image/formats/formats.h"
@@ -20,7 +19,7 @@ struct Fields {
     template <class Number = uint32_t>
     Number at(uint64_t offset) const {
         Number number{};
-        std::memcpy(&number, part(offset, sizeof number).data(), sizeof number);
+        part(offset, sizeof number).copy(reinterpret_cast<char*>(&number), sizeof number);
         return number;
     }
 };

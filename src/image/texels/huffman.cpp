@@ -12,7 +12,7 @@ HuffmanCode::HuffmanCode(std::span<const uint8_t> lengths) {
         ++count_of_length_[lengths[symbol]];
         symbols_.push_back(symbol);
     }
-    std::ranges::stable_sort(symbols_, {}, [&](uint16_t symbol) { return lengths[symbol]; });
+    std::ranges::sort(symbols_, {}, [&](uint16_t symbol) { return std::pair(lengths[symbol], symbol); });
 }
 
 HuffmanCode HuffmanCode::read(BitReader& bits) {

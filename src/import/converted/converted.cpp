@@ -41,7 +41,7 @@ void add_objects(const Handover& handover, std::span<const MeshId> meshes, Scene
     const std::string file = handover.root().where();
     for (const Json& source : handover["objects"].items()) {
         Object object{.name = cut_name(
-                          source["name"].text(""), [&] { return file; }, warnings),
+                          source["name"].text(""), [&] { return handover.root().where(); }, warnings),
                       .mesh = source["mesh"] ? meshes[handover["meshes"].index(source["mesh"])] : unit_sphere,
                       .material = static_cast<MaterialId>(handover["materials"].index(source["material"]))};
         if (object.mesh == none) continue;

@@ -28,7 +28,7 @@ UvMapping read_mapping(const Json& source) {
 }  // namespace
 
 fs::path folder_holding(const fs::path& model, std::string_view name) {
-    const fs::path own = model.parent_path();
+    fs::path own = model.parent_path();
     for (const fs::path& folder :
          {own, fs::path(model).replace_extension(".fbm"), own / "textures", own / "Textures", own / "../textures"}) {
         if (find_file(folder, name)) return folder;

@@ -15,7 +15,7 @@ fs::path folder_holding(const fs::path& model, std::string_view name);
 class MaterialReader {
 public:
     MaterialReader(const Handover& handover, Scene& scene, Warnings& warnings)
-        : handover_(handover), scene_(scene), warnings_(warnings), images_(scene, warnings) {}
+        : handover_(handover), scene_(scene), images_(scene, warnings) {}
 
     /// Returns what its tangents have to follow, if it needs any.
     std::optional<UvMapping> add_material(const Json& source);
@@ -30,7 +30,6 @@ private:
 
     const Handover& handover_;
     Scene& scene_;
-    Warnings& warnings_;
     ImageLoader images_;
     std::map<uint64_t, ImageId> embedded_;
 };
