@@ -62,10 +62,12 @@ TEST_F(Relighting, WhatNoGainCanGiveStartsAgain) {
     EXPECT_FALSE(is_immediate([&] { editor().edit_light(torch(), {.position = {{0, 3, 2}}}); }));
     EXPECT_TRUE(is_immediate([&] { editor().toggle_visible({PartKind::light, torch()}); }));
     EXPECT_FALSE(is_immediate([&] { editor().undo(); })) << "its light is gone from the film";
-    EXPECT_FALSE(is_immediate([&] {
+    // The new view's first samples may come before the edit or after it, and none of the old view's may stay.
+    is_immediate([&] {
         editor().edit_environment({.strength = 2});
         workspace->state.rig.camera.eye.x += 1;
-    }));
+    });
+    EXPECT_EQ(workspace->render().capture().get().accumulation.settings.camera.eye, workspace->state.rig.camera.eye);
     expect_as_if_rendered_afresh();
 
     EXPECT_TRUE(restarts([&] { workspace->state.scene.settings.floor = FloorKind::shadow; }));
