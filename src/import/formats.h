@@ -15,6 +15,9 @@ std::ptrdiff_t format_rank(const fs::path& file);
 /// The one scene that a zip archive holds, or the obvious one of several.
 Scene import_zip(const fs::path& file, const ImportOptions& options, Warnings& warnings);
 
+/// With its materials and production extensions. It gives metres with +Y up.
+Scene import_3mf(const fs::path& file, const ImportOptions& options, Warnings& warnings);
+
 // These run a converter, and give metres with +Y up.
 Scene import_usd(const fs::path& file, const ImportOptions& options, Warnings& warnings);
 Scene import_with_assimp(const fs::path& file, const ImportOptions& options, Warnings& warnings);

@@ -50,7 +50,7 @@ const std::vector<Format> formats{
     {".step", import_cad},
     {".stp", import_cad},
     {".obj", import_obj},
-    {".3mf", import_with_assimp},
+    {".3mf", import_3mf},
     {".3ds", import_with_assimp, true},
     {".iges", import_cad},
     {".igs", import_cad},

@@ -106,15 +106,7 @@ TEST_F(Assimp, AColladaNodeIsPosedAtTheTimeAsked) {
     EXPECT_THAT(error_from([&] { load("a.dae", file, {.animation = "walk"}); }), HasSubstr("no animation \"walk\""));
 }
 
-TEST_F(Assimp, A3mfIsInMillimetresAndAnOffHasNoMaterial) {
-    const Scene print = load(
-        "a.3mf", zip_of({{"_rels/.rels", R"(<Relationships><Relationship Id="r" Target="/3D/3dmodel.model"
-        Type="http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"/></Relationships>)"},
-                         {"3D/3dmodel.model",
-                          R"(<model><resources><object id="1" type="model"><mesh><vertices><vertex x="0" y="0" z="0"/>
-        <vertex x="10" y="0" z="0"/><vertex x="0" y="0" z="20"/></vertices><triangles><triangle v1="0" v2="1" v3="2"/>
-        </triangles></mesh></object></resources><build><item objectid="1"/></build></model>)"}}));
-    EXPECT_TRUE(spans(bounds_of(print), {0, 0, 0}, {0.01, 0.02, 0}));
+TEST_F(Assimp, AnOffHasNoMaterial) {
     const Scene plain = load("a.off", "OFF\n4 1 0\n0 0 0\n1 0 0\n1 1 0\n0 1 0\n4 0 1 2 3\n");
     EXPECT_EQ(plain.meshes.at(0).triangles.size(), 2);
     EXPECT_TRUE(plain.materials.at(0).is_placeholder && plain.conventions.is_faceted);
@@ -190,7 +182,7 @@ ENDSEC;END-ISO-10303-21;
 
 TEST_F(Cad, AnAssemblySharesItsPartsAndIsAsFineAtAnySize) {
     for (const double radius : {0.05, 20.0}) {
-        const Scene scene = load("a.STP", two_balls(radius));
+        const Scene scene = load("a.STP", "\xef\xbb\xbf" + two_balls(radius));
         ASSERT_EQ(scene.objects.size(), 2);
         ASSERT_EQ(scene.meshes.size(), 1);
         const double r = radius / 100;

@@ -107,7 +107,7 @@ def Xform "B" (references = @part.usda@
                instanceable = true) {}
 def Xform "Hidden" (references = @part.usda@) { token visibility = "invisible"; }
 def Xform "Lost" (references = @gone.usda@) {})";
-    const Scene scene = load("a.usda", stage, {.frame_time = 1});
+    const Scene scene = load("a.usda", "\xef\xbb\xbf" + stage, {.frame_time = 1});
     EXPECT_EQ(scene.objects.size(), 2);
     EXPECT_EQ(scene.meshes.size(), 1);
     EXPECT_NEAR(volume_of(scene.meshes[0]), 8, 1e-5);

@@ -1,4 +1,4 @@
-// FBX, COLLADA, 3MF, 3DS and OFF, through assimp.
+// FBX, COLLADA, 3DS and OFF, through assimp.
 
 #include <assimp/commonMetaData.h>
 #include <assimp/config.h>
@@ -31,7 +31,6 @@ Origin origin_of(const aiScene& scene, const std::string& file) {
 
 /// To metres with +Y up. assimp sees to that in COLLADA and 3DS, and in FBX only in some of its versions.
 aiMatrix4x4 root_transform(const aiScene& scene, const Origin& origin) {
-    if (origin.extension == ".3mf") return {1e-3f, 0, 0, 0, 0, 0, 1e-3f, 0, 0, -1e-3f, 0, 0, 0, 0, 0, 1};
     if (origin.extension != ".fbx") return scene.mRootNode->mTransformation;
     const double centimetres = metadata(scene, "UnitScaleFactor", double{metadata(scene, "UnitScaleFactor", 1.0f)});
     aiMatrix4x4 matrix(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1);
@@ -164,7 +163,7 @@ void convert(const Request& request, Handover& handover) {
     if (scene == nullptr) throw std::runtime_error(importer.GetErrorString());
     const Origin origin = origin_of(*scene, request.file);
     scene->mRootNode->mTransformation = root_transform(*scene, origin);
-    handover.set("faceted", origin.extension == ".3mf" || origin.extension == ".off");
+    handover.set("faceted", origin.extension == ".off");
     SceneWriter(*scene, origin, request, handover).write();
 }
 

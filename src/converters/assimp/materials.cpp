@@ -141,8 +141,7 @@ Json Materials::describe(const aiMaterial& material, bool has_vertex_colors) {
                                                    : find<float>(material, AI_MATKEY_METALLIC_FACTOR);
     result["metallic"] =
         either(texture(material, {aiTextureType_METALNESS}, "luminance"), constant(metallic.value_or(0)));
-    if (!maps_principled && color(origin_.extension == ".3mf" ? 1 : 0, AI_MATKEY_COLOR_SPECULAR) == aiVector3D(0))
-        result["specular"] = constant(0);
+    if (!maps_principled && color(0, AI_MATKEY_COLOR_SPECULAR) == aiVector3D(0)) result["specular"] = constant(0);
     result["emission"] = either(texture(material, {aiTextureType_EMISSION_COLOR, aiTextureType_EMISSIVE}, "rgb"),
                                 constant(color(0, AI_MATKEY_COLOR_EMISSIVE)));
 

@@ -32,13 +32,22 @@ constexpr double linear_tolerance = 5e-4, angular_tolerance = 0.25;
 
 const glm::dmat4 millimetres_z_up(1e-3, 0, 0, 0, 0, 0, -1e-3, 0, 0, 1e-3, 0, 0, 0, 0, 0, 1);
 
+IFSelect_ReturnStatus parse(IGESCAFControl_Reader& reader, const std::string& file) {
+    return reader.ReadFile(file.c_str());
+}
+
+IFSelect_ReturnStatus parse(STEPCAFControl_Reader& reader, const std::string& file) {
+    std::ifstream text(file, std::ios::binary);
+    if (text.peek() == 0xef) text.ignore(3);  // a byte-order mark
+    return reader.ChangeReader().ReadStream(file.c_str(), text);
+}
+
 template <class Reader>
 Document read_with(const std::string& file) {
     Document document;
     XCAFApp_Application::GetApplication()->NewDocument("BinXCAF", document);
     Reader reader;
-    if (reader.ReadFile(file.c_str()) != IFSelect_RetDone)
-        throw std::runtime_error("it is damaged, or of another format");
+    if (parse(reader, file) != IFSelect_RetDone) throw std::runtime_error("it is damaged, or of another format");
     if (!reader.Transfer(document)) throw std::runtime_error("it has no shapes");
     return document;
 }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import os
 from collections.abc import Iterator
 
@@ -109,8 +110,18 @@ def apply_skeletons(stage: Usd.Stage, time: Usd.TimeCode) -> None:
         UsdSkel.BakeSkinning(UsdSkel.Root(root), Gf.Interval(time.GetValue()))
 
 
+def open_stage(file: str) -> Usd.Stage:
+    """OpenUSD refuses text that has a byte-order mark."""
+    with open(file, "rb") as data:
+        if data.read(3) != codecs.BOM_UTF8:
+            return Usd.Stage.Open(file)
+        layer = Sdf.Layer.New(Sdf.FileFormat.FindById("usda"), file)
+        layer.ImportFromString(data.read().decode())
+    return Usd.Stage.Open(layer)
+
+
 def convert(file: str, seconds: float | None, handover: Handover) -> None:
-    stage = Usd.Stage.Open(file)
+    stage = open_stage(file)
     for fault in stage.GetCompositionErrors():
         handover.warn(" ".join(str(fault).split()))
     for layer in stage.GetUsedLayers():
