@@ -41,7 +41,11 @@ FloatImage as_floats(Image image) {
 }  // namespace
 
 FloatImage read_environment_image(const fs::path& file, Warnings& warnings, std::optional<Correction> if_converted) {
-    const std::string bytes = read_file(file), where = file.string();
+    return decode_environment_image(read_file(file), file.string(), warnings, if_converted);
+}
+
+FloatImage decode_environment_image(std::string_view bytes, const std::string& where, Warnings& warnings,
+                                    std::optional<Correction> if_converted) {
     const ImageLayout layout = measure_image(bytes, where);
     check_expansion(bytes.size(), ImageLayout{layout.size, sizeof(glm::vec4)}.bytes(), "the environment", where);
     FloatImage image = as_floats(decode_image(bytes, where));
@@ -58,7 +62,7 @@ FloatImage read_environment_image(const fs::path& file, Warnings& warnings, std:
     }
     if (broken > 0) {
         warnings.add(
-            {file.string(),
+            {where,
              fmt::format("negative or non-finite values are read as 0 ({} of {} texels)", broken, image.pixels.size()),
              ""});
     }

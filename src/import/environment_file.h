@@ -12,6 +12,10 @@ namespace tintype {
 FloatImage read_environment_image(const fs::path& file, Warnings& warnings,
                                   std::optional<Correction> if_converted = Correction::exr_primaries);
 
+/// The same for an image that is stored inside a scene's file. Messages name `where`.
+FloatImage decode_environment_image(std::string_view bytes, const std::string& where, Warnings& warnings,
+                                    std::optional<Correction> if_converted = std::nullopt);
+
 /// Whether `choice` is none of "none", a studio, "sky" and "R,G,B".
 bool names_environment_file(const std::string& choice);
 

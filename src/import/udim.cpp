@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <glm/common.hpp>
-#include <limits>
 
 #include "core/parallel.h"
 #include "core/text.h"
@@ -30,9 +29,6 @@ struct Grid {
     glm::ivec2 size() const { return last - first + 1; }
 };
 
-template <class Channel>
-constexpr float white = std::is_integral_v<Channel> ? std::numeric_limits<Channel>::max() : 1;
-
 /// Stretches `tile` over `size` texels, bilinearly. At its own size it is copied exactly.
 template <class From, class To>
 void paste(const Raster<glm::vec<4, From>>& tile, Raster<glm::vec<4, To>>& whole, glm::ivec2 corner, glm::ivec2 size) {
@@ -46,7 +42,8 @@ void paste(const Raster<glm::vec<4, From>>& tile, Raster<glm::vec<4, To>>& whole
             const glm::ivec2 near(at);
             const glm::vec2 share = glm::fract(at);
             const auto across = [&](int row) { return glm::mix(texel(near.x, row), texel(near.x + 1, row), share.x); };
-            const glm::vec4 value = glm::mix(across(near.y), across(near.y + 1), share.y) * (white<To> / white<From>);
+            const glm::vec4 value =
+                glm::mix(across(near.y), across(near.y + 1), share.y) * (float{full_scale<To>} / full_scale<From>);
             whole.at(corner.x + x, corner.y + y) = std::is_integral_v<To> ? value + 0.5f : value;
         }
     });

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <glm/common.hpp>
-#include <limits>
 
 #include "image/read_image.h"
 
@@ -24,7 +23,7 @@ void divide_by_alpha(Image& image) {
             if (!(texel.a > 0)) continue;
             glm::vec3 color = glm::vec3(texel) / static_cast<float>(texel.a);
             if constexpr (std::is_integral_v<Channel>)
-                color = glm::min(color, 1.0f) * float{std::numeric_limits<Channel>::max()} + 0.5f;
+                color = glm::min(color, 1.0f) * float{full_scale<Channel>} + 0.5f;
             texel = {color, texel.a};
         }
     };

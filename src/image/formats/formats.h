@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -53,6 +54,10 @@ std::string encode_hdr(const FloatImage& linear);
 
 /// Straight to the file, since an EXR with layers is large.
 void encode_exr(const FloatImage& linear, const ExrExtras& extras, AtomicFile& file);
+
+/// What a channel of that type holds for 1.
+template <class Channel>
+inline constexpr Channel full_scale = std::is_integral_v<Channel> ? std::numeric_limits<Channel>::max() : 1;
 
 /// For a file whose bottom row comes first.
 void flip_rows(Image& image);

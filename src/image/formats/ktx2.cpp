@@ -141,9 +141,8 @@ private:
     static void swizzle(Image& image, std::string_view letters) {
         if (letters.starts_with("rgba")) return;
         const auto apply = [&]<class Channel>(Raster<glm::vec<4, Channel>>& raster) {
-            const Channel one = std::is_integral_v<Channel> ? std::numeric_limits<Channel>::max() : 1;
             for (auto& texel : raster.pixels) {
-                const std::array<Channel, 6> sources{texel.r, texel.g, texel.b, texel.a, 0, one};
+                const std::array<Channel, 6> sources{texel.r, texel.g, texel.b, texel.a, 0, full_scale<Channel>};
                 for (int i = 0; i < 4; ++i)
                     texel[i] = sources[std::min<size_t>(std::string_view("rgba01").find(letters[i]), 5)];
             }

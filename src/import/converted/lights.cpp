@@ -6,7 +6,6 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <numbers>
 
-#include "image/read_image.h"
 #include "import/converted/materials.h"
 #include "import/environment_file.h"
 #include "import/gltf/cameras.h"
@@ -22,13 +21,7 @@ glm::dmat4 placement_of(const Json& source) { return glm::make_mat4(source["matr
 
 FloatImage read_dome_image(const Handover& handover, const Json& image, Scene& scene, Warnings& warnings) {
     const std::string name(image["name"].text(""));
-    if (image["bytes"]) {
-        FloatImage texels = to_float(decode_image(handover.bytes(image["bytes"]), name), true);
-        for (glm::vec4& texel : texels.pixels) {
-            for (int i = 0; i < 3; ++i) texel[i] = texel[i] > 0 && std::isfinite(texel[i]) ? texel[i] : 0;
-        }
-        return texels;
-    }
+    if (image["bytes"]) return decode_environment_image(handover.bytes(image["bytes"]), name, warnings);
     const fs::path model = scene.sources.front();
     if (const auto file = locate_source(scene, folder_holding(model, name), name, model.string(), warnings))
         return read_environment_image(*file, warnings);

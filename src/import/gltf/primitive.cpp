@@ -43,15 +43,6 @@ std::vector<glm::uvec3> assemble_triangles(const std::vector<uint32_t>& indices,
     return triangles;
 }
 
-/// Returns the vertices that `indices` use, in order, and makes each index a place among them.
-std::vector<uint32_t> renumber(std::vector<uint32_t>& indices) {
-    std::vector<uint32_t> used = indices;
-    std::ranges::sort(used);
-    used.erase(std::unique(used.begin(), used.end()), used.end());
-    for (uint32_t& index : indices) index = std::ranges::lower_bound(used, index) - used.begin();
-    return used;
-}
-
 /// A primitive's attributes and indices, decompressed and morphed.
 class VertexSource {
 public:

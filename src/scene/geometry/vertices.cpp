@@ -25,17 +25,21 @@ void copy_vertices(const Mesh& from, std::span<const uint32_t> sources, Mesh& to
 
 void select_vertices(Mesh& mesh, std::span<const uint32_t> sources) { copy_vertices(mesh, sources, mesh); }
 
-Mesh part_of(const Mesh& whole, std::span<const glm::uvec3> triangles) {
-    std::vector<uint32_t> used;
-    for (const glm::uvec3 triangle : triangles) used.insert(used.end(), {triangle.x, triangle.y, triangle.z});
+std::vector<uint32_t> renumber(std::span<uint32_t> indices) {
+    std::vector<uint32_t> used(indices.begin(), indices.end());
     std::ranges::sort(used);
     used.erase(std::unique(used.begin(), used.end()), used.end());
+    for (uint32_t& index : indices) index = std::ranges::lower_bound(used, index) - used.begin();
+    return used;
+}
 
-    Mesh part{.triangles = {triangles.begin(), triangles.end()}};
-    copy_vertices(whole, used, part);
-    for (glm::uvec3& triangle : part.triangles) {
-        for (int i = 0; i < 3; ++i) triangle[i] = std::ranges::lower_bound(used, triangle[i]) - used.begin();
-    }
+Mesh part_of(const Mesh& whole, std::span<const glm::uvec3> triangles) {
+    std::vector<uint32_t> corners;
+    for (const glm::uvec3 triangle : triangles) corners.insert(corners.end(), {triangle.x, triangle.y, triangle.z});
+    Mesh part;
+    copy_vertices(whole, renumber(corners), part);
+    for (size_t i = 0; i < corners.size(); i += 3)
+        part.triangles.emplace_back(corners[i], corners[i + 1], corners[i + 2]);
     return part;
 }
 
