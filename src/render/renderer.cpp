@@ -115,9 +115,7 @@ struct Renderer::State {
     std::unique_ptr<ResidentScene> compile(const Scene& source) const {
         if (info.uses_optix && tracer_kind == TracerKind::fastest)
             return std::make_unique<ResidentScene>(source, *device, make_optix_tracer(*device, info));
-        const bool uses_embree = device->is_host() && tracer_kind == TracerKind::fastest;
-        return std::make_unique<ResidentScene>(source, *device,
-                                               uses_embree ? make_embree_tracer() : make_wide_tracer(*device));
+        return std::make_unique<ResidentScene>(source, *device, make_tracer(*device, tracer_kind));
     }
 
     const ResidentScene& resident() const {

@@ -12,15 +12,11 @@
 #include "render/memory_use.h"
 #include "scene/scene.h"
 #include "scene/settings.h"
+#include "trace/tracer_kind.h"
 
 namespace tintype {
 
 struct SceneChanges;
-
-enum class TracerKind {
-    fastest,   // Embree on the CPU; on a GPU the wide BVH, unless its DeviceInfo asks for OptiX
-    wide_bvh,  // the GPU's structure and traversal on either device
-};
 
 struct PickedPoint {
     glm::dvec3 position;

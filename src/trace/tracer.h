@@ -7,6 +7,7 @@
 #include "device/device.h"
 #include "kernel/stages/trace.h"
 #include "trace/box.h"
+#include "trace/tracer_kind.h"
 
 namespace tintype {
 
@@ -48,10 +49,7 @@ public:
     virtual void drain(const kernel::ShadowQueue& queue, const kernel::Work& work) const = 0;
 };
 
-/// The CPU's fast path, and the tests' oracle. It needs the host's device.
-std::unique_ptr<Tracer> make_embree_tracer();
-
-/// Our compressed 8-wide BVH, on any device.
-std::unique_ptr<Tracer> make_wide_tracer(Device& device);
+/// Any but OptiX, which the CUDA backend makes.
+std::unique_ptr<Tracer> make_tracer(Device& device, TracerKind kind = TracerKind::fastest);
 
 }  // namespace tintype

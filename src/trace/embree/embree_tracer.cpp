@@ -1,7 +1,8 @@
+#include "trace/embree/embree_tracer.h"
+
 #include <map>
 
 #include "trace/embree/queries.h"
-#include "trace/tracer.h"
 
 namespace tintype {
 namespace {

@@ -5,7 +5,7 @@
 #include <bit>
 #include <limits>
 
-#include "kernel/geometry/hit_filter.h"
+#include "trace/ray_search.h"
 
 namespace tintype {
 namespace {
@@ -14,51 +14,30 @@ using namespace kernel;
 
 constexpr unsigned packet_size = 8;
 
-/// Up to a packet of rays on their way. Every intersection is offered here, so that opacity and ties are decided as in
-/// the wide BVH.
+/// Up to a packet of rays on their way.
 struct Trace : embree::Context {
-    struct Lane {
-        const Ray* ray;
-        Ties* ties;
-        float reach;
-        NearestHit nearest;
-        Visibility visibility;
-    };
-
     const SceneView& scene;
     const EmbreeScenes& scenes;
-    const bool wants_closest;
+    const Query query;
     bool skips_moved = false;
-    std::array<Lane, packet_size> lanes;
+    std::array<RaySearch, packet_size> lanes;
 
-    Trace(const SceneView& view, const EmbreeScenes& structure, Query query)
-        : embree::Context{}, scene(view), scenes(structure), wants_closest(query == Query::closest_hit) {
+    Trace(const SceneView& view, const EmbreeScenes& structure, Query wanted)
+        : embree::Context{}, scene(view), scenes(structure), query(wanted) {
         embree::initialize(*this);
     }
 
+    bool skips(uint32_t object) const { return skips_moved && scenes.has_moved[object]; }
+
     /// Returns whether the ray stops there.
-    bool offer(unsigned index, const Hit& candidate, float distance) {
-        Lane& lane = lanes[index];
-        if (!(distance > 0 && distance < lane.reach)) return false;
-        if (skips_moved && scenes.has_moved[candidate.object]) return false;
-        const uint32_t own = scene.objects[candidate.object].flags;
-        const bool meets = is_met(scene, *lane.ray, candidate, own);
-        if (!wants_closest && (own & ObjectFlags::transparent) != 0) {
-            lane.visibility.cross(lane.ray->origin, candidate, distance, meets);
-            return false;
-        }
-        if (meets && wants_closest) {
-            lane.reach = std::min(lane.reach, lane.nearest.offer(lane.ray->origin, candidate, distance, *lane.ties));
-        }
-        return meets;
+    bool offer(unsigned lane, const Hit& hit, float distance) {
+        return !skips(hit.object) && lanes[lane].offer(scene, query, hit, distance, scene.objects[hit.object].flags);
     }
 
-    bool offer_sphere(unsigned index, const void* spheres, unsigned id) {
+    bool offer_sphere(unsigned lane, const void* spheres, unsigned id) {
         const uint32_t object = static_cast<const EmbreeSpheres*>(spheres)->objects[id];
-        const Ray& ray = *lanes[index].ray;
-        const vec2 distances = intersect_sphere(scene.objects[object].sphere(), ray.origin, ray.direction);
-        return offer(index, {{distances.x, 0}, 0, 0, object}, distances.x) ||
-               offer(index, {{distances.y, 0}, 0, 0, object}, distances.y);
+        const ObjectRecord& record = scene.objects[object];
+        return !skips(object) && lanes[lane].offer_sphere(scene, query, record.sphere(), object, record.flags);
     }
 
     /// Fills Embree's single ray or packet, which has `width` lanes, with the `count` rays of `queue` from `first` on.
@@ -84,12 +63,12 @@ struct Trace : embree::Context {
         }
     }
 
-    /// Calls `query` on the first scene and then on the moved objects.
-    void through(const auto& query) {
+    /// Calls `search` on the first scene and then on the moved objects.
+    void through(const auto& search) {
         skips_moved = scenes.moved != nullptr;
-        query(scenes.first.get());
+        search(scenes.first.get());
         skips_moved = false;
-        if (scenes.moved) query(scenes.moved.get());
+        if (scenes.moved) search(scenes.moved.get());
     }
 };
 
@@ -125,7 +104,7 @@ void filter_lanes(const RTCFilterFunctionNArguments& arguments, unsigned width) 
         float& distance = RTCRayN_tfar(arguments.ray, width, i);
         if (!trace.offer(lane, hit, distance)) {
             arguments.valid[i] = 0;
-        } else if (trace.wants_closest) {
+        } else if (trace.query == Query::closest_hit) {
             distance = trace.lanes[lane].reach;  // the search goes on a little beyond the hit, for its ties
         }
     }

@@ -1,11 +1,13 @@
+#include "trace/wide/wide_tracer.h"
 #include <algorithm>
+
 #include <map>
 
 #include "core/parallel.h"
 #include "device/buffer.h"
 #include "kernel/stages/array_stages.h"
 #include "kernel/stages/queue_stages.h"
-#include "trace/tracer.h"
+#include "trace/lanes/drain.h"
 #include "trace/wide/wide_bvh.h"
 
 namespace tintype {
@@ -27,7 +29,7 @@ double split_budget_for(std::span<const TriangleMesh> meshes, std::span<const Sh
 /// trees under a new root, so traversal sees one tree and finds exactly the hits that it would after a rebuild.
 class WideTracer final : public Tracer {
 public:
-    explicit WideTracer(Device& device) : device_(device) {}
+    WideTracer(Device& device, StepWalks* step) : device_(device), step_(step) {}
 
     void build(const SceneView& /*scene*/, std::span<const TriangleMesh> meshes,
                std::span<const Shape> shapes) override {
@@ -71,15 +73,18 @@ public:
         return moved.empty() || join();
     }
 
-    void drain(const ClosestHitQueue& queue, const Work& work) const override {
-        device_.enqueue(Traverse<ClosestHitQueue>{{nodes_.data(), primitives_.data()}, queue}, work);
-    }
-
-    void drain(const ShadowQueue& queue, const Work& work) const override {
-        device_.enqueue(Traverse<ShadowQueue>{{nodes_.data(), primitives_.data()}, queue}, work);
-    }
+    void drain(const ClosestHitQueue& queue, const Work& work) const override { traverse(queue, work); }
+    void drain(const ShadowQueue& queue, const Work& work) const override { traverse(queue, work); }
 
 private:
+    template <class Queue>
+    void traverse(const Queue& queue, const Work& work) const {
+        const WideBvhView bvh{nodes_.data(), primitives_.data()};
+        if (step_ == nullptr) return device_.enqueue(Traverse<Queue>{bvh, queue}, work);
+        work.begin();
+        drain_in_lanes(*step_, bvh, queue, work.count());
+    }
+
     struct NodeRange {
         uint32_t first = 0, count = 0;
     };
@@ -145,6 +150,7 @@ private:
     }
 
     Device& device_;
+    StepWalks* step_;
     Buffer<WideNode> nodes_{device_};
     Buffer<Primitive> primitives_{device_};
     std::vector<uint32_t> mesh_roots_;
@@ -158,6 +164,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Tracer> make_wide_tracer(Device& device) { return std::make_unique<WideTracer>(device); }
+std::unique_ptr<Tracer> make_wide_tracer(Device& device, StepWalks* step) {
+    return std::make_unique<WideTracer>(device, step);
+}
 
 }  // namespace tintype
