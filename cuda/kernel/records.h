@@ -163,6 +163,8 @@ struct alignas(16) LightNode {
     uint32_t index;       // of the first of two adjacent children, or of a leaf's light
     uint16_t fixed_odds;  // in 65,536ths, of taking the first child if bounds could not tell the two apart; else zero
     bool is_leaf, both_sides;
+
+    TT_INLINE float odds() const { return static_cast<float>(fixed_odds) * 0x1p-16f; }
 };
 
 struct EnvironmentView {

@@ -26,15 +26,15 @@ TT_INLINE vec3 unpack_direction(PackedDirection packed) {
 }
 
 /// A unit vector, or zero, to within a thirtieth in each component.
-using CoarseDirection = uint16_t;
+using CoarseDirection = uint32_t;  // of which 15 bits are used
 
 TT_INLINE CoarseDirection pack_coarsely(vec3 v) {
     const glm::ivec3 steps(v * 15.0f + 15.5f);
-    return static_cast<CoarseDirection>(steps.x | steps.y << 5 | steps.z << 10);
+    return steps.x | steps.y << 5 | steps.z << 10;
 }
 
 TT_INLINE vec3 unpack_coarse(CoarseDirection packed) {
-    return vec3((packed & 31) - 15, (packed >> 5 & 31) - 15, (packed >> 10) - 15) * (1.0f / 15);
+    return vec3(glm::ivec3(packed & 31, packed >> 5 & 31, packed >> 10) - 15) * (1.0f / 15);
 }
 
 /// What shading needs at a corner, in the mesh's own space. Positions are kept apart, since tracers read them too.

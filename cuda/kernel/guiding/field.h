@@ -25,6 +25,9 @@ struct KdSplit {
 
     TT_INLINE static KdSplit across(uint32_t axis, float position) { return {(bits_of(position) & ~3U) | axis}; }
 
+    TT_INLINE uint32_t axis() const { return bits & 3; }
+    TT_INLINE float position() const { return float_from(bits); }
+
     TT_INLINE bool is_below(vec3 point) const {
         // A GPU cannot index its registers, and a processor cannot predict the axis.
         return float_from(bits) <= TT_GPU_OR_CPU(((bits & 2) != 0   ? point.z
@@ -43,8 +46,10 @@ struct alignas(8) KdTree {
         uint32_t node = 1;
         for (uint32_t level = 0; level < depth; ++level)
             node = 2 * node + (splits[first + node].is_below(position) ? 1 : 0);
-        return first + node - (1U << depth);
+        return cell_of(node);
     }
+
+    TT_INLINE uint32_t cell_of(uint32_t leaf) const { return first + leaf - (1U << depth); }
 };
 
 /// Noise is relative to a pixel's brightness, but to no less than this share of the image's mean, so that near-black

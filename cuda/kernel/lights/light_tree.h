@@ -64,6 +64,20 @@ struct LightChoice {
     float chance;  // zero if no light reaches the receiver
 };
 
+/// The chance of taking the first of two nodes. It is negative if neither reaches the receiver.
+TT_INLINE float odds_of_first(const LightNode& first, const LightNode& second, const Receiver& receiver) {
+    const float weight = importance_of(first, receiver), total = weight + importance_of(second, receiver);
+    if (!(total > 0 && is_finite(total))) return -1;
+    return weight == total ? 1 : weight / total;
+}
+
+/// Leaves in `u` what remains of it, uniform in [0, 1) again.
+TT_INLINE bool takes_second(float odds, float& u) {
+    const bool second = u >= odds;
+    u = lesser(below_one, (second ? u - odds : u) / (second ? 1 - odds : odds));
+    return second;
+}
+
 /// Walks down the tree. `goes_second(chance_of_first)` decides each turn.
 template <class Turn>
 TT_INLINE LightChoice descend_light_tree(const LightNode* nodes, const Receiver& receiver, Turn goes_second) {
@@ -71,12 +85,11 @@ TT_INLINE LightChoice descend_light_tree(const LightNode* nodes, const Receiver&
     const LightNode* node = nodes;
     while (!node->is_leaf) {
         const LightNode* children = nodes + node->index;
-        float odds = static_cast<float>(node->fixed_odds) * 0x1p-16f;
+        float odds = node->odds();
         if (odds == 0) {
             Loaded<LightNode> first = children[0], second = children[1];
-            const float weight = importance_of(first, receiver), total = weight + importance_of(second, receiver);
-            if (!(total > 0 && is_finite(total))) return {0, 0};
-            odds = weight == total ? 1 : weight / total;
+            odds = odds_of_first(first, second, receiver);
+            if (odds < 0) return {0, 0};
         }
         const bool turned = goes_second(odds);
         chance *= turned ? 1 - odds : odds;
@@ -85,13 +98,8 @@ TT_INLINE LightChoice descend_light_tree(const LightNode* nodes, const Receiver&
     return {node->index, chance};
 }
 
-/// Leaves in `u` what remains of it, uniform in [0, 1) again.
 TT_INLINE LightChoice sample_light_tree(const LightNode* nodes, const Receiver& receiver, float& u) {
-    return descend_light_tree(nodes, receiver, [&](float odds) {
-        const bool second = u >= odds;
-        u = lesser(below_one, (second ? u - odds : u) / (second ? 1 - odds : odds));
-        return second;
-    });
+    return descend_light_tree(nodes, receiver, [&](float odds) { return takes_second(odds, u); });
 }
 
 TT_INLINE float chance_in_light_tree(const LightNode* nodes, const Receiver& receiver, uint32_t bit_trail) {

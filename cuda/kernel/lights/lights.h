@@ -44,13 +44,30 @@ struct alignas(16) LightRecord {
     }
 };
 
-/// `u.x` chooses the light, and what is left of it goes with `u.y` to choose the point: that way a few lights are
-/// stratified as if they were one. After an unlikely choice too few bits are left, and `u.z` stands in.
+/// One of the distant lights or, with the next index, the tree.
+TT_INLINE DiscreteSample choose_distant_light(const SceneView& scene, float u) {
+    return scene.distant_count > 0 ? sample_discrete(scene.distant_chances, scene.distant_count + 1, u)
+                                   : DiscreteSample{0, u};
+}
+
+/// `u.x` has chosen a light with that chance, and the `rest` of it goes with `u.y` to choose the point: that way a few
+/// lights are stratified as if they were one. After an unlikely choice too few bits are left, and `u.z` stands in.
+TT_INLINE vec3 numbers_for_point(vec3 u, float rest, float chance) { return {chance > 0x1p-6f ? rest : u.z, u.y, u.z}; }
+
+template <uint32_t mask = ~0U>
+TT_INLINE LightSample sample_chosen_light(const SceneView& scene, LightChoice choice, const Receiver& receiver,
+                                          vec3 u) {
+    LightSample sample;
+    Loaded<LightRecord> record = scene.lights[choice.light];
+    record.visit<mask>([&](const auto& light) { sample = light.sample(scene, receiver, u); });
+    sample.group = record.group;
+    return sample.given(choice.chance);
+}
+
 template <uint32_t mask = ~0U>
 TT_INLINE LightSample sample_lights(const SceneView& scene, const Receiver& receiver, vec3 u) {
     if (!scene.samples_lights) return {};
-    DiscreteSample group{0, u.x};
-    if (scene.distant_count > 0) group = sample_discrete(scene.distant_chances, scene.distant_count + 1, u.x);
+    DiscreteSample group = choose_distant_light(scene, u.x);
     LightChoice choice{group.index, 0};
     if (group.index < scene.distant_count) {
         choice.chance = scene.lights[group.index].chance;
@@ -59,13 +76,7 @@ TT_INLINE LightSample sample_lights(const SceneView& scene, const Receiver& rece
         choice.chance *= scene.tree_chance;
     }
     if (!(choice.chance > 0)) return {};
-
-    u.x = choice.chance > 0x1p-6f ? group.rest : u.z;
-    LightSample sample;
-    Loaded<LightRecord> record = scene.lights[choice.light];
-    record.visit<mask>([&](const auto& light) { sample = light.sample(scene, receiver, u); });
-    sample.group = record.group;
-    return sample.given(choice.chance);
+    return sample_chosen_light<mask>(scene, choice, receiver, numbers_for_point(u, group.rest, choice.chance));
 }
 
 /// The density with which `sample_lights` finds this point of an emissive surface.

@@ -8,6 +8,7 @@ namespace tintype::kernel {
 struct SphereLight {
     Sphere ball;
     EmissiveSurface surface;
+    float facing;  // its object's
 
     TT_INLINE float area() const { return 4 * pi * square(ball.radius); }
     TT_INLINE LightBounds bounds() const { return bounds_of_ball(ball, {0, 0, 1}, pi, false); }
@@ -26,18 +27,16 @@ struct SphereLight {
             const float depth = sin2 * ratio + direction.z * half_chord;
             outward = glm::normalize(frame_about((ball.center - from) * (1 / distance)).to_world({across, -depth}));
         }
-        const ObjectRecord& object = scene.objects[surface.object];
         const vec3 position = ball.center + ball.radius * outward;
-        return surface.connect(from, position, outward * object.facing,
-                               sphere_clearance(ball.center, ball.radius, outward), radiance_at(scene, outward),
+        return surface.connect(from, position, outward * facing, sphere_clearance(ball.center, ball.radius, outward),
+                               radiance_at(scene, outward),
                                height > 0 ? pdf_cone(height) : pdf_of_area(area(), from, position, outward));
     }
 
     TT_INLINE EmittedRay emit(const SceneView& scene, Sphere target, const EmissionNumbers& u) const {
         // The poles lie in line with the target, so that one number decides whether a point faces it.
         const vec3 outward = Cone{cone_around(target, ball.center).axis, 2}.sample(u.place);
-        return surface.emit(target, u.aim, ball.center + ball.radius * outward,
-                            outward * scene.objects[surface.object].facing,
+        return surface.emit(target, u.aim, ball.center + ball.radius * outward, outward * facing,
                             sphere_clearance(ball.center, ball.radius, outward), radiance_at(scene, outward), area());
     }
 

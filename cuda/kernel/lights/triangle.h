@@ -42,7 +42,7 @@ struct TriangleLight {
     TT_INLINE LightSample sample(const SceneView& scene, const Receiver& receiver, vec3 u) const {
         const vec3 from = receiver.position;
         if (!surface.both_sides && glm::dot(from - corners.a, normal) < 0) return {};
-        const SphericalTriangle seen = project_if_worthwhile(from);
+        SphericalTriangle seen = project_if_worthwhile(from);
         vec2 weights = sample_triangle(vec2(u));
         if (seen.solid_angle > 0) {
             const vec3 first = corners.b - corners.a, second = corners.c - corners.a;
@@ -82,7 +82,7 @@ struct TriangleLight {
     TT_INLINE SphericalTriangle project_if_worthwhile(vec3 from) const {
         const vec3 a = corners.a - from, b = corners.b - from, c = corners.c - from;
         if (length_squared(a + b + c) > 9 * nearby_squared) return {};
-        const SphericalTriangle seen = project_triangle(a, b, c);
+        SphericalTriangle seen = project_triangle(a, b, c);
         return seen.solid_angle > 0.02f && seen.solid_angle < 6 ? seen : SphericalTriangle{};
     }
 };

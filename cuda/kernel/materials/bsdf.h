@@ -7,6 +7,38 @@
 
 namespace tintype::kernel {
 
+/// What a path needs of a stack of lobes. Each lobe competes with the light by its own density, so none needs the
+/// others'.
+struct Scattering {
+    vec3 lit{0};  // f * |cos| towards the light, weighted against sampling the lobes
+    bool lit_from_behind = false;
+    BsdfSample sample;      // with the weight and density of its own lobe alone
+    float diffuse_pdf = 0;  // if that lobe can be guided, the density that it gives the direction by itself
+    float guided_odds = 1;  // the density with guiding over that without; the sample allows for it
+};
+
+/// The same, while the first diffuse lobe has still to allow for its guide.
+struct UnguidedScattering : Scattering {
+    BsdfValue diffuse;  // towards the light, and not in `lit` yet
+    float diffuse_chance = 0;
+
+    /// `share` and `guided` are those of the Mixture, towards the light and the sample. They are zero without one.
+    TT_INLINE Scattering guided_by(float share, vec2 guided, float light_pdf) const {
+        Scattering found = *this;
+        if (share > 0 && diffuse_pdf > 0) {
+            found.guided_odds = 1 - share + guided.y / diffuse_pdf;
+            found.sample.weight *= 1 / found.guided_odds;
+            found.sample.pdf *= found.guided_odds;
+        }
+        found.lit += diffuse.value * weigh_light(light_pdf, (1 - share) * diffuse.pdf + diffuse_chance * guided.x);
+        return found;
+    }
+
+    TT_INLINE static float weigh_light(float light_pdf, float pdf) {
+        return light_pdf > 0 ? mis_weight(light_pdf, pdf) : 1;
+    }
+};
+
 /// The stack of lobes at one point, as seen from one direction. Directions are in world space and point away from the
 /// surface. The lobes are made one at a time and never stored: a list of them would not fit a GPU's registers.
 template <uint32_t features = SurfaceFeatures::all>
@@ -40,50 +72,41 @@ struct Bsdf {
         return chosen;
     }
 
-    struct Scattering {
-        vec3 lit{0};  // f * |cos| towards the light, weighted against sampling the lobes
-        bool lit_from_behind = false;
-        BsdfSample sample;      // with the weight and density of its own lobe alone
-        float diffuse_pdf = 0;  // if that lobe can be guided, the density that it gives the direction by itself
-        float guided_odds = 1;  // the density with guiding over that without; the sample allows for it
-    };
-
-    /// What a path needs of `eval` and `sample`, in a third of their visits. Each lobe competes with the light by its
-    /// own density, so none needs the others'. `light_pdf` is zero for a light without size, and `to_light` for no
-    /// light. Lobes that photons follow take only `caustic_share` of the light. A `cell` guides the first diffuse lobe.
+    /// What a path needs of `eval` and `sample`, in a third of their visits. `light_pdf` is zero for a light without
+    /// size, and `to_light` for no light. Lobes that photons follow take only `caustic_share` of the light. A `cell`
+    /// guides the first diffuse lobe.
     TT_INLINE Scattering scatter(vec3 to_light, float light_pdf, vec3 u, float caustic_share = 1,
                                  const GuidingCell* cell = nullptr) const {
-        const auto weigh = [&](float pdf) { return light_pdf > 0 ? mis_weight(light_pdf, pdf) : 1; };
-        Scattering found;
-        BsdfValue diffuse;  // towards the light
-        float diffuse_chance = 0;
+        const UnguidedScattering found = visit_lobes(to_light, light_pdf, u, caustic_share, [&] {
+            return cell != nullptr ? Mixture{*cell, surface.position}.choose_meridian(u.y) : Meridian({}, u.y);
+        });
+        const float share = cell != nullptr && found.diffuse_chance > 0 ? Mixture{*cell, surface.position}.share() : 0;
+        const vec2 guided = share > 0 ? Mixture{*cell, surface.position}.pdf(to_light, found.sample.to_light) : vec2(0);
+        return found.guided_by(share, guided, light_pdf);
+    }
+
+    /// The first half of `scatter`. `meridian()` gives what `u.y` chooses for the first diffuse lobe.
+    template <class FindMeridian>
+    TT_INLINE UnguidedScattering visit_lobes(vec3 to_light, float light_pdf, vec3 u, float caustic_share,
+                                             const FindMeridian& meridian) const {
+        UnguidedScattering found;
         for_each_layer([&]<class Lobe>(const Layer<Lobe>& layer) {
             const BsdfValue own = is_black(to_light) ? BsdfValue{} : layer.eval(to_light);
             if (!is_black(own.value)) found.lit_from_behind = own.transmitted;
             if constexpr (Lobe::is_guided) {
-                if (diffuse_chance == 0) {
-                    diffuse = own;
-                    diffuse_chance = layer.chance;
+                if (found.diffuse_chance == 0) {
+                    found.diffuse = own;
+                    found.diffuse_chance = layer.chance;
                     if (!layer.is_chosen_by(u.x)) return;
-                    found.sample = layer.sample_towards(sample_diffuse(layer.frame, {layer.rest_of(u.x), u.y}, cell));
+                    found.sample = layer.sample_towards(sample_diffuse(layer.frame, meridian(), layer.rest_of(u.x)));
                     found.diffuse_pdf = found.sample.pdf / layer.chance;
                     return;
                 }
             }
-            if (!is_black(own.value))
-                found.lit += own.value * ((layer.leads_photons() ? caustic_share : 1) * weigh(own.pdf));
+            const float share = layer.leads_photons() ? caustic_share : 1;
+            if (!is_black(own.value)) found.lit += own.value * (share * found.weigh_light(light_pdf, own.pdf));
             layer.offer_sample(u, found.sample);
         });
-
-        const float share = cell != nullptr && diffuse_chance > 0 ? Mixture{*cell}.share() : 0;
-        if (share > 0) {
-            const vec2 guided = Mixture{*cell, surface.position}.pdf(to_light, found.sample.to_light);
-            diffuse.pdf = (1 - share) * diffuse.pdf + diffuse_chance * guided.x;
-            if (found.diffuse_pdf > 0) found.guided_odds = 1 - share + guided.y / found.diffuse_pdf;
-            found.sample.weight *= 1 / found.guided_odds;
-            found.sample.pdf *= found.guided_odds;
-        }
-        found.lit += diffuse.value * weigh(diffuse.pdf);
         return found;
     }
 
@@ -153,9 +176,8 @@ struct Bsdf {
 
 private:
     /// In the lobe's own frame.
-    TT_INLINE vec3 sample_diffuse(const Frame& frame, vec2 u, const GuidingCell* cell) const {
-        const CauchyLobe guide = cell != nullptr ? Mixture{*cell, surface.position}.choose(u.y) : CauchyLobe{};
-        return guide.sharpness > 0 ? frame.to_local(guide.sample(u)) : sample_cosine(u);
+    TT_INLINE static vec3 sample_diffuse(const Frame& frame, const Meridian& along, float u) {
+        return along.sharpness > 0 ? frame.to_local(along.sample(u)) : along.sample_cosine(u);
     }
 
     /// The material's own, on the viewer's side. It also gives `horizons` the shadowing of its bumps.

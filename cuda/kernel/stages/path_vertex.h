@@ -31,6 +31,10 @@ struct PathVertex {
         return glm::dot(pool.current.rays[index].direction, surface.normal) <= 0;
     }
 
+    TT_INLINE vec3 normal_seen(const Surface& surface) const {
+        return surface.smooth_normal * (meets_front(surface) ? 1.0f : -1.0f);
+    }
+
     /// Of a ray that leaves the surface on that side.
     TT_INLINE MediumStack media_leaving(const Surface& surface, bool to_front) const {
         if (!params.scene.has_interiors) return {};
@@ -67,20 +71,24 @@ struct PathVertex {
                                        MediumStack around) const {
         const vec3 radiance = path.throughput * scattered * light.weight;
         if (is_black(radiance)) return none;
-        Ray shadow{.origin = origin,
-                   .reach = params.lighting_reach,
-                   .direction = light.to_light,
-                   .for_light = true,
-                   .target = ShadowTarget::distant,
-                   .in_medium = params.scene.has_media && around.medium(params.scene) != none,
-                   .bounces = path.bounces + 1U};
+        float reach = params.lighting_reach;
+        vec3 direction = light.to_light;
         if (!light.distant) {
-            shadow.target = light.pdf == 0 ? ShadowTarget::point : ShadowTarget::surface;
-            shadow.reach = glm::distance(origin, light.end);
-            if (shadow.reach > 1e-15f) shadow.direction = (light.end - origin) * (1 / shadow.reach);
+            reach = glm::distance(origin, light.end);
+            if (reach > 1e-15f) direction = (light.end - origin) * (1 / reach);
         }
+        const uint32_t target = light.distant    ? ShadowTarget::distant
+                                : light.pdf == 0 ? ShadowTarget::point
+                                                 : ShadowTarget::surface;
+        const bool in_medium = params.scene.has_media && around.medium(params.scene) != none;
         const uint32_t place = increment(&pool.counters->shadows);
-        pool.shadows.rays[place] = shadow;
+        pool.shadows.rays[place] = {.origin = origin,
+                                    .reach = reach,
+                                    .direction = direction,
+                                    .for_light = true,
+                                    .target = target,
+                                    .in_medium = in_medium,
+                                    .bounces = path.bounces + 1U};
         pool.shadows.loads[place] = {radiance, path.slot, light.group};
         if (params.scene.has_interiors) pool.shadows.media[place] = around;
         return place;

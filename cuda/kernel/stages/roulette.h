@@ -20,6 +20,14 @@ TT_INLINE float survival_in_medium(const Path& path) {
     return lesser(path.bounces > 256 ? 1 - 1.0f / static_cast<float>(path.bounces) : 1, survival_by_strength(strength));
 }
 
+/// Null if the path is not guided at its next vertex.
+TT_INLINE const GuidingField* guiding_field_of(const LaunchParams& params, const Path& path, uint32_t sample) {
+    constexpr uint32_t most_bounces = 16;  // the weights of guided directions would compound along a longer path
+    if (params.guiding == nullptr || path.bounces >= most_bounces) return nullptr;
+    const GuidingField& field = params.guiding->fields[GuidingEpochs::epoch_of(params.guiding_lead + sample)];
+    return field.cells != nullptr ? &field : nullptr;
+}
+
 /// At a vertex with a guiding cell, a ray survives by how much it is expected to add to its pixel, against the noise
 /// that the image has anyway: Rath et al., "EARS: Efficiency-Aware Russian Roulette and Splitting" (2022), without the
 /// splitting. `guided_odds` is as in Bsdf::Scattering. It is taken out of the throughput again, which is low just where
@@ -27,6 +35,10 @@ TT_INLINE float survival_in_medium(const Path& path) {
 struct SurfaceRoulette {
     const GuidingCell* cell = nullptr;  // null if the path is not guided
     float mean = 1, noise = 1;          // as in GuidingField
+
+    TT_INLINE static SurfaceRoulette in(const GuidingField& field, uint32_t cell) {
+        return {field.cells + cell, field.mean, field.noise};
+    }
 
     /// At the path's first rough bounce, where the cell tells how bright its pixel is.
     TT_INLINE void weigh_pixel(Path& path, float guided_odds) const {

@@ -9,7 +9,7 @@ using namespace kernel;
 
 // Each loop is free of branches and runs over whole registers, so that the compiler vectorises it.
 TT_TUNED void Draws::draw() {
-    const uint32_t count = (count_ + 7) / 8 * 8;
+    const uint32_t count = (count_ + 15) / 16 * 16;
     const Sampler shared = shared_;
     count_ = 0;
     std::array<Column<uint32_t>, 4> bits;

@@ -25,6 +25,7 @@ public:
     void draw();
 
     uint32_t pixel(uint32_t i) const { return pixels_[i]; }
+    uint32_t sample(uint32_t i) const { return samples_[i]; }
     glm::vec4 operator[](uint32_t i) const { return {numbers_[0][i], numbers_[1][i], numbers_[2][i], numbers_[3][i]}; }
 
 private:

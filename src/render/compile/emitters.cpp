@@ -85,7 +85,7 @@ void add_emissive_object(LightList& list, const SceneView& scene, uint32_t objec
     const ObjectRecord& record = scene.objects[object];
     if (record.is(ObjectFlags::sphere)) {
         const auto point_at = [&](vec2 u) { return texture_point_on_sphere(record, sample_cone(2, u)); };
-        const SphereLight light{record.sphere(), probe_surface(scene, object, point_at)};
+        const SphereLight light{record.sphere(), probe_surface(scene, object, point_at), record.facing};
         return list.add(light, power_of(luminance(light.surface.radiance), light.area(), light.surface.both_sides));
     }
     const size_t first = list.records.size();
