@@ -12,8 +12,6 @@ StepWalks* choose_step([[maybe_unused]] TracerKind kind) {
     const bool has_avx2 =
         __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
     const bool has_avx512 = __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
-    if (getenv("AVX2")) kind = TracerKind::eight_lanes;
-    if (getenv("EMBREE")) kind = TracerKind::embree;
     if (has_avx512 && kind == TracerKind::fastest) return step_walks_with_avx512;
     if (has_avx2 && kind != TracerKind::embree) return step_walks_with_avx2;
 #endif

@@ -21,8 +21,8 @@ static_assert(largest_round * TrainingVertex::per_path <= FixedPointSum<0>::most
 // vast gain is believed.
 constexpr double doubt_of_a_clear_trial = 0.15, doubt_of_a_wild_trial = 0.4;
 
-// A guided vertex takes longer than its rays show, and more so on a processor.
-constexpr double least_gain_on_gpu = 1.12, least_gain_on_cpu = 1.25;
+// A guided vertex takes longer than its rays show.
+constexpr double least_gain = 1.12;
 
 /// From this gain on, a small image is worth more training than its share.
 constexpr double handsome_gain = 1.7;
@@ -32,6 +32,11 @@ constexpr double fewest_pixels = 1 << 13;
 
 /// A GPU traces about so many paths in the time that the many small launches of an epoch's pilots take.
 constexpr uint64_t paths_worth_a_pilot = 1 << 23;
+
+bool is_believed(const Gain& gain) {
+    if (!(gain.doubt < doubt_of_a_wild_trial)) return gain.factor > least_gain * std::exp(3 * gain.doubt);
+    return gain.factor > least_gain * (1 + 0.4 * std::sqrt(smallest_round / gain.paths));
+}
 
 }  // namespace
 
@@ -136,20 +141,20 @@ bool Guiding::train_epoch(const ResidentScene& scene, LaunchParams params, const
     return true;
 }
 
-/// Compares the last round, of so many `paths`, with the same paths unguided. Few paths can promise a gain by chance.
+/// Compares the last round, of so many `paths`, with the same paths unguided. Few paths can promise a gain by chance,
+/// so trials that are too small to decide alone are also judged together.
 void Guiding::judge(const Trial& plain, uint32_t paths) {
     const Trial& guided = lessons_.trial;
-    const double least_gain = device_.is_host() ? least_gain_on_cpu : least_gain_on_gpu;
-    const double gain = guided.mean > 0 ? plain.cost() / guided.cost() : 0,
-                 doubt = std::hypot(guided.doubt, plain.doubt);
-    const bool is_clear = lessons_.epoch > 1 || doubt < doubt_of_a_clear_trial;
-    const bool is_hopeless = lessons_.epoch > 1 && gain * std::exp(2 * doubt) < least_gain;
+    const Gain own{guided.mean > 0 ? plain.cost() / guided.cost() : 0, std::hypot(guided.doubt, plain.doubt), paths};
+    const bool is_clear = lessons_.epoch > 1 || own.doubt < doubt_of_a_clear_trial;
+    const bool is_hopeless = lessons_.epoch > 1 && own.factor * std::exp(2 * own.doubt) < least_gain;
     if ((paths >= telling_round && is_clear) || is_hopeless) lessons_.verdict = Verdict::does_not_pay;
-    const double margin =
-        doubt < doubt_of_a_wild_trial ? 1 + 0.4 * std::sqrt(smallest_round / paths) : std::exp(3 * doubt);
-    if (!(gain > least_gain * margin)) return;
+    lessons_.gain = pooled(lessons_.gain, own);
+        fprintf(stderr, "epoch %u paths %u gain %.2f doubt %.2f pooled %.2f %.2f\n", lessons_.epoch, paths, own.factor,
+                own.doubt, lessons_.gain.factor, lessons_.gain.doubt);
+    if (!is_believed(own) && !is_believed(lessons_.gain)) return;
     lessons_.verdict = Verdict::pays;
-    lessons_.pays_well = gain > handsome_gain;
+    lessons_.pays_well = own.factor > handsome_gain;
 }
 
 std::optional<Trial> Guiding::trace(const ResidentScene& scene, LaunchParams params, Round round,

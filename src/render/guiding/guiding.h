@@ -43,6 +43,7 @@ private:
         uint32_t epoch = 1, round = 0;  // the next to be trained
         Verdict verdict = Verdict::open;
         bool pays_well = false;
+        Gain gain;                    // of all trials together
         Trial trial;                  // of the last round
         kernel::GuidingField latest;  // which guides the next round, whatever the verdict
         kernel::GuidingEpochs epochs;

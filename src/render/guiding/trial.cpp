@@ -63,6 +63,13 @@ private:
 
 }  // namespace
 
+Gain pooled(const Gain& a, const Gain& b) {
+    const auto tells = [](const Gain& gain) { return std::isnormal(gain.factor) && gain.doubt > 0; };
+    if (!tells(a) || !tells(b)) return tells(a) ? a : b;
+    const double both = std::hypot(a.doubt, b.doubt), share = std::pow(b.doubt / both, 2);
+    return {std::pow(a.factor, share) * std::pow(b.factor, 1 - share), a.doubt * b.doubt / both, a.paths + b.paths};
+}
+
 Trial measure_trial(std::span<const ListedPixel> pixels, std::span<const Aligned4> results, glm::uvec2 size,
                     const Tally& tally, uint32_t paths) {
     constexpr double shadow_ray = 0.4;  // in units of the work

@@ -27,6 +27,16 @@ struct Trial {
     double cost() const { return variance * work; }
 };
 
+/// The cost of unguided paths over that of guided ones.
+struct Gain {
+    double factor = 0;
+    double doubt = 0;    // the standard error of its logarithm
+    uint32_t paths = 0;  // that it was measured on
+};
+
+/// Weighs each by how sure it is. One that found no light or no noise says nothing.
+Gain pooled(const Gain& a, const Gain& b);
+
 /// `results` are those of `pixels`, in an image of that size. `tally` is that of a batch of so many `paths`, which may
 /// have had more pixels.
 Trial measure_trial(std::span<const kernel::ListedPixel> pixels, std::span<const kernel::Aligned4> results,
