@@ -58,7 +58,7 @@ public:
 };
 
 /// The most that a queue may hold on the host: few enough paths to stay in one core's cache.
-inline constexpr uint32_t host_queue_capacity = 512;
+inline constexpr uint32_t host_queue_capacity = 1024;
 
 /// Main memory and all the cores.
 const std::shared_ptr<Device>& host_device();

@@ -76,8 +76,13 @@ private:
 
     /// What radiance at the path's vertex is worth, for each unit of its throughput.
     TT_INLINE static float importance_of(const Path& path) {
-        return lengthen(path.eta_squared) * exp2f(-stops_per_level * static_cast<float>(path.pixel_level)) /
-               darkest_level;
+        // 2^(-stops_per_level * level), which a processor is slow to work out.
+        constexpr float step = 0.61557221f, two = step * step, four = two * two;
+        const uint32_t level = path.pixel_level;
+        const auto factor = [&](uint32_t bit, float own) {
+            return 1 + static_cast<float>(level >> bit & 1) * (own - 1);
+        };
+        return lengthen(path.eta_squared) * (factor(0, step) * factor(1, two) * factor(2, four)) / darkest_level;
     }
 };
 

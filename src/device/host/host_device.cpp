@@ -12,6 +12,7 @@
 #include "device/device_info.h"
 #include "device/host/draws.h"
 #include "device/host/shading.h"
+#include "device/host/tuning.h"
 #include "kernel/stages/array_stages.h"
 #include "kernel/stages/queue_stages.h"
 
@@ -28,7 +29,7 @@ void run_on_host(const Stage& stage, uint32_t count) {
     for (uint32_t i = 0; i < count; ++i) stage(i);
 }
 
-void run_on_host(const GeneratePaths& stage, uint32_t count) {
+TT_TUNED void run_on_host(const GeneratePaths& stage, uint32_t count) {
     const auto& [params, pool] = stage;
     Draws draws(params.sampler_for(0));
     for (uint32_t first = 0; first < count; first += Draws::capacity) {

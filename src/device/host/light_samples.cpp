@@ -113,11 +113,11 @@ TT_TUNED void LightSamples::sample_chosen(const SceneView& scene, uint32_t count
                 groups_[i] = record.group;
             };
             if (record.kind == Lights::index_of<TriangleLight>) {
-                const auto light = record.as<TriangleLight>();
+                auto light = record.as<TriangleLight>();
                 triangles_.put(i, {light.corners, light.normal, light.area, light.clearance, light.nearby_squared});
                 put_aside(light.surface);
             } else if (record.kind == Lights::index_of<SphereLight>) {
-                const auto light = record.as<SphereLight>();
+                auto light = record.as<SphereLight>();
                 spheres_.put(i, {light.ball, light.facing});
                 put_aside(light.surface);
             }

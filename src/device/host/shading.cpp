@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <numeric>
 #include <span>
 
@@ -93,7 +94,7 @@ private:
 
     LightSample light_of(const Vertex& own) const { return own.light != none ? lights_[own.light] : LightSample{}; }
 
-    void draw_numbers(std::span<const uint16_t> paths) {
+    TT_TUNED void draw_numbers(std::span<const uint16_t> paths) {
         for (const uint32_t index : paths) {
             prefetch_vertices(params_.scene, pool_.hits[index]);
             const Path& path = pool_.current.paths[index];
@@ -182,15 +183,25 @@ private:
 template <uint32_t index>
 void run_on_host(const ShadeSurfaces<index>& stage, uint32_t count) {
     const auto& [params, pool] = stage;
-    // The paths of other stages are counted after the last class, which takes no branch.
     std::array<uint8_t, host_queue_capacity> keys;
-    std::array<uint16_t, shading_classes + 1> starts{};
-    for (uint32_t i = 0; i < count; ++i) ++starts[keys[i] = std::min(stage.key(i), shading_classes)];
-    const uint32_t own = count - starts.back();
+    std::array<uint16_t, host_queue_capacity> unsorted, order;
+    uint32_t own = 0, classes = 0;
+    for (uint32_t i = 0; i < count; ++i) {
+        const uint32_t key = stage.key(i), is_own = key != none ? 1 : 0;
+        keys[own] = static_cast<uint8_t>(key);
+        unsorted[own] = static_cast<uint16_t>(i);
+        classes |= is_own << key % shading_classes;
+        own += is_own;
+    }
     if (own == 0) return;
-    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), uint16_t{0});
-    std::array<uint16_t, host_queue_capacity> order;
-    for (uint32_t i = 0; i < count; ++i) order[starts[keys[i]]++] = static_cast<uint16_t>(i);
+    if (std::has_single_bit(classes)) {
+        std::copy_n(unsorted.begin(), own, order.begin());
+    } else {
+        std::array<uint16_t, shading_classes> starts{};
+        for (uint32_t i = 0; i < own; ++i) ++starts[keys[i]];
+        std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), uint16_t{0});
+        for (uint32_t i = 0; i < own; ++i) order[starts[keys[i]]++] = unsorted[i];
+    }
     for (uint32_t i = 0; i < own; ++i) prefetch(corners_at(params.scene, pool.hits[order[i]]));
 
     Group group(stage);

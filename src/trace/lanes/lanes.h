@@ -31,6 +31,7 @@ inline void store(void* to, auto values) { std::memcpy(to, &values, sizeof value
 #ifdef __AVX512F__
 inline uint32_t bit_mask(Ints holds) { return _mm512_movepi32_mask(__m512i(holds)); }
 inline Floats multiply_add(Floats a, Floats b, Floats c) { return _mm512_fmadd_ps(a, b, c); }
+inline Floats square_root(Floats x) { return _mm512_maskz_sqrt_ps(0xffff, x); }
 inline Floats join(const auto& part) {
     return _mm512_insertf32x8(_mm512_castps256_ps512(_mm256_set_m128(part(1), part(0))),
                               _mm256_set_m128(part(3), part(2)), 1);
@@ -44,6 +45,7 @@ inline Floats high_pairs(Floats a, Floats b) {
 #else
 inline uint32_t bit_mask(Ints holds) { return _mm256_movemask_ps(Floats(holds)); }
 inline Floats multiply_add(Floats a, Floats b, Floats c) { return _mm256_fmadd_ps(a, b, c); }
+inline Floats square_root(Floats x) { return _mm256_sqrt_ps(x); }
 inline Floats join(const auto& part) { return _mm256_set_m128(part(1), part(0)); }
 inline Floats low_pairs(Floats a, Floats b) { return _mm256_unpacklo_ps(a, b); }
 inline Floats high_pairs(Floats a, Floats b) { return _mm256_unpackhi_ps(a, b); }

@@ -128,10 +128,15 @@ inline Ints intersect_triangles(const Quad (&corners)[3], const Quad& origin, co
            distance < origin.w;
 }
 
-/// The first half of kernel::intersect_sphere, with the same rounding.
-inline Ints passes_through(const Vectors& center, Floats radius, const Vectors& origin, const Vectors& direction) {
-    const Vectors to_center = center - origin, nearest = to_center - direction * dot(to_center, direction);
-    return radius * radius > dot(nearest, nearest);
+/// Where kernel::intersect_sphere, which rounds as this does, gives a distance within the reach.
+inline Ints meets_spheres(const Vectors& center, Floats radius, const Quad& origin, const Vectors& direction) {
+    const Vectors to_center = center - origin;
+    const Floats along = dot(to_center, direction);
+    const Vectors nearest = to_center - direction * along;
+    const Floats half_chord_squared = radius * radius - dot(nearest, nearest);
+    const Floats first = along + Floats(Ints(square_root(half_chord_squared)) | (Ints(along) & INT32_MIN));
+    const Floats second = (dot(to_center, to_center) - radius * radius) / first;
+    return half_chord_squared > 0 && ((first > 0 && first < origin.w) || (second > 0 && second < origin.w));
 }
 
 inline void test_pairs(const kernel::Primitive* primitives, const Walks& walks, Pairs& pairs) {
@@ -150,7 +155,7 @@ inline void test_pairs(const kernel::Primitive* primitives, const Walks& walks, 
         const auto flags = Ints(corners[2].w);
         if (const uint32_t others = bit_mask((flags & (ObjectFlags::sphere | ObjectFlags::instance)) != 0)) {
             const Ints may_hit =
-                (flags & ObjectFlags::sphere) == 0 || passes_through(corners[0], corners[1].x, origin, direction);
+                (flags & ObjectFlags::sphere) == 0 || meets_spheres(corners[0], corners[1].x, origin, direction);
             found = (found & ~others) | (bit_mask(may_hit) & others);
         }
         found &= (1U << lesser(count - first, width)) - 1;
