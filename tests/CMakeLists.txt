@@ -10,7 +10,7 @@ tintype_add_precompiled(tintype_test_precompiled GTest::gmock HEADERS ${tintype_
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(tintype_test_support STATIC ${support_sources})
 target_include_directories(tintype_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(tintype_test_support PUBLIC tintype_options tintype_core GTest::gmock PRIVATE tintype_image)
+target_link_libraries(tintype_test_support PUBLIC tintype_options tintype_core GTest::gmock PRIVATE tintype_image PkgConfig::zip)
 target_precompile_headers(tintype_test_support REUSE_FROM tintype_test_precompiled)
 set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS TINTYPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 

@@ -47,10 +47,11 @@ void launch(const Stage& stage, const Work& work, uint32_t multiprocessors, cuda
 template <class Queue, uint32_t relevant>
 auto traversal_kernel(uint32_t object_flags) {
     constexpr uint32_t plain = ObjectFlags::sphere | ObjectFlags::transparent | ObjectFlags::unlit,
-                       flat = ~ObjectFlags::instance;
-    const uint32_t needed = object_flags & relevant;
-    return (needed & ~plain) == 0 ? drain_rays < Queue, plain & relevant > : (needed & ~flat) == 0 ? drain_rays < Queue,
-           flat & relevant > : drain_rays<Queue, relevant>;
+                       meshes = ~ObjectFlags::beads, flat = meshes & ~ObjectFlags::instance;
+    const auto serves = [&](uint32_t features) { return (object_flags & relevant & ~features) == 0; };
+    if (serves(plain)) return drain_rays<Queue, (plain & relevant)>;
+    if (serves(flat)) return drain_rays<Queue, (flat & relevant)>;
+    return serves(meshes) ? drain_rays<Queue, (meshes & relevant)> : drain_rays<Queue, relevant>;
 }
 
 auto traversal_kernel(const ClosestHitQueue& queue) {

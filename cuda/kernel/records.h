@@ -108,6 +108,7 @@ struct ObjectFlags {
     static constexpr uint32_t transparent = 16;  // shadow rays may pass straight through
     static constexpr uint32_t unlit = 32;        // rays that look for light pass through
     static constexpr uint32_t plane = 64;        // the floor, which is in no tracer
+    static constexpr uint32_t beads = 128;       // an instance whose mesh is a point cloud
     static constexpr uint32_t all = ~0U;
 };
 
@@ -137,6 +138,7 @@ struct alignas(16) ObjectRecord {
     uint32_t first_extra_uv[3];  // of sets 1 to 3
 
     TT_INLINE bool is(uint32_t flag) const { return (flags & flag) != 0; }
+    TT_INLINE bool has_triangles() const { return !is(ObjectFlags::sphere | ObjectFlags::plane | ObjectFlags::beads); }
     TT_INLINE Sphere sphere() const { return {translation, radius}; }
 };
 
@@ -183,9 +185,11 @@ struct SharedTriangle;
 struct SceneView {
     const ObjectRecord* objects;
     const glm::uvec3* triangles;
-    const Aligned4* positions;  // each object's own in world space or, for an instance, its mesh's
+    const Aligned4*
+        positions;  // each object's own in world space or, for an instance, its mesh's; w is a bead's radius
     const Vertex* vertices;
     const vec4* colors;
+    const uint64_t* bead_colors;  // RGBA, in 16 bits each
     const vec2* extra_uvs;
 
     const MaterialRecord* materials;

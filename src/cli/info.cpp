@@ -49,6 +49,7 @@ Json as_json(const OpenedScene& opened, const Survey& survey) {
         animations.push_back({{"name", clip.name}, {"seconds", clip.seconds}});
     return {{"scene", opened.name},
             {"triangles", count_triangles(scene)},
+            {"points", count_points(scene)},
             {"stored_triangles", survey.stored_triangles},
             {"objects", scene.objects.size()},
             {"meshes", scene.meshes.size()},
@@ -111,6 +112,7 @@ void print_table(const OpenedScene& opened, const Survey& survey) {
     print_row("Scene", fmt::format("{}, loaded in {}", opened.name, format_duration(survey.load_seconds)));
     print_row("Triangles", fmt::format("{} drawn, {} stored", format_count(count_triangles(scene)),
                                        format_count(survey.stored_triangles)));
+    if (const uint64_t points = count_points(scene); points > 0) print_row("Points", format_count(points));
     print_row("Objects", fmt::format("{} (spheres {}, distinct meshes {})", format_count(scene.objects.size()),
                                      format_count(survey.spheres), format_count(scene.meshes.size())));
     print_row("Materials", fmt::format("{} (images {}, media {})", format_count(scene.materials.size()),

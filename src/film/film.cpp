@@ -113,12 +113,6 @@ void Film::resolve(FilmLayer layer, const DeviceImage& image) {
 
 bool Film::has_whole_light_groups() const { return layers_.light_groups() > 0 && !has_late_groups_; }
 
-void Film::relight(std::span<const glm::vec3> gains) {
-    Relight stage{.film = view(), .groups = static_cast<uint32_t>(gains.size())};
-    std::ranges::copy(gains, stage.gains);
-    device_.launch(stage, pixel_count());
-}
-
 template <class Pixel>
 std::vector<Pixel> Film::fetch(glm::ivec2 first, size_t count) const {
     std::vector<Pixel> pixels(count);

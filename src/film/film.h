@@ -58,9 +58,6 @@ public:
     /// Whether it has light groups that took every sample that the colour did.
     bool has_whole_light_groups() const;
 
-    /// Makes the sums what they would be had the light of each group been multiplied by its gain.
-    void relight(std::span<const glm::vec3> gains);
-
     PixelReading read(glm::ivec2 pixel) const;
     std::optional<Noise> noise() { return meter_.read(view()); }
     std::vector<BlockSurvey> survey() { return meter_.survey(view()); }

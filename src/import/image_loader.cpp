@@ -160,13 +160,14 @@ void ImageLoader::decode(Request& request) {
     const std::string bytes = std::move(request.bytes);  // freed as soon as it is decoded
     const std::vector<Tile> tiles = std::move(request.tiles);
     if (request.borrowed) return;
-    Image& image = scene_.images[request.image] =
-        tiles.empty() ? decode_image(bytes, request.where) : join_tiles(tiles, request.layout);
+    Image image = tiles.empty() ? decode_image(bytes, request.where) : join_tiles(tiles, request.layout);
     request.cleaned = clean_texels(image);
-    if (!request.converts()) return;
-    const Chromaticities& primaries = *request.layout.primaries;
-    convert_colors(std::get<FloatImage>(image),
-                   request.texels == Texels::light ? light_to_rec709(primaries) : reflectance_to_rec709(primaries));
+    if (request.converts()) {
+        const Chromaticities& primaries = *request.layout.primaries;
+        convert_colors(std::get<FloatImage>(image),
+                       request.texels == Texels::light ? light_to_rec709(primaries) : reflectance_to_rec709(primaries));
+    }
+    scene_.images[request.image] = std::move(image);
 }
 
 void ImageLoader::report(const Request& request) {

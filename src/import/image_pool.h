@@ -48,7 +48,7 @@ public:
 
 private:
     ImagePool* const outer_ = current();
-    std::map<std::string, Image> images_;
+    std::map<std::string, SceneImage> images_;
     Places lent_;
     uint64_t bytes_ = 0;
 };

@@ -138,7 +138,8 @@ void restyle(Scene& scene, const ImportOptions& options) {
     }
     if (!options.crease_angle) return;
     for_each_index(scene.meshes.size(), [&](size_t i) {
-        if (is_faceted(scene.meshes[i])) smooth_within_creases(scene.meshes[i], glm::radians(*options.crease_angle));
+        if (!scene.meshes[i].is_cloud() && is_faceted(scene.meshes[i]))
+            smooth_within_creases(scene.meshes[i], glm::radians(*options.crease_angle));
     });
 }
 

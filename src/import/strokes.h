@@ -4,18 +4,17 @@
 #include "scene/geometry/strokes.h"
 #include "scene/scene.h"
 
-// Points and lines that a file gives no width. Both throw Error, naming `where`, if there are too many.
+// Points and lines that a file gives no width. Too many lines throw Error, naming `where`.
 
 namespace tintype {
 
 inline void check_stroke_triangles(uint64_t triangles, const std::string& where) {
     TriangleBudget budget;
-    budget.spend(static_cast<double>(triangles), where, "thin out its points and lines");
+    budget.spend(static_cast<double>(triangles), where, "thin out its lines");
     budget.check_memory();
 }
 
-inline Mesh draw_points(Mesh points, std::optional<double> width, const std::string& where) {
-    check_stroke_triangles(count_bead_triangles(points.positions.size()), where);
+inline Mesh draw_points(Mesh points, std::optional<double> width) {
     const float radius = width ? static_cast<float>(*width / 2) : covering_radius(points.positions);
     return make_beads(std::move(points), {&radius, 1});
 }

@@ -188,7 +188,7 @@ void LiveScene::add_model(const Keys& keys, MaterialId material) {
         remove_environment(source);
         std::vector<ImageId> images;
         images.reserve(source.images.size());
-        for (Image& image : source.images) images.push_back(add(scene_.images, std::move(image)));
+        for (SceneImage& image : source.images) images.push_back(add(scene_.images, std::move(image)));
         native::Model(std::move(source), images, scene_).place(placement);
     });
     drop_repeated_sources(scene_);

@@ -13,11 +13,11 @@ public:
 
     static bool is_wanted(const FilmLayers& layers) { return planes_for(layers) > 0; }
 
-    /// That a batch may have.
-    static uint32_t most_paths(const FilmLayers& layers);
+    /// That a batch may have. Here and below, `staged` counts the planes of StagedLight.
+    static uint32_t most_paths(const FilmLayers& layers, uint32_t staged);
 
     /// Points `gathering` at empty planes for a batch of so many paths, if the layers want any.
-    void prepare(const FilmLayers& layers, uint32_t paths, Gathering& gathering);
+    void prepare(const FilmLayers& layers, uint32_t staged, uint32_t paths, Gathering& gathering);
 
 private:
     static uint32_t planes_for(const FilmLayers& layers);

@@ -44,13 +44,21 @@ MemoryUse estimate_memory(const Scene& scene, glm::ivec2 resolution, const FilmL
     const std::vector<bool> instanced = choose_instanced_meshes(scene);
     for (size_t i = 0; i < scene.meshes.size(); ++i) {
         const Mesh& mesh = scene.meshes[i];
+        if (mesh.is_cloud()) {
+            use.geometry += bytes_of(mesh.colors) / 2 + 2 * bytes_of(mesh.uvs[0]) +
+                            bytes_of(mesh.uvs[1], mesh.uvs[2], mesh.uvs[3]) +
+                            mesh.radii.size() * (sizeof(kernel::Aligned4) + bytes_per_leaf / kernel::beads_per_bunch);
+            continue;
+        }
         use.geometry += bytes_of(mesh.triangles, mesh.colors, mesh.uvs[1], mesh.uvs[2], mesh.uvs[3]) +
                         mesh.positions.size() * sizeof(kernel::Vertex) + (instanced[i] ? placed_bytes(mesh) : 0);
     }
     uint64_t emitters = 0, of_instances = 0, if_shared = 0;
     std::vector<bool> counted(scene.meshes.size());
     for (const Object& object : scene.objects) {
-        const uint64_t primitives = object.mesh == unit_sphere ? 1 : scene.meshes[object.mesh].triangles.size();
+        const uint64_t primitives = object.mesh == unit_sphere ? 1
+                                                               : scene.meshes[object.mesh].triangles.size() +
+                                                                     scene.meshes[object.mesh].radii.size();
         const bool copied = object.mesh != unit_sphere && !instanced[object.mesh];
         use.geometry +=
             sizeof(kernel::ObjectRecord) + (copied ? placed_bytes(scene.meshes[object.mesh]) : bytes_per_leaf);

@@ -13,6 +13,7 @@
 #include "render/explain.h"
 #include "render/light_sorter.h"
 #include "render/lighting_reach.h"
+#include "render/relighter.h"
 #include "render/schedule/batching.h"
 #include "render/schedule/schedule.h"
 #include "render/staging.h"
@@ -83,6 +84,7 @@ struct Renderer::State {
     uint64_t list_number = 0;
     Staging staging{*device};
     LightSorter sorter{*device};
+    Relighter relighter{*device};
     ViewStack stack{*device}, thumbnails{*device};
     bool shows_early = true;         // someone is waiting for the first pass
     bool has_saved_centers = false;  // which are traced again once the scene has proved to be the film's own
@@ -233,6 +235,7 @@ struct Renderer::State {
         layers = layers.with(FilmSum::blur, (from != nullptr ? had : film.layers()).has(FilmSum::blur));
         make_film(tall.resolution, layers, [&] {
             film.reset(tall.resolution, layers, backing_of(wanted));
+            relighter.start(film, wanted, from != nullptr);
             stack.set(records, view.resolution);
         });
         wavefront.grow_for(tall.resolution.x * tall.resolution.y);
@@ -255,28 +258,18 @@ struct Renderer::State {
         update_progress();
     }
 
-    /// A shadow over a backdrop is a ratio of lights, which stays as it is only if all of them change alike.
-    bool can_relight(std::span<const glm::vec3> gains) const {
-        const bool has_ratios = settings.floor == FloorKind::shadow || backing_of(settings).has_loose_light;
-        const bool are_alike = std::ranges::all_of(gains, [first = gains.front().x](glm::vec3 gain) {
-            return glm::distance(gain, glm::vec3(first)) <= 1e-5f * first;
-        });
-        return whole_passes(schedule.held()) > 0 && film.has_whole_light_groups() &&
-               film.layers().light_groups() == gains.size() && !film.layers().has(FilmSum::passes) &&
-               (!has_ratios || (are_alike && gains.front().x > 0));
-    }
-
     void relight(std::span<const glm::vec3> gains) {
         paths_ahead.reset();
         kernel::LaunchParams view = params_of(settings);
         caustics.restart(has_photons(settings, view), false);
         guiding.restart(settings);
+        const kernel::Backdrop before = staging.backdrop();
         wavefront.make_room_for([&] { staging.prepare(*scene, settings); });
         view.floor = staging.floor();
 
         const std::scoped_lock lock(film_mutex);
         params = view;
-        film.relight(gains);
+        relighter.relight(film, gains, before, staging.backdrop(), resident().backdrop_group());
         noise.reset();
         progress = {.misses_light = progress.misses_light};
         update_progress();
@@ -290,7 +283,8 @@ struct Renderer::State {
     }
 
     uint32_t batch_paths() const {
-        return std::min({pacer.paths(), wavefront.sizes().largest_batch, LightSorter::most_paths(film.layers())});
+        return std::min({pacer.paths(), wavefront.sizes().largest_batch,
+                         LightSorter::most_paths(film.layers(), relighter.planes_for(film))});
     }
 
     Schedule::Task next_task(uint32_t sample_limit, uint32_t paths) {
@@ -380,7 +374,9 @@ struct Renderer::State {
             tracing = {};
             photons = plan->photons != nullptr ? caustics.trace(resident(), plan->params, *plan->photons, cancelled)
                                                : Caustics::Photons{};
-            if (photons) sorter.prepare(film.layers(), plan->params.batch.size(), photons->gathering);
+            if (photons)
+                sorter.prepare(film.layers(), relighter.planes_for(film), plan->params.batch.size(),
+                               photons->gathering);
         });
         if (!photons) return;
         follow_photons(photons->gathering.map.has_value());
@@ -398,6 +394,7 @@ struct Renderer::State {
         samples.radiance = wavefront.radiance().data();
         samples.splits = plan->splits;
         samples.planes = photons->gathering.planes;
+        relighter.add(film, samples);
         progress.rejected_samples += film.add_radiance(samples);
         schedule.finish(task);
         if (has_saved_centers) trace_centers();
@@ -453,7 +450,7 @@ void Renderer::update(const Scene& scene, const SceneChanges& changes) {
 }
 
 bool Renderer::relight(const Scene& scene, const SceneChanges& changes, std::span<const glm::vec3> gains) {
-    if (!state_->can_relight(gains)) return false;
+    if (whole_passes(state_->schedule.held()) == 0 || !state_->relighter.can_relight(state_->film, gains)) return false;
     update(scene, changes);
     state_->relight(gains);
     return true;

@@ -136,15 +136,18 @@ std::vector<Bounds> ResidentScene::mesh_bounds(const Scene& scene) const {
     return bounds;
 }
 
+/// Returns where kernels read them. The CPU needs no copy.
+const void* ResidentScene::keep_texels(ImageId id, const SceneImage& image) {
+    if (device_.is_host()) return texel_bytes(host_images_.try_emplace(id, image).first->second).data();
+    return images_.try_emplace(id, device_, texel_bytes(image)).first->second.data();
+}
+
 void ResidentScene::set_materials(MaterialData materials) {
     floor_material_ = add(materials.materials, {});
     first_floor_lobe_ = materials.lobes.size();
     materials.lobes.resize(first_floor_lobe_ + floor_lobes);
     std::vector<const void*> texels(materials.images.size());
-    for (size_t i = 0; i < texels.size(); ++i) {
-        texels[i] = images_.try_emplace(materials.image_ids[i], device_, texel_bytes(*materials.images[i]))
-                        .first->second.data();
-    }
+    for (size_t i = 0; i < texels.size(); ++i) texels[i] = keep_texels(materials.image_ids[i], materials.images[i]);
     upload_materials(view_, materials, steps_reading(materials, texels), into(material_arrays_));
     albedos_ = materials.albedos;
     media_ = materials.media;
@@ -200,6 +203,7 @@ bool ResidentScene::set_names(const Scene& scene) {
 void ResidentScene::set_lights(LightData& lights, std::span<const ObjectRecord> objects) {
     mark_light_groups(lights.lights, lights.distant_count, objects, groups_);
     upload_lights(view_, lights, into(light_arrays_));
+    backdrop_group_ = lights.distant_count > 0 ? lights.lights[lights.distant_count - 1].group : 0;
     sources_ = lights.sources;
     has_instanced_lights_ = !lights.shared_triangles.empty();
     for (size_t i = 0; i < objects.size(); ++i) places_[i].first_light = objects[i].first_light;

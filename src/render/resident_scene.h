@@ -34,6 +34,9 @@ public:
 
     const FilmLegend& legend() const { return legend_; }
 
+    /// The light group that a backdrop counts among: that of the last distant light.
+    uint32_t backdrop_group() const { return backdrop_group_; }
+
     const Footing& footing() const { return footing_; }
 
     /// Fills in the records that are kept for a floor, which follow the scene's own. They last until the next `follow`.
@@ -71,6 +74,7 @@ private:
 
     Upload into(Arrays& arrays);
     std::vector<Bounds> mesh_bounds(const Scene& scene) const;
+    const void* keep_texels(ImageId id, const SceneImage& image);
     void set_materials(MaterialData materials);
     void set_outline(const Scene& scene, const Bounds& extent, GlassData glass);
     void set_environment(const EnvironmentData& environment);
@@ -91,7 +95,7 @@ private:
     FilmLegend legend_;
     kernel::Sphere bounds_{};
     Footing footing_;
-    uint32_t floor_material_ = 0, first_floor_lobe_ = 0;
+    uint32_t floor_material_ = 0, first_floor_lobe_ = 0, backdrop_group_ = 0;
     GlassData glass_;
     std::vector<kernel::MediumRecord> media_;
     std::vector<CausticLight> sources_;
@@ -102,6 +106,7 @@ private:
     Buffer<kernel::ObjectRecord> objects_{device_};
     Arrays mesh_arrays_, material_arrays_, glass_arrays_, environment_arrays_, light_arrays_;
     std::map<ImageId, Buffer<std::byte>> images_;
+    std::map<ImageId, SceneImage> host_images_;
     std::unique_ptr<Tracer> tracer_;
 };
 

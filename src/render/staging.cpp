@@ -92,6 +92,7 @@ OpenFloorLight Staging::survey(const SceneView& scene, const Floor& floor, bool 
     light.white = std::max(max_of(light.distant + (has_local_lights ? sum_of(false, 1) : glm::vec3(0))), 1e-20f);
     if (!has_local_lights || !everywhere) return light;
 
+    std::swap(local_light_, earlier_light_);
     device_.launch(SurveyOpenLight{scene, floor, false, 0, local_light_.resize(nodes)}, nodes);
     light.local = local_light_.data();
     if (light.white > 1e-20f) return light;

@@ -43,7 +43,8 @@ private:
     kernel::Floor floor_;
     kernel::Backdrop backdrop_;
     FilmLegend legend_;
-    Buffer<kernel::Aligned4> local_light_{device_}, blurred_{device_}, scratch_{device_};
+    Buffer<kernel::Aligned4> blurred_{device_}, scratch_{device_};
+    Buffer<kernel::Aligned4> local_light_{device_}, earlier_light_{device_};  // relighting compares the two
 };
 
 }  // namespace tintype

@@ -108,13 +108,14 @@ Fault fault_in(const Medium& medium, size_t /*index*/, const Scene& /*scene*/) {
 Fault fault_in(const Mesh& mesh, size_t /*index*/, const Scene& /*scene*/) {
     const size_t count = mesh.positions.size();
     const auto fits = [&](const auto& values) { return values.empty() || values.size() == count; };
-    if (!fits(mesh.normals) || !fits(mesh.tangents) || !fits(mesh.colors) || !std::ranges::all_of(mesh.uvs, fits)) {
+    if (!fits(mesh.normals) || !fits(mesh.tangents) || !fits(mesh.colors) || !fits(mesh.radii) ||
+        !std::ranges::all_of(mesh.uvs, fits)) {
         return "has an attribute for only some of its vertices";
     }
     const auto is_stray = [&](glm::uvec3 corners) { return std::max({corners.x, corners.y, corners.z}) >= count; };
     if (std::ranges::any_of(mesh.triangles, is_stray)) return "has a triangle with a vertex that it lacks";
     if (!std::ranges::all_of(mesh.uvs, [](const auto& uvs) { return finite(uvs); })) return not_finite;
-    return unless_finite(mesh.positions, mesh.normals, mesh.tangents, mesh.colors);
+    return unless_finite(mesh.positions, mesh.normals, mesh.tangents, mesh.colors, mesh.radii);
 }
 
 Fault fault_in(const Object& object, size_t /*index*/, const Scene& scene) {

@@ -18,6 +18,10 @@ struct Mesh {
     std::vector<glm::vec4> tangents;                      // the bitangent is cross(normal, xyz) * w
     std::array<std::vector<glm::vec2>, max_uv_sets> uvs;  // if absent, each triangle has (0,0), (1,0), (1,1)
     std::vector<glm::vec4> colors;                        // linear
+    std::vector<float> radii;  // of a point cloud, which has a bead at each position and no triangles
+
+    bool is_cloud() const { return !radii.empty(); }
+    bool is_empty() const { return triangles.empty() && radii.empty(); }
 };
 
 }  // namespace tintype

@@ -17,6 +17,7 @@
 #include "scene/camera.h"
 #include "scene/material.h"
 #include "scene/mesh.h"
+#include "scene/scene_image.h"
 #include "scene/settings.h"
 
 // The scene as plain data, in its file's own units and axes. Colours are linear with Rec. 709 primaries.
@@ -146,7 +147,7 @@ struct LoadNotes {
 struct EditRecord;  // see scene/edit/apply_edits.h
 
 struct Scene {
-    std::vector<Image> images;
+    std::vector<SceneImage> images;
     std::vector<Texture> textures;
     std::vector<Material> materials;
     std::vector<Medium> media;

@@ -49,9 +49,15 @@ private:
         for (glm::length_t i = 0; i < Columns; ++i) add_one(matrix[i]);
     }
 
+    void add_one(const std::vector<float>& values) { add_bulk(std::as_bytes(std::span(values))); }
+
     template <glm::length_t Count, class Number>
     void add_one(const std::vector<glm::vec<Count, Number>>& values) {
-        add(digest_of({reinterpret_cast<const char*>(values.data()), values.size() * Count * sizeof(Number)}));
+        add_bulk(std::as_bytes(std::span(values)));
+    }
+
+    void add_bulk(std::span<const std::byte> bytes) {
+        add(digest_of({reinterpret_cast<const char*>(bytes.data()), bytes.size()}));
     }
 
     template <class Value>
@@ -71,6 +77,7 @@ private:
         add(image.size, image.pixels);
     }
 
+    void add_one(const SceneImage& image) { add(*image); }
     void add_one(const std::string& digest) { bytes_ += digest; }
     void add_one(const Input& input) { add(input.factor).add_referent(referents_.textures, input.texture); }
     void add_one(const UvMapping& mapping) { add(mapping.set, mapping.transform); }
@@ -130,9 +137,10 @@ private:
     }
 
     void add_one(const Mesh& mesh) {
-        const auto& [positions, triangles, normals, tangents, uvs, colors] = mesh;
+        const auto& [positions, triangles, normals, tangents, uvs, colors, radii] = mesh;
         add(positions, triangles, normals, tangents, colors);
         for (const std::vector<glm::vec2>& set : uvs) add(set);
+        if (mesh.is_cloud()) add(radii);
     }
 
     void add_one(const SpotCone& cone) {

@@ -31,6 +31,18 @@ struct RaySearch {
         return meets;
     }
 
+    /// Returns whether it stops at any of the beads.
+    bool offer_bunch(const kernel::SceneView& scene, kernel::Query query, uint32_t object, uint32_t bunch,
+                     uint32_t flags) {
+        bool stops = false;
+        intersect_bunch(scene, object, bunch, *ray, [&](const kernel::Hit& hit, float distance) {
+            const bool stops_here = offer(scene, query, hit, distance, flags);
+            stops = stops || stops_here;
+            return stops_here;
+        });
+        return stops;
+    }
+
     bool offer_sphere(const kernel::SceneView& scene, kernel::Query query, kernel::Sphere sphere, uint32_t object,
                       uint32_t flags) {
         const glm::vec2 distances = intersect_sphere(sphere, ray->origin, ray->direction);

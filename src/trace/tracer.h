@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "device/device.h"
+#include "kernel/geometry/beads.h"
 #include "kernel/stages/trace.h"
 #include "trace/box.h"
 #include "trace/tracer_kind.h"
@@ -16,6 +17,16 @@ struct TriangleMesh {
     std::span<const kernel::Aligned4> positions;
     std::span<const glm::uvec3> triangles;
     uint32_t first_position = 0, first_triangle = 0;  // of the same in the SceneView
+    bool is_cloud = false;  // it has beads in place of triangles, which only a mesh that instances share may
+
+    size_t primitive_count() const { return is_cloud ? positions.size() / kernel::beads_per_bunch : triangles.size(); }
+
+    Box box_of_bunch(size_t bunch) const {
+        Box box;
+        for (const kernel::Aligned4& bead : positions.subspan(bunch * kernel::beads_per_bunch, kernel::beads_per_bunch))
+            box = box.merged(box_of(kernel::Sphere{bead.value, bead.value.w}));
+        return box;
+    }
 };
 
 struct MeshInstance {

@@ -8,7 +8,9 @@
 #include "core/files.h"
 #include "core/platform/process.h"
 #include "denoise/denoiser.h"
+#include "import/converted/converters.h"
 #include "support/program.h"
+#include "support/zips.h"
 
 // Shards and merging, comparing, and the options that are about noise.
 
@@ -42,6 +44,31 @@ TEST_F(Samples, MergedShardsEqualTheWholeRender) {
         EXPECT_LE(relative_difference(read("all.exr"), read("whole.exr")), same_render);
         EXPECT_GT(relative_difference(read("s0.exr"), read("whole.exr")), 0.01);
     }
+}
+
+class DownloadedSamples : public Samples, public testing::WithParamInterface<std::string> {};
+
+INSTANTIATE_TEST_SUITE_P(, DownloadedSamples, testing::Values("zip", "ply", "off"),
+                         [](const auto& test) { return test.param; });
+
+// An archive is unpacked, and a converter is run, in a different place each time.
+TEST_P(DownloadedSamples, AreMergedAndResumed) {
+    if (const std::optional<Problem> absence =
+            GetParam() == "off" ? why_not(converters()[assimp_converter]) : std::nullopt)
+        GTEST_SKIP() << describe(*absence);
+    const std::string corners = "0 0 0\n1 0 0\n0 1 0\n";
+    folder.write("b.zip", zip_of({{"b/b.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"}}));
+    folder.write("b.off", "OFF\n3 1 0\n" + corners + "3 0 1 2\n");
+    folder.write("b.ply",
+                 "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\n"
+                 "property float z\nend_header\n" +
+                     corners);
+    const std::string command = "render b." + GetParam() + " --resolution 16x16 --point-size 0.5 --spp 9";
+    succeed(command + " -o whole.exr");
+    for (const int i : {0, 2}) succeed(fmt::format("{0} --shard {1}/3 -o s{1}.exr", command, i));
+    succeed("merge s0.exr s2.exr -o all.exr");
+    EXPECT_GT(relative_difference(read("all.exr"), read("whole.exr")), 0.01);
+    EXPECT_LE(relative_difference(render("--resume all.exr"), read("whole.exr")), same_render);
 }
 
 TEST_F(Samples, ResumingAMergeRendersTheLostShard) {
@@ -98,9 +125,9 @@ TEST_F(Samples, MergeKeepsTheScenesFilesAndNamesLayersThatSomeLack) {
 
 TEST_F(Samples, CompareTellsNoiseFromBias) {
     const std::string render = "render a.toml --resolution 48x32 --spp 64 ";
-    succeed(render + "-o a.exr");
-    succeed(render + "--seed 1 -o b.exr");
-    succeed(render + "--seed 2 --env 0.2,0.3,0.4 -o dim.exr");
+    succeed(command + "-o a.exr");
+    succeed(command + "--seed 1 -o b.exr");
+    succeed(command + "--seed 2 --env 0.2,0.3,0.4 -o dim.exr");
     EXPECT_EQ(report("compare a.exr a.exr")["verdict"], "identical");
 
     const Json noise = report("compare b.exr a.exr"), bias = report("compare dim.exr a.exr -o e.exr -o e.png");

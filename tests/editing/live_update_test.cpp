@@ -8,6 +8,7 @@
 
 #include "scene/geometry/shapes.h"
 #include "support/optix.h"
+#include "support/tracers.h"
 #include "workshop.h"
 
 namespace tintype::test {
@@ -30,7 +31,8 @@ void add_pebbles(Scene& scene) {
     }
 }
 
-/// With Embree, with the wide BVH on the CPU, and with each tracer of a GPU if there is one.
+/// With the CPU's own tracer, with Embree, with the GPU's traversal on the CPU, and with each tracer of a GPU if there
+/// is one.
 class LiveUpdate : public testing::TestWithParam<std::string> {
 protected:
     void SetUp() override {
@@ -54,7 +56,7 @@ protected:
 
     std::unique_ptr<Renderer> fresh() const {
         std::unique_ptr<Renderer> renderer;
-        const TracerKind tracer = GetParam() == "wide" ? TracerKind::wide_bvh : TracerKind::fastest;
+        const TracerKind tracer = test::tracer_named(GetParam());
         editor->snapshot().use(
             [&](const Scene& scene) { renderer = std::make_unique<Renderer>(scene, device_, tracer); });
         return renderer;
@@ -99,7 +101,7 @@ private:
     DeviceInfo device_;
 };
 
-INSTANTIATE_TEST_SUITE_P(, LiveUpdate, testing::Values("embree", "wide", "gpu", "optix"),
+INSTANTIATE_TEST_SUITE_P(, LiveUpdate, testing::Values("cpu", "embree", "wide", "gpu", "optix"),
                          [](const auto& test) { return test.param; });
 
 TEST_P(LiveUpdate, MaterialsThatStartAndStopEmittingTransmittingAndCuttingOut) {

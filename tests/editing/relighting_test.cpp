@@ -69,9 +69,16 @@ TEST_F(Relighting, WhatNoGainCanGiveStartsAgain) {
     });
     EXPECT_EQ(workspace->render().capture().get().accumulation.settings.camera.eye, workspace->state.rig.camera.eye);
     expect_as_if_rendered_afresh();
+}
 
-    EXPECT_TRUE(restarts([&] { workspace->state.scene.settings.floor = FloorKind::shadow; }));
-    EXPECT_FALSE(is_immediate([&] { editor().edit_environment({.strength = 3}); }));
+TEST_F(Relighting, AStagedPictureKeepsItsSamplesToo) {
+    EXPECT_TRUE(restarts([&] {
+        workspace->state.scene.settings.floor = FloorKind::shadow;
+        workspace->state.scene.settings.backdrop = glm::vec3(0.9f);
+    }));
+    EXPECT_TRUE(is_immediate([&] { editor().edit_light(torch(), {.color = {{1, 0.5f, 0.1f}}, .strength = 90}); }));
+    EXPECT_TRUE(is_immediate([&] { editor().edit_environment({.strength = 3}); }));
+    expect_as_if_rendered_afresh();
 }
 
 TEST_F(Relighting, ALongRenderStaysLongAndIsKeptOnce) {

@@ -11,6 +11,7 @@
 #include "fuzz/scene_checks.h"
 #include "image/read_image.h"
 #include "import/converted/converted.h"
+#include "import/converted/fbx_survey.h"
 #include "import/gltf/meshopt_v1.h"
 #include "import/import.h"
 #include "import/mitsuba/serialized.h"
@@ -166,6 +167,7 @@ constexpr std::array targets{
     FuzzTarget{"curves", read_curves, mutate_text},
     FuzzTarget{"zip", [](std::string_view input) { load(as_file("input.zip", input)); }, mutate_bytes},
     FuzzTarget{"3mf", [](std::string_view input) { load(as_file("input.3mf", input)); }, mutate_bytes},
+    FuzzTarget{"fbx", [](std::string_view input) { find_what_assimp_drops(input); }, mutate_bytes},
     FuzzTarget{"handover", read_handover, mutate_text},
     FuzzTarget{"exr", read_exr, mutate_bytes},
     FuzzTarget{"ledger", read_ledger, mutate_text},

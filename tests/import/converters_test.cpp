@@ -8,6 +8,7 @@
 #include "core/platform/supervised.h"
 #include "core/scope_exit.h"
 #include "import/converted/converted.h"
+#include "import/converted/fbx_survey.h"
 #include "import/converter_fixture.h"
 
 namespace tintype::test {
@@ -83,6 +84,59 @@ TEST_F(Assimp, AnFbxComesInMetresWithYUpAndFindsItsTextures) {
     EXPECT_EQ(texel_at(scene, scene.materials[0].emission, {0, 0}), glm::ivec3(7, 8, 9));
     EXPECT_TRUE(scene.environment_is_supplied);
     EXPECT_THAT(error_of("a.fbx", fbx.substr(0, 400)), HasSubstr("a.fbx: assimp cannot read it"));
+}
+
+std::string fbx_with(const std::string& objects, const std::string& connections = "") {
+    std::string text = fbx;
+    text.insert(text.find("    C: "), connections);
+    return text.insert(text.find("    Material: 3"), objects);
+}
+
+TEST_F(Assimp, WhatItPassesOverIsNamed) {
+    scratch.write("glow.png", png_of(1, {{7, 8, 9, 255}}));
+    load("a.fbx", fbx_with("Deformer: 9, \"Deformer::\", \"Skin\" {\nSkinningType: \"DualQuaternion\"\n}\n"));
+    EXPECT_THAT(warnings.lines(), testing::Contains(HasSubstr("dual-quaternion skins are blended linearly")));
+}
+
+TEST(FbxSurvey, FindsEachFeatureOnlyWhereItChangesThePicture) {
+    const auto found_in = [](const std::string& kind, const std::string& records) {
+        return find_what_assimp_drops(
+            fbx_with(kind + ": 9, \"\", \"\" {\r\n" + records + "\r\n}\n", "C: \"OO\",2,9\n"));
+    };
+    const auto property = [](const std::string& name, const std::string& value) {
+        return "P: \"" + name + "\", \"a, b\", \"\", \"A\"," + value + "\n";
+    };
+    EXPECT_THAT(found_in("Geometry", "Smoothness: 3\nRenderDivisionLevels: 2"), ElementsAre(HasSubstr("subdivision")));
+    EXPECT_THAT(found_in("Geometry", "Smoothness: 0\nRenderDivisionLevels: 2"), IsEmpty());
+    EXPECT_THAT(found_in("Deformer", "DeformPercent: 37.5"), ElementsAre(HasSubstr("blend shapes")));
+    EXPECT_THAT(found_in("Deformer", "DeformPercent: 0\nSkinningType: \"Linear\""), IsEmpty());
+    EXPECT_THAT(found_in("NodeAttribute", property("CameraProjectionType", "1")),
+                ElementsAre(HasSubstr("orthographic")));
+    EXPECT_THAT(found_in("Model", property("Lcl Scaling", "1,2,1")), ElementsAre(HasSubstr("parent's scale")));
+    EXPECT_THAT(found_in("Model", property("Lcl Scaling", "2,2,2")), IsEmpty());
+    EXPECT_THAT(found_in("Model", property("PreRotation", "0,0,9")), ElementsAre(HasSubstr("rotation settings")));
+    EXPECT_THAT(found_in("Model", property("PreRotation", "0,0,9") + property("RotationActive", "1")), IsEmpty());
+}
+
+TEST(FbxSurvey, ReadsBinaryFilesOfBothWidthsAndAnyLength) {
+    const auto bytes_of = [](uint64_t number, size_t size) {
+        return std::string(reinterpret_cast<const char*>(&number), size);
+    };
+    const test::Scratch seeds;
+    for (const auto& [version, width] : {std::pair{7400, 4}, {7700, 8}}) {
+        std::string file = std::string("Kaydara FBX Binary  \0\x1a\0", 23) + bytes_of(version, 4);
+        for (const auto& [name, values] : {std::pair<std::string, std::string>{"Geometry", "L" + bytes_of(1, 8)},
+                                           {"Vertices", "d" + std::string(20, '\1')},
+                                           {"Smoothness", "I" + bytes_of(3, 4)},
+                                           {"RenderDivisionLevels", "I" + bytes_of(2, 4)}}) {
+            file += std::string(2 * width, '\0') + bytes_of(values.size(), width) + bytes_of(name.size(), 1);
+            file += name + values;
+        }
+        EXPECT_THAT(find_what_assimp_drops(read_file(seeds.write("a.fbx", file))),
+                    ElementsAre(HasSubstr("subdivision")));
+        for (size_t size = 0; size < file.size(); ++size)
+            EXPECT_THAT(find_what_assimp_drops(file.substr(0, size)), IsEmpty());
+    }
 }
 
 TEST_F(Assimp, AColladaNodeIsPosedAtTheTimeAsked) {

@@ -60,7 +60,7 @@ TEST_F(GltfMaterial, OneImageIsColourInOneRoleAndDataInAnother) {
         "'pbrMetallicRoughness':{'baseColorFactor':[1,1,1,0.75],'baseColorTexture':{'index':0},"
         "'roughnessFactor':0.5,'metallicRoughnessTexture':{'index':0}}");
     EXPECT_EQ(scene.images.size(), 1);
-    EXPECT_EQ(std::get<ByteImage>(scene.images[0]).at(0, 0), glm::u8vec4(10, 20, 30, 40));
+    EXPECT_EQ(std::get<ByteImage>(*scene.images[0]).at(0, 0), glm::u8vec4(10, 20, 30, 40));
     EXPECT_THAT(m.lobes.back().color, reads(1, Channel::rgb, true));
     EXPECT_THAT(m.lobes.front().weight, reads(1, Channel::blue));
     EXPECT_THAT(m.lobes.front().roughness, reads(0.5, Channel::green));
@@ -219,8 +219,8 @@ TEST_F(GltfMaterial, UrisLoadWhetherOrNotTheyAreEncoded) {
     file.add("textures", "'source':2");
     material("'pbrMetallicRoughness':{'baseColorTexture':{'index':1},'metallicRoughnessTexture':{'index':2}}");
     scene = load("a.gltf", file.json("a b.bin"));
-    EXPECT_EQ(std::get<ByteImage>(scene.images.at(0)).at(0, 0).r, 1);
-    EXPECT_EQ(std::get<ByteImage>(scene.images.at(1)).at(0, 0).r, 2);
+    EXPECT_EQ(std::get<ByteImage>(*scene.images.at(0)).at(0, 0).r, 1);
+    EXPECT_EQ(std::get<ByteImage>(*scene.images.at(1)).at(0, 0).r, 2);
     EXPECT_THAT(scene.sources, testing::UnorderedElementsAre(scratch / "a.gltf", scratch / "a b.bin",
                                                              scratch / "a b.png", scratch / "50%25.png"));
     EXPECT_THAT(warnings.lines(), IsEmpty());

@@ -8,6 +8,7 @@
 #include "scene/geometry/measure.h"
 #include "support/gltf_writer.h"
 #include "support/near.h"
+#include "support/zips.h"
 
 namespace tintype::test {
 
@@ -34,7 +35,7 @@ inline const Input& color_of(const Scene& scene, size_t object) {
 /// The nearest texel of an 8-bit image that `input` reads, at a mesh's coordinates.
 inline glm::ivec3 texel_at(const Scene& scene, const Input& input, glm::vec2 uv) {
     const auto& texture = std::get<ImageTexture>(scene.textures.at(input.texture));
-    const auto& image = std::get<ByteImage>(scene.images.at(texture.image));
+    const auto& image = std::get<ByteImage>(*scene.images.at(texture.image));
     const glm::ivec2 at = glm::fract(texture.mapping.transform * glm::vec3(uv, 1)) * glm::vec2(image.size);
     return image.at(at.x, at.y);
 }
@@ -52,8 +53,5 @@ inline testing::AssertionResult spans(const Bounds& bounds, glm::dvec3 lower, gl
     return near(bounds.lower, lower, tolerance) ? near(bounds.upper, upper, tolerance)
                                                 : near(bounds.lower, lower, tolerance);
 }
-
-/// A zip archive of these names and contents, deflated.
-std::string zip_of(const std::vector<std::pair<std::string, std::string>>& files);
 
 }  // namespace tintype::test

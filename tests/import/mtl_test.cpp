@@ -34,7 +34,7 @@ TEST_F(Mtl, FindsALibraryAndATextureDespiteSpacesCaseAndBackslashes) {
     scene = read("a.obj", "mtllib my mat.mtl\n" + vertices + "usemtl wood\n" + face);
 
     const ImageTexture& texture = image_texture(scene, scene.materials[0].lobes[0].color.texture);
-    EXPECT_EQ(std::get<ByteImage>(scene.images.at(texture.image)).at(0, 0).r, 200);
+    EXPECT_EQ(std::get<ByteImage>(*scene.images.at(texture.image)).at(0, 0).r, 200);
     EXPECT_TRUE(texture.srgb);
     EXPECT_EQ(texture.mapping.transform[0].x, 2);
     EXPECT_THAT(warnings.lines(), testing::ElementsAre(HasSubstr("my wood.png")));

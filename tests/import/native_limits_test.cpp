@@ -92,7 +92,7 @@ TEST_F(BadFiles, TexelsThatAreNotFiniteBecomeBlackWithAWarning) {
     image.pixels = {{std::nanf(""), 0.5, std::numeric_limits<float>::infinity(), 1}, {1, 2, 3, 1}};
     write_image(folder / "a.exr", image);
     const Scene scene = read("a.toml", "box.material.color = 'a.exr'");
-    EXPECT_THAT(std::get<FloatImage>(scene.images.at(0)).pixels,
+    EXPECT_THAT(std::get<FloatImage>(*scene.images.at(0)).pixels,
                 ElementsAre(glm::vec4(0, 0.5, 0, 1), glm::vec4(1, 2, 3, 1)));
     EXPECT_THAT(warnings.lines(), ElementsAre(HasSubstr("a.exr\" has texels that are not finite")));
 }

@@ -75,31 +75,30 @@ TEST_F(Scan, WhereADepthCameraSawNothingThereIsNoBead) {
     EXPECT_THAT(warnings.lines(), ElementsAre(HasSubstr("not finite")));
 }
 
-TEST(Beads, JustCoverAGridAndAreClosedAtEveryCount) {
-    for (const int side : {50, 80, 460}) {
-        Mesh points;
-        for (int i = 0; i < side * side; ++i) points.positions.emplace_back(i % side, i / side, 0);
-        const float radius = covering_radius(points.positions);
-        EXPECT_GT(radius, std::sqrt(0.5));
-        EXPECT_LT(radius, 1);
-
-        std::ranges::fill(points.positions, glm::vec3(0));
-        const Mesh beads = make_beads(points, std::array{1.0f});
-        EXPECT_EQ(beads.triangles.size(), count_bead_triangles(side * side));
-        EXPECT_NEAR(volume_of(beads) / (side * side), 4 * pi / 3, side < 400 ? 0.4 : 1) << side;
+TEST(Beads, JustCoverAGrid) {
+    for (const int side : {50, 460}) {
+        std::vector<glm::vec3> points;
+        points.reserve(side * side);
+        for (int i = 0; i < side * side; ++i) points.emplace_back(i % side, i / side, 0);
+        EXPECT_GT(covering_radius(points), std::sqrt(0.5));
+        EXPECT_LT(covering_radius(points), 1);
     }
 }
 
 TEST_F(Scan, GltfPointsAndLinesGetSurfaces) {
     const double ball = 4 * pi / 3 * 0.001, tube = pi * 0.01;
-    const std::array volumes{3 * ball, 3 * tube + ball, 12 * tube + 3 * ball, 8 * tube + 2 * ball};
+    const std::array volumes{3 * tube + ball, 12 * tube + 3 * ball, 8 * tube + 2 * ball};
     for (int mode = 0; mode < 4; ++mode) {
         GltfWriter file;
         file.add_accessor("VEC3", {0, 0, 0, 3, 0, 0, 0, 4, 0});
         file.add("meshes", fmt::format("'primitives':[{{'attributes':{{'POSITION':0}},'mode':{}}}]", mode));
         file.add("nodes", "'mesh':0");
         const Scene scene = load("a.glb", file.glb(), {.point_size = 0.2});
-        EXPECT_NEAR(volume_of(scene.meshes.at(0)) / volumes[mode], 1, 0.03) << mode;
+        if (mode == 0) {
+            EXPECT_THAT(scene.meshes.at(0).radii, ElementsAre(0.1f, 0.1f, 0.1f));
+        } else {
+            EXPECT_NEAR(volume_of(scene.meshes.at(0)) / volumes[mode - 1], 1, 0.03) << mode;
+        }
         EXPECT_THAT(warnings.corrections(), ElementsAre(Correction::points_and_lines));
     }
 }

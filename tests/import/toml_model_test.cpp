@@ -21,7 +21,7 @@ protected:
 
     static glm::u8vec4 texel_of(const Scene& scene, const Object& object) {
         const TextureId color = scene.materials.at(object.material).lobes.back().color.texture;
-        return std::get<ByteImage>(scene.images.at(image_texture(scene, color).image)).at(0, 0);
+        return std::get<ByteImage>(*scene.images.at(image_texture(scene, color).image)).at(0, 0);
     }
 };
 

@@ -60,8 +60,8 @@ TEST(Guiding, AMixtureIsSampledByItsDensity) {
     const GuidingCell cell = sample_cell();
     const Mixture mixture{cell, {-0.2f, 0.1f, 0}};
     const auto draw = [&](vec3 u) {
-        const CauchyLobe lobe = mixture.choose(u.y);
-        return lobe.sharpness > 0 ? lobe.sample(u) : sample_cosine(u);
+        const Meridian along = mixture.choose_meridian(u.y);
+        return along.sharpness > 0 ? along.sample(u.x) : along.sample_cosine(u.x);
     };
     expect_density(draw, [&](vec3 d) { return (1 - mixture.share()) * pdf_cosine(d) + mixture.pdf(d, d).x; });
 }

@@ -130,7 +130,7 @@ TEST_F(Corrected, AnExrsPrimariesAreHonouredWhereverItIsAColour) {
 TEST_F(Corrected, AnExrsPrimariesLeaveDataAlone) {
     write_exr("a.exr", {0.5, 0.25, 1}, rec2020);
     load("a.toml", "[[sphere]]\nmaterial = { roughness = 'a.exr' }");
-    EXPECT_EQ(std::get<FloatImage>(scene.images.at(0)).pixels[0], glm::vec4(0.5, 0.25, 1, 1));
+    EXPECT_EQ(std::get<FloatImage>(*scene.images.at(0)).pixels[0], glm::vec4(0.5, 0.25, 1, 1));
     EXPECT_THAT(corrections(), IsEmpty());
 }
 

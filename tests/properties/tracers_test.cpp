@@ -70,8 +70,8 @@ std::vector<Ray> random_rays(Random& random, const Scene& scene, glm::dvec3 orig
 }
 
 /// Which of two overlapping triangles in one plane is nearer is a matter of rounding, so places are compared.
-int count_disagreements(const TracedScene& embree, const Scene& scene, const std::vector<Ray>& rays) {
-    const TracedScene wide(scene, TracerKind::wide_bvh);
+int count_disagreements(const TracedScene& embree, const Scene& scene, const std::vector<Ray>& rays, TracerKind kind) {
+    const TracedScene wide(scene, kind);
     const double radius = compile_scene(scene).radius;
     int count = 0;
     for (const Ray& ray : rays) {
@@ -87,12 +87,13 @@ int count_disagreements(const TracedScene& embree, const Scene& scene, const std
 TEST(RandomScenes, LookTheSameToOurBvhAndToEmbree) {
     for_each_seed(16, [](Random& random) {
         Scene scene = random_scene(random);
-        const TracedScene embree(scene, TracerKind::fastest);
+        const TracedScene embree(scene, TracerKind::embree);
         const std::vector<Ray> rays = random_rays(random, scene, embree.origin());
-        EXPECT_LE(count_disagreements(embree, scene, rays), 1);  // a ray may pass within rounding of an edge
+        for (const TracerKind kind : {TracerKind::wide_bvh, TracerKind::fastest, TracerKind::eight_lanes})
+            EXPECT_LE(count_disagreements(embree, scene, rays, kind), 1);  // a ray may pass within rounding of an edge
 
         scene.objects[0].visible = false;
-        EXPECT_GT(count_disagreements(embree, scene, rays), 10);
+        EXPECT_GT(count_disagreements(embree, scene, rays, TracerKind::wide_bvh), 10);
     });
 }
 

@@ -29,7 +29,7 @@ protected:
         EXPECT_EQ(std::memcmp(overlapping.radiance().data(), plain.radiance().data(), bytes), 0);
     }
 
-    ResidentScene scene{still_life(), *host_device(), make_embree_tracer()};
+    ResidentScene scene{still_life(), *host_device(), make_tracer(*host_device())};
     Wavefront plain{*host_device()};
     Wavefront overlapping{*host_device(), {1, host_queue_capacity, 4096, 4096, 4096, 4096, 0, true}};
 };

@@ -39,7 +39,7 @@ TEST_P(Rendering, BitsDoNotDependOnBatchesCancellationOrHistory) {
     EXPECT_FALSE(same_bits(accumulate(scene, settings, 24), at_once));
 }
 
-TEST_P(Rendering, AgreesWithEmbreeOnTheCpuWithinNoise) {
+TEST_P(Rendering, AgreesWithTheCpuWithinNoise) {
     RenderSettings settings = still_life_view();
     const Accumulation reference = render(still_life(), settings, 256, cpu_device());
     settings.seed = 1;

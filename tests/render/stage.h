@@ -9,6 +9,7 @@
 #include "scene/geometry/shapes.h"
 #include "scene/standard_materials.h"
 #include "session/session.h"
+#include "support/tracers.h"
 
 // Small scenes for tests, and the devices to render them on.
 
@@ -53,13 +54,14 @@ double relative_difference(const FloatImage& a, const FloatImage& b, double floo
 /// Advances until the limit is reached, and returns the film.
 Accumulation advance_to(Renderer& renderer, uint32_t sample_limit);
 
-/// Runs a test with Embree, with the wide BVH on the CPU, and with each tracer of a GPU if there is one.
+/// Runs a test with the CPU's own tracer, with Embree, with the GPU's traversal on the CPU, and with each tracer of a
+/// GPU if there is one.
 class OnEveryDevice : public testing::TestWithParam<std::string> {
 protected:
     void SetUp() override;
 
     DeviceInfo device() const;
-    TracerKind tracer() const { return GetParam() == "wide" ? TracerKind::wide_bvh : TracerKind::fastest; }
+    TracerKind tracer() const { return tracer_named(GetParam()); }
 
     Accumulation accumulate(const Scene& scene, const RenderSettings& settings, uint32_t samples) const {
         return render(scene, settings, samples, device(), tracer());
@@ -69,14 +71,14 @@ protected:
     FloatImage picture(const Scene& scene, const RenderSettings& settings, uint32_t samples) const;
 };
 
-#define TT_ON_EVERY_DEVICE(suite)                                                        \
-    class suite : public OnEveryDevice {}; /* NOLINT(bugprone-macro-parentheses) */      \
-    INSTANTIATE_TEST_SUITE_P(, suite, testing::Values("embree", "wide", "gpu", "optix"), \
+#define TT_ON_EVERY_DEVICE(suite)                                                               \
+    class suite : public OnEveryDevice {}; /* NOLINT(bugprone-macro-parentheses) */             \
+    INSTANTIATE_TEST_SUITE_P(, suite, testing::Values("cpu", "embree", "wide", "gpu", "optix"), \
                              [](const auto& test) { return test.param; })
 
 /// For what does not depend on the tracer.
 #define TT_ON_CPU_AND_GPU(suite)                                                    \
     class suite : public OnEveryDevice {}; /* NOLINT(bugprone-macro-parentheses) */ \
-    INSTANTIATE_TEST_SUITE_P(, suite, testing::Values("embree", "gpu"), [](const auto& test) { return test.param; })
+    INSTANTIATE_TEST_SUITE_P(, suite, testing::Values("cpu", "gpu"), [](const auto& test) { return test.param; })
 
 }  // namespace tintype::test

@@ -13,8 +13,7 @@ enum class ShadowFate : uint8_t { clear, attenuated, blocked };
 class TracedScene {
 public:
     /// On the host.
-    TracedScene(const Scene& scene, TracerKind kind)
-        : scene_(scene, *device_, kind == TracerKind::fastest ? make_embree_tracer() : make_wide_tracer(*device_)) {}
+    TracedScene(const Scene& scene, TracerKind kind) : scene_(scene, *device_, make_tracer(*device_, kind)) {}
 
     /// With OptiX.
     TracedScene(const Scene& scene, const DeviceInfo& gpu)

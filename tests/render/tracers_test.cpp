@@ -80,12 +80,13 @@ protected:
     }
 
     static TracedScene trace(const Scene& scene) {
-        return GetParam() == "optix" ? TracedScene(scene, gpu_with_optix()) : TracedScene(scene, TracerKind::wide_bvh);
+        return GetParam() == "optix" ? TracedScene(scene, gpu_with_optix())
+                                     : TracedScene(scene, tracer_named(GetParam()));
     }
 
     static void expect_agreement(const Scene& scene) {
-        const TracedScene embree(scene, TracerKind::fastest), tracer = trace(scene);
-        expect_packets_to_match_single_rays(embree);
+        const TracedScene embree(scene, TracerKind::embree), tracer = trace(scene);
+        if (GetParam() != "optix") expect_packets_to_match_single_rays(GetParam() == "wide" ? embree : tracer);
 
         constexpr int count = 100'000;
         Random random;
@@ -115,7 +116,8 @@ protected:
     }
 };
 
-INSTANTIATE_TEST_SUITE_P(, OurTracer, testing::Values("wide", "optix"), [](const auto& test) { return test.param; });
+INSTANTIATE_TEST_SUITE_P(, OurTracer, testing::Values("wide", "cpu", "eight_lanes", "optix"),
+                         [](const auto& test) { return test.param; });
 
 TEST_P(OurTracer, AgreesWithEmbreeOnTrianglesSpheresAndCutOuts) {
     Random random;
@@ -134,6 +136,21 @@ TEST_P(OurTracer, AgreesWithEmbreeOnInstances) {
     add_mesh(scene, soup(random, 1000, 0.1f), matte(1));
     add_instances(scene, random, soup(random, 4000, 0.05f), {.opacity = 0.8f}, 0.25);
     add_sphere(scene, matte(1)).to_world = placed({0.5, 0, 0}, {0.1, 0.3, 0.2});
+    expect_agreement(scene);
+}
+
+TEST_P(OurTracer, AgreesWithEmbreeOnPointClouds) {
+    Random random;
+    Mesh cloud;
+    for (int i = 0; i < 3001; ++i) {
+        cloud.positions.push_back(random.point());
+        cloud.radii.push_back(0.03f * random.number());
+    }
+    Scene scene;
+    add_mesh(scene, soup(random, 200, 0.1f), matte(1));
+    add_mesh(scene, cloud, {.opacity = 0.7f},
+             glm::rotate(placed({0.2, 0, 0}, {1, 0.5, -0.8}), 1.0, glm::dvec3(1, 2, 3)));
+    add_mesh(scene, cloud, matte(1));
     expect_agreement(scene);
 }
 

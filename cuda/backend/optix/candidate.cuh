@@ -40,10 +40,10 @@ TT_DEVICE kernel::Hit offered_triangle(const World& world) {
     return {{weights.x, weights.y}, optixGetPrimitiveIndex(), 0, part.object};
 }
 
-/// In an intersection program.
-TT_DEVICE uint32_t offered_sphere(const World& world) {
-    return world.parts[optixGetInstanceId() + optixGetPrimitiveIndex()].object;
-}
+/// What an intersection program reports that it has hit. A bead's number goes with it.
+struct HitKind {
+    static constexpr uint32_t sphere = 0, bead = 1;
+};
 
 /// What a traversal has ended on.
 struct Stop : Candidate {
@@ -65,7 +65,9 @@ TT_DEVICE Stop stop_of(const World& world, const kernel::SceneView& scene, const
     const uint32_t primitive = optixHitObjectGetPrimitiveIndex();
     const float distance = optixHitObjectGetRayTmax();
     if (optixGetPrimitiveType(optixHitObjectGetHitKind()) != OPTIX_PRIMITIVE_TYPE_TRIANGLE) {
-        const kernel::Hit hit{{distance, 0}, 0, 0, world.parts[first_part + primitive].object};
+        const bool is_bead = optixHitObjectGetHitKind() == HitKind::bead;
+        const uint32_t object = world.parts[first_part + (is_bead ? 0 : primitive)].object;
+        const kernel::Hit hit{{distance, 0}, optixHitObjectGetAttribute_0(), 0, object};
         return {{hit, distance, kernel::ObjectFlags::sphere}, distance, none};
     }
     const Part part = world.parts[first_part + optixHitObjectGetSbtGASIndex()];

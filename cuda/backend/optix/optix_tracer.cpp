@@ -43,10 +43,7 @@ public:
         }
         marks_ = mark_coincident(device_, pipeline_, scene, parts_in(Home::settled), marks);
 
-        for (const TriangleMesh& mesh : meshes) {
-            const Triangles triangles = triangles_of(mesh, true);
-            meshes_.push_back(triangles.count == 0 ? Structure{} : builder_.over_triangles({&triangles, 1}));
-        }
+        for (const TriangleMesh& mesh : meshes) meshes_.push_back(build_mesh(mesh));
         rebuild({Home::settled, Home::spheres});
     }
 
@@ -90,6 +87,21 @@ private:
                 static_cast<uint32_t>(mesh.positions.size()), static_cast<uint32_t>(mesh.triangles.size()), filtered};
     }
 
+    Structure over_boxes(size_t count, const auto& box_at) const {
+        std::vector<OptixAabb> boxes(count);
+        for (size_t i = 0; i < count; ++i) {
+            const auto [lower, upper] = box_at(i);
+            boxes[i] = {lower.x, lower.y, lower.z, upper.x, upper.y, upper.z};
+        }
+        return builder_.over_boxes(Buffer<OptixAabb>(device_, boxes).data(), count);
+    }
+
+    Structure build_mesh(const TriangleMesh& mesh) const {
+        if (mesh.is_cloud) return over_boxes(mesh.primitive_count(), [&](size_t i) { return mesh.box_of_bunch(i); });
+        const Triangles triangles = triangles_of(mesh, true);
+        return triangles.count == 0 ? Structure{} : builder_.over_triangles({&triangles, 1});
+    }
+
     Entry entry_of(const Shape& shape) const {
         const bool filtered = is_filtered(shape.flags);
         Entry entry{.triangles = {.is_filtered = filtered}};
@@ -119,12 +131,7 @@ private:
             for (const Part& part : parts) meshes.push_back(entries_[part.object].triangles);
             return builder_.over_triangles(meshes);
         }
-        std::vector<OptixAabb> boxes;
-        for (const Part& part : parts) {
-            const auto& [lower, upper] = entries_[part.object].box;
-            boxes.push_back({lower.x, lower.y, lower.z, upper.x, upper.y, upper.z});
-        }
-        return builder_.over_boxes(Buffer<OptixAabb>(device_, boxes).data(), boxes.size());
+        return over_boxes(parts.size(), [&](size_t i) { return entries_[parts[i].object].box; });
     }
 
     void add_instances(std::vector<OptixInstance>& instances, std::vector<Part>& parts) const {
@@ -134,9 +141,10 @@ private:
         for (const Part& part : placed) {
             const Entry& entry = entries_[part.object];
             if (meshes_[entry.mesh].handle == 0) continue;
-            OptixInstance instance = instance_of(meshes_[entry.mesh], Primitives::triangles, parts.size(), Mask::loose);
-            if (!entry.triangles.is_filtered) instance.flags = OPTIX_INSTANCE_FLAG_DISABLE_ANYHIT;
             const ObjectRecord& record = records[part.object];
+            const Primitives kind = record.is(ObjectFlags::beads) ? Primitives::spheres : Primitives::triangles;
+            OptixInstance instance = instance_of(meshes_[entry.mesh], kind, parts.size(), Mask::loose);
+            if (!entry.triangles.is_filtered) instance.flags = OPTIX_INSTANCE_FLAG_DISABLE_ANYHIT;
             for (int row = 0; row < 3; ++row) {
                 for (int column = 0; column < 3; ++column)
                     instance.transform[4 * row + column] = record.to_world[column][row];

@@ -17,18 +17,34 @@ TT_DEVICE void offer_triangle(const Searcher& search) {
     if (!stops || !Searcher::narrows) optixIgnoreIntersection();
 }
 
-template <class Searcher>
-TT_DEVICE void offer_sphere(const Searcher& search) {
-    const uint32_t index = offered_sphere(search.world);
-    const ObjectRecord& object = search.scene.objects[index];
-    const vec2 distances = intersect_sphere(object.sphere(), search.ray.origin, search.ray.direction);
+/// Offers a sphere or the beads of a bunch, but for those that `is_known`.
+template <class Searcher, class IsKnown>
+TT_DEVICE void offer_spheres(const Searcher& search, const IsKnown& is_known) {
+    const auto offer = [&](const Hit& hit, float distance) {
+        const uint32_t flags = search.scene.objects[hit.object].flags;
+        if (is_known(hit)) return true;
+        if (!search.offer({hit, distance, flags})) return false;
+        const uint32_t kind = (flags & ObjectFlags::beads) != 0 ? HitKind::bead : HitKind::sphere;
+        if (Searcher::narrows) optixReportIntersection(distance, kind, hit.triangle);
+        return true;
+    };
+    const Part* parts = search.world.parts + optixGetInstanceId();
+    if (search.scene.objects[parts->object].is(ObjectFlags::beads))
+        return intersect_bunch(search.scene, parts->object, optixGetPrimitiveIndex(), search.ray, offer);
+
+    const uint32_t object = parts[optixGetPrimitiveIndex()].object;
+    const vec2 distances =
+        intersect_sphere(search.scene.objects[object].sphere(), search.ray.origin, search.ray.direction);
 #pragma unroll 1
     for (int side = 0; side < 2; ++side) {
         const float distance = side == 0 ? distances.x : distances.y;
-        if (!search.offer({Hit{{distance, 0}, 0, 0, index}, distance, object.flags})) continue;
-        if (Searcher::narrows) optixReportIntersection(distance, 0);
-        return;
+        if (offer(Hit{{distance, 0}, 0, 0, object}, distance)) return;
     }
+}
+
+template <class Searcher>
+TT_DEVICE void offer_spheres(const Searcher& search) {
+    offer_spheres(search, [](const Hit& /*hit*/) { return false; });
 }
 
 extern "C" {
@@ -48,8 +64,8 @@ __global__ void __raygen__visibilities() {
 
 __global__ void __anyhit__nearest() { offer_triangle(NearestSearch{}); }
 __global__ void __anyhit__shadow() { offer_triangle(ShadowSearch{}); }
-__global__ void __intersection__nearest() { offer_sphere(NearestSearch{}); }
-__global__ void __intersection__shadow() { offer_sphere(ShadowSearch{}); }
+__global__ void __intersection__nearest() { offer_spheres(NearestSearch{}); }
+__global__ void __intersection__shadow() { offer_spheres(ShadowSearch{}); }
 
 __global__ void __anyhit__ties() {
     const TieSearch search{};
@@ -59,7 +75,7 @@ __global__ void __anyhit__ties() {
 
 __global__ void __intersection__ties() {
     const TieSearch search{};
-    if (!search.has_listed(Hit{.object = offered_sphere(search.world)})) offer_sphere(search);
+    offer_spheres(search, [&](const Hit& hit) { return search.has_listed(hit); });
 }
 
 /// Of two triangles that overlap, one has an edge that runs through the other's box.

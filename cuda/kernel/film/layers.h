@@ -105,6 +105,7 @@ struct LightPlanes {
     Aligned4* passes = nullptr;  // one for each LightPass; null unless they are wanted
     Aligned4* groups = nullptr;  // the same, for each light group
     uint32_t slots = 0;
+    Aligned4* staged = nullptr;  // as StagedLight numbers them
 };
 
 /// What a camera ray meets first. The vectors are in camera space.

@@ -31,6 +31,11 @@ TT_OUTLINE bool passes_filter(const SceneView& scene, const Ray& ray, Hit hit, u
         part = glm::dot(ray.direction, outward) * object.facing > 0 ? 1 : 0;
         if (culls && part == 1) return false;
         point = texture_point_on_sphere(object, outward);
+    } else if ((flags & ObjectFlags::beads) != 0) {
+        const bool leaves = glm::dot(object.to_local * ray.direction, outward_on_bead(scene, object, ray, hit)) > 0;
+        if (culls && leaves != object.inside_out) return false;
+        part = 2 * hit.triangle + (leaves ? 1 : 0);
+        point = texture_point_on_bead(scene, object, hit.triangle);
     } else {
         if (culls && meets_back_of_triangle(scene, object, ray, hit.triangle)) return false;
         point = texture_point_on_triangle(scene, object, hit.triangle, hit.where);

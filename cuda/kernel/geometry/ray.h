@@ -41,8 +41,8 @@ struct alignas(16) Hit {
     static constexpr uint32_t not_reached = none - 1;  // in place of the object: a medium has stopped the ray or, for
                                                        // a shadow ray, its nearest hit is still to be found
 
-    vec2 where{0};               // a triangle: the weights of its last two corners; a sphere: x is the distance
-    uint32_t triangle : 30 = 0;  // within the object's mesh
+    vec2 where{0};  // a triangle: the weights of its last two corners; a sphere or a bead: x is the distance
+    uint32_t triangle : 30 = 0;  // or the bead, within the object's mesh
     uint32_t ties : 2 = 0;       // how many other surfaces the ray meets at about the same distance
     uint32_t object = none;
 

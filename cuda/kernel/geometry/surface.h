@@ -3,7 +3,7 @@
 #include <glm/mat2x3.hpp>
 
 #include "kernel/elementary.h"
-#include "kernel/materials/texture.h"
+#include "kernel/geometry/beads.h"
 
 namespace tintype::kernel {
 
@@ -85,6 +85,33 @@ TT_INLINE void place_plane(Surface& surface, const ObjectRecord& object, vec2 wh
 
 TT_INLINE glm::mat3 magnitudes(const glm::mat3& m) { return {magnitudes(m[0]), magnitudes(m[1]), magnitudes(m[2])}; }
 
+/// Takes a point of an instance's mesh, with its normal and clearance there, into the world. Rays are tested in the
+/// mesh's space, so errors are bounded there, those of the journey in and out included.
+TT_INLINE void place_in_world(Surface& surface, const ObjectRecord& instance, vec3 position, vec3 normal,
+                              float clearance, vec3 fallback_normal) {
+    const vec3 stretched = normal * instance.to_local;
+    const vec3 journey = magnitudes(instance.to_local) *
+                         (magnitudes(instance.to_world) * magnitudes(position) + magnitudes(instance.translation));
+    surface.position = instance.to_world * position + instance.translation;
+    surface.normal = normalize_or(stretched, fallback_normal) * (instance.inside_out ? -1.0f : 1.0f);
+    surface.clearance =
+        (clearance + 8 * unit_roundoff * glm::dot(magnitudes(normal), journey)) / glm::length(stretched);
+}
+
+TT_INLINE void place_bead(Surface& surface, const SceneView& scene, const ObjectRecord& cloud, uint32_t bead,
+                          vec3 outward, bool oriented) {
+    const auto [center, radius] = bead_of(scene, cloud, bead);
+    place_in_world(surface, cloud, center + radius * outward, outward, sphere_clearance(center, radius, outward),
+                   outward);
+    surface.smooth_normal = surface.normal;
+    surface.triangle = bead;
+    surface.point = texture_point_on_bead(scene, cloud, bead);
+    if (!oriented) return;
+    surface.tangent = surface.along_u = frame_about(surface.normal).tangent;
+    surface.along_v = glm::cross(surface.normal, surface.tangent);
+    surface.handedness = 1;
+}
+
 /// Fills in the position, the plane and the clearance, and returns the two edges from the first corner.
 TT_INLINE glm::mat2x3 place_triangle(Surface& surface, const ObjectRecord& object, const Triangle& triangle,
                                      vec2 weights, vec3 fallback_normal) {
@@ -96,17 +123,9 @@ TT_INLINE glm::mat2x3 place_triangle(Surface& surface, const ObjectRecord& objec
         surface.clearance = triangle_clearance(triangle.a, triangle.b, triangle.c, surface.normal);
         return edges;
     }
-    // Rays are tested in the mesh's space, so errors are bounded there, those of the journey in and out included.
-    const vec3 local_normal = normalize_or(across, {0, 0, 1});
-    const vec3 stretched = local_normal * object.to_local;
-    const vec3 world = object.to_world * surface.position + object.translation;
-    const vec3 journey = magnitudes(object.to_local) *
-                         (magnitudes(object.to_world) * magnitudes(surface.position) + magnitudes(object.translation));
-    surface.position = world;
-    surface.normal = normalize_or(stretched, fallback_normal) * (object.inside_out ? -1.0f : 1.0f);
-    surface.clearance = (triangle_clearance(triangle.a, triangle.b, triangle.c, local_normal) +
-                         8 * unit_roundoff * glm::dot(magnitudes(local_normal), journey)) /
-                        glm::length(stretched);
+    const vec3 normal = normalize_or(across, {0, 0, 1});
+    place_in_world(surface, object, surface.position, normal,
+                   triangle_clearance(triangle.a, triangle.b, triangle.c, normal), fallback_normal);
     return object.to_world * edges;
 }
 
@@ -171,10 +190,15 @@ TT_INLINE Surface surface_at(const SceneView& scene, const Ray& ray, const Hit& 
     Surface surface;
     surface.lift = vec3(0);
     surface.bend = 0;
-    if (object.is(ObjectFlags::sphere | ObjectFlags::plane)) {
-        object.is(ObjectFlags::plane)
-            ? place_plane(surface, object, hit.where)
-            : place_sphere(surface, object, outward_at(object, ray, hit.where.x), with_tangents && object.oriented);
+    if (!object.has_triangles()) {
+        const bool oriented = with_tangents && object.oriented;
+        if (object.is(ObjectFlags::plane)) {
+            place_plane(surface, object, hit.where);
+        } else if (object.is(ObjectFlags::beads)) {
+            place_bead(surface, scene, object, hit.triangle, outward_on_bead(scene, object, ray, hit), oriented);
+        } else {
+            place_sphere(surface, object, outward_at(object, ray, hit.where.x), oriented);
+        }
         return surface;
     }
     surface.triangle = hit.triangle;

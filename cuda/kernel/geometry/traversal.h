@@ -68,6 +68,10 @@ public:
 
         if (has(primitive.flags, ObjectFlags::instance)) {
             enter_instance(scene, primitive, stack);
+        } else if (has(primitive.flags, ObjectFlags::beads)) {
+            intersect_bunch(scene, instance_, primitive.index, *ray_, [&](const Hit& hit, float distance) {
+                return offer(scene, Primitive{.index = hit.triangle}, {distance, hit.where}, ties);
+            });
         } else if (has(primitive.flags, ObjectFlags::sphere)) {
             const vec2 distances = intersect_sphere(primitive.sphere(), origin_, direction_);
             if (!offer(scene, primitive, {distances.x, {distances.x, 0}}, ties)) {

@@ -90,9 +90,9 @@ struct alignas(16) Primitive {
     vec3 a;
     uint32_t object;
     vec3 b;
-    uint32_t index;  // of a triangle within its mesh, or of the root of an instance's tree
+    uint32_t index;  // of a triangle or a bunch of beads within its mesh, or of the root of an instance's tree
     vec3 c;
-    uint32_t flags;  // its object's, which say what it is; an instance is the box from `a` to `b`
+    uint32_t flags;  // its object's, which say what it is; an instance or a bunch is the box from `a` to `b`
 
     TT_INLINE Triangle triangle() const { return {a, b, c}; }
     TT_INLINE Sphere sphere() const { return {a, b.x}; }

@@ -8,7 +8,8 @@ namespace tintype::kernel {
 struct SphereLight {
     Sphere ball;
     EmissiveSurface surface;
-    float facing;  // its object's
+    float facing;              // its object's
+    float more_clearance = 0;  // for a bead, which is intersected in its cloud's own space
 
     TT_INLINE float area() const { return 4 * pi * square(ball.radius); }
     TT_INLINE LightBounds bounds() const { return bounds_of_ball(ball, {0, 0, 1}, pi, false); }
@@ -28,16 +29,19 @@ struct SphereLight {
             outward = glm::normalize(frame_about((ball.center - from) * (1 / distance)).to_world({across, -depth}));
         }
         const vec3 position = ball.center + ball.radius * outward;
-        return surface.connect(from, position, outward * facing, sphere_clearance(ball.center, ball.radius, outward),
-                               radiance_at(scene, outward),
+        return surface.connect(from, position, outward * facing, clearance_at(outward), radiance_at(scene, outward),
                                height > 0 ? pdf_cone(height) : pdf_of_area(area(), from, position, outward));
     }
 
     TT_INLINE EmittedRay emit(const SceneView& scene, Sphere target, const EmissionNumbers& u) const {
         // The poles lie in line with the target, so that one number decides whether a point faces it.
         const vec3 outward = Cone{cone_around(target, ball.center).axis, 2}.sample(u.place);
-        return surface.emit(target, u.aim, ball.center + ball.radius * outward, outward * facing,
-                            sphere_clearance(ball.center, ball.radius, outward), radiance_at(scene, outward), area());
+        return surface.emit(target, u.aim, ball.center + ball.radius * outward, outward * facing, clearance_at(outward),
+                            radiance_at(scene, outward), area());
+    }
+
+    TT_INLINE float clearance_at(vec3 outward) const {
+        return sphere_clearance(ball.center, ball.radius, outward) + more_clearance;
     }
 
     TT_INLINE vec3 radiance_at(const SceneView& scene, vec3 outward) const {

@@ -45,10 +45,13 @@ TT_INLINE vec4 read_byte_texel(const SceneView& scene, const TextureStep& step, 
     return step.srgb ? vec4(scene.srgb_bytes[v.x], scene.srgb_bytes[v.y], scene.srgb_bytes[v.z], linear.w) : linear;
 }
 
+TT_INLINE vec4 unpack_words(uint64_t bits) {
+    return vec4(glm::uvec4(bits & 0xffff, bits >> 16 & 0xffff, bits >> 32 & 0xffff, bits >> 48)) / 65535.0f;
+}
+
 TT_OUTLINE vec4 read_deep_texel(const void* texels, TexelFormat format, bool srgb, size_t index) {
     if (format == TexelFormat::real) return static_cast<const Aligned4*>(texels)[index].value;
-    const uint64_t bits = static_cast<const uint64_t*>(texels)[index];
-    const vec4 v = vec4(glm::uvec4(bits & 0xffff, bits >> 16 & 0xffff, bits >> 32 & 0xffff, bits >> 48)) / 65535.0f;
+    const vec4 v = unpack_words(static_cast<const uint64_t*>(texels)[index]);
     return srgb ? vec4(decode_srgb(v.x), decode_srgb(v.y), decode_srgb(v.z), v.w) : v;
 }
 
@@ -86,8 +89,10 @@ TT_INLINE vec3 select_channel(vec4 texel, Channel channel) {
 TT_INLINE vec4 eval_source(const SceneView& scene, const TextureStep& step, const TexturePoint& point, vec2 shift) {
     if (step.kind == TextureStep::Kind::constant) return vec4(1);
     if (step.kind == TextureStep::Kind::vertex_color) {
-        return point.object->first_color == none ? vec4(1)
-                                                 : interpolate(scene.colors + point.object->first_color, point);
+        const uint32_t first = point.object->first_color;
+        if (first == none) return vec4(1);
+        return point.object->is(ObjectFlags::beads) ? unpack_words(scene.bead_colors[first + point.corners.x])
+                                                    : interpolate(scene.colors + first, point);
     }
     const uint32_t first = step.uv_set == 0 ? none : point.object->first_extra_uv[step.uv_set - 1];
     const vec2 unmapped = first == none ? point.uv : interpolate(scene.extra_uvs + first, point);

@@ -21,8 +21,8 @@ struct ArrayStage
                    AccumulateLight<1>, AccumulateLight<LightPass::count>, LevelBlocks, MeasureBlocks, MeasureBlur,
                    ListVariances, ResolveLayer, PackLayer, UpdatePrimitiveFlags, IndexPhotons, ThinVertices,
                    SumVertices, InheritCells, AssignVertices, UpdateMixtures, PublishCells, ListPaths, SurveyOpenLight,
-                   ShrinkEnvironment, BlurEnvironment, AccumulateSight, Relight, RestoreCoverage, PaintClearness,
-                   RestoreAlpha, CopyPixels> {
+                   ShrinkEnvironment, BlurEnvironment, AccumulateSight, AccumulateStagedLight, Relight, RestoreCoverage,
+                   PaintClearness, RestoreAlpha, CopyPixels> {
     using variant::variant;
 };
 

@@ -35,6 +35,7 @@ struct AttenuateShadows {
         if (const MediumRecord* medium = medium_along(scene, media, ray.target == ShadowTarget::distant)) {
             load.radiance *= transmittance(*medium, ray.reach);
         }
+        if (load.uncovers != 0) pool.shadows.loads[index] = load;  // for SortLight
         load.deliver(params);
     }
 

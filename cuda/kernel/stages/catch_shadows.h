@@ -6,6 +6,22 @@
 
 namespace tintype::kernel {
 
+/// What is at stake where the floor has caught a path: the light that its two rays would find if nothing were in their
+/// way.
+struct Stake {
+    vec3 open_light;
+    vec3 worth;  // of the floor's light, for each unit of throughput
+    OpenFloorSample sample;
+
+    TT_INLINE Stake(const PathVertex& vertex, vec3 position)
+        : open_light(open_light_at(vertex.params, position)),
+          worth(vertex.params.backdrop.is_alpha() ? vec3(1 / luminance(open_light))
+                                                  : vertex.params.backdrop.floor_albedo),
+          sample(vertex.params.scene, vertex.params.floor, position,
+                 vec3(vertex.draw(light_block(vertex.path.segments))),
+                 vec2(vertex.draw(scatter_block(vertex.path.segments)))) {}
+};
+
 /// Shows the backdrop where the camera sees the floor, less the share of the floor's light that the subject blocks, and
 /// with the light that the subject adds. It is differential rendering (Debevec 1998) within one path: the light that
 /// the vertex's two rays would find if nothing were in their way is taken off at once, and each gives back what it does
@@ -36,7 +52,7 @@ struct CatchShadows {
     }
 
 private:
-    TT_INLINE bool has_alpha() const { return params.backdrop.kind == Backdrop::Kind::alpha; }
+    TT_INLINE bool has_alpha() const { return params.backdrop.is_alpha(); }
 
     TT_INLINE bool is_lamp(const PathVertex& vertex, const Hit& hit) const {
         const MaterialRecord& material = params.scene.materials[params.scene.objects[hit.object].material];
@@ -70,15 +86,12 @@ private:
 
     TT_INLINE void shade(PathVertex& vertex, const Surface& surface) const {
         Path& path = vertex.path;
-        const vec3 albedo = params.backdrop.floor_albedo, open_light = open_light_at(params, surface.position);
+        const vec3 albedo = params.backdrop.floor_albedo;
+        const auto [open_light, worth, sample] = Stake(vertex, surface.position);
         has_alpha() ? params.uncover(path.slot, path.throughput.x)
                     : params.deposit(path.slot, path.throughput * albedo * open_light);
         if (!params.allows(path.bounces + 1U)) return;
 
-        const OpenFloorSample sample(params.scene, params.floor, surface.position,
-                                     vec3(vertex.draw(light_block(path.segments))),
-                                     vec2(vertex.draw(scatter_block(path.segments))));
-        const vec3 worth = has_alpha() ? vec3(1 / luminance(open_light)) : albedo;  // of the floor's light
         const vec3 at_stake = path.throughput * worth * sample.radiance();
         has_alpha() ? params.uncover(path.slot, -luminance(at_stake)) : params.deposit(path.slot, -at_stake);
 

@@ -22,6 +22,8 @@ struct alignas(16) LightTrail {
 
     uint32_t shadow, survivor;  // the indices, plus one, of the rays that the path has sent in this iteration
     bool is_shadow_direct;
+    bool is_caught;  // by a floor that catches shadows
+    float alpha;     // of the result, when it was last sorted
     Gathered photon;
 };
 

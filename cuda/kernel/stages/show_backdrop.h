@@ -25,7 +25,13 @@ TT_INLINE vec3 backdrop_radiance(const LaunchParams& params, vec3 direction) {
 }
 
 TT_INLINE vec3 open_light_at(const LaunchParams& params, vec3 position) {
-    return params.backdrop.open_light.at(params.floor.coordinates_of(position) / params.floor.radius);
+    return params.backdrop.open_light.at(params.floor.place_of(position));
+}
+
+/// Of the sky's light to the alpha of a path that has left the floor, and then the scene.
+TT_INLINE vec3 worth_of_sky(const LaunchParams& params, const Path& path, const Ray& ray) {
+    const vec3 open_light = open_light_at(params, ray.origin - path.travelled * ray.direction);
+    return path.throughput / params.backdrop.floor_albedo / luminance(open_light);
 }
 
 /// Whether `show_backdrop` is for this path, once it has left the scene.
@@ -42,8 +48,7 @@ TT_INLINE void show_backdrop(const LaunchParams& params, const Path& path, const
         vec3 sky(0);
         for_each_distant_light(params.scene, ray.direction, path.scatter_pdf, {},
                                [&](uint32_t /*group*/, vec3 own) { sky += own; });
-        const vec3 open_light = open_light_at(params, ray.origin - path.travelled * ray.direction);
-        params.uncover(path.slot, luminance(path.throughput / backdrop.floor_albedo * sky) / luminance(open_light));
+        params.uncover(path.slot, luminance(worth_of_sky(params, path, ray) * sky));
     } else {
         // An alpha has no colour, so the rest of a tint is shown against a wall that is lit as the floor is.
         const float grey = min_of(path.throughput);

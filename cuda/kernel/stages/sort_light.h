@@ -1,6 +1,8 @@
 #pragma once
 
 #include "kernel/film/passes.h"
+#include "kernel/film/staged_light.h"
+#include "kernel/stages/catch_shadows.h"
 #include "kernel/stages/gather_photons.h"
 #include "kernel/stages/shade_misses.h"
 
@@ -46,12 +48,17 @@ private:
 
     TT_INLINE void sort_photon(uint32_t index) const {
         const uint32_t slot = pool.current.paths[index].slot;
-        const LightTrail& trail = trails[slot];
+        LightTrail& trail = trails[slot];
+        trail.is_caught = trail.is_caught || is_catcher(pool.hits[index].object);
         const vec3 light = take_gain(slot);
         if (is_black(light)) return;
         const Arrival arrival{trail.photon.to_light, trail.photon.material_choice, true};
         add_to_passes(slot, light, trail.turns == 0 ? shares_of(index, arrival) : trail.of_path, false);
-        add(planes.groups, trail.photon.light_group, slot, light);
+        add_to_group(trail.photon.light_group, slot, light);
+    }
+
+    TT_INLINE bool is_catcher(uint32_t object) const {
+        return params.floor.exists() && object == params.floor.catcher();
     }
 
     TT_INLINE void sort_emission(uint32_t index) const {
@@ -59,22 +66,58 @@ private:
         const uint32_t slot = vertex.path.slot, object = pool.hits[index].object;
         const LightTrail& trail = trails[slot];
         const vec3 light = take_gain(slot);
-        if (is_black(light) || object == Hit::not_reached) return;
+        if (object == Hit::not_reached) return;
         if (trail.turns == 0) {
-            const bool is_caught = params.floor.exists() && object == params.floor.catcher();
-            add(planes.passes, is_caught ? LightPass::of(LightPass::diffuse, true) : LightPass::emission, slot, light);
+            add(planes.passes, is_catcher(object) ? LightPass::of(LightPass::diffuse, true) : LightPass::emission, slot,
+                light);
         } else {
             // Through flat glass, shadow rays find the same distant light as this ray has.
             const bool is_unbent = vertex.path.has_heading == 0 || (object == none && vertex.has_resumed_heading());
             add_to_passes(slot, light, trail.of_path, trail.turns == 1 && is_unbent);
         }
-        if (object != none) return add(planes.groups, params.scene.objects[object].light_group, slot, light);
-        if (ends_at_backdrop(params.backdrop, vertex.path)) {
-            const uint32_t count = params.scene.distant_count;  // and the environment is the last of them
-            return add(planes.groups, count > 0 ? params.scene.lights[count - 1].group : 0, slot, light);
-        }
+        if (is_catcher(object)) return sort_stake(vertex, light);
+        if (object != none) return add_to_group(params.scene.objects[object].light_group, slot, light);
+        if (ends_at_backdrop(params.backdrop, vertex.path)) return sort_backdrop(vertex, light);
+        if (is_black(light)) return;
         ShadeMisses::for_each_light(params, pool, index, [&](uint32_t group, vec3 radiance) {
-            add(planes.groups, group, slot, vertex.path.throughput * radiance);
+            add_to_group(group, slot, vertex.path.throughput * radiance);
+        });
+    }
+
+    /// The environment is the last of the distant lights.
+    TT_INLINE uint32_t backdrop_group() const {
+        const uint32_t count = params.scene.distant_count;
+        return count > 0 ? params.scene.lights[count - 1].group : 0;
+    }
+
+    /// `light` is the backdrop's, less what is at stake.
+    TT_OUTLINE void sort_stake(const PathVertex& vertex, vec3 light) const {
+        const uint32_t slot = vertex.path.slot;
+        const vec3 position = surface_at(params.scene, vertex.ray, pool.hits[vertex.index]).position;
+        trails[slot].is_caught = true;
+        add(planes.staged, StagedLight::place, slot, {params.floor.place_of(position), 1});
+        if (params.allows(vertex.path.bounces + 1U)) {
+            const Stake stake(vertex, position);
+            const auto take = [&](uint32_t group, vec3 radiance) {
+                const vec3 own = vertex.path.throughput * stake.worth * radiance;
+                if (params.backdrop.is_alpha()) return add(planes.staged, StagedLight::shadow_of(group), slot, own);
+                add_to_group(group, slot, -own);
+                light += own;
+            };
+            take(stake.sample.light.group, stake.sample.share * stake.sample.light.weight);
+            for_each_distant_light(params.scene, stake.sample.direction, stake.sample.pdf, {}, take);
+        }
+        add(planes.groups, backdrop_group(), slot, light);
+    }
+
+    TT_INLINE void sort_backdrop(const PathVertex& vertex, vec3 light) const {
+        const Path& path = vertex.path;
+        add(planes.groups, backdrop_group(), path.slot, light);
+        if (!params.backdrop.is_alpha() || planes.staged == nullptr) return;
+        if (!has_left_catcher(path)) return add(planes.staged, StagedLight::wall, path.slot, light);
+        const vec3 worth = worth_of_sky(params, path, vertex.ray);
+        for_each_distant_light(params.scene, vertex.ray.direction, path.scatter_pdf, {}, [&](uint32_t group, vec3 own) {
+            add(planes.staged, StagedLight::shadow_of(group), path.slot, -worth * own);
         });
     }
 
@@ -105,9 +148,12 @@ private:
         const uint32_t slot = pool.current.paths[index].slot;
         LightTrail& trail = trails[slot];
         if (trail.shadow == 0) return;
+        const ShadowLoad load = pool.shadows.loads[trail.shadow - 1];
+        const bool has_uncovered = load.uncovers != 0 && params.results[slot].value.w != trail.alpha;
+        if (has_uncovered) add(planes.staged, StagedLight::shadow_of(load.light_group), slot, -load.radiance);
         const vec3 light = take_gain(slot);
         add_to_passes(slot, light, trail.of_shadow, trail.is_shadow_direct);
-        add(planes.groups, pool.shadows.loads[trail.shadow - 1].light_group, slot, light);
+        add_to_group(load.light_group, slot, light);
         trail.shadow = 0;
     }
 
@@ -150,6 +196,7 @@ private:
     TT_INLINE vec3 take_gain(uint32_t slot) const {
         const vec3 result(params.results[slot].value), gain = result - trails[slot].sorted;
         trails[slot].sorted = result;
+        trails[slot].alpha = params.results[slot].value.w;
         return gain;
     }
 
@@ -157,6 +204,12 @@ private:
         TT_UNROLL
         for (int scattering = 0; scattering < 3; ++scattering)
             add(planes.passes, LightPass::of(scattering, is_direct), slot, light * shares[scattering]);
+    }
+
+    TT_INLINE void add_to_group(uint32_t group, uint32_t slot, vec3 light) const {
+        add(planes.groups, group, slot, light);
+        if (trails[slot].is_caught && !params.backdrop.is_alpha())
+            add(planes.staged, StagedLight::shadow_of(group), slot, light);
     }
 
     TT_INLINE void add(Aligned4* first, uint32_t plane, uint32_t slot, vec3 light) const {

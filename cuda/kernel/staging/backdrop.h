@@ -48,6 +48,8 @@ struct Backdrop {
     vec3 floor_albedo{1};  // above zero
     EnvironmentView blurred;
     OpenFloorLight open_light;
+
+    TT_INLINE bool is_alpha() const { return kind == Kind::alpha; }
 };
 
 }  // namespace tintype::kernel

@@ -27,6 +27,9 @@ struct Floor {
     /// Along the frame's tangent and bitangent.
     TT_INLINE vec2 coordinates_of(vec3 point) const { return frame.to_local(point - center); }
 
+    /// The same, in radii of the subject.
+    TT_INLINE vec2 place_of(vec3 point) const { return coordinates_of(point) / radius; }
+
     /// Whether light that sets out this way would have to rise through it.
     TT_INLINE bool shuts_out(vec3 origin, vec3 direction, bool is_distant) const {
         return exists() && glm::dot(direction, frame.normal) > 0 && (is_distant || height_of(origin) < 0);

@@ -88,7 +88,8 @@ TT_TUNED void LightSamples::sample_spheres(uint32_t count) {
     across_lanes(count, [&](int i) {
         Sphere own = spheres_[i];
         Emitter emitter = emitters_[i];
-        SphereLight light{own.ball, {emitter.radiance, 0, emitter.both_sides != 0, false}, own.facing};
+        SphereLight light{
+            own.ball, {emitter.radiance, 0, emitter.both_sides != 0, false}, own.facing, own.more_clearance};
         vec3 u = numbers_for_point(requests_[i].u, rests_[i], chances_[i]);
         LightSample sample = light.sample({}, receivers_[i], u).given(chances_[i]);
         if (kinds_[i] == Lights::index_of<SphereLight>)
@@ -118,7 +119,7 @@ TT_TUNED void LightSamples::sample_chosen(const SceneView& scene, uint32_t count
                 put_aside(light.surface);
             } else if (record.kind == Lights::index_of<SphereLight>) {
                 auto light = record.as<SphereLight>();
-                spheres_.put(i, {light.ball, light.facing});
+                spheres_.put(i, {light.ball, light.facing, light.more_clearance});
                 put_aside(light.surface);
             }
             if (kinds_[i] != none) continue;

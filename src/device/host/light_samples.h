@@ -60,7 +60,7 @@ private:
 
     struct Sphere {
         kernel::Sphere ball;
-        float facing;
+        float facing, more_clearance;
     };
 
     void find_receivers(uint32_t count);

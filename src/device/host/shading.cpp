@@ -23,11 +23,10 @@ using namespace kernel;
 
 static_assert(2 * group_size <= Draws::capacity);
 
-/// Null for a sphere and for the floor.
+/// Null unless the hit is on a triangle.
 const glm::uvec3* corners_at(const SceneView& scene, const Hit& hit) {
     const ObjectRecord& object = scene.objects[hit.object];
-    return object.is(ObjectFlags::sphere | ObjectFlags::plane) ? nullptr
-                                                               : scene.triangles + object.first_triangle + hit.triangle;
+    return object.has_triangles() ? scene.triangles + object.first_triangle + hit.triangle : nullptr;
 }
 
 void prefetch_vertices(const SceneView& scene, const Hit& hit) {

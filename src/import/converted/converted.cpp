@@ -6,7 +6,9 @@
 #include <utility>
 
 #include "core/parallel.h"
+#include "core/text.h"
 #include "import/converted/converters.h"
+#include "import/converted/fbx_survey.h"
 #include "import/converted/lights.h"
 #include "import/converted/materials.h"
 #include "import/converted/shapes.h"
@@ -31,8 +33,9 @@ std::vector<MeshId> add_meshes(const Handover& handover, const ImportOptions& op
         if (std::exchange(shape_read, source["shape"].integer()) != source["shape"].integer())
             shape = read_shape(handover, handover["shapes"].follow(source["shape"]), options.point_size, warnings);
         Mesh mesh = source["faces"] ? shape.part(handover.array<uint32_t>(source["faces"])) : shape.mesh;
-        budget.spend(mesh.triangles.size(), handover.root().where(), "use instances for what repeats");
-        ids.push_back(mesh.triangles.empty() ? none : add(scene.meshes, std::move(mesh)));
+        budget.spend(mesh.triangles.size() + mesh.radii.size(), handover.root().where(),
+                     "use instances for what repeats");
+        ids.push_back(mesh.is_empty() ? none : add(scene.meshes, std::move(mesh)));
     }
     return ids;
 }
@@ -123,7 +126,11 @@ Scene import_usd(const fs::path& file, const ImportOptions& options, Warnings& w
 }
 
 Scene import_with_assimp(const fs::path& file, const ImportOptions& options, Warnings& warnings) {
-    return converted::import_with(assimp_converter, file, options, warnings);
+    Scene scene = converted::import_with(assimp_converter, file, options, warnings);
+    if (lower_case(file.extension().string()) != ".fbx") return scene;
+    for (const std::string& dropped : find_what_assimp_drops(read_file(file)))
+        warnings.add({file.string(), dropped, "export the model as .glb"});
+    return scene;
 }
 
 Scene import_cad(const fs::path& file, const ImportOptions& options, Warnings& warnings) {

@@ -153,11 +153,8 @@ private:
         std::vector<float> radii;
         for (const glm::vec1 width : at_corners<1>(source_["widths"])) radii.push_back(std::abs(width.x) / 2);
         const std::string where = handover_.root().where();
-        if (source_["kind"].text() == "points") {
-            if (radii.empty()) return draw_points(std::move(mesh), point_size, where);
-            check_stroke_triangles(count_bead_triangles(radii.size()), where);
-            return make_beads(std::move(mesh), radii);
-        }
+        if (source_["kind"].text() == "points")
+            return radii.empty() ? draw_points(std::move(mesh), point_size) : make_beads(std::move(mesh), radii);
         Polylines lines{std::vector<uint32_t>(corners_.size()), sizes_};
         std::iota(lines.vertices.begin(), lines.vertices.end(), 0);
         if (radii.empty()) return draw_lines(std::move(mesh), lines, point_size, where);

@@ -65,7 +65,7 @@ double reflectance_of(const Scene& scene, const Material& material) {
     const Lobe& base = material.lobes.back();
     const Input& color = base.model.kind == LobeKind::reflection ? base.f0 : base.color;
     const auto* map = color.texture == none ? nullptr : std::get_if<ImageTexture>(&scene.textures[color.texture]);
-    const auto* image = map == nullptr ? nullptr : std::get_if<ByteImage>(&scene.images[map->image]);
+    const auto* image = map == nullptr ? nullptr : std::get_if<ByteImage>(&*scene.images[map->image]);
     return std::max(largest(color.factor) * (image == nullptr ? 1 : mean_of(*image)), blackest);
 }
 
@@ -80,7 +80,8 @@ std::vector<Probe> scatter_probes(const Scene& scene, int count) {
     double total = 0;
     for (const Object& object : scene.objects) {
         const double scale = std::cbrt(glm::determinant(object.to_world));
-        object_totals.push_back(total += triangle_totals[object.mesh].back() * scale * scale);
+        const std::vector<double>& areas = triangle_totals[object.mesh];
+        object_totals.push_back(total += areas.empty() ? 0 : areas.back() * scale * scale);
     }
 
     std::vector<double> reflectances;
@@ -92,8 +93,8 @@ std::vector<Probe> scatter_probes(const Scene& scene, int count) {
     for (int i = 0; i < count; ++i) {
         const glm::dvec3 u = glm::fract(glm::sqrt(glm::dvec3(2, 3, 5)) * (i + 0.5));  // a Kronecker sequence
         const Object& object = scene.objects[pick(object_totals, (i + 0.5) / count)];
-        if (has_opaque && is_see_through(scene.materials[object.material])) continue;
         const Mesh& mesh = scene.meshes[object.mesh];
+        if (mesh.is_cloud() || (has_opaque && is_see_through(scene.materials[object.material]))) continue;
         const glm::uvec3 triangle = mesh.triangles[pick(triangle_totals[object.mesh], u.x)];
         const auto corner = [&](int k) -> glm::dvec3 {
             return object.to_world * glm::dvec4(mesh.positions[triangle[k]], 1);

@@ -14,6 +14,8 @@ namespace {
 
 Mesh flattened(Mesh mesh, const glm::dmat3& transform) {
     for (glm::vec3& position : mesh.positions) position = transform * glm::dvec3(position);
+    for (float& radius : mesh.radii)
+        radius *= std::max({length(transform[0]), length(transform[1]), length(transform[2])});
     mesh.normals.clear();
     mesh.tangents.clear();
     return mesh;
@@ -112,7 +114,7 @@ MeshId ObjectBuilder::mesh_of(const Json& primitive, const VertexNeeds& needs, c
 }
 
 MeshId ObjectBuilder::add_mesh(Mesh mesh, const VertexNeeds& needs) {
-    if (mesh.triangles.empty()) return none;
+    if (mesh.is_empty()) return none;
     if (needs.tangent_mapping && mesh.tangents.empty()) {
         lacking_tangents_.emplace_back(scene_.meshes.size(), *needs.tangent_mapping);
     }

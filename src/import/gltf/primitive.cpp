@@ -180,7 +180,7 @@ Mesh draw_strokes(Mesh mesh, std::vector<uint32_t> indices, Mode mode, std::opti
         if (mode != Mode::points) return {};
     }
     select_vertices(mesh, indices);
-    if (mode == Mode::points) return draw_points(std::move(mesh), width, primitive.where());
+    if (mode == Mode::points) return draw_points(std::move(mesh), width);
 
     Polylines lines{.vertices = std::vector<uint32_t>(indices.size())};
     std::iota(lines.vertices.begin(), lines.vertices.end(), 0);
@@ -197,7 +197,7 @@ uint64_t count_triangles(Document& document, const Json& primitive) {
     if (!positions || is_draco_stroke(primitive, mode)) return 0;
     if (primitive.extension("KHR_draco_mesh_compression")) return count_draco_triangles(document, primitive);
     const size_t corners = indices ? count_indices(document, indices) : count_items(document, positions, {"VEC3"});
-    if (mode == Mode::points) return count_bead_triangles(corners);
+    if (mode == Mode::points) return corners;  // a bead takes less memory than a triangle
     if (mode < Mode::triangles) return count_tube_triangles(mode == Mode::lines ? corners / 2 : corners);
     return mode == Mode::triangles ? corners / 3 : corners;
 }

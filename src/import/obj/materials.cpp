@@ -62,7 +62,8 @@ public:
 private:
     TextureContent content_of(ImageId image) {
         const auto [entry, is_new] = contents_.try_emplace(image);
-        if (is_new) entry->second = std::visit([](const auto& raster) { return survey(raster); }, scene_.images[image]);
+        if (is_new)
+            entry->second = std::visit([](const auto& raster) { return survey(raster); }, *scene_.images[image]);
         return entry->second;
     }
 

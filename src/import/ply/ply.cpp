@@ -145,7 +145,7 @@ Scene import_ply(const fs::path& file, const ImportOptions& options, Warnings& w
         textures = add_triangles(polygons, mesh, file.string(), warnings);
         wind_to_match_normals(mesh);
     } else if (polygons.edges.sizes.empty()) {
-        mesh = draw_points(std::move(mesh), options.point_size, file.string());
+        mesh = draw_points(std::move(mesh), options.point_size);
     } else {
         mesh = draw_lines(std::move(mesh), polygons.edges, options.point_size, file.string());
     }

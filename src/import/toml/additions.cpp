@@ -83,7 +83,7 @@ void place_additions(Scene& scene, const Value& root, const ContentReader& read,
     content.sources.erase(content.sources.begin());  // the file that has the tables
     std::vector<ImageId> images;
     images.reserve(content.images.size());
-    for (Image& image : content.images) images.push_back(add(scene.images, std::move(image)));
+    for (SceneImage& image : content.images) images.push_back(add(scene.images, std::move(image)));
     Model(std::move(content), images, scene).place({.where = root.where});
     drop_repeated_sources(scene);
     if (copies == nullptr) return;

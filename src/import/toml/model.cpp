@@ -53,11 +53,10 @@ uint64_t bytes_of(const std::vector<Item>& items) {
 
 uint64_t stored_bytes(const Scene& scene) {
     uint64_t bytes = 0;
-    for (const Image& image : scene.images)
-        bytes += std::visit([](auto& raster) { return bytes_of(raster.pixels); }, image);
+    for (const Image& image : scene.images) bytes += pixel_bytes(image);
     for (const Mesh& mesh : scene.meshes) {
         bytes += bytes_of(mesh.positions) + bytes_of(mesh.triangles) + bytes_of(mesh.normals) +
-                 bytes_of(mesh.tangents) + bytes_of(mesh.colors);
+                 bytes_of(mesh.tangents) + bytes_of(mesh.colors) + bytes_of(mesh.radii);
         for (const auto& uvs : mesh.uvs) bytes += bytes_of(uvs);
     }
     return bytes;

@@ -42,6 +42,18 @@ TriangleLight triangle_light(const SceneView& scene, uint32_t object, uint32_t t
             probe_surface(scene, object, point_at), triangle};
 }
 
+/// The cloud's transform must keep it round.
+SphereLight bead_light(const SceneView& scene, uint32_t object, uint32_t bead) {
+    const ObjectRecord& cloud = scene.objects[object];
+    const Sphere own = bead_of(scene, cloud, bead);
+    const vec3 center = cloud.to_world * own.center;
+    const bool both_sides = scene.materials[cloud.material].emits_both_sides;
+    return {{center + cloud.translation, own.radius * glm::length(cloud.to_world[0])},
+            {eval_emitter(scene, texture_point_on_bead(scene, cloud, bead)), object, both_sides, false},
+            cloud.inside_out ? -1.0f : 1.0f,
+            32 * unit_roundoff * (glm::length(center) + glm::length(cloud.translation))};
+}
+
 double power_of(double radiance, double area, bool both_sides) { return radiance * pi * area * (both_sides ? 2 : 1); }
 
 /// A few probes can miss a small bright patch, so no triangle of a textured emitter is ruled out.
@@ -91,6 +103,15 @@ void add_emissive_object(LightList& list, const SceneView& scene, uint32_t objec
     const size_t first = list.records.size();
     list.records.resize(first + triangles);
     list.powers.resize(first + triangles);
+    if (record.is(ObjectFlags::beads)) {
+        const auto make = [&](size_t i) {
+            const SphereLight light = bead_light(scene, object, i);
+            list.records[first + i] = LightRecord::of(light);
+            list.powers[first + i] =
+                power_of(luminance(light.surface.radiance), light.area(), light.surface.both_sides);
+        };
+        return for_each_index(triangles, make, 256);
+    }
     const auto make = [&](size_t i) {
         TriangleLight light = triangle_light(scene, object, i);
         light.measure(record);

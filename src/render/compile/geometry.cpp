@@ -3,10 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <glm/gtc/packing.hpp>
+#include <map>
 #include <numeric>
 
 #include "core/error.h"
 #include "core/parallel.h"
+#include "render/compile/bunches.h"
 #include "render/compile/objects.h"
 #include "render/compile/precision.h"
 #include "scene/geometry/measure.h"
@@ -67,6 +70,10 @@ public:
         data_.positions.resize(position_count_);
         for (size_t i = 0; i < data_.meshes.size(); ++i) {
             if (data_.meshes[i].shared == none) continue;
+            if (data_.meshes[i].is_cloud) {
+                place_beads(i);
+                continue;
+            }
             std::ranges::transform(mesh_at(i).positions, data_.positions.begin() + data_.meshes[i].first_position,
                                    [](glm::vec3 position) { return kernel::Aligned4{{position, 0}}; });
         }
@@ -83,7 +90,8 @@ private:
     static std::vector<StoredMesh> unstored_meshes(const Scene& scene, const std::vector<Bounds>& bounds) {
         const std::vector<bool> instanced = choose_instanced_meshes(scene);
         std::vector<StoredMesh> meshes(scene.meshes.size() + 1, {.instanced = true});
-        for (size_t i = 0; i < scene.meshes.size(); ++i) meshes[i] = {.instanced = instanced[i], .bounds = bounds[i]};
+        for (size_t i = 0; i < scene.meshes.size(); ++i)
+            meshes[i] = {.instanced = instanced[i], .is_cloud = scene.meshes[i].is_cloud(), .bounds = bounds[i]};
         return meshes;
     }
 
@@ -100,10 +108,12 @@ private:
         const Mesh& mesh = mesh_at(index);
         stored.triangle_count = static_cast<uint32_t>(mesh.triangles.size());
         stored.vertex_count = static_cast<uint32_t>(mesh.positions.size());
+        if (stored.is_cloud) stored.vertex_count += -stored.vertex_count % kernel::beads_per_bunch;
         if (stored.instanced) {
             stored.first_position = reserve(stored.vertex_count, stored.triangle_count);
             stored.shared = shared_count_++;
         }
+        if (stored.is_cloud) return store_cloud(index);
         stored.first_triangle = append(data_.triangles, mesh.triangles);
         stored.first_color = append(data_.colors, mesh.colors);
         for (uint32_t set = 1; set < max_uv_sets; ++set) {
@@ -127,6 +137,37 @@ private:
             4096);
     }
 
+    /// Beads are stored bunch by bunch, and have vertices only if they have UVs.
+    void store_cloud(size_t index) {
+        const Mesh& mesh = mesh_at(index);
+        StoredMesh& stored = data_.meshes[index];
+        std::vector<uint32_t>& order = bead_orders_[index] = order_in_bunches(mesh.positions);
+        order.resize(stored.vertex_count, order.back());
+        const auto append_in_order = [&](auto& all, const auto& values, const auto& convert) {
+            if (values.empty()) return none;
+            const size_t first = all.size();
+            all.resize(first + order.size());
+            for_each_index(order.size(), [&](size_t i) { all[first + i] = convert(values[order[i]]); }, 4096);
+            return static_cast<uint32_t>(first);
+        };
+        stored.first_color = append_in_order(data_.bead_colors, mesh.colors, glm::packUnorm4x16);
+        stored.has_uvs = !mesh.uvs[0].empty();
+        stored.first_vertex =
+            append_in_order(data_.vertices, mesh.uvs[0], [](glm::vec2 uv) { return kernel::Vertex{.uv = uv}; });
+        for (uint32_t set = 1; set < max_uv_sets; ++set)
+            stored.first_extra_uv[set - 1] = append_in_order(data_.extra_uvs, mesh.uvs[set], std::identity());
+    }
+
+    void place_beads(size_t index) {
+        const Mesh& mesh = mesh_at(index);
+        const std::vector<uint32_t>& order = bead_orders_.at(index);
+        const auto place = [&](size_t i) {
+            const float radius = i < mesh.radii.size() ? mesh.radii[order[i]] : 0;
+            data_.positions[data_.meshes[index].first_position + i] = {{mesh.positions[order[i]], radius}};
+        };
+        for_each_index(order.size(), place, 4096);
+    }
+
     /// Returns the index of the first position.
     uint32_t reserve(size_t positions, size_t triangles) {
         position_count_ += positions;
@@ -143,6 +184,7 @@ private:
     std::vector<bool> stored_;  // by mesh
     const ObjectCompiler objects_;
     Mesh ellipsoid_;
+    std::map<size_t, std::vector<uint32_t>> bead_orders_;  // by mesh
     size_t position_count_ = 0, triangle_count_ = 0;
     uint32_t shared_count_ = 0;
 };
@@ -156,7 +198,9 @@ std::vector<bool> choose_instanced_meshes(const Scene& scene) {
     }
     const auto copies = [&](size_t i) {
         const Mesh& mesh = scene.meshes[i];  // which may have many vertices that it does not use
-        return uses[i] > 1 ? (uses[i] - 1) * std::max(mesh.triangles.size(), mesh.positions.size() / 3) : 0;
+        return uses[i] > 1 && !mesh.is_cloud()
+                   ? (uses[i] - 1) * std::max(mesh.triangles.size(), mesh.positions.size() / 3)
+                   : 0;
     };
     std::vector<size_t> cheapest_first(uses.size());
     std::iota(cheapest_first.begin(), cheapest_first.end(), 0);
@@ -167,7 +211,7 @@ std::vector<bool> choose_instanced_meshes(const Scene& scene) {
     uint64_t spent = 0;
     for (const size_t i : cheapest_first) {
         spent += copies(i);
-        instanced[i] = spent > copy_budget;
+        instanced[i] = spent > copy_budget || scene.meshes[i].is_cloud();
     }
     return instanced;
 }
@@ -183,6 +227,12 @@ std::vector<TriangleMesh> shared_meshes(const GeometryData& geometry) {
     for (const StoredMesh& mesh : geometry.meshes) {
         if (mesh.shared == none) continue;
         all.resize(std::max<size_t>(all.size(), mesh.shared + 1));
+        if (mesh.is_cloud) {
+            all[mesh.shared] = {
+                .positions = std::span(geometry.positions).subspan(mesh.first_position, mesh.vertex_count),
+                .first_position = mesh.first_position,
+                .is_cloud = true};
+        }
         if (mesh.triangle_count == 0) continue;
         all[mesh.shared] = {std::span(geometry.positions).subspan(mesh.first_position, mesh.vertex_count),
                             std::span(geometry.triangles).subspan(mesh.first_triangle, mesh.triangle_count),

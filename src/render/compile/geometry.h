@@ -8,7 +8,7 @@
 namespace tintype {
 
 /// For each mesh, whether its objects share one tree. Otherwise each has its triangles copied into world space, which
-/// costs memory but is faster to trace.
+/// costs memory but is faster to trace. A point cloud is never copied.
 std::vector<bool> choose_instanced_meshes(const Scene& scene);
 
 /// Objects keep their indices. `origin` is subtracted from every position.

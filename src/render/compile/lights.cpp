@@ -7,6 +7,7 @@
 #include "render/compile/cumulative.h"
 #include "render/compile/emitters.h"
 #include "render/compile/light_tree.h"
+#include "render/compile/objects.h"
 #include "scene/geometry/measure.h"
 
 namespace tintype {
@@ -41,16 +42,19 @@ void add_point_light(LightList& list, std::vector<glm::mat3>& warps, const Point
 /// Tells each emissive object where its lights are.
 void add_emitters(LightList& list, SharedEmitters& shared, const Scene& scene, const SceneView& view,
                   GeometryData& geometry) {
-    const auto is_instance = [&](uint32_t i) { return geometry.objects[i].is(ObjectFlags::instance); };
+    const auto is_cloud = [&](uint32_t i) { return geometry.objects[i].is(ObjectFlags::beads); };
+    const auto is_instance = [&](uint32_t i) { return geometry.objects[i].is(ObjectFlags::instance) && !is_cloud(i); };
     const auto count_of = [&](uint32_t i) -> uint32_t {
         if (geometry.objects[i].is(ObjectFlags::sphere)) return 1;
         const MeshId mesh = scene.objects[i].mesh;
+        if (is_cloud(i)) return geometry.meshes[mesh].vertex_count;
         return (mesh == unit_sphere ? geometry.meshes.back() : geometry.meshes[mesh]).triangle_count;
     };
     std::vector<uint32_t> emitters;
     size_t of_instances = 0, of_others = 0;
     for (uint32_t i = 0; i < scene.objects.size(); ++i) {
         if (!scene.objects[i].visible || !emits(scene.materials[scene.objects[i].material])) continue;
+        if (is_cloud(i) && !is_similarity(glm::dmat3(scene.objects[i].to_world))) continue;  // only paths find those
         emitters.push_back(i);
         (is_instance(i) ? of_instances : of_others) += count_of(i);
     }

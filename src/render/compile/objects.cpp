@@ -82,7 +82,7 @@ kernel::ObjectRecord ObjectCompiler::record_of(uint32_t object) const {
 uint32_t ObjectCompiler::flags_of(uint32_t object) const {
     const StoredMesh* mesh = mesh_of(object);
     const uint32_t shape = mesh == nullptr ? ObjectFlags::sphere : mesh->instanced ? ObjectFlags::instance : 0;
-    return shape | traits_of(object).flags;
+    return shape | (mesh != nullptr && mesh->is_cloud ? ObjectFlags::beads : 0) | traits_of(object).flags;
 }
 
 size_t ObjectCompiler::own_position_count(uint32_t object) const {

@@ -14,10 +14,11 @@ namespace tintype {
 namespace {
 
 bool has_area(const Mesh& mesh) {
-    return std::ranges::any_of(mesh.triangles, [&](glm::uvec3 corners) {
-        const glm::dvec3 a = mesh.positions[corners.x], b = mesh.positions[corners.y], c = mesh.positions[corners.z];
-        return glm::cross(b - a, c - a) != glm::dvec3(0);
-    });
+    return mesh.is_cloud() || std::ranges::any_of(mesh.triangles, [&](glm::uvec3 corners) {
+               const glm::dvec3 a = mesh.positions[corners.x], b = mesh.positions[corners.y],
+                                c = mesh.positions[corners.z];
+               return glm::cross(b - a, c - a) != glm::dvec3(0);
+           });
 }
 
 bool has_surface(const Scene& scene) {

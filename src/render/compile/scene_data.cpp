@@ -101,6 +101,7 @@ void upload_meshes(kernel::SceneView& view, const GeometryData& geometry, const 
     view.triangles = put(geometry.triangles, upload);
     view.vertices = put(geometry.vertices, upload);
     view.colors = put(geometry.colors, upload);
+    view.bead_colors = put(geometry.bead_colors, upload);
     view.extra_uvs = put(geometry.extra_uvs, upload);
 }
 
@@ -162,7 +163,7 @@ BorrowedView::BorrowedView(const SceneData& data)
     const Upload borrow = [](std::span<const std::byte> bytes) { return bytes.data(); };
     std::vector<const void*> texels;
     texels.reserve(data.materials.images.size());
-    for (const Image* image : data.materials.images) texels.push_back(texel_bytes(*image).data());
+    for (const Image& image : data.materials.images) texels.push_back(texel_bytes(image).data());
     steps_ = steps_reading(data.materials, texels);
     upload_meshes(view_, data.geometry, borrow);
     upload_materials(view_, data.materials, steps_, borrow);

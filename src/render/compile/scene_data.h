@@ -24,7 +24,7 @@ struct StoredMesh {
     uint32_t first_triangle = 0, first_vertex = 0, first_color = none;
     std::array<uint32_t, max_uv_sets - 1> first_extra_uv{none, none, none};
     bool has_uvs = false, has_tangents = false;
-    bool instanced = false;
+    bool instanced = false, is_cloud = false;
     uint32_t first_position = 0, shared = none;  // if it is instanced; the second counts such meshes
     Bounds bounds;
 };
@@ -36,6 +36,7 @@ struct GeometryData {
     std::vector<kernel::Aligned4> positions;
     std::vector<kernel::Vertex> vertices;
     std::vector<glm::vec4> colors;
+    std::vector<uint64_t> bead_colors;
     std::vector<glm::vec2> extra_uvs;
     uint32_t object_flags = 0;  // of all the visible objects together
 };
@@ -48,8 +49,8 @@ struct MaterialData {
     AlbedoTables albedos;  // the same, as the next compilation can draw on them
     std::vector<kernel::TextureStep> texture_steps;
     std::vector<kernel::TextureSlot> texture_slots;
-    std::vector<const Image*> images;  // the Scene's own, and only those in use
-    std::vector<ImageId> image_ids;    // of each of those
+    std::vector<SceneImage> images;  // only those in use
+    std::vector<ImageId> image_ids;  // of each of those
     std::vector<kernel::MediumRecord> media;
 };
 
@@ -101,7 +102,7 @@ struct LightData {
     std::vector<float> emitter_shares;
 };
 
-/// The arrays of a SceneView, on the host. It refers to the Scene's images, so it must not outlive the Scene.
+/// The arrays of a SceneView, on the host.
 struct SceneData {
     glm::dvec3 origin{0};  // the point of the Scene that kernels call (0, 0, 0)
     double radius = 0;     // of its extent

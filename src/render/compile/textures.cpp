@@ -133,7 +133,7 @@ void TextureCompiler::emit(const Input& input, int depth, int nesting) {
 TextureStep TextureCompiler::image_step(const ImageTexture& texture) {
     const Image& image = scene_.images[texture.image];
     if (images_[texture.image] == none) {
-        images_[texture.image] = add(data_.images, &image);
+        images_[texture.image] = add(data_.images, scene_.images[texture.image]);
         data_.image_ids.push_back(texture.image);
     }
     TextureStep step = mapped_step(TextureStep::Kind::image, texture.mapping);

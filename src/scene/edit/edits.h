@@ -34,7 +34,7 @@ struct ObjectEdit {
 /// An image that is ready to take the place of a texture.
 struct LoadedTexture {
     fs::path file;  // absolute
-    Image image;
+    SceneImage image;
 };
 
 /// What is unset stays as it is. A value multiplies the texture that its parameter has. Each but the first two and the

@@ -37,6 +37,8 @@ double lowest_point(const Object& object, glm::dvec3 up, const Scene& scene, dou
     for (const glm::uvec3 corners : mesh.triangles) {
         for (int i = 0; i < 3; ++i) lowest = std::min(lowest, height.at(mesh.positions[corners[i]]));
     }
+    for (size_t i = 0; i < mesh.radii.size(); ++i)
+        lowest = std::min(lowest, height.at(mesh.positions[i]) - mesh.radii[i] * glm::length(height.slope));
     return lowest;
 }
 

@@ -13,6 +13,9 @@ Bounds bounds_of(const Mesh& mesh) {
     for (const glm::uvec3 triangle : mesh.triangles) {
         for (int i = 0; i < 3; ++i) bounds.include(mesh.positions[triangle[i]]);
     }
+    for (size_t i = 0; i < mesh.radii.size(); ++i) {
+        for (const double side : {-1, 1}) bounds.include(glm::dvec3(mesh.positions[i]) + side * mesh.radii[i]);
+    }
     return bounds;
 }
 
@@ -107,6 +110,14 @@ uint64_t count_triangles(const Scene& scene) {
     uint64_t count = 0;
     for (const Object& object : scene.objects) {
         if (object.visible && object.mesh != unit_sphere) count += scene.meshes[object.mesh].triangles.size();
+    }
+    return count;
+}
+
+uint64_t count_points(const Scene& scene) {
+    uint64_t count = 0;
+    for (const Object& object : scene.objects) {
+        if (object.visible && object.mesh != unit_sphere) count += scene.meshes[object.mesh].radii.size();
     }
     return count;
 }

@@ -36,6 +36,7 @@ Bounds subject_bounds(const Scene& scene);
 
 /// As drawn: each instance counts. Exact spheres do not.
 uint64_t count_triangles(const Scene& scene);
+uint64_t count_points(const Scene& scene);
 
 /// Whether it lights its surroundings.
 bool emits(const Material& material);

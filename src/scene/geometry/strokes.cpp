@@ -8,7 +8,6 @@
 
 #include "core/parallel.h"
 #include "scene/geometry/measure.h"
-#include "scene/geometry/shapes.h"
 #include "scene/geometry/vertices.h"
 
 namespace tintype {
@@ -33,51 +32,6 @@ Mesh dress(Mesh mesh, std::span<const uint32_t> sources, Mesh surface) {
     surface.colors = std::move(mesh.colors);
     surface.uvs = std::move(mesh.uvs);
     return surface;
-}
-
-/// The regular solid with these corners, whose faces are triangles.
-Mesh regular_solid(const std::vector<glm::vec3>& corners) {
-    float edge = std::numeric_limits<float>::max();
-    for (size_t i = 1; i < corners.size(); ++i) edge = std::min(edge, glm::distance(corners[0], corners[i]));
-    const auto meet = [&](uint32_t a, uint32_t b) { return glm::distance(corners[a], corners[b]) < 1.01f * edge; };
-    Mesh solid{.positions = corners};
-    for (uint32_t a = 0; a < corners.size(); ++a) {
-        for (uint32_t b = a + 1; b < corners.size(); ++b) {
-            for (uint32_t c = a + 1; c < corners.size(); ++c) {
-                const bool faces_out = glm::dot(corners[a], glm::cross(corners[b], corners[c])) > 0;
-                if (b != c && meet(a, b) && meet(b, c) && meet(c, a) && faces_out)
-                    solid.triangles.emplace_back(a, b, c);
-            }
-        }
-    }
-    return solid;
-}
-
-/// With the area of the unit sphere, and so on average its outline (Cauchy).
-Mesh bead_for(uint64_t points) {
-    constexpr float phi = std::numbers::phi_v<float>;
-    Mesh bead = points <= 5'000     ? make_sphere_mesh({16, 8})
-                : points <= 200'000 ? regular_solid({{0, 1, phi},
-                                                     {0, -1, phi},
-                                                     {0, 1, -phi},
-                                                     {0, -1, -phi},
-                                                     {1, phi, 0},
-                                                     {-1, phi, 0},
-                                                     {1, -phi, 0},
-                                                     {-1, -phi, 0},
-                                                     {phi, 0, 1},
-                                                     {phi, 0, -1},
-                                                     {-phi, 0, 1},
-                                                     {-phi, 0, -1}})
-                : points <= 1'000'000
-                    ? regular_solid({{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}})
-                    : regular_solid({{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}});
-    double area = 0;
-    std::vector<glm::vec3>& corners = bead.positions;
-    for (const glm::uvec3 t : bead.triangles)
-        area += glm::length(glm::cross(corners[t.y] - corners[t.x], corners[t.z] - corners[t.x])) / 2;
-    for (glm::vec3& corner : corners) corner *= static_cast<float>(std::sqrt(4 * pi / area));
-    return bead;
 }
 
 int sides_for(uint64_t segments) { return segments <= 2'000 ? 24 : segments <= 100'000 ? 8 : 3; }
@@ -196,27 +150,12 @@ float covering_radius(std::span<const glm::vec3> points) {
 
 float line_radius(std::span<const glm::vec3> points) { return static_cast<float>(0.003 * extent_of(points)); }
 
-uint64_t count_bead_triangles(uint64_t points) { return points * bead_for(points).triangles.size(); }
-
 Mesh make_beads(Mesh points, std::span<const float> radii) {
-    const size_t count = points.positions.size();
-    const Mesh bead = bead_for(count);
-    const size_t corners = bead.positions.size(), faces = bead.triangles.size();
-    Mesh surface{.positions = std::vector<glm::vec3>(count * corners),
-                 .triangles = std::vector<glm::uvec3>(count * faces),
-                 .normals = std::vector<glm::vec3>(count * corners)};
-    std::vector<uint32_t> sources(count * corners);
-    const auto place = [&](size_t point) {
-        const auto first = static_cast<uint32_t>(point * corners);
-        for (size_t i = 0; i < corners; ++i) {
-            surface.positions[first + i] = points.positions[point] + radius_at(radii, point) * bead.positions[i];
-            surface.normals[first + i] = bead.positions[i];
-            sources[first + i] = point;
-        }
-        for (size_t i = 0; i < faces; ++i) surface.triangles[point * faces + i] = first + bead.triangles[i];
-    };
-    for_each_index(count, place, 1024);
-    return dress(std::move(points), sources, std::move(surface));
+    points.normals = {};
+    points.tangents = {};
+    points.radii.resize(points.positions.size());
+    for (size_t i = 0; i < points.radii.size(); ++i) points.radii[i] = radius_at(radii, i);
+    return points;
 }
 
 uint64_t count_tube_triangles(uint64_t segments) {

@@ -6,7 +6,7 @@
 #include "scene/mesh.h"
 
 // Surfaces for points and lines, which have none. Each takes the colour and the UVs of the vertices that it is drawn
-// around. The more there are, the fewer triangles each gets; its normals stay those of the round shape.
+// around. The more lines there are, the fewer triangles each gets; its normals stay those of the round shape.
 
 namespace tintype {
 
@@ -15,8 +15,6 @@ float covering_radius(std::span<const glm::vec3> points);
 
 /// For lines that give no width: thin beside the whole.
 float line_radius(std::span<const glm::vec3> points);
-
-uint64_t count_bead_triangles(uint64_t points);
 
 /// A ball around each position of `points`. `radii` has one for each, or one for all.
 Mesh make_beads(Mesh points, std::span<const float> radii);

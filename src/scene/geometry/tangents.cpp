@@ -122,7 +122,7 @@ Grouping group_corners(const Mesh& mesh, const std::vector<glm::vec2>& uvs, cons
 }  // namespace
 
 void generate_tangents(Mesh& mesh, uint32_t uv_set, const glm::mat2& uv_transform) {
-    if (mesh.uvs.at(uv_set).empty()) return;
+    if (mesh.is_cloud() || mesh.uvs.at(uv_set).empty()) return;
     const Grouping grouping = group_corners(mesh, mesh.uvs[uv_set], uv_transform);
 
     // A vertex goes to the first group that wants it; any other group gets a copy.

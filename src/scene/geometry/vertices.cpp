@@ -17,6 +17,7 @@ void copy_vertices(const Mesh& from, std::span<const uint32_t> sources, Mesh& to
     to.positions = selected(from.positions, sources);
     to.normals = selected(from.normals, sources);
     to.tangents = selected(from.tangents, sources);
+    to.radii = selected(from.radii, sources);
     to.colors = selected(from.colors, sources);
     for (uint32_t set = 0; set < max_uv_sets; ++set) to.uvs[set] = selected(from.uvs[set], sources);
 }

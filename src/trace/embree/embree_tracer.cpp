@@ -16,6 +16,11 @@ void bound_sphere(const RTCBoundsFunctionArguments* arguments) {
     *arguments->bounds_o = {box.lower.x, box.lower.y, box.lower.z, 0, box.upper.x, box.upper.y, box.upper.z, 0};
 }
 
+void bound_bunch(const RTCBoundsFunctionArguments* arguments) {
+    const Box box = static_cast<const TriangleMesh*>(arguments->geometryUserPtr)->box_of_bunch(arguments->primID);
+    *arguments->bounds_o = {box.lower.x, box.lower.y, box.lower.z, 0, box.upper.x, box.upper.y, box.upper.z, 0};
+}
+
 /// A geometry's id is its object's number. The spheres of the first build are one more geometry, after those.
 class EmbreeTracer final : public Tracer {
 public:
@@ -23,7 +28,7 @@ public:
         view_ = scene;
         for (const TriangleMesh& mesh : meshes) {
             RTCScene shared = meshes_.emplace_back(new_scene(false)).get();
-            attach(shared, new_triangles(mesh), 0);
+            attach(shared, mesh.is_cloud ? new_beads(mesh) : new_triangles(mesh), 0);
             rtcCommitScene(shared);
         }
         scenes_.first = new_scene(false);
@@ -93,14 +98,23 @@ private:
         return geometry;
     }
 
-    Owned<RTCGeometry> new_spheres(EmbreeSpheres& spheres) const {
+    Owned<RTCGeometry> new_round_things(const void* data, size_t count, RTCBoundsFunction bound) const {
         Owned<RTCGeometry> geometry = new_geometry(RTC_GEOMETRY_TYPE_USER);
-        rtcSetGeometryUserData(geometry.get(), &spheres);
-        rtcSetGeometryUserPrimitiveCount(geometry.get(), spheres.objects.size());
-        rtcSetGeometryBoundsFunction(geometry.get(), bound_sphere, nullptr);
+        rtcSetGeometryUserData(geometry.get(), const_cast<void*>(data));
+        rtcSetGeometryUserPrimitiveCount(geometry.get(), count);
+        rtcSetGeometryBoundsFunction(geometry.get(), bound, nullptr);
         rtcSetGeometryIntersectFunction(geometry.get(), hit_sphere);
         rtcSetGeometryOccludedFunction(geometry.get(), block_by_sphere);
         return geometry;
+    }
+
+    Owned<RTCGeometry> new_spheres(const EmbreeSpheres& spheres) const {
+        return new_round_things(&spheres, spheres.objects.size(), bound_sphere);
+    }
+
+    /// `cloud` is read only while its scene is built.
+    Owned<RTCGeometry> new_beads(const TriangleMesh& cloud) const {
+        return new_round_things(&cloud, cloud.primitive_count(), bound_bunch);
     }
 
     /// Null for a hidden object.

@@ -34,10 +34,14 @@ struct Trace : embree::Context {
         return !skips(hit.object) && lanes[lane].offer(scene, query, hit, distance, scene.objects[hit.object].flags);
     }
 
+    /// `id` is that of one of the `spheres` or, in an instance, of a bunch of beads.
     bool offer_sphere(unsigned lane, const void* spheres, unsigned id) {
-        const uint32_t object = static_cast<const EmbreeSpheres*>(spheres)->objects[id];
+        const bool is_bunch = instID[0] != RTC_INVALID_GEOMETRY_ID;
+        const uint32_t object = is_bunch ? instID[0] : static_cast<const EmbreeSpheres*>(spheres)->objects[id];
         const ObjectRecord& record = scene.objects[object];
-        return !skips(object) && lanes[lane].offer_sphere(scene, query, record.sphere(), object, record.flags);
+        if (skips(object)) return false;
+        return is_bunch ? lanes[lane].offer_bunch(scene, query, object, id, record.flags)
+                        : lanes[lane].offer_sphere(scene, query, record.sphere(), object, record.flags);
     }
 
     /// Fills Embree's single ray or packet, which has `width` lanes, with the `count` rays of `queue` from `first` on.

@@ -76,11 +76,16 @@ private:
         if ((primitive.flags & ObjectFlags::instance) != 0) return wait_for(walk, primitive);
 
         const Primitive& owner = (inside_ & only(walk)) != 0 ? *instances_[walk].current : primitive;
-        const Hit hit{{pairs_.weights[0][pair], pairs_.weights[1][pair]}, primitive.index, 0, owner.object};
-        const bool stops =
-            (primitive.flags & ObjectFlags::sphere) != 0
-                ? search.offer_sphere(queue_.view(), Queue::query, primitive.sphere(), owner.object, owner.flags)
-                : search.offer(queue_.view(), Queue::query, hit, pairs_.distance[pair], owner.flags);
+        const SceneView& scene = queue_.view();
+        bool stops = false;
+        if ((primitive.flags & ObjectFlags::sphere) != 0) {
+            stops = search.offer_sphere(scene, Queue::query, primitive.sphere(), owner.object, owner.flags);
+        } else if ((primitive.flags & ObjectFlags::beads) != 0) {
+            stops = search.offer_bunch(scene, Queue::query, owner.object, primitive.index, owner.flags);
+        } else {
+            const Hit hit{{pairs_.weights[0][pair], pairs_.weights[1][pair]}, primitive.index, 0, owner.object};
+            stops = search.offer(scene, Queue::query, hit, pairs_.distance[pair], owner.flags);
+        }
         if (Queue::query == Query::closest_hit) {
             walks_.rays[walk].reach = search.reach;
         } else if (stops) {

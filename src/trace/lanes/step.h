@@ -153,7 +153,8 @@ inline void test_pairs(const kernel::Primitive* primitives, const Walks& walks, 
 
         uint32_t found = bit_mask(intersect_triangles(corners, origin, direction, pairs, first));
         const auto flags = Ints(corners[2].w);
-        if (const uint32_t others = bit_mask((flags & (ObjectFlags::sphere | ObjectFlags::instance)) != 0)) {
+        if (const uint32_t others =
+                bit_mask((flags & (ObjectFlags::sphere | ObjectFlags::instance | ObjectFlags::beads)) != 0)) {
             const Ints may_hit =
                 (flags & ObjectFlags::sphere) == 0 || meets_spheres(corners[0], corners[1].x, origin, direction);
             found = (found & ~others) | (bit_mask(may_hit) & others);

@@ -90,7 +90,7 @@ struct Builder {
 
 /// Empty for a triangle without area.
 Box bounds_of(const Primitive& primitive) {
-    if (is_instance(primitive)) return {primitive.a, primitive.b};
+    if (is_box(primitive)) return {primitive.a, primitive.b};
     if (!is_triangle(primitive)) return box_of(primitive.sphere());
     const auto [a, b, c] = primitive.triangle();
     return kernel::accurate_cross(b - a, c - a) == glm::vec3(0) ? Extent{}.box() : box_of(primitive.triangle());

@@ -36,12 +36,13 @@ struct Reference : Extent {
     uint32_t primitive() const { return static_cast<uint32_t>(lower[3]) << 16 | static_cast<uint32_t>(upper[3]); }
 };
 
-inline bool is_instance(const kernel::Primitive& primitive) {
-    return (primitive.flags & kernel::ObjectFlags::instance) != 0;
+/// An instance or a bunch of beads.
+inline bool is_box(const kernel::Primitive& primitive) {
+    return (primitive.flags & (kernel::ObjectFlags::instance | kernel::ObjectFlags::beads)) != 0;
 }
 
 inline bool is_triangle(const kernel::Primitive& primitive) {
-    return (primitive.flags & (kernel::ObjectFlags::sphere | kernel::ObjectFlags::instance)) == 0;
+    return !is_box(primitive) && (primitive.flags & kernel::ObjectFlags::sphere) == 0;
 }
 
 }  // namespace tintype

@@ -150,7 +150,7 @@ std::array<Indices, 2> slices_under(const Reference& reference, const Slices& sl
                                     std::span<const Primitive> primitives) {
     const Indices first = slices.at(reference.lower), last = slices.at(reference.upper);
     const bool crosses = first[0] != last[0] || first[1] != last[1] || first[2] != last[2];
-    if (!crosses || !is_instance(primitives[reference.primitive()])) return {first, last};
+    if (!crosses || !is_box(primitives[reference.primitive()])) return {first, last};
     return {slices.at(reference.center()), slices.at(reference.center())};
 }
 

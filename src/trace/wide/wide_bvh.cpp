@@ -186,7 +186,7 @@ LargeArray<Primitive> primitives_of(std::span<const Shape> shapes) {
     for (const Shape& shape : shapes) {
         const auto* mesh = std::get_if<TriangleMesh>(&shape.form);
         const bool is_hidden = std::holds_alternative<std::monostate>(shape.form);
-        starts.push_back(starts.back() + (mesh != nullptr ? mesh->triangles.size() : is_hidden ? 0 : 1));
+        starts.push_back(starts.back() + (mesh != nullptr ? mesh->primitive_count() : is_hidden ? 0 : 1));
     }
     LargeArray<Primitive> all(starts.back());
     for_each_index(shapes.size(), [&](size_t s) {
@@ -198,12 +198,19 @@ LargeArray<Primitive> primitives_of(std::span<const Shape> shapes) {
             *own = {instance->box.lower, shape.object, instance->box.upper, instance->mesh, glm::vec3(0), shape.flags};
         } else if (const auto* mesh = std::get_if<TriangleMesh>(&shape.form)) {
             const auto fill = [&](size_t i) {
+                if (mesh->is_cloud) {
+                    const Box box = mesh->box_of_bunch(i);
+                    own[i] = {box.lower,    shape.object,
+                              box.upper,    static_cast<uint32_t>(i),
+                              glm::vec3(0), kernel::ObjectFlags::beads};
+                    return;
+                }
                 const auto corner = [&](int which) {
                     return glm::vec3(mesh->positions[mesh->triangles[i][which]].value);
                 };
                 own[i] = {corner(0), shape.object, corner(1), static_cast<uint32_t>(i), corner(2), shape.flags};
             };
-            for_each_index(mesh->triangles.size(), fill, 4096);
+            for_each_index(mesh->primitive_count(), fill, 4096);
         }
     });
     return all;

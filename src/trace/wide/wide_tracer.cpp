@@ -18,7 +18,7 @@ using namespace kernel;
 /// A scene of few triangles tends to have long ones, and has memory to spare for splitting them.
 double split_budget_for(std::span<const TriangleMesh> meshes, std::span<const Shape> shapes) {
     size_t triangles = 1;
-    for (const TriangleMesh& mesh : meshes) triangles += mesh.triangles.size();
+    for (const TriangleMesh& mesh : meshes) triangles += mesh.primitive_count();
     for (const Shape& shape : shapes) {
         if (const auto* mesh = std::get_if<TriangleMesh>(&shape.form)) triangles += mesh->triangles.size();
     }
@@ -37,7 +37,8 @@ public:
         const double split_budget = split_budget_for(meshes, shapes);
         for_each_index(trees.size(), [&](size_t i) {
             const Shape shared{none, 0, i == 0 ? TriangleMesh{} : meshes[i - 1]};
-            trees[i] = build_tree(primitives_of(i == 0 ? shapes : std::span(&shared, 1)), split_budget);
+            trees[i] = build_tree(primitives_of(i == 0 ? shapes : std::span(&shared, 1)),
+                                  i > 0 && meshes[i - 1].is_cloud ? 0 : split_budget);
         });
 
         WideTree& all = trees[0];

@@ -59,8 +59,10 @@ void draw_placement(Editor& editor, uint32_t object, double reach, GizmoMode& gi
     const Part part{PartKind::object, object};
     ObjectEdit edit = editor.object_edit(object);
     if (title("OBJECT", label_of(parts, part), is_edited(parts, editor.edits(), part))) edit = {};
-    const std::string shape =
-        own.mesh == unit_sphere ? "A sphere" : counted(parts.mesh_triangles[own.mesh], "triangle");
+    const std::string shape = own.mesh == unit_sphere ? "A sphere"
+                              : parts.mesh_triangles[own.mesh] == 0
+                                  ? "A point cloud"
+                                  : counted(parts.mesh_triangles[own.mesh], "triangle");
     text(edit.visible ? shape : shape + ", hidden", palette::faint);
 
     constexpr std::array modes{"Move", "Turn", "Scale"};

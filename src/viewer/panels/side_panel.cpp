@@ -36,7 +36,11 @@ void draw_header(Workspace& workspace) {
 
     ImGui::SetCursorPosY(corner.y + scaled(3));
     fitted_text(printable(state.scene.name), palette::text, Font::strong, room);
-    text(state.scene.triangles > 0 ? counted(state.scene.triangles, "triangle") : "No meshes", palette::faint);
+    const uint64_t triangles = state.scene.triangles, points = state.scene.points;
+    text(points > triangles ? counted(points, "point")
+         : triangles > 0    ? counted(triangles, "triangle")
+                            : "No meshes",
+         palette::faint);
     if (const size_t count = state.scene.warnings.size(); count > 0) {
         ImGui::SameLine(0, scaled(12));
         if (link(counted(count, "warning"), "What was approximated or left out"))

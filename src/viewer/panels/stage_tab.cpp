@@ -32,8 +32,7 @@ void draw_lighting(Workspace& workspace, Swatches& swatches) {
     ImGui::EndGroup();
     draw_environment_adjustments(editor);
     checkbox("Light groups", workspace.state.relights,
-             "Keeps each light's share of the picture, so that its colour and strength change without a restart. "
-             "Over a shadow floor or a backdrop's colour, that holds only for the strength of a single light");
+             "Keeps each light's share of the picture, so that its colour and strength change without a restart");
 }
 
 void draw_backdrop(ViewerState& state) {

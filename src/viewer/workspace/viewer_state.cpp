@@ -46,6 +46,7 @@ SceneFacts facts_of(const OpenedScene& opened) {
                      .clips = scene.clips,
                      .animation_seconds = scene.animation_seconds,
                      .triangles = count_triangles(scene),
+                     .points = count_points(scene),
                      .hints = scene.hints,
                      .settings = opened.settings,
                      .recipe = opened.recipe,

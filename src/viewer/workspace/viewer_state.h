@@ -28,7 +28,7 @@ struct SceneFacts {
     std::vector<std::string> variants;
     std::vector<AnimationClip> clips;
     std::optional<double> animation_seconds;
-    uint64_t triangles = 0;
+    uint64_t triangles = 0, points = 0;
     uint64_t bytes = 0;  // roughly what it takes in memory
     SettingChoices hints;
     RenderSettings settings;  // as the user has changed them, but for the camera and the resolution
