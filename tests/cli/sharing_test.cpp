@@ -125,9 +125,9 @@ TEST_F(Samples, MergeKeepsTheScenesFilesAndNamesLayersThatSomeLack) {
 
 TEST_F(Samples, CompareTellsNoiseFromBias) {
     const std::string render = "render a.toml --resolution 48x32 --spp 64 ";
-    succeed(command + "-o a.exr");
-    succeed(command + "--seed 1 -o b.exr");
-    succeed(command + "--seed 2 --env 0.2,0.3,0.4 -o dim.exr");
+    succeed(render + "-o a.exr");
+    succeed(render + "--seed 1 -o b.exr");
+    succeed(render + "--seed 2 --env 0.2,0.3,0.4 -o dim.exr");
     EXPECT_EQ(report("compare a.exr a.exr")["verdict"], "identical");
 
     const Json noise = report("compare b.exr a.exr"), bias = report("compare dim.exr a.exr -o e.exr -o e.png");

@@ -114,6 +114,9 @@ TEST(FbxSurvey, FindsEachFeatureOnlyWhereItChangesThePicture) {
                 ElementsAre(HasSubstr("orthographic")));
     EXPECT_THAT(found_in("Model", property("Lcl Scaling", "1,2,1")), ElementsAre(HasSubstr("parent's scale")));
     EXPECT_THAT(found_in("Model", property("Lcl Scaling", "2,2,2")), IsEmpty());
+    const std::string offset = property("GeometricTranslation", "1,0,0");
+    EXPECT_THAT(found_in("Model", offset + property("GeometricScaling", "2,2,2")), ElementsAre(HasSubstr("children")));
+    EXPECT_THAT(found_in("Model", offset + property("GeometricScaling", "1,1,1")), IsEmpty());
     EXPECT_THAT(found_in("Model", property("PreRotation", "0,0,9")), ElementsAre(HasSubstr("rotation settings")));
     EXPECT_THAT(found_in("Model", property("PreRotation", "0,0,9") + property("RotationActive", "1")), IsEmpty());
 }

@@ -15,10 +15,11 @@ protected:
             camera = { eye = [0, 4, 5], target = [0, 0.3, 0], fov = 45 }
             environment = [0.3, 0.3, 0.4]
             light = [{ name = "key", type = "point", position = [-2, 3, 0], strength = 12 },
-                     { name = "fill", type = "sun", direction = [-1, -1, 0], strength = 1 }]
+                     { name = "fill", type = "sun", azimuth = 80, elevation = 45, strength = 1 }]
             sphere = [{ position = [-0.6, 0.5, 0], radius = 0.5, material = { type = "matte", color = [0.8, 0.3, 0.2] } },
                       { position = [0.9, 0.6, 1], radius = 0.6, material = { type = "glass", color = [0.4, 0.9, 0.6] } }]
         )");
+        settings.resolution = {12, 12};
         settings.floor = FloorKind::shadow;
         settings.caustics = CausticsMode::off;
         settings.guiding = GuidingMode::off;
@@ -33,7 +34,7 @@ protected:
     }
 
     void expect_as_if_rendered_afresh() {
-        constexpr uint32_t samples = 1024;
+        constexpr uint32_t samples = 8192;
         Renderer renderer(scene, device);
         renderer.restart(settings, {.sums = {FilmSum::first_light_group}});
         run(renderer, samples);

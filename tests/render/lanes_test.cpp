@@ -54,6 +54,7 @@ double share_that_differs(const std::vector<Aligned4>& a, const std::vector<Alig
 
 TEST(ShadingInLanes, GivesThePathsOfTheStageItselfGuidedOrNot) {
     Scene source = still_life();
+    for (Material& material : source.materials) material.opacity = 1;  // whose chances depend on every bit of a ray
     for (int i = 0; i < 5; ++i) {
         add_sphere(source, {.emission = 5.0f + static_cast<float>(i)}, {i - 2, 2, 1}, 0.1);
         add_mesh(source, make_quad(), {.emission = 2, .emits_both_sides = i % 2 == 0},

@@ -40,8 +40,11 @@ public:
 
     std::set<std::string> finish() && {
         for (const auto& [child, parent] : links_) {
-            if (nodes_.contains(child) && nodes_.contains(parent) && inherits_oddly(nodes_[child], nodes_[parent]))
+            if (!nodes_.contains(child) || !nodes_.contains(parent)) continue;
+            if (inherits_oddly(nodes_[child], nodes_[parent]))
                 found_.emplace("every node takes its parent's scale, though the file says otherwise for some");
+            if (nodes_[parent].geometric_steps > 1)
+                found_.emplace("the children of a node whose geometry has a transform of its own may be out of place");
         }
         for (const auto& [id, node] : nodes_) {
             if (node.has_rotation_settings && !node.uses_rotation_settings)
@@ -56,6 +59,7 @@ private:
 
         double inheritance = scale_after_rotation;
         glm::dvec3 scale{1};
+        int geometric_steps = 0;  // of a translation, a rotation and a scaling, which assimp can undo only alone
         bool has_rotation_settings = false, uses_rotation_settings = false;
     };
 
@@ -80,6 +84,8 @@ private:
         constexpr double spheric = 6;
         if (name == "InheritType") node_->inheritance = number;
         if (name == "Lcl Scaling") node_->scale = vector_of(values);
+        if (name.starts_with("Geometric") && vector_of(values) != glm::dvec3(name == "GeometricScaling" ? 1 : 0))
+            ++node_->geometric_steps;
         if (name == "RotationActive") node_->uses_rotation_settings = number != 0;
         if (name == "RotationOrder" && number == spheric)
             found_.emplace("spheric rotations are taken as X, Y and then Z");
