@@ -150,8 +150,6 @@ void Guiding::judge(const Trial& plain, uint32_t paths) {
     const bool is_hopeless = lessons_.epoch > 1 && own.factor * std::exp(2 * own.doubt) < least_gain;
     if ((paths >= telling_round && is_clear) || is_hopeless) lessons_.verdict = Verdict::does_not_pay;
     lessons_.gain = pooled(lessons_.gain, own);
-        fprintf(stderr, "epoch %u paths %u gain %.2f doubt %.2f pooled %.2f %.2f\n", lessons_.epoch, paths, own.factor,
-                own.doubt, lessons_.gain.factor, lessons_.gain.doubt);
     if (!is_believed(own) && !is_believed(lessons_.gain)) return;
     lessons_.verdict = Verdict::pays;
     lessons_.pays_well = own.factor > handsome_gain;
