@@ -3,7 +3,7 @@
 import json
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -83,9 +83,16 @@ class Program:
     def render(self, work: Workload, seed: int = 0, *options: str) -> Result:
         return self.run("render", *self.render_arguments(work), "--spp", str(work.spp), "--seed", str(seed), *options)
 
-    def render_pair(self, work: Workload, scorer: Scorer, *options: str) -> Pair:
-        results, images = [], []
+    def render_pairs(self, work: Workload, scorer: Scorer, *choices: Sequence[str]) -> list[Pair]:
+        """One for each choice of options. They take turns, so that a machine that slows down favours none."""
+        pairs = [Pair([], []) for _ in choices]
+        turns = list(zip(pairs, choices, strict=True))
         for seed in SEEDS:
-            results.append(self.render(work, seed, *options))
-            images.append(scorer.read(self.picture))
-        return Pair(images, results)
+            for pair, options in turns:
+                pair.results.append(self.render(work, seed, *options))
+                pair.images.append(scorer.read(self.picture))
+            turns.reverse()
+        return pairs
+
+    def render_pair(self, work: Workload, scorer: Scorer, *options: str) -> Pair:
+        return self.render_pairs(work, scorer, options)[0]

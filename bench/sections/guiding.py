@@ -1,5 +1,7 @@
 """What path guiding gains in time to equal noise: the default against `--guiding off`, training included."""
 
+from dataclasses import replace
+
 from harness.cost import both_ways, compare_costs, report_mean
 from harness.report import Column, Report, Row
 from harness.scoring import BLOCK
@@ -19,8 +21,7 @@ COLUMNS = [
 
 def compare(setup: Setup, scene: str) -> Row:
     work, scorer = setup.workload(scene), setup.scorer
-    unguided = setup.program.render_pair(work, scorer, "--guiding", "off")
-    default = setup.program.render_pair(work, scorer)
+    unguided, default = setup.program.render_pairs(work, scorer, ["--guiding", "off"], [])
     guided = any(result["guided"] for result in default.results)
     return {
         "scene": scene,
@@ -49,6 +50,6 @@ def run(setup: Setup, report: Report) -> None:
 
 
 def run_on_cpu(setup: Setup, report: Report) -> None:
-    setup = setup.on_cpu()
+    setup = replace(setup.on_cpu(), scale=0.25)  # the pilots of a smaller image are held up by their least size
     report.note(f"At {setup.scale:g} of the width and height.")
     run(setup, report)

@@ -71,15 +71,11 @@ TT_TUNED void Guides::find_cells(uint32_t count) {
     cells_.put_all(cells.data(), count);
 }
 
-/// A vertex without a guide has the first loop's rounding, whatever else is in its group.
 TT_TUNED void Guides::choose_meridians(uint32_t count) {
-    across_lanes(count, [&](int i) { meridians_.put(i, Meridian({}, requests_[i].u)); });
+    across_lanes(count, [&](int i) { plain_meridians_.put(i, Meridian({}, requests_[i].u)); });
     across_lanes(has_cells_ ? count : 0, [&](int i) {
-        CellInLane cell{cells_, i};
         Request request = requests_[i];
-        Mixture mixture{cell, request.position};
-        Meridian guided = mixture.choose_meridian(request.u);
-        if (mixture.share() > 0) meridians_.put(i, guided);
+        meridians_.put(i, Mixture{CellInLane{cells_, i}, request.position}.choose_meridian(request.u));
     });
 }
 

@@ -23,7 +23,7 @@ public:
     }
 
     void choose_meridians(uint32_t count);
-    kernel::Meridian meridian(uint32_t i) const { return meridians_[i]; }
+    kernel::Meridian meridian(uint32_t i) const { return (fields_[i] != nullptr ? meridians_ : plain_meridians_)[i]; }
 
     void aim(uint32_t i, glm::vec3 to_light, glm::vec3 sampled) { aims_.put(i, {to_light, sampled}); }
 
@@ -52,7 +52,8 @@ private:
     Columns<Request> requests_;
     alignas(64) std::array<uint32_t, group_size> sides_, cell_numbers_;
     Columns<kernel::GuidingCell> cells_;
-    Columns<kernel::Meridian> meridians_;
+    // An unguided vertex has the same rounding, whatever else is in its group.
+    Columns<kernel::Meridian> meridians_, plain_meridians_;
     Columns<Aim> aims_;
     Columns<Densities> densities_;
 };
