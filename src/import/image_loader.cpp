@@ -229,4 +229,13 @@ void ImageLoader::fit_textures() {
     }
 }
 
+fs::path folder_holding(const fs::path& model, std::string_view name) {
+    fs::path own = model.parent_path();
+    for (const fs::path& folder :
+         {own, fs::path(model).replace_extension(".fbm"), own / "textures", own / "Textures", own / "../textures"}) {
+        if (find_file(folder, name)) return folder;
+    }
+    return own;
+}
+
 }  // namespace tintype

@@ -83,4 +83,7 @@ private:
     size_t textures_fitted_ = 0;
 };
 
+/// Where the texture that a model names as `name` is likeliest to be found from.
+fs::path folder_holding(const fs::path& model, std::string_view name);
+
 }  // namespace tintype

@@ -108,10 +108,7 @@ std::vector<Camera> orbit(const LiveScene& live, const Camera& like, uint32_t co
 
 Bounds bounds_of_object(const Scene& scene, Object object) {
     std::vector<Bounds> own(1);
-    if (object.mesh != unit_sphere) {
-        for (const glm::vec3 position : scene.meshes[std::exchange(object.mesh, 0)].positions)
-            own.front().include(position);
-    }
+    if (object.mesh != unit_sphere) own.front() = bounds_of(scene.meshes[std::exchange(object.mesh, 0)]);
     Bounds bounds;
     include_object(bounds, object, own);
     return bounds;

@@ -167,7 +167,7 @@ constexpr std::array targets{
     FuzzTarget{"curves", read_curves, mutate_text},
     FuzzTarget{"zip", [](std::string_view input) { load(as_file("input.zip", input)); }, mutate_bytes},
     FuzzTarget{"3mf", [](std::string_view input) { load(as_file("input.3mf", input)); }, mutate_bytes},
-    FuzzTarget{"fbx", [](std::string_view input) { find_what_assimp_drops(input); }, mutate_bytes},
+    FuzzTarget{"fbx", [](std::string_view input) { survey_fbx(input); }, mutate_bytes},
     FuzzTarget{"handover", read_handover, mutate_text},
     FuzzTarget{"exr", read_exr, mutate_bytes},
     FuzzTarget{"ledger", read_ledger, mutate_text},

@@ -92,6 +92,49 @@ std::string fbx_with(const std::string& objects, const std::string& connections 
     return text.insert(text.find("    Material: 3"), objects);
 }
 
+std::set<std::string> dropped_from(std::string_view file) { return survey_fbx(file).dropped; }
+
+TEST_F(Assimp, HiddenFbxNodesAndTheirChildrenAreLeftOut) {
+    const std::string nodes = R"(Model: 8, "Model::Proxies", "Null" {
+        Version: 232
+        Properties70: {
+            P: "Visibility", "Visibility", "", "A",0
+        }
+    }
+    Model: 9, "Model::Proxy", "Mesh" {
+        Version: 232
+    }
+)";
+    const std::string sail = "C: \"OO\",1,9\nC: \"OO\",8,0\n";
+    EXPECT_EQ(load("a.fbx", fbx_with(nodes, sail + "C: \"OO\",9,0\n")).objects.size(), 2);
+    const Scene scene = load("a.fbx", fbx_with(nodes, sail + "C: \"OO\",9,8\n"));
+    ASSERT_EQ(scene.objects.size(), 1);
+    EXPECT_EQ(scene.objects[0].name, "Sail");
+}
+
+TEST_F(Assimp, AColladaCameraHasAnyOpticsThatTheFormatAllows) {
+    const auto camera_with = [&](const std::string& optics) {
+        return load("a.dae", R"(<COLLADA version="1.4.1"><asset><unit meter="0.5"/></asset>
+<library_cameras><camera id="c"><optics><technique_common>)" +
+                                 optics + R"(</technique_common></optics></camera></library_cameras>
+<library_geometries><geometry id="g"><mesh><source id="p"><float_array id="pa" count="9">0 0 0 1 0 0 0 1 0</float_array>
+<technique_common><accessor source="#pa" count="3" stride="3"><param name="X"/><param name="Y"/><param name="Z"/></accessor>
+</technique_common></source><vertices id="v"><input semantic="POSITION" source="#p"/></vertices>
+<triangles count="1"><input semantic="VERTEX" source="#v" offset="0"/><p>0 1 2</p></triangles></mesh></geometry></library_geometries>
+<library_visual_scenes><visual_scene id="w"><node name="n"><instance_geometry url="#g"/></node>
+<node name="eye"><translate>0 0 5</translate><instance_camera url="#c"/></node></visual_scene></library_visual_scenes>
+<scene><instance_visual_scene url="#w"/></scene></COLLADA>)")
+            .cameras.at(0);
+    };
+    EXPECT_EQ(camera_with("<perspective><yfov>35</yfov></perspective>").fov_degrees, 35);
+    EXPECT_EQ(camera_with("<perspective><yfov>35</yfov><aspect_ratio>0</aspect_ratio></perspective>").fov_degrees, 35);
+    const Camera wide = camera_with("<perspective><xfov>50</xfov><aspect_ratio>2</aspect_ratio></perspective>");
+    EXPECT_EQ(std::tuple(wide.fov_degrees, wide.fov_axis, wide.aspect), std::tuple(50, FovAxis::horizontal, 2));
+    const Camera flat = camera_with("<orthographic><xmag>6</xmag><ymag>3</ymag></orthographic>");
+    EXPECT_EQ(std::tuple(flat.projection, flat.orthographic_extent, flat.aspect),
+              std::tuple(Projection::orthographic, 3, 2));
+}
+
 TEST_F(Assimp, WhatItPassesOverIsNamed) {
     scratch.write("glow.png", png_of(1, {{7, 8, 9, 255}}));
     load("a.fbx", fbx_with("Deformer: 9, \"Deformer::\", \"Skin\" {\nSkinningType: \"DualQuaternion\"\n}\n"));
@@ -100,8 +143,7 @@ TEST_F(Assimp, WhatItPassesOverIsNamed) {
 
 TEST(FbxSurvey, FindsEachFeatureOnlyWhereItChangesThePicture) {
     const auto found_in = [](const std::string& kind, const std::string& records) {
-        return find_what_assimp_drops(
-            fbx_with(kind + ": 9, \"\", \"\" {\r\n" + records + "\r\n}\n", "C: \"OO\",2,9\n"));
+        return dropped_from(fbx_with(kind + ": 9, \"\", \"\" {\r\n" + records + "\r\n}\n", "C: \"OO\",2,9\n"));
     };
     const auto property = [](const std::string& name, const std::string& value) {
         return "P: \"" + name + "\", \"a, b\", \"\", \"A\"," + value + "\n";
@@ -135,10 +177,8 @@ TEST(FbxSurvey, ReadsBinaryFilesOfBothWidthsAndAnyLength) {
             file += std::string(2 * width, '\0') + bytes_of(values.size(), width) + bytes_of(name.size(), 1);
             file += name + values;
         }
-        EXPECT_THAT(find_what_assimp_drops(read_file(seeds.write("a.fbx", file))),
-                    ElementsAre(HasSubstr("subdivision")));
-        for (size_t size = 0; size < file.size(); ++size)
-            EXPECT_THAT(find_what_assimp_drops(file.substr(0, size)), IsEmpty());
+        EXPECT_THAT(dropped_from(read_file(seeds.write("a.fbx", file))), ElementsAre(HasSubstr("subdivision")));
+        for (size_t size = 0; size < file.size(); ++size) EXPECT_THAT(dropped_from(file.substr(0, size)), IsEmpty());
     }
 }
 

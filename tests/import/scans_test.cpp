@@ -69,6 +69,13 @@ TEST_F(Scan, APointCloudIsColouredBeadsOfTheSizeAsked) {
     EXPECT_THAT(error_from([&] { read_ply_mesh(scratch / "a.ply", warnings); }), HasSubstr("point cloud"));
 }
 
+TEST_F(Scan, GaussianSplatsKeepTheirMeanColours) {
+    const Scene scene = load(
+        "a.ply", cloud(1, "0 0 0 9 0 -9\n", "property float f_dc_0\nproperty float f_dc_1\nproperty float f_dc_2\n"));
+    EXPECT_TRUE(near(glm::vec3(scene.meshes.at(0).colors.at(0)), {1, 0.21404114, 0}));
+    EXPECT_THAT(warnings.lines(), ElementsAre(HasSubstr("splats")));
+}
+
 TEST_F(Scan, WhereADepthCameraSawNothingThereIsNoBead) {
     const Scene scene = load("a.ply", cloud(2, "nan nan nan\n4 0 0\n"), {.point_size = 2});
     EXPECT_TRUE(spans(bounds_of(scene), {3, -1, -1}, {5, 1, 1}, 0.05));

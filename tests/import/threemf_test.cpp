@@ -38,6 +38,18 @@ TEST_F(ThreeMf, ASlicersObjectsAreInModelsOfTheirOwn) {
     EXPECT_TRUE(scene.materials.at(0).is_placeholder);
 }
 
+TEST_F(ThreeMf, ASlicersModifiersAndPaintAreLeftOutWithAWarning) {
+    const std::string triangle = "<triangle v1='0' v2='1' v3='2' paint_color='8'/>";
+    const Scene scene =
+        load("a.3mf", package_of(object_of(triangle) + "<object id='2' type='other'><mesh>" + vertices + "<triangles>" +
+                                     triangle +
+                                     "</triangles></mesh></object><object id='3'><components><component "
+                                     "objectid='1'/><component objectid='2'/></components></object>",
+                                 "<item objectid='3'/>"));
+    EXPECT_EQ(scene.objects.size(), 1);
+    EXPECT_THAT(warnings.lines(), testing::ElementsAre(testing::HasSubstr("painted"), testing::HasSubstr("modifiers")));
+}
+
 TEST_F(ThreeMf, CornersTakeColoursOrTexturesOrElseTheirObjects) {
     const Scene scene =
         load("a.3mf",

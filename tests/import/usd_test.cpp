@@ -157,6 +157,20 @@ def Camera "Eye" { float focalLength = 10; float verticalAperture = 20; float ho
     EXPECT_NEAR(scene.cameras[0].aspect.value(), 2, 1e-6);
 }
 
+TEST_F(Usd, ASunMayShineOnSpheresAlone) {
+    const Scene scene =
+        load("a.usda", in_metres + "def Sphere \"Ball\" {}\ndef SphereLight \"Bulb\" {}\ndef DistantLight \"Sun\" {}");
+    EXPECT_EQ(scene.objects.size(), 2);
+    EXPECT_EQ(scene.suns.size(), 1);
+}
+
+TEST_F(Usd, WhatIsNotReadOfALightIsNamed) {
+    load("a.usda", in_metres + R"(
+def Cube "Box" (prepend apiSchemas = ["MeshLightAPI"]) {}
+def SphereLight "Bulb" (prepend apiSchemas = ["ShapingAPI"]) { asset inputs:shaping:ies:file = @a.ies@; })");
+    EXPECT_THAT(warnings.lines(), testing::IsSupersetOf({HasSubstr("made a light"), HasSubstr("IES")}));
+}
+
 TEST_F(Usd, DamageIsNamed) {
     EXPECT_THAT(error_of("a.usda", in_metres + "def Mesh \"M\" { int[] faceVertexCounts = [3,"),
                 HasSubstr("a.usda: OpenUSD cannot read it"));

@@ -58,6 +58,22 @@ TEST_F(Zip, OpensTheObviousSceneOrListsThem) {
     EXPECT_THAT(error_of("a.zip", zip_of({{"readme.txt", "x"}})), HasSubstr("there is no scene"));
 }
 
+TEST_F(Zip, NamesEveryOtherModelAndPassesOverOtherToml) {
+    load("a.zip",
+         zip_of({{"chair/model.obj", triangle}, {"table/model.obj", triangle}, {"pyproject.toml", "[project]"}}));
+    EXPECT_THAT(warnings.lines(), ElementsAre(HasSubstr("and not \"table/model.obj\"")));
+    load("a.zip", zip_of({{"chair.obj", triangle}, {"extras/floor.toml", "[[quad]]"}}));
+    EXPECT_THAT(warnings.lines(), ElementsAre(HasSubstr("and not \"chair.obj\"")));
+}
+
+TEST_F(Zip, AnObjInAnArchiveOfItsOwnFindsTheTexturesBesideThat) {
+    const std::string inner =
+        zip_of({{"m.obj", "mtllib m.mtl\nusemtl a\n" + triangle}, {"m.mtl", "newmtl a\nmap_Kd a.png"}});
+    const Scene scene =
+        load("a.zip", zip_of({{"source/m.zip", inner}, {"textures/a.png", png_of(1, {{1, 2, 3, 255}})}}));
+    EXPECT_EQ(texel_at(scene, color_of(scene, 0), {0, 0}), glm::ivec3(1, 2, 3));
+}
+
 TEST_F(Zip, ANameThatLeadsOutsideIsRefusedAndNothingIsWritten) {
     for (const std::string& name :
          {std::string("../x"), std::string("a/../../x"), std::string("..\\x"), (temporary / "x").string()})

@@ -45,6 +45,18 @@ TEST_P(Clouds, LookAndShineAsSpheresOfTheirColoursDo) {
     }
 }
 
+TEST_P(Clouds, GlassBeadsThatOverlapAreOneSolid) {
+    const Material glass{.lobes = {{.model = {.kind = LobeKind::refraction}, .color = 1, .transmission = 1}}};
+    Scene beads;
+    add_mesh(beads, make_quad(), {.emission = 1}, placed({0, 0, -4}, glm::dvec3(0.4)));
+    Scene spheres = beads;
+    add_mesh(beads, {.positions = {{0, 0, 0.4f}, {0, 0, -0.4f}}, .radii = {1, 1}}, glass);
+    for (const double z : {0.4, -0.4}) add_sphere(spheres, glass, {0, 0, z});
+    const double expected = mean_color(picture(spheres, from_above(1.5, 16), 64)).g;
+    EXPECT_GT(expected, 0.01);
+    EXPECT_NEAR(mean_color(picture(beads, from_above(1.5, 16), 64)).g / expected, 1, 0.03);
+}
+
 TEST_P(Clouds, TinyBeadsFarFromTheirOriginDoNotShadowThemselves) {
     Mesh cloud{.positions = {{300, 200, 0}, {-300, -200, 0}}, .radii = {0.05f, 0.05f}};
     Scene scene{.environment = Environment{}};

@@ -123,7 +123,10 @@ private:
     void add_camera(const aiCamera& camera) {
         if (origin_.extension == ".3ds") return handover_.warn("cameras are left out");  // assimp loses their targets
         double across = camera.mHorizontalFOV;
-        if (origin_.extension == ".fbx" && std::abs(AI_RAD_TO_DEG(across) - 25) < 1e-4) {  // assimp's default
+        if (origin_.extension == ".dae") across = 1;  // assimp misreads many, so Tintype reads their optics itself
+        if (origin_.extension == ".fbx" && (aiGetVersionMajor() > 5 || aiGetVersionMinor() >= 3)) {
+            across *= 2;  // those versions give half the angle
+        } else if (origin_.extension == ".fbx" && std::abs(AI_RAD_TO_DEG(across) - 25) < 1e-4) {  // assimp's default
             handover_.warn("a camera that gives only its focal length is taken to have a 35 mm lens");
             across = 2 * std::atan(18 / 35.0);
         }

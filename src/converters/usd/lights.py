@@ -89,6 +89,8 @@ class Lights:
             outline = math.pi * radius**2 * x * y
             area = 4 * outline if kind == "SphereLight" else outline
 
+        if self._get(prim, "shaping:ies:file") or self._get(prim, "shaping:focus"):
+            self._handover.warn("a light's IES profile and its focus are left out")
         cone = self._get(prim, "shaping:cone:angle")
         has_cone = cone is not None and cone < 90
         is_normalized = self._get(prim, "normalize")

@@ -32,6 +32,8 @@ class Walker:
                 self._add_instances(UsdGeom.PointInstancer(prim), [own * each for each in placements], depth)
             elif prim.IsA(UsdGeom.Gprim):
                 self._add_surface(prim, own, placements)
+                if prim.HasAPI(UsdLux.LightAPI):
+                    self._handover.warn("a surface that is made a light emits only what its material does")
             elif prim.IsA(UsdGeom.Camera):
                 add_camera(UsdGeom.Camera(prim), own * placements[0], self._time, self._handover)
             elif prim.HasAPI(UsdLux.LightAPI):

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "core/parallel.h"
-#include "core/text.h"
+#include "import/converted/collada_optics.h"
 #include "import/converted/converters.h"
 #include "import/converted/fbx_survey.h"
 #include "import/converted/lights.h"
@@ -58,6 +58,14 @@ void add_objects(const Handover& handover, std::span<const MeshId> meshes, Scene
             }
         }
     }
+}
+
+/// A file that hides all that it has is shown whole.
+void follow_survey(const FbxSurvey& survey, const fs::path& file, Scene& scene, Warnings& warnings) {
+    for (const std::string& dropped : survey.dropped)
+        warnings.add({file.string(), dropped, "export the model as .glb"});
+    const auto is_hidden = [&](const Object& object) { return survey.hidden.contains(object.name); };
+    if (!std::ranges::all_of(scene.objects, is_hidden)) std::erase_if(scene.objects, is_hidden);
 }
 
 void add_tangents(std::span<const std::optional<UvMapping>> of_materials, Scene& scene) {
@@ -127,9 +135,8 @@ Scene import_usd(const fs::path& file, const ImportOptions& options, Warnings& w
 
 Scene import_with_assimp(const fs::path& file, const ImportOptions& options, Warnings& warnings) {
     Scene scene = converted::import_with(assimp_converter, file, options, warnings);
-    if (lower_case(file.extension().string()) != ".fbx") return scene;
-    for (const std::string& dropped : find_what_assimp_drops(read_file(file)))
-        warnings.add({file.string(), dropped, "export the model as .glb"});
+    if (lower_extension(file) == ".dae" && !scene.cameras.empty()) read_collada_optics(read_file(file), scene.cameras);
+    if (lower_extension(file) == ".fbx") converted::follow_survey(survey_fbx(read_file(file)), file, scene, warnings);
     return scene;
 }
 

@@ -21,12 +21,19 @@ glm::dvec3 vector_of(Values values) { return {number_at(values, 0), number_at(va
 
 bool differ(glm::dvec3 a, glm::dvec3 b) { return glm::any(glm::greaterThan(glm::abs(a - b), 1e-3 * glm::abs(b))); }
 
+/// A text file has "Model::" before it, and a binary one has the same after a zero.
+std::string bare_name(std::string_view name) {
+    if (name.starts_with("Model::")) name.remove_prefix(7);
+    return std::string(name.substr(0, name.find('\0')));
+}
+
 class Survey {
 public:
     void note_record(std::string_view name, Values values) {
         if (values.empty()) return;
         if (name == "Model" || name == "Geometry" || name == "Deformer" || name == "NodeAttribute") {
             node_ = name == "Model" ? &nodes_[values[0]] : nullptr;
+            if (node_ != nullptr && values.size() > 1) node_->name = bare_name(values[1]);
             has_objects_ = true;
             is_smoothed_ = false;
             if (name == "Geometry" && values.back().find("Nurbs") != std::string::npos)
@@ -38,9 +45,10 @@ public:
         }
     }
 
-    std::set<std::string> finish() && {
+    FbxSurvey finish() && {
         for (const auto& [child, parent] : links_) {
             if (!nodes_.contains(child) || !nodes_.contains(parent)) continue;
+            nodes_[child].parent = &nodes_[parent];
             if (inherits_oddly(nodes_[child], nodes_[parent]))
                 found_.emplace("every node takes its parent's scale, though the file says otherwise for some");
             if (nodes_[parent].geometric_steps > 1)
@@ -50,18 +58,35 @@ public:
             if (node.has_rotation_settings && !node.uses_rotation_settings)
                 found_.emplace("a node's rotation settings are followed, though the file turns them off");
         }
-        return std::move(found_);
+        std::set<std::string> hidden;
+        for (const auto& [id, node] : nodes_) hidden.insert(node.name);
+        for (const auto& [id, node] : nodes_) {
+            if (is_shown(node)) hidden.erase(node.name);
+        }
+        return {std::move(found_), std::move(hidden)};
     }
 
 private:
     struct Node {
         enum Inheritance { scale_after_rotation, plain, without_scale };
 
+        std::string name;
+        const Node* parent = nullptr;
+        bool is_hidden = false, hides_with_parent = true;
         double inheritance = scale_after_rotation;
         glm::dvec3 scale{1};
         int geometric_steps = 0;  // of a translation, a rotation and a scaling, which assimp can undo only alone
         bool has_rotation_settings = false, uses_rotation_settings = false;
     };
+
+    static bool is_shown(const Node& start) {
+        constexpr int deepest = 1000;  // in case the links make a ring
+        const Node* node = &start;
+        for (int depth = 0; depth < deepest && !node->is_hidden && node->hides_with_parent && node->parent != nullptr;
+             ++depth)
+            node = node->parent;
+        return !node->is_hidden;
+    }
 
     static bool inherits_oddly(const Node& child, const Node& parent) {
         if (child.inheritance == double{Node::plain}) return false;
@@ -82,6 +107,8 @@ private:
         if (node_ == nullptr) return;
 
         constexpr double spheric = 6;
+        if ((name == "Visibility" || name == "Show") && number == 0) node_->is_hidden = true;
+        if (name == "Visibility Inheritance") node_->hides_with_parent = number != 0;
         if (name == "InheritType") node_->inheritance = number;
         if (name == "Lcl Scaling") node_->scale = vector_of(values);
         if (name.starts_with("Geometric") && vector_of(values) != glm::dvec3(name == "GeometricScaling" ? 1 : 0))
@@ -102,7 +129,7 @@ private:
 
 }  // namespace
 
-std::set<std::string> find_what_assimp_drops(std::string_view fbx) {
+FbxSurvey survey_fbx(std::string_view fbx) {
     Survey survey;
     for_each_fbx_record(fbx, [&](std::string_view name, Values values) { survey.note_record(name, values); });
     return std::move(survey).finish();

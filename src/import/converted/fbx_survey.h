@@ -6,7 +6,12 @@
 
 namespace tintype {
 
-/// A sentence for each feature of an FBX file that assimp passes over without a word.
-std::set<std::string> find_what_assimp_drops(std::string_view fbx);
+/// What assimp passes over in an FBX file without a word.
+struct FbxSurvey {
+    std::set<std::string> dropped;  // a sentence for each feature
+    std::set<std::string> hidden;   // the names that only hidden nodes have
+};
+
+FbxSurvey survey_fbx(std::string_view fbx);
 
 }  // namespace tintype

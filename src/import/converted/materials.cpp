@@ -27,15 +27,6 @@ UvMapping read_mapping(const Json& source) {
 
 }  // namespace
 
-fs::path folder_holding(const fs::path& model, std::string_view name) {
-    fs::path own = model.parent_path();
-    for (const fs::path& folder :
-         {own, fs::path(model).replace_extension(".fbm"), own / "textures", own / "Textures", own / "../textures"}) {
-        if (find_file(folder, name)) return folder;
-    }
-    return own;
-}
-
 ImageId MaterialReader::request_image(const Json& reference, Texels texels) {
     const Json image = handover_["images"].follow(reference);
     const fs::path model = scene_.sources.front();

@@ -8,9 +8,6 @@
 
 namespace tintype::converted {
 
-/// Where the file that a model names as `name` is likeliest to be found from.
-fs::path folder_holding(const fs::path& model, std::string_view name);
-
 /// Adds materials to a scene, whose first source is the model.
 class MaterialReader {
 public:

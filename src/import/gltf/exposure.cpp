@@ -75,13 +75,16 @@ std::vector<Probe> scatter_probes(const Scene& scene, int count) {
     std::vector<std::vector<double>> triangle_totals;
     triangle_totals.reserve(scene.meshes.size());
     for (const Mesh& mesh : scene.meshes) triangle_totals.push_back(cumulative_areas(mesh));
+    const auto has_triangles = [&](const Object& object) {
+        return object.mesh != unit_sphere && !triangle_totals[object.mesh].empty();
+    };
     std::vector<double> object_totals;
     object_totals.reserve(scene.objects.size());
     double total = 0;
     for (const Object& object : scene.objects) {
         const double scale = std::cbrt(glm::determinant(object.to_world));
-        const std::vector<double>& areas = triangle_totals[object.mesh];
-        object_totals.push_back(total += areas.empty() ? 0 : areas.back() * scale * scale);
+        object_totals.push_back(total +=
+                                has_triangles(object) ? triangle_totals[object.mesh].back() * scale * scale : 0);
     }
 
     std::vector<double> reflectances;
@@ -93,8 +96,8 @@ std::vector<Probe> scatter_probes(const Scene& scene, int count) {
     for (int i = 0; i < count; ++i) {
         const glm::dvec3 u = glm::fract(glm::sqrt(glm::dvec3(2, 3, 5)) * (i + 0.5));  // a Kronecker sequence
         const Object& object = scene.objects[pick(object_totals, (i + 0.5) / count)];
+        if (!has_triangles(object) || (has_opaque && is_see_through(scene.materials[object.material]))) continue;
         const Mesh& mesh = scene.meshes[object.mesh];
-        if (mesh.is_cloud() || (has_opaque && is_see_through(scene.materials[object.material]))) continue;
         const glm::uvec3 triangle = mesh.triangles[pick(triangle_totals[object.mesh], u.x)];
         const auto corner = [&](int k) -> glm::dvec3 {
             return object.to_world * glm::dvec4(mesh.positions[triangle[k]], 1);

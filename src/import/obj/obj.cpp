@@ -118,14 +118,14 @@ Texels texels_of(const MtlMap& map, const MtlMaterial& mtl) {
     return is_of(mtl.diffuse) || is_of(mtl.specular) ? Texels::reflectance : Texels::data;
 }
 
-void load_images(std::vector<UsedMaterial>& materials, const fs::path& model_folder, ImageLoader& images,
-                 Warnings& warnings) {
+void load_images(std::vector<UsedMaterial>& materials, const fs::path& model, ImageLoader& images, Warnings& warnings) {
     for (auto& [mtl, meshes] : materials) {
         const bool has_uvs = std::ranges::any_of(meshes, [](const Mesh* mesh) { return !mesh->uvs[0].empty(); });
         for (MtlMap* map : mtl.maps()) {
             if (has_uvs) {
-                const fs::path& folder =
-                    names_tiles(map->file) || find_file(mtl.folder, map->file) ? mtl.folder : model_folder;
+                const fs::path folder = names_tiles(map->file) || find_file(mtl.folder, map->file)
+                                            ? mtl.folder
+                                            : folder_holding(model, map->file);
                 map->image = images.request_file(folder, map->file, map->where, texels_of(*map, mtl));
             } else {
                 warnings.add({map->where,
@@ -203,7 +203,7 @@ Scene import_obj(const fs::path& file, const ImportOptions& /*options*/, Warning
 
     std::vector<obj::UsedMaterial> materials = obj::add_objects(geometry, library, scene);
     ImageLoader images(scene, warnings);
-    obj::load_images(materials, file.parent_path(), images, warnings);
+    obj::load_images(materials, file, images, warnings);
     obj::TextureContents contents;
     for (const obj::UsedMaterial& material : materials) obj::add_material(material, scene, contents, warnings);
     images.fit_textures();

@@ -41,6 +41,12 @@ Columns<3> color_columns(const Element& element) {
              element.find_number({"blue", "diffuse_blue", "b", "color_2", "color_b"})}};
 }
 
+/// From the constant term of its spherical harmonics, which are in sRGB about a middle grey.
+glm::vec4 color_of_splat(glm::vec3 term) {
+    const glm::vec3 color = glm::clamp(0.5f + 0.28209479f * term, 0.0f, 1.0f);
+    return {srgb_to_linear(color.r), srgb_to_linear(color.g), srgb_to_linear(color.b), 1};
+}
+
 class PolygonReader {
 public:
     PolygonReader(std::string_view bytes, const std::string& file, Warnings& warnings)
@@ -82,6 +88,10 @@ private:
         const Columns<3> color = color_columns(element);
         if (!position.present()) throw Error({file_, "the vertices have no x, y and z", "export positions"});
 
+        const Columns<3> harmonic{{find("f_dc_0"), find("f_dc_1"), find("f_dc_2")}};
+        const bool is_splats = harmonic.present() && !color.present();
+        if (is_splats)
+            warnings_.add({file_, "Gaussian splats are drawn as beads of one size, in their mean colours", ""});
         const bool has_normal = normal.present(), has_uv = uv.present(), has_color = color.present();
         // A depth camera writes NaN where it saw nothing.
         const bool is_cloud = std::ranges::none_of(reader_.elements(), [](const Element& other) {
@@ -99,6 +109,7 @@ private:
             if (has_normal) result_.normals.push_back(finite(normal.read(row)));
             if (has_uv) result_.uvs.push_back(finite(uv.read(row)));
             if (has_color) result_.colors.push_back(read_color(element, color, row));
+            if (is_splats) result_.colors.push_back(color_of_splat(finite(harmonic.read(row))));
         });
     }
 

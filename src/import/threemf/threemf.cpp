@@ -49,6 +49,8 @@ private:
     /// `user` is an item of the build, or a component.
     void place(pugi::xml_node user, const glm::dmat4& outer, int depth) {
         const pugi::xml_node source = package_.resource(user, "objectid");
+        if (depth > 0 && std::string_view(source.attribute("type").value()) == "other")
+            return warnings_.add({file_, "a slicer's modifiers and negative parts are left out", ""});
         const auto [parts, is_new] = parts_.try_emplace(source);
         if (is_new) parts->second = read_parts(source);
         placements_ += 1 + parts->second.size();
@@ -75,6 +77,8 @@ private:
                 return package_.index(triangle, name, plain.positions.size());
             };
             const glm::uvec3 corners{corner("v1"), corner("v2"), corner("v3")};
+            if (triangle.attribute("paint_color") || triangle.attribute("slic3rpe:mmu_segmentation"))
+                warnings_.add({file_, "colours that were painted in a slicer are left out", ""});
             const bool has_own = !triangle.attribute("p1").empty();
             const PropertyGroup& group = group_of(has_own && triangle.attribute("pid") ? triangle : object);
             if (group.values.empty()) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <regex>
 #include <set>
 
 #include "core/platform/temporary_folder.h"
@@ -15,10 +16,14 @@ namespace tintype {
 namespace zip {
 namespace {
 
-/// Models come with XML of other kinds.
+/// Models come with XML and TOML of other kinds.
 bool is_scene(const fs::path& file) {
     if (!is_scene_file(file) || file.filename().string().starts_with('.')) return false;
-    return lower_extension(file) != ".xml" || read_start_of_file(file, 1 << 16).find("<scene") != std::string::npos;
+    const std::string extension = lower_extension(file);
+    if (extension != ".xml" && extension != ".toml") return true;
+    const std::regex sign(extension == ".xml" ? "<scene"
+                                              : R"(\b(base|model|sphere|box|cylinder|quad|disk) {0,9}(=|\]))");
+    return std::regex_search(read_start_of_file(file, 1 << 16), sign);
 }
 
 bool is_archive(const fs::path& file) { return lower_extension(file) == ".zip"; }
@@ -43,7 +48,7 @@ std::string list_of(std::vector<fs::path> files) {
 }
 
 /// The one in the richest format, nearest the top, with a main file's name. `scenes` are paths within the archive.
-fs::path choose_scene(const std::vector<fs::path>& scenes, const fs::path& archive, Warnings& warnings) {
+fs::path choose_scene(const std::vector<fs::path>& scenes, const fs::path& archive) {
     if (scenes.empty())
         throw Error({archive.string(), "there is no scene in this archive", "most programs can export .glb"});
     const auto stem = [](const fs::path& file) { return lower_case(file.stem().string()); };
@@ -58,15 +63,15 @@ fs::path choose_scene(const std::vector<fs::path>& scenes, const fs::path& archi
         throw Error({archive.string(), "there are several scenes in this archive: " + list_of(best),
                      "unpack it, and open one of them"});
     }
-    const fs::path chosen = std::ranges::min(best, {}, [](const fs::path& file) { return file.native().size(); });
+    return std::ranges::min(best, {}, [](const fs::path& file) { return file.native().size(); });
+}
 
-    std::vector<fs::path> others = scenes;
-    std::erase_if(others, [&](const fs::path& file) { return has_parts(chosen) || stem(file) == stem(chosen); });
-    if (!others.empty()) {
-        warnings.add({archive.string(), fmt::format("\"{}\" is shown, and not {}", chosen.string(), list_of(others)),
-                      "unpack the archive to open another"});
-    }
-    return chosen;
+/// Whether a scene that is not shown deserves a word. The chosen one in another format does not, and nor does what is
+/// likely to be a part of a scene that has parts.
+bool is_another_scene(const fs::path& file, const fs::path& chosen) {
+    const bool is_namesake = lower_case(file.stem().string()) == lower_case(chosen.stem().string());
+    if (is_namesake && lower_extension(file) != lower_extension(chosen)) return false;
+    return !has_parts(chosen) || (!has_parts(file) && std::ranges::distance(file) < std::ranges::distance(chosen));
 }
 
 class Unpacked {
@@ -79,7 +84,14 @@ public:
         if (scenes.size() == 1 && is_archive(scenes.front()))
             scenes = unpack_scenes(folder_.path() / scenes.front(), scenes.front().parent_path());
         std::erase_if(scenes, is_archive);
-        return folder_.path() / choose_scene(scenes, archive_, warnings);
+        const fs::path chosen = choose_scene(scenes, archive_);
+        std::erase_if(scenes, [&](const fs::path& file) { return file == chosen || !is_another_scene(file, chosen); });
+        if (!scenes.empty()) {
+            warnings.add({archive_.string(),
+                          fmt::format("\"{}\" is shown, and not {}", chosen.string(), list_of(scenes)),
+                          "unpack the archive to open another"});
+        }
+        return folder_.path() / chosen;
     }
 
     bool holds(const fs::path& file) const { return file.native().starts_with(folder_.path().native()); }

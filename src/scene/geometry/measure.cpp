@@ -8,17 +8,6 @@
 namespace tintype {
 namespace {
 
-Bounds bounds_of(const Mesh& mesh) {
-    Bounds bounds;
-    for (const glm::uvec3 triangle : mesh.triangles) {
-        for (int i = 0; i < 3; ++i) bounds.include(mesh.positions[triangle[i]]);
-    }
-    for (size_t i = 0; i < mesh.radii.size(); ++i) {
-        for (const double side : {-1, 1}) bounds.include(glm::dvec3(mesh.positions[i]) + side * mesh.radii[i]);
-    }
-    return bounds;
-}
-
 /// Whether it is a sheet or a thin slab, measured along its own axes.
 bool is_flat(const Object& object, const std::vector<Bounds>& mesh_bounds) {
     if (object.mesh == unit_sphere || mesh_bounds[object.mesh].empty()) return false;
@@ -45,6 +34,17 @@ glm::dvec3 Bounds::corner(int index) const {
 }
 
 double Bounds::radius() const { return empty() ? 0 : glm::distance(lower, upper) / 2; }
+
+Bounds bounds_of(const Mesh& mesh) {
+    Bounds bounds;
+    for (const glm::uvec3 triangle : mesh.triangles) {
+        for (int i = 0; i < 3; ++i) bounds.include(mesh.positions[triangle[i]]);
+    }
+    for (size_t i = 0; i < mesh.radii.size(); ++i) {
+        for (const double side : {-1, 1}) bounds.include(glm::dvec3(mesh.positions[i]) + side * mesh.radii[i]);
+    }
+    return bounds;
+}
 
 std::vector<Bounds> bounds_of_meshes(const Scene& scene) {
     std::vector<Bounds> bounds;

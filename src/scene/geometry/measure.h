@@ -18,6 +18,8 @@ struct Bounds {
     double radius() const;               // of the sphere through the corners
 };
 
+Bounds bounds_of(const Mesh& mesh);
+
 /// Each in its own space.
 std::vector<Bounds> bounds_of_meshes(const Scene& scene);
 

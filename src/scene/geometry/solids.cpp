@@ -66,6 +66,7 @@ bool may_be_solid(const Scene& scene, const Object& object) {
 }
 
 ShapeSurvey::Shape ShapeSurvey::measure(const Mesh& mesh) {
+    if (mesh.is_cloud()) return {std::numbers::pi / 6, glm::dvec3(2 * std::ranges::max(mesh.radii)), true};
     const Enclosure whole = enclosure_of(mesh);
     if (!whole.is_closed) return {};
     std::vector<Piece> pieces = pieces_of(mesh);
