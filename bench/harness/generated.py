@@ -31,6 +31,20 @@ def write_torus(file: Path, triangles: float) -> None:
         faces.tofile(output)
 
 
+def write_cloud(file: Path, points: float) -> None:
+    """Coloured points, strewn over a torus of the same size, as a binary PLY."""
+    ring, tube = np.random.default_rng(1).uniform(0, 2 * np.pi, (2, round(points)))
+    radius = 1 + 0.4 * np.cos(tube)
+    rows = np.empty(ring.size, [("position", "<f4", 3), ("color", "u1", 3)])
+    rows["position"] = np.column_stack([radius * np.cos(ring), 0.4 * np.sin(tube), radius * np.sin(ring)])
+    rows["color"] = 128 + 80 * rows["position"]
+
+    header = ["ply", "format binary_little_endian 1.0", f"element vertex {rows.size}"]
+    header += [f"property float {axis}" for axis in "xyz"]
+    header += [f"property uchar {channel}" for channel in ("red", "green", "blue")]
+    file.write_bytes("\n".join([*header, "end_header", ""]).encode() + rows.tobytes())
+
+
 def write_instances(file: Path, mesh: Path, side: int) -> None:
     """A pbrt scene: a cube of side^3 instances of `mesh`, which lies in the same folder, each turned its own way."""
     spacing = 3

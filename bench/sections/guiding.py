@@ -50,6 +50,6 @@ def run(setup: Setup, report: Report) -> None:
 
 
 def run_on_cpu(setup: Setup, report: Report) -> None:
-    setup = replace(setup.on_cpu(), scale=0.25)  # the pilots of a smaller image are held up by their least size
+    setup = replace(setup.on_cpu(), scale=0.5)  # a smaller image has more pilots for its pixels than a full one
     report.note(f"At {setup.scale:g} of the width and height.")
     run(setup, report)

@@ -1,6 +1,6 @@
 """Peak memory in the kitchen, and how memory and loading grow with the scene."""
 
-from harness.generated import write_instances, write_torus
+from harness.generated import write_cloud, write_instances, write_torus
 from harness.peak_memory import render_watched
 from harness.report import GIBIBYTE, MEBIBYTE, Column, Report
 from harness.setup import Setup
@@ -17,8 +17,8 @@ COLUMNS = [
     Column("host_bytes", "Host, MiB", ",.0f", MEBIBYTE),
 ]
 NOTE = (
-    "Memory is the peak while rendering in full HD, on a GPU that has 2 GiB free, or 4 GiB for the two meshes."
-    " The GPU's is from nvidia-smi, and includes the CUDA context."
+    "Memory is the peak while rendering in full HD, on a GPU that has 2 GiB free, or 4 GiB for the two meshes and"
+    " 1 GiB for the points. The GPU's is from nvidia-smi, and includes the CUDA context."
 )
 
 
@@ -59,9 +59,20 @@ def measure_instances(setup: Setup, report: Report) -> None:
         report.at_most("GPU memory for the instances, GiB", result["gpu_bytes"] / GIBIBYTE, 2)
 
 
+def measure_cloud(setup: Setup, report: Report) -> None:
+    file = setup.scratch / "cloud.ply"
+    write_cloud(file, 1e7 * setup.scale**2)
+    result = render_watched(setup.program, setup.full_hd(file).scaled(2 / 3), GIBIBYTE)
+    report.table("scenes", COLUMNS).append({"name": "Ten million points, at 1280x720", **result})
+    if "gpu_bytes" in result:
+        report.at_most("GPU memory for the points, GiB", result["gpu_bytes"] / GIBIBYTE, 1)
+
+
 def run_scale(setup: Setup, report: Report) -> None:
     with report.attempt("meshes"):
         measure_meshes(setup, report)
     with report.attempt("instances"):
         measure_instances(setup, report)
+    with report.attempt("cloud"):
+        measure_cloud(setup, report)
     report.note(NOTE)

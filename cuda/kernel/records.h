@@ -189,7 +189,7 @@ struct SceneView {
         positions;  // each object's own in world space or, for an instance, its mesh's; w is a bead's radius
     const Vertex* vertices;
     const vec4* colors;
-    const uint64_t* bead_colors;  // RGBA, in 16 bits each
+    const uint32_t* bead_colors;  // RGBA, in bytes of sRGB
     const vec2* extra_uvs;
 
     const MaterialRecord* materials;

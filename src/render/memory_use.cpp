@@ -45,7 +45,7 @@ MemoryUse estimate_memory(const Scene& scene, glm::ivec2 resolution, const FilmL
     for (size_t i = 0; i < scene.meshes.size(); ++i) {
         const Mesh& mesh = scene.meshes[i];
         if (mesh.is_cloud()) {
-            use.geometry += bytes_of(mesh.colors) / 2 + 2 * bytes_of(mesh.uvs[0]) +
+            use.geometry += mesh.colors.size() * sizeof(uint32_t) + 2 * bytes_of(mesh.uvs[0]) +
                             bytes_of(mesh.uvs[1], mesh.uvs[2], mesh.uvs[3]) +
                             mesh.radii.size() * (sizeof(kernel::Aligned4) + bytes_per_leaf / kernel::beads_per_bunch);
             continue;

@@ -66,10 +66,10 @@ TEST_P(Clouds, TinyBeadsFarFromTheirOriginDoNotShadowThemselves) {
     EXPECT_NEAR(seen.most, 0.5, 0.02);
 }
 
-TEST(CloudMemory, IsUnder40BytesAPoint) {
+TEST(CloudMemory, IsUnder30BytesAPoint) {
     Scene scene;
     add_mesh(scene, colored_cloud(10'000), matte(1));
-    EXPECT_LT(estimate_memory(scene, {0, 0}).geometry, 40 * 10'000);
+    EXPECT_LT(estimate_memory(scene, {0, 0}).geometry, 30 * 10'000);
 }
 
 }  // namespace

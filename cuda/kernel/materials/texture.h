@@ -38,20 +38,20 @@ TT_INLINE int wrap_texel(int i, int size, Wrap wrap) {
 
 TT_INLINE float decode_srgb(float x) { return x <= 0.04045f ? x / 12.92f : powf((x + 0.055f) / 1.055f, 2.4f); }
 
-TT_INLINE vec4 read_byte_texel(const SceneView& scene, const TextureStep& step, size_t index) {
-    const uint32_t bits = static_cast<const uint32_t*>(step.texels)[index];
+TT_INLINE vec4 decode_bytes(const SceneView& scene, uint32_t bits, bool srgb) {
     const glm::uvec4 v(bits & 0xff, bits >> 8 & 0xff, bits >> 16 & 0xff, bits >> 24);
     const vec4 linear = vec4(v) * (1.0f / 255);
-    return step.srgb ? vec4(scene.srgb_bytes[v.x], scene.srgb_bytes[v.y], scene.srgb_bytes[v.z], linear.w) : linear;
+    return srgb ? vec4(scene.srgb_bytes[v.x], scene.srgb_bytes[v.y], scene.srgb_bytes[v.z], linear.w) : linear;
 }
 
-TT_INLINE vec4 unpack_words(uint64_t bits) {
-    return vec4(glm::uvec4(bits & 0xffff, bits >> 16 & 0xffff, bits >> 32 & 0xffff, bits >> 48)) / 65535.0f;
+TT_INLINE vec4 read_byte_texel(const SceneView& scene, const TextureStep& step, size_t index) {
+    return decode_bytes(scene, static_cast<const uint32_t*>(step.texels)[index], step.srgb);
 }
 
 TT_OUTLINE vec4 read_deep_texel(const void* texels, TexelFormat format, bool srgb, size_t index) {
     if (format == TexelFormat::real) return static_cast<const Aligned4*>(texels)[index].value;
-    const vec4 v = unpack_words(static_cast<const uint64_t*>(texels)[index]);
+    const uint64_t bits = static_cast<const uint64_t*>(texels)[index];
+    const vec4 v = vec4(glm::uvec4(bits & 0xffff, bits >> 16 & 0xffff, bits >> 32 & 0xffff, bits >> 48)) / 65535.0f;
     return srgb ? vec4(decode_srgb(v.x), decode_srgb(v.y), decode_srgb(v.z), v.w) : v;
 }
 
@@ -91,8 +91,9 @@ TT_INLINE vec4 eval_source(const SceneView& scene, const TextureStep& step, cons
     if (step.kind == TextureStep::Kind::vertex_color) {
         const uint32_t first = point.object->first_color;
         if (first == none) return vec4(1);
-        return point.object->is(ObjectFlags::beads) ? unpack_words(scene.bead_colors[first + point.corners.x])
-                                                    : interpolate(scene.colors + first, point);
+        return point.object->is(ObjectFlags::beads)
+                   ? decode_bytes(scene, scene.bead_colors[first + point.corners.x], true)
+                   : interpolate(scene.colors + first, point);
     }
     const uint32_t first = step.uv_set == 0 ? none : point.object->first_extra_uv[step.uv_set - 1];
     const vec2 unmapped = first == none ? point.uv : interpolate(scene.extra_uvs + first, point);

@@ -3,7 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <glm/gtc/packing.hpp>
+#include <glm/gtc/color_space.hpp>
+#include <glm/packing.hpp>
 #include <map>
 #include <numeric>
 
@@ -150,7 +151,9 @@ private:
             for_each_index(order.size(), [&](size_t i) { all[first + i] = convert(values[order[i]]); }, 4096);
             return static_cast<uint32_t>(first);
         };
-        stored.first_color = append_in_order(data_.bead_colors, mesh.colors, glm::packUnorm4x16);
+        stored.first_color = append_in_order(data_.bead_colors, mesh.colors, [](glm::vec4 color) {
+            return glm::packUnorm4x8(glm::convertLinearToSRGB(color));
+        });
         stored.has_uvs = !mesh.uvs[0].empty();
         stored.first_vertex =
             append_in_order(data_.vertices, mesh.uvs[0], [](glm::vec2 uv) { return kernel::Vertex{.uv = uv}; });

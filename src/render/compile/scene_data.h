@@ -36,7 +36,7 @@ struct GeometryData {
     std::vector<kernel::Aligned4> positions;
     std::vector<kernel::Vertex> vertices;
     std::vector<glm::vec4> colors;
-    std::vector<uint64_t> bead_colors;
+    std::vector<uint32_t> bead_colors;
     std::vector<glm::vec2> extra_uvs;
     uint32_t object_flags = 0;  // of all the visible objects together
 };
