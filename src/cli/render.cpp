@@ -166,6 +166,7 @@ PreparedRender prepare_render(const Options& options, const DeviceInfo& device) 
     prepared.report = {.scene = opened.name,
                        .warnings = opened.warnings,
                        .triangles = count_triangles(opened.scene),
+                       .points = count_points(opened.scene),
                        .device = device,
                        .resolution = opened.settings.resolution,
                        .load_seconds = loading.seconds(),

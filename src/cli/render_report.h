@@ -14,7 +14,7 @@ namespace tintype::cli {
 struct RenderReport {
     std::string scene;
     std::vector<std::string> warnings;
-    uint64_t triangles = 0;
+    uint64_t triangles = 0, points = 0;
     DeviceInfo device;
     std::vector<std::string> ranks;  // under MPI, where each renders: "cuda:1 on node7"
     glm::ivec2 resolution{0};

@@ -78,8 +78,9 @@ void Reporter::announce(const Job& job) {
         warn({"--layers", "only an EXR holds layers, and no output is one", "add -o image.exr"});
     }
     if (options_.quiet) return;
-    print_note(fmt::format("Loaded {} in {}: {} triangles", report_.scene, format_duration(report_.load_seconds),
-                           format_count(report_.triangles)));
+    print_note(fmt::format("Loaded {} in {}: {} triangles{}", report_.scene, format_duration(report_.load_seconds),
+                           format_count(report_.triangles),
+                           report_.points > 0 ? " and " + counted(report_.points, "point") : ""));
     if (options_.resume) {
         print_note(
             fmt::format("Resuming {} from {} spp", options_.resume->string(), format_count(report_.resumed_samples)));

@@ -2,6 +2,7 @@
 
 #include "backend/check.h"
 #include "backend/cuda_device.h"
+#include "core/text.h"
 #include "device/buffer.h"
 
 namespace tintype::optix {
@@ -63,10 +64,17 @@ Structure Builder::build(std::span<const OptixBuildInput> inputs) const {
     Structure built{device_.allocate(sizes.outputSizeInBytes)};
     Device::Memory scratch = device_.allocate(OPTIX_ACCEL_BUFFER_BYTE_ALIGNMENT + sizes.tempSizeInBytes);
     const OptixAccelEmitDesc emitted{address_of(scratch.get()), OPTIX_PROPERTY_TYPE_COMPACTED_SIZE};
+    const uint64_t free_bytes = device_.free_bytes();
     check(optixAccelBuild(context_, stream, &options, inputs.data(), inputs.size(),
                           address_of(scratch.get() + OPTIX_ACCEL_BUFFER_BYTE_ALIGNMENT), sizes.tempSizeInBytes,
                           address_of(built.memory.get()), sizes.outputSizeInBytes, &built.handle, &emitted, 1),
           doing);
+    // If OptiX finds no room for its threads' stacks, all that it reports is a launch that failed.
+    if (cudaStreamSynchronize(stream) != cudaSuccess) {
+        throw Error({"",
+                     "OptiX failed to build the BVH, with " + format_bytes(free_bytes) + " of the GPU's memory free",
+                     "close other programs that use the GPU, or use --tracer software, which needs less"});
+    }
     uint64_t compacted_bytes = 0;
     device_.copy_when_done(&compacted_bytes, scratch.get(), sizeof compacted_bytes);
     scratch.reset();
