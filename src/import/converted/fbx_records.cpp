@@ -25,7 +25,7 @@ struct Cursor {
     Number read() {
         Number number{};
         if (const std::string_view bytes = take(sizeof number); bytes.size() == sizeof number)
-            std::memcpy(&number, bytes.data(), sizeof number);
+            std::memcpy(&number, bytes.data(), bytes.size());
         return number;
     }
 };
