@@ -1,7 +1,5 @@
 """What path guiding gains in time to equal noise: the default against `--guiding off`, training included."""
 
-from dataclasses import replace
-
 from harness.cost import both_ways, compare_costs, report_mean
 from harness.report import Column, Report, Row
 from harness.scoring import BLOCK
@@ -50,6 +48,6 @@ def run(setup: Setup, report: Report) -> None:
 
 
 def run_on_cpu(setup: Setup, report: Report) -> None:
-    setup = replace(setup.on_cpu(), scale=0.5)  # a smaller image has more pilots for its pixels than a full one
+    setup = setup.on_cpu()
     report.note(f"At {setup.scale:g} of the width and height.")
     run(setup, report)
