@@ -185,8 +185,7 @@ struct SharedTriangle;
 struct SceneView {
     const ObjectRecord* objects;
     const glm::uvec3* triangles;
-    const Aligned4*
-        positions;  // each object's own in world space or, for an instance, its mesh's; w is a bead's radius
+    const Aligned4* positions;  // in world space or, for an instance, its mesh's; w is a bead's radius
     const Vertex* vertices;
     const vec4* colors;
     const uint32_t* bead_colors;  // RGBA, in bytes of sRGB
@@ -211,6 +210,7 @@ struct SceneView {
     const float* emitter_shares;   // see PhotonSource
     const float* distant_chances;  // cumulative over the distant lights and, last, the tree
     uint32_t distant_count;
+    uint32_t backdrop_group;  // the light group of the last distant light, which is the environment if there is one
     float tree_chance;
     bool samples_lights;  // false if none is worth it
     EnvironmentView environment;

@@ -55,6 +55,8 @@ public:
     void resolve(FilmLayer layer, glm::vec4* pixels, CUstream_st* stream);
     void resolve(FilmLayer layer, const DeviceImage& image);  // of its size and its device
 
+    size_t pixel_count() const { return static_cast<size_t>(size_.x) * size_.y; }
+
     /// Whether it has light groups that took every sample that the colour did.
     bool has_whole_light_groups() const;
 
@@ -63,7 +65,6 @@ public:
     std::vector<BlockSurvey> survey() { return meter_.survey(view()); }
 
 private:
-    size_t pixel_count() const { return static_cast<size_t>(size_.x) * size_.y; }
     Buffer<std::byte>& buffer(FilmSum sum) { return sums_[static_cast<size_t>(sum)]; }
     void accumulate(const kernel::BatchSamples& samples, SumInfo::Source source);
     kernel::ResolveLayer resolver(FilmLayer layer, glm::vec4* pixels);

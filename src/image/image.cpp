@@ -12,7 +12,7 @@ FloatImage decode(const Raster<Pixel>& image, bool srgb) {
     FloatImage decoded(image.size);
     for (size_t i = 0; i < image.pixels.size(); ++i) {
         const glm::vec4 v = glm::vec4(image.pixels[i]) / float{std::numeric_limits<typename Pixel::value_type>::max()};
-        decoded.pixels[i] = srgb ? glm::vec4(srgb_to_linear(v.r), srgb_to_linear(v.g), srgb_to_linear(v.b), v.a) : v;
+        decoded.pixels[i] = srgb ? glm::vec4(srgb_to_linear(glm::vec3(v)), v.a) : v;
     }
     return decoded;
 }

@@ -36,5 +36,8 @@ uint64_t pixel_bytes(const Image& image);
 FloatImage to_float(const Image& image, bool srgb);
 
 float srgb_to_linear(float encoded);
+inline glm::vec3 srgb_to_linear(glm::vec3 encoded) {
+    return {srgb_to_linear(encoded.r), srgb_to_linear(encoded.g), srgb_to_linear(encoded.b)};
+}
 
 }  // namespace tintype

@@ -56,9 +56,7 @@ MemoryUse estimate_memory(const Scene& scene, glm::ivec2 resolution, const FilmL
     uint64_t emitters = 0, of_instances = 0, if_shared = 0;
     std::vector<bool> counted(scene.meshes.size());
     for (const Object& object : scene.objects) {
-        const uint64_t primitives = object.mesh == unit_sphere ? 1
-                                                               : scene.meshes[object.mesh].triangles.size() +
-                                                                     scene.meshes[object.mesh].radii.size();
+        const uint64_t primitives = object.mesh == unit_sphere ? 1 : scene.meshes[object.mesh].primitive_count();
         const bool copied = object.mesh != unit_sphere && !instanced[object.mesh];
         use.geometry +=
             sizeof(kernel::ObjectRecord) + (copied ? placed_bytes(scene.meshes[object.mesh]) : bytes_per_leaf);

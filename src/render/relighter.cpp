@@ -8,22 +8,16 @@ namespace tintype {
 
 using namespace kernel;
 
-namespace {
-
-uint32_t pixels_of(const Film& film) { return film.view().size.x * film.view().size.y; }
-
-}  // namespace
-
 void Relighter::start(const Film& film, const RenderSettings& settings, bool is_resumed) {
     has_ratios_ = settings.floor == FloorKind::shadow || backing_of(settings).has_loose_light;
     const uint32_t groups = film.layers().light_groups();
     if (!has_ratios_ || is_resumed || groups == 0) return sums_.release();
-    sums_.resize(size_t{pixels_of(film)} * StagedLight::shadow_of(groups));
+    sums_.resize(film.pixel_count() * StagedLight::shadow_of(groups));
 }
 
 uint32_t Relighter::planes_for(const Film& film) const {
     const uint32_t planes = StagedLight::shadow_of(film.layers().light_groups());
-    return sums_.size() == size_t{pixels_of(film)} * planes ? planes : 0;
+    return sums_.size() == film.pixel_count() * planes ? planes : 0;
 }
 
 void Relighter::add(const Film& film, const BatchSamples& samples) {
@@ -46,7 +40,7 @@ void Relighter::relight(Film& film, std::span<const glm::vec3> gains, const Back
                   .groups = static_cast<uint32_t>(gains.size()),
                   .stage = {sums_.data(), after.is_alpha(), backdrop_group, before.open_light, after.open_light}};
     std::ranges::copy(gains, stage.gains);
-    device_.launch(stage, pixels_of(film));
+    device_.launch(stage, film.pixel_count());
 }
 
 }  // namespace tintype

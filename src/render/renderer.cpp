@@ -269,7 +269,7 @@ struct Renderer::State {
 
         const std::scoped_lock lock(film_mutex);
         params = view;
-        relighter.relight(film, gains, before, staging.backdrop(), resident().backdrop_group());
+        relighter.relight(film, gains, before, staging.backdrop(), resident().view().backdrop_group);
         noise.reset();
         progress = {.misses_light = progress.misses_light};
         update_progress();

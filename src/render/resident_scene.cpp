@@ -203,7 +203,7 @@ bool ResidentScene::set_names(const Scene& scene) {
 void ResidentScene::set_lights(LightData& lights, std::span<const ObjectRecord> objects) {
     mark_light_groups(lights.lights, lights.distant_count, objects, groups_);
     upload_lights(view_, lights, into(light_arrays_));
-    backdrop_group_ = lights.distant_count > 0 ? lights.lights[lights.distant_count - 1].group : 0;
+    view_.backdrop_group = lights.distant_count > 0 ? lights.lights[lights.distant_count - 1].group : 0;
     sources_ = lights.sources;
     has_instanced_lights_ = !lights.shared_triangles.empty();
     for (size_t i = 0; i < objects.size(); ++i) places_[i].first_light = objects[i].first_light;

@@ -34,9 +34,6 @@ public:
 
     const FilmLegend& legend() const { return legend_; }
 
-    /// The light group that a backdrop counts among: that of the last distant light.
-    uint32_t backdrop_group() const { return backdrop_group_; }
-
     const Footing& footing() const { return footing_; }
 
     /// Fills in the records that are kept for a floor, which follow the scene's own. They last until the next `follow`.
@@ -95,7 +92,7 @@ private:
     FilmLegend legend_;
     kernel::Sphere bounds_{};
     Footing footing_;
-    uint32_t floor_material_ = 0, first_floor_lobe_ = 0, backdrop_group_ = 0;
+    uint32_t floor_material_ = 0, first_floor_lobe_ = 0;
     GlassData glass_;
     std::vector<kernel::MediumRecord> media_;
     std::vector<CausticLight> sources_;

@@ -21,7 +21,8 @@ struct Mesh {
     std::vector<float> radii;  // of a point cloud, which has a bead at each position and no triangles
 
     bool is_cloud() const { return !radii.empty(); }
-    bool is_empty() const { return triangles.empty() && radii.empty(); }
+    size_t primitive_count() const { return triangles.size() + radii.size(); }
+    bool is_empty() const { return primitive_count() == 0; }
 };
 
 }  // namespace tintype

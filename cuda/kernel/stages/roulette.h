@@ -30,7 +30,7 @@ TT_INLINE const GuidingField* guiding_field_of(const LaunchParams& params, const
 
 /// At a vertex with a guiding cell, a ray survives by how much it is expected to add to its pixel, against the noise
 /// that the image has anyway: Rath et al., "EARS: Efficiency-Aware Russian Roulette and Splitting" (2022), without the
-/// splitting. `guided_odds` is as in Bsdf::Scattering. It is taken out of the throughput again, which is low just where
+/// splitting. `guided_odds` is as in Scattering. It is taken out of the throughput again, which is low just where
 /// a guided path finds most light.
 struct SurfaceRoulette {
     const GuidingCell* cell = nullptr;  // null if the path is not guided

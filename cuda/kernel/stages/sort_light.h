@@ -84,12 +84,6 @@ private:
         });
     }
 
-    /// The environment is the last of the distant lights.
-    TT_INLINE uint32_t backdrop_group() const {
-        const uint32_t count = params.scene.distant_count;
-        return count > 0 ? params.scene.lights[count - 1].group : 0;
-    }
-
     /// `light` is the backdrop's, less what is at stake.
     TT_OUTLINE void sort_stake(const PathVertex& vertex, vec3 light) const {
         const uint32_t slot = vertex.path.slot;
@@ -107,12 +101,12 @@ private:
             take(stake.sample.light.group, stake.sample.share * stake.sample.light.weight);
             for_each_distant_light(params.scene, stake.sample.direction, stake.sample.pdf, {}, take);
         }
-        add(planes.groups, backdrop_group(), slot, light);
+        add(planes.groups, params.scene.backdrop_group, slot, light);
     }
 
     TT_INLINE void sort_backdrop(const PathVertex& vertex, vec3 light) const {
         const Path& path = vertex.path;
-        add(planes.groups, backdrop_group(), path.slot, light);
+        add(planes.groups, params.scene.backdrop_group, path.slot, light);
         if (!params.backdrop.is_alpha() || planes.staged == nullptr) return;
         if (!has_left_catcher(path)) return add(planes.staged, StagedLight::wall, path.slot, light);
         const vec3 worth = worth_of_sky(params, path, vertex.ray);

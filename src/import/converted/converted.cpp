@@ -33,8 +33,7 @@ std::vector<MeshId> add_meshes(const Handover& handover, const ImportOptions& op
         if (std::exchange(shape_read, source["shape"].integer()) != source["shape"].integer())
             shape = read_shape(handover, handover["shapes"].follow(source["shape"]), options.point_size, warnings);
         Mesh mesh = source["faces"] ? shape.part(handover.array<uint32_t>(source["faces"])) : shape.mesh;
-        budget.spend(mesh.triangles.size() + mesh.radii.size(), handover.root().where(),
-                     "use instances for what repeats");
+        budget.spend(mesh.primitive_count(), handover.root().where(), "use instances for what repeats");
         ids.push_back(mesh.is_empty() ? none : add(scene.meshes, std::move(mesh)));
     }
     return ids;

@@ -12,7 +12,7 @@ void set(Plugin& plugin, std::string name, Value value) {
 }
 
 /// Mitsuba takes an MTL's colours to be sRGB.
-Rgb decoded(glm::vec3 color) { return {{srgb_to_linear(color.r), srgb_to_linear(color.g), srgb_to_linear(color.b)}}; }
+Rgb decoded(glm::vec3 color) { return {srgb_to_linear(color)}; }
 
 }  // namespace
 

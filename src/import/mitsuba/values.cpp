@@ -51,7 +51,7 @@ glm::dvec3 read_color(const Element& element) {
 
 Rgb read_srgb(const Element& element) {
     const glm::vec3 encoded = read_color(element);
-    return {{srgb_to_linear(encoded.r), srgb_to_linear(encoded.g), srgb_to_linear(encoded.b)}};
+    return {srgb_to_linear(encoded)};
 }
 
 Value read_spectrum(const Element& element) {

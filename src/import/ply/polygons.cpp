@@ -44,7 +44,7 @@ Columns<3> color_columns(const Element& element) {
 /// From the constant term of its spherical harmonics, which are in sRGB about a middle grey.
 glm::vec4 color_of_splat(glm::vec3 term) {
     const glm::vec3 color = glm::clamp(0.5f + 0.28209479f * term, 0.0f, 1.0f);
-    return {srgb_to_linear(color.r), srgb_to_linear(color.g), srgb_to_linear(color.b), 1};
+    return {srgb_to_linear(color), 1};
 }
 
 class PolygonReader {
@@ -197,7 +197,7 @@ private:
         const Type type = element.properties[*columns.of[0]].type;
         if (type != Type::float32 && type != Type::float64) {
             color = glm::min(color / (type == Type::uint16 ? 65535.0f : 255.0f), 1.0f);
-            color = {srgb_to_linear(color.r), srgb_to_linear(color.g), srgb_to_linear(color.b)};
+            color = srgb_to_linear(color);
         }
         return {color, 1};
     }

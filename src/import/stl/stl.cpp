@@ -42,9 +42,7 @@ bool is_binary(std::string_view bytes) {
     return lower_case(bytes.substr(0, 512)).find("outer loop") == std::string::npos;
 }
 
-glm::vec4 decode_color(glm::vec3 encoded) {
-    return {srgb_to_linear(encoded.r), srgb_to_linear(encoded.g), srgb_to_linear(encoded.b), 1};
-}
+glm::vec4 decode_color(glm::vec3 encoded) { return {srgb_to_linear(encoded), 1}; }
 
 /// Two conventions put five bits a channel in a facet's spare word. Materialise Magics marks its title with "COLOR="
 /// and the colour of the whole, has red lowest, and clears bit 15 for a colour; VisCAM has blue lowest and sets it.

@@ -1,6 +1,6 @@
 #include "trace/wide/wide_tracer.h"
-#include <algorithm>
 
+#include <algorithm>
 #include <map>
 
 #include "core/parallel.h"
