@@ -48,9 +48,12 @@ TEST(Learner, PointsAtANearbySourceFromAllOverACell) {
 
     Learner learner(*host_device());
     OwnedField memory(*host_device());
+    TrainingStore store(*host_device());
+    store.reserve(paths);
     GuidingField field;
     for (uint32_t round = 0; round < 3; ++round) {
-        std::vector<TrainingVertex> vertices(size_t{paths} * TrainingVertex::per_path);
+        store.begin_round(paths);
+        TrainingVertex* vertices = store.begin_part();
         std::vector<Aligned4> results(paths);
         for (uint32_t i = 0; i < paths; ++i) {
             const uint32_t seed = round * paths + i;
@@ -63,7 +66,8 @@ TEST(Learner, PointsAtANearbySourceFromAllOverACell) {
                                                               .side = side_of({0, 0, 1})};
             results[i] = {vec4(intersect_sphere(ball, position, direction).x > 0 ? 100 : 0.1f)};
         }
-        field = learner.learn({vertices.data(), results.data(), 1}, paths, memory);
+        store.end_part(results);
+        field = learner.learn(store, 1, memory);
     }
 
     // The cosine's density towards the ball is below 0.32, and a perfect guide's is 14 or more.

@@ -1,5 +1,6 @@
 // The CPU shades many paths a step at a time. They are the paths that a GPU's thread would shade from start to end.
 
+#include "host_variant.h"
 #include "kernel/stages/queue_stages.h"
 #include "render/camera_setup.h"
 #include "render/guiding/guiding.h"
@@ -11,7 +12,7 @@ namespace {
 using namespace kernel;
 
 /// The host, but for calling the surface stages once for each path.
-class PathByPath final : public Device {
+class PathByPath final : public HostVariant {
 public:
     void enqueue(const QueueStage& stage, const Work& work) override {
         const auto run = [&](const auto& chosen) {
@@ -20,28 +21,11 @@ public:
                     if (chosen.key(i) != none) chosen(i);
                 }
             } else {
-                host_.enqueue(stage, work);
+                HostVariant::enqueue(stage, work);
             }
         };
         std::visit(run, stage);
     }
-
-    bool is_host() const override { return true; }
-    uint32_t threads() const override { return host_.threads(); }
-    uint64_t free_bytes() const override { return host_.free_bytes(); }
-    Memory allocate(size_t bytes) override { return host_.allocate(bytes); }
-    void clear(void* memory, size_t bytes) override { host_.clear(memory, bytes); }
-    void copy(void* to, const void* from, size_t bytes) override { host_.copy(to, from, bytes); }
-    void launch(const ArrayStage& stage, uint32_t count, CUstream_st* stream) override {
-        host_.launch(stage, count, stream);
-    }
-    void sort(const uint64_t* keys, uint64_t* sorted, uint32_t count) override { host_.sort(keys, sorted, count); }
-    void copy_when_done(void* to, const void* from, size_t bytes, Lane /*lane*/) override {
-        host_.copy(to, from, bytes);
-    }
-
-private:
-    Device& host_ = *host_device();
 };
 
 /// Rounding sends a few paths another way.

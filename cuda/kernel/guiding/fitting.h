@@ -100,7 +100,8 @@ struct AssignVertices {
             ends[i] = sum += fit.lobes[i].weight * fit.lobes[i].seen_from(to_center).pdf(direction);
             cosine_weight -= fit.lobes[i].weight;
         }
-        const float u = unit_float(hash(hash(index) + iteration)) * (sum + cosine_weight * vertex.diffuse_pdf);
+        const float u =
+            unit_float(hash(hash(set.first + index) + iteration)) * (sum + cosine_weight * vertex.diffuse_pdf);
         int chosen = 0;
         TT_UNROLL
         for (const float end : ends) chosen += u >= end ? 1 : 0;

@@ -44,11 +44,12 @@ struct CellSums {
     FixedPointSum<24> diffuse_squares, other_squares, sent_squares, arrived_squares;
 };
 
-/// A batch of pilot paths that has been traced.
+/// A round of pilot paths that has been traced, or a part of one.
 struct TrainingSet {
     TrainingVertex* vertices;  // `per_path` for each slot
     const Aligned4* results;
-    float mean;  // luminance, of the image
+    float mean;             // luminance, of the image
+    uint32_t first, count;  // of its vertices, among those of the round
 
     /// The radiance that the path found by going on from a vertex, over the odds of its direction against the lobe's.
     TT_INLINE float found_after(uint32_t index) const {
@@ -70,7 +71,9 @@ struct ThinVertices {
     SidedPoint* points;
 
     TT_INLINE void operator()(uint32_t index) const {
-        const TrainingVertex& vertex = set.vertices[index * stride + hash(index) % stride];
+        const uint32_t chosen = index * stride + hash(index) % stride;
+        if (chosen < set.first || chosen >= set.first + set.count) return;
+        const TrainingVertex& vertex = set.vertices[chosen - set.first];
         points[index] = {vertex.position, vertex.throughput > 0 ? vertex.side : none};
     }
 };

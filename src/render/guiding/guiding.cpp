@@ -105,7 +105,7 @@ bool Guiding::prepare(const ResidentScene& scene, LaunchParams& params, uint32_t
                           lessons_.latest);
         for_samples_.upload({&lessons_.epochs, 1});
     }
-    if (lessons_.verdict == Verdict::does_not_pay || lessons_.epoch > last_epoch) vertices_.release();
+    if (lessons_.verdict == Verdict::does_not_pay || lessons_.epoch > last_epoch) store_.release();
     params.guiding = lessons_.epochs.fields[wanted].cells != nullptr ? for_samples_.data() : nullptr;
     return true;
 }
@@ -122,20 +122,19 @@ bool Guiding::train_epoch(const ResidentScene& scene, LaunchParams params, const
     if (plan->photons_per_pass > 0 && mode == GuidingMode::automatic) return true;
     params.ceilings = plan->ceilings;
 
-    const auto round = [&](uint32_t index) { return Round{8 * lessons_.epoch + index, rounds[index]}; };
-    for (params.training = vertices_.resize(size_t{rounds.back()} * TrainingVertex::per_path);
-         lessons_.round < rounds.size(); ++lessons_.round) {
-        vertices_.clear();
-        const std::optional<Trial> trial = trace(scene, params, round(lessons_.round), lessons_.latest, cancelled);
+    const auto round = [&](uint32_t index, bool trains) {
+        return Round{8 * lessons_.epoch + index, rounds[index], trains};
+    };
+    for (store_.reserve(rounds.back()); lessons_.round < rounds.size(); ++lessons_.round) {
+        const std::optional<Trial> trial = trace(scene, params, round(lessons_.round, true), cancelled);
         if (!trial) return false;
-        learn(*trial, rounds[lessons_.round]);
+        learn(*trial);
     }
     if (plan->photons_per_pass == 0 && !settings_->adaptive) consider_splitting(params.resolution);
     if (mode == GuidingMode::on) lessons_.verdict = Verdict::pays;
     if (lessons_.verdict == Verdict::pays) return true;
 
-    params.training = nullptr;
-    const std::optional<Trial> plain = trace(scene, params, round(lessons_.round - 1), {}, cancelled);
+    const std::optional<Trial> plain = trace(scene, params, round(lessons_.round - 1, false), cancelled);
     if (!plain) return false;
     judge(*plain, rounds.back());
     return true;
@@ -156,22 +155,33 @@ void Guiding::judge(const Trial& plain, uint32_t paths) {
 }
 
 std::optional<Trial> Guiding::trace(const ResidentScene& scene, LaunchParams params, Round round,
-                                    const GuidingField& field, const Cancelled& cancelled) {
+                                    const Cancelled& cancelled) {
     constexpr uint32_t most_measured = 1 << 14;  // pixels
     const uint32_t count = round.paths / Trial::samples, measured = std::min(count, most_measured);
     const std::vector<ListedPixel> pixels =
         scatter_pixels({{0, 0}, params.resolution}, params.resolution.x, count, Trial::samples, round.number);
     GuidingEpochs always;
-    std::ranges::fill(always.fields, field);
+    std::ranges::fill(always.fields, round.trains ? lessons_.latest : GuidingField{});
     params.seed = pilot_seed + round.number;
-    params.batch = {0, count, 0, Trial::samples, pixels_.upload(pixels)};
     params.guiding = for_pilot_.upload({&always, 1});
-    const std::optional<Tally> tally = wavefront_.trace_paths(scene, params, cancelled);
-    if (!tally) return std::nullopt;
+    pixels_.upload(pixels);
+    if (round.trains) store_.begin_round(round.paths);
 
+    Tally tally{};
     std::vector<Aligned4> results(size_t{measured} * Trial::samples);
-    device_.copy(results.data(), wavefront_.radiance().data(), std::span(results).size_bytes());
-    return measure_trial(std::span(pixels).first(measured), results, params.resolution, *tally, round.paths);
+    const uint32_t at_a_time = round.trains ? store_.paths_of_a_part() / Trial::samples : count;
+    for (uint32_t first = 0; first < count; first += at_a_time) {
+        params.batch = {first, std::min(at_a_time, count - first), 0, Trial::samples, pixels_.data()};
+        params.training = round.trains ? store_.begin_part() : nullptr;
+        const std::optional<Tally> own = wavefront_.trace_paths(scene, params, cancelled);
+        if (!own) return std::nullopt;
+        tally += *own;
+        const std::span<const Aligned4> found(wavefront_.radiance().data(), params.batch.size());
+        if (round.trains) store_.end_part(found);
+        const std::span unread = std::span(results).subspan(size_t{std::min(first, measured)} * Trial::samples);
+        device_.copy(unread.data(), found.data(), std::min(unread.size_bytes(), found.size_bytes()));
+    }
+    return measure_trial(std::span(pixels).first(measured), results, params.resolution, tally, round.paths);
 }
 
 void Guiding::consider_splitting(glm::uvec2 size) {
@@ -181,7 +191,7 @@ void Guiding::consider_splitting(glm::uvec2 size) {
         splitting_.follow(*plan, std::max(GuidingEpochs::first_sample_of(lessons_.epoch), first_trained_sample()));
 }
 
-void Guiding::learn(const Trial& trial, uint32_t paths) {
+void Guiding::learn(const Trial& trial) {
     lessons_.trial = trial;
     if (!lessons_.has_planned_splitting) std::ranges::copy(trial.pixels, std::back_inserter(lessons_.pixels));
     GuidingField& latest = lessons_.latest;
@@ -192,8 +202,7 @@ void Guiding::learn(const Trial& trial, uint32_t paths) {
     // Roulette would spare every path in an image that has no noise at all.
     const auto noise = static_cast<float>(std::sqrt(trial.variance + 0.01));
     const float steady_noise = is_first ? noise : (noise + latest.noise) / 2;
-    latest = learner_.learn({vertices_.data(), wavefront_.radiance().data(), mean}, paths, fields_[lessons_.epoch]);
-    latest.mean = mean;
+    latest = learner_.learn(store_, mean, fields_[lessons_.epoch]);
     latest.noise = steady_noise;
 }
 

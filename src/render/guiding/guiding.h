@@ -37,6 +37,7 @@ private:
     /// A batch of pilot paths.
     struct Round {
         uint32_t number, paths;
+        bool trains;  // it is guided by the latest field, and leaves its vertices in the store
     };
 
     struct Lessons {
@@ -53,7 +54,7 @@ private:
 
     // These two return nothing, or false, if they are cancelled.
     std::optional<Trial> trace(const ResidentScene& scene, kernel::LaunchParams params, Round round,
-                               const kernel::GuidingField& field, const Cancelled& cancelled);
+                               const Cancelled& cancelled);
     bool train_epoch(const ResidentScene& scene, kernel::LaunchParams params, const Cancelled& cancelled);
 
     std::vector<uint32_t> rounds_for(uint32_t epoch, bool pays_well) const;
@@ -61,7 +62,7 @@ private:
     void judge(const Trial& plain, uint32_t paths);
     void start_over();
     void consider_splitting(glm::uvec2 size);
-    void learn(const Trial& trial, uint32_t paths);
+    void learn(const Trial& trial);
 
     Wavefront& wavefront_;
     Caustics& caustics_;
@@ -74,7 +75,7 @@ private:
     std::vector<OwnedField> fields_;  // by epoch
     Buffer<kernel::GuidingEpochs> for_samples_{device_}, for_pilot_{device_};
     Buffer<kernel::ListedPixel> pixels_{device_};
-    Buffer<kernel::TrainingVertex> vertices_{device_};
+    TrainingStore store_{device_};
 };
 
 }  // namespace tintype

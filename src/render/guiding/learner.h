@@ -2,6 +2,7 @@
 
 #include "device/buffer.h"
 #include "kernel/guiding/fitting.h"
+#include "render/guiding/training_store.h"
 
 namespace tintype {
 
@@ -20,12 +21,12 @@ public:
 
     void forget() { has_learnt_ = false; }
 
-    /// Returns a field in `memory`, and leaves its mean and its noise to the caller.
-    kernel::GuidingField learn(const kernel::TrainingSet& set, uint32_t paths, OwnedField& memory);
+    /// Returns a field in `memory`, and leaves its noise to the caller. `mean` is the image's luminance.
+    kernel::GuidingField learn(TrainingStore& round, float mean, OwnedField& memory);
 
 private:
     /// Makes new cells for the vertices, and starts each from the old one at its place.
-    void repartition(const kernel::TrainingSet& set, uint32_t vertices);
+    void repartition(TrainingStore& round, float mean);
 
     Device& device_;
     bool has_learnt_ = false;
