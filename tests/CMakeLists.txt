@@ -25,7 +25,8 @@ endfunction()
 
 # tintype_add_tests(NAME library...)
 # Makes the program NAME_tests from the .cpp files of the current folder. Suites whose name contains "Corpus" read
-# other people's files from the shared data folder, and carry the label `corpus`. The others carry the label NAME.
+# other people's files from the shared data folder, and carry the label `corpus`. The others carry the label NAME. The
+# suite WholeGpu fills the GPU's memory, so nothing runs beside it.
 function(tintype_add_tests name)
     file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
     if(TARGET ${name}_fixtures)
@@ -39,10 +40,12 @@ function(tintype_add_tests name)
         tintype_sanitize_unoptimised(${name}_tests)
     endif()
     set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-    gtest_discover_tests(${name}_tests TEST_FILTER "-*Corpus*" NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
+    gtest_discover_tests(${name}_tests TEST_FILTER "-*Corpus*:WholeGpu.*" NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
                          PROPERTIES TIMEOUT 600 LABELS ${name})
     gtest_discover_tests(${name}_tests TEST_FILTER "*Corpus*" NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
                          PROPERTIES TIMEOUT 600 LABELS corpus)
+    gtest_discover_tests(${name}_tests TEST_FILTER "WholeGpu.*" NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
+                         PROPERTIES TIMEOUT 600 LABELS ${name} RUN_SERIAL ON)
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

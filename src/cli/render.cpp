@@ -174,6 +174,13 @@ PreparedRender prepare_render(const Options& options, const DeviceInfo& device) 
     return prepared;
 }
 
+std::unique_ptr<Renderer> start_reported_renderer(const OpenedScene& opened, RenderReport& report) {
+    std::unique_ptr<Renderer> renderer = start_renderer(opened, report.device);
+    warn_of_other_tracer(report.device, renderer->device(), print_warning);
+    report.device = renderer->device();
+    return renderer;
+}
+
 int render_image(Engine& engine, PreparedRender prepared, const Options& options) {
     Job& job = prepared.job;
     RenderReport& report = prepared.report;
@@ -209,7 +216,7 @@ int render_command(const Options& options) {
     if (options.makes_frames()) return render_sequence(std::move(prepared), options);
 
     const Stopwatch building;
-    const std::unique_ptr<Renderer> renderer = start_renderer(prepared.opened, device);
+    const std::unique_ptr<Renderer> renderer = start_reported_renderer(prepared.opened, prepared.report);
     prepared.report.load_seconds += building.seconds();
     return render_image(*renderer, std::move(prepared), options);
 }

@@ -17,6 +17,9 @@ struct PreparedRender {
 /// Checks the outputs, loads the scene and any saved render, and prints the warnings. Throws Error.
 PreparedRender prepare_render(const Options& options, const DeviceInfo& device);
 
+/// On the report's device, which then has the tracer that the scene has room for. Throws Error.
+std::unique_ptr<Renderer> start_reported_renderer(const OpenedScene& opened, RenderReport& report);
+
 // Each renders, saves and says how it went, and returns the exit code.
 int render_image(Engine& engine, PreparedRender prepared, const Options& options);
 int render_sequence(PreparedRender prepared, const Options& options);

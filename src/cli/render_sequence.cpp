@@ -52,9 +52,9 @@ Turntable set_up_turntable(const Scene& scene, RenderSettings& settings, const O
 /// Loads the scene again for each pose.
 class Animation {
 public:
-    Animation(const PreparedRender& prepared, const Options& options)
+    Animation(PreparedRender& prepared, const Options& options)
         : first_(prepared.job),
-          device_(prepared.report.device),
+          report_(prepared.report),
           options_(options),
           start_(options.import.frame_time.value_or(0)),
           frames_(count(prepared.opened)) {
@@ -81,7 +81,7 @@ public:
         if (has_motion) job.motion_to = {camera_before, follow_points(pose_.scene.objects, before)};
         job.recipe.source = pose_.recipe.source;
         job.recipe.fingerprint = pose_.recipe.fingerprint;
-        return {job, [this]() -> Renderer& { return *(renderer_ = start_renderer(pose_, device_)); }};
+        return {job, [this]() -> Renderer& { return *(renderer_ = start_reported_renderer(pose_, report_)); }};
     }
 
 private:
@@ -124,7 +124,7 @@ private:
     }
 
     const Job& first_;
-    DeviceInfo device_;
+    RenderReport& report_;
     const Options& options_;
     double start_;  // seconds into the animation
     uint32_t frames_;
@@ -137,7 +137,7 @@ private:
 SequenceResult turn(PreparedRender& prepared, const Options& options, Reporter& reporter) {
     const Turntable turntable = set_up_turntable(prepared.opened.scene, prepared.job.settings, options);
     const Stopwatch building;
-    const std::unique_ptr<Renderer> renderer = start_renderer(prepared.opened, prepared.report.device);
+    const std::unique_ptr<Renderer> renderer = start_reported_renderer(prepared.opened, prepared.report);
     prepared.report.load_seconds += building.seconds();
     Scene& scene = prepared.opened.scene;
     if (!options.spin) scene = {};
@@ -197,7 +197,7 @@ SequenceResult visit_views(PreparedRender& prepared, const Options& options, Rep
                                options.cameras == "all" ? std::nullopt : std::optional<fs::path>(options.cameras));
 
     const Stopwatch building;
-    const std::unique_ptr<Renderer> renderer = start_renderer(opened, prepared.report.device);
+    const std::unique_ptr<Renderer> renderer = start_reported_renderer(opened, prepared.report);
     prepared.report.load_seconds += building.seconds();
     opened.scene = {};
 

@@ -75,7 +75,7 @@ int view_command(const Options& options) {
         print_json({{"scene", name},
                     {"device", device.id()},
                     {"device_name", device.name},
-                    {"tracer", device.tracer()},
+                    {"tracer", last.tracer},
                     {"display_path", last.display_path},
                     {"resolution", json_of(last.resolution)},
                     {"spp", last.samples},

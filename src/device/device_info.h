@@ -13,8 +13,9 @@ struct DeviceInfo {
     std::optional<int> cuda_index;  // unset for the CPU
     std::string name;               // "NVIDIA H100 80GB HBM3", "AMD EPYC (2 threads)"
     uint64_t memory_bytes = 0;
-    int compute_capability = 0;  // 90 for sm_90
-    bool uses_optix = false;     // as `choose_tracer` has decided
+    int compute_capability = 0;     // 90 for sm_90
+    bool uses_optix = false;        // as `choose_tracer` has decided
+    bool insists_on_tracer = true;  // or else a scene that has no room beside OptiX is traced in software
 
     /// "cpu" or "cuda:0", as `choose_device` takes it.
     std::string id() const { return cuda_index ? "cuda:" + std::to_string(*cuda_index) : "cpu"; }

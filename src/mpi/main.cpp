@@ -59,9 +59,9 @@ void get_ready(Rank& rank, const std::vector<std::string>& arguments, const Worl
     }
 
     const Stopwatch loading;
+    const auto warn = [&](const std::string& line) { rank.device_warning = line; };
     const DeviceInfo device =
-        choose_tracer(options.tracer, choose_own_device(options.device, world, rank.device_warning),
-                      [&](const std::string& line) { rank.device_warning = line; });
+        choose_tracer(options.tracer, choose_own_device(options.device, world, rank.device_warning), warn);
     rank.prepared = world.leads() ? prepare_render(options, device)
                                   : PreparedRender{.opened = open_scene(options, Samples::left_on_disk)};
     if (const std::optional<ClosedRender>& closed = rank.prepared.opened.closed) throw Error(closed->reason);
@@ -70,6 +70,8 @@ void get_ready(Rank& rank, const std::vector<std::string>& arguments, const Worl
                           "leave it out, or use `tintype render --shard`"});
     }
     rank.renderer = start_renderer(rank.prepared.opened, device);
+    warn_of_other_tracer(device, rank.renderer->device(), warn);
+    rank.prepared.report.device = rank.renderer->device();
     rank.prepared.report.load_seconds = loading.seconds();
 }
 

@@ -24,6 +24,7 @@ DeviceInfo choose_tracer(const std::string& request, DeviceInfo device, const De
         throw Error({"", fmt::format("there is no tracer \"{}\"", request), "use auto, software or optix"});
     }
     device.uses_optix = request == "optix";
+    device.insists_on_tracer = request != "auto";
     if (request == "optix") {
         if (const std::optional<Problem> problem = why_no_optix(device, optix)) {
             throw Error({"", "the OptiX tracer cannot be used: " + problem->cause, or_software(problem->fix)});
@@ -39,6 +40,12 @@ DeviceInfo choose_tracer(const std::string& request, DeviceInfo device, const De
         }
     }
     return device;
+}
+
+void warn_of_other_tracer(const DeviceInfo& chosen, const DeviceInfo& used, const DeviceWarning& warn) {
+    if (!warn || chosen.uses_optix == used.uses_optix) return;
+    warn(describe({"", "tracing without RT cores: the GPU has too little memory free for OptiX and this scene",
+                   or_software("close other programs that use the GPU")}));
 }
 
 std::optional<Problem> why_no_optix(const DeviceInfo& device, const OptixProbe& optix) {

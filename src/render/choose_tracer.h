@@ -16,6 +16,9 @@ struct OptixProbe {
 DeviceInfo choose_tracer(const std::string& request, DeviceInfo device, const DeviceWarning& warn = {},
                          const OptixProbe& optix = {});
 
+/// Tells `warn` if a Renderer that was given the `chosen` device has had to do without OptiX.
+void warn_of_other_tracer(const DeviceInfo& chosen, const DeviceInfo& used, const DeviceWarning& warn);
+
 /// Unset if the OptiX tracer can run on the device, which is then ready for it.
 std::optional<Problem> why_no_optix(const DeviceInfo& device, const OptixProbe& optix = {});
 

@@ -65,9 +65,9 @@ struct Renderer::State {
           tracer_kind(kind),
           memory(needed),
           camera_medium(source.camera_medium),
-          scene(compile(source)) {}
+          scene(compile_first(source)) {}
 
-    const DeviceInfo info;
+    DeviceInfo info;  // whose tracer is settled by the first scene
     const TracerKind tracer_kind;
     const std::shared_ptr<Device> device = open_device(info);
     MemoryUse memory;  // an estimate, for messages
@@ -118,6 +118,16 @@ struct Renderer::State {
         if (info.uses_optix && tracer_kind == TracerKind::fastest)
             return std::make_unique<ResidentScene>(source, *device, make_optix_tracer(*device, info));
         return std::make_unique<ResidentScene>(source, *device, make_tracer(*device, tracer_kind));
+    }
+
+    std::unique_ptr<ResidentScene> compile_first(const Scene& source) {
+        try {
+            return compile(source);
+        } catch (const OutOfGpuMemory&) {
+            if (!info.uses_optix || info.insists_on_tracer) throw;
+        }
+        info.uses_optix = false;
+        return compile(source);
     }
 
     const ResidentScene& resident() const {

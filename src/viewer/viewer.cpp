@@ -67,6 +67,7 @@ public:
     ViewerSummary summary() const {
         const RenderStatus& status = workspace_.status();
         return {.display_path = std::string(name_of(display_.path())),
+                .tracer = workspace_.device().tracer(),
                 .resolution = workspace_.state.resolution,
                 .samples = status.film.full_samples(),
                 .samples_per_second = status.film.samples_per_second(),

@@ -35,6 +35,7 @@ struct ViewerOptions {
 /// The state of things when the window closed.
 struct ViewerSummary {
     std::string display_path;  // "interop", "copy" or "cpu"
+    std::string tracer;
     glm::ivec2 resolution{0};
     uint32_t samples = 0;           // a pixel, since the last restart
     double samples_per_second = 0;  // over all pixels, since the last restart, by the clock on the wall

@@ -82,6 +82,16 @@ TEST_F(TracerChoice, OptixIsTakenWhenAskedForOrElseIsAnError) {
     EXPECT_THAT(error_from([&] { choose("embree", geforce); }), HasSubstr("use auto, software or optix"));
 }
 
+TEST_F(TracerChoice, OnlyAutoMayLeaveOptixLaterAndThenSaysSo) {
+    const OptixProbe probe{.has_rt_cores = [](const DeviceInfo&) { return true; }, .load = [](const DeviceInfo&) {}};
+    EXPECT_TRUE(choose_tracer("optix", geforce, {}, probe).insists_on_tracer);
+    const DeviceInfo chosen = choose_tracer("auto", geforce, {}, probe);
+    EXPECT_FALSE(chosen.insists_on_tracer);
+    for (const DeviceInfo& used : {chosen, geforce})
+        warn_of_other_tracer(chosen, used, [&](const std::string& line) { warnings.push_back(line); });
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("without RT cores: the GPU has too little memory free")));
+}
+
 using TracerOption = CommandLine;
 
 TEST_F(TracerOption, TheCpuTracesInSoftwareAndRefusesOptix) {

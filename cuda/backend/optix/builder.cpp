@@ -1,5 +1,9 @@
 #include "backend/optix/builder.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "backend/check.h"
 #include "backend/cuda_device.h"
 #include "core/text.h"
@@ -10,6 +14,31 @@ namespace {
 
 // OptiX takes each of these by its address.
 constexpr unsigned filtered = OPTIX_GEOMETRY_FLAG_NONE, unfiltered = OPTIX_GEOMETRY_FLAG_DISABLE_ANYHIT;
+
+/// The driver's kernel that builds over instances has a deep stack, which CUDA keeps for every thread that the card
+/// can hold: 672 MiB on an H100. If a launch finds no room for that, the process loses the GPU for good. So the room is
+/// asked for beforehand, and given back at the end.
+class DeepStacks {
+public:
+    explicit DeepStacks(const Device& device) {
+        constexpr size_t deep_bytes = 2688;
+        const uint64_t free_bytes = device.free_bytes();
+        tintype::check(cudaDeviceGetLimit(&usual_bytes_, cudaLimitStackSize), "building the BVH");
+        if (cudaDeviceSetLimit(cudaLimitStackSize, std::max(usual_bytes_, deep_bytes)) == cudaSuccess) return;
+        cudaGetLastError();
+        throw OutOfGpuMemory(
+            {"",
+             fmt::format("the GPU has {} free, too little for another {} of OptiX's stacks", format_bytes(free_bytes),
+                         format_bytes((deep_bytes - usual_bytes_) * device.threads())),
+             "close other programs that use the GPU, or use --tracer software"});
+    }
+    DeepStacks(const DeepStacks&) = delete;
+    DeepStacks& operator=(const DeepStacks&) = delete;
+    ~DeepStacks() { cudaDeviceSetLimit(cudaLimitStackSize, usual_bytes_); }
+
+private:
+    size_t usual_bytes_ = 0;
+};
 
 }  // namespace
 
@@ -45,6 +74,7 @@ Structure Builder::over_boxes(const OptixAabb* boxes, uint32_t count) const {
 Structure Builder::over_instances(std::span<const OptixInstance> instances) const {
     if (instances.empty()) return {};
     const Buffer<OptixInstance> on_device(device_, instances);
+    const DeepStacks stacks(device_);
     OptixBuildInput input{.type = OPTIX_BUILD_INPUT_TYPE_INSTANCES};
     input.instanceArray = {.instances = address_of(on_device.data()),
                            .numInstances = static_cast<unsigned>(instances.size())};

@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "core/error.h"
+#include "render/choose_tracer.h"
 #include "viewer/workspace/wording.h"
 #include "viewer/workspace/workspace.h"
 
@@ -76,6 +77,8 @@ bool Workspace::finish_loading() {
 
 void Workspace::adopt(LoadedScene loaded, LoadPurpose purpose) {
     submit();
+    device_ = loaded.renderer->device();
+    warn_of_other_tracer(options_.device, device_, [&](const std::string& line) { device_warning_ = line; });
     if (purpose == LoadPurpose::reload) return adopt_reloaded(std::move(loaded));
     if (purpose == LoadPurpose::bring_back) return restore(std::move(loaded.renderer));
     if (std::exchange(awaits_first_scene_, false) || purpose == LoadPurpose::open) {

@@ -128,7 +128,7 @@ public:
 
     const RenderStatus& status() const { return status_; }       // as of the last update
     const NoiseForecast& forecast() const { return forecast_; }  // of the film in `status`
-    const DeviceInfo& device() const { return options_.device; }
+    const DeviceInfo& device() const { return device_; }
     const std::vector<fs::path>& recent() const { return remembered_.recent(); }
     bool loading() const {
         return load_ || next_file_ || next_kept_ || reload_asked_for_ || wanted_import_ || measuring_ ||
@@ -184,6 +184,7 @@ private:
     void ask_to_leave(Departure departure);
 
     const ViewerOptions options_;
+    DeviceInfo device_ = options_.device;                   // with the tracer of the scene that is open
     std::string device_warning_ = options_.device_warning;  // until it has been shown
     const std::function<void()> wake_;
     const Stopwatch clock_;
