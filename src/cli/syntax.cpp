@@ -93,7 +93,7 @@ Section scene_section(Options& options) {
               [&](Value value) { options.import.animation = value.text(); }},
              {"--frame-time", "SECONDS", "Pose an animation at this time [the rest pose]",
               [&](Value value) { options.import.frame_time = value.number(0, max_seconds); }},
-             {"--variant", "NAME", "Use a glTF material variant",
+             {"--variant", "NAME", "Use a variant of a glTF or USD model",
               [&](Value value) { options.import.variant = value.text(); }},
              {"--default-material", "PRESET", "For surfaces that have none, such as clay, steel or glass [matte grey]",
               [&](Value value) { options.import.default_material = value.preset(); }},

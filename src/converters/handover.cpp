@@ -22,7 +22,7 @@ void Handover::finish() {
 }
 
 int run_converter(std::span<char*> arguments, const std::function<void(const Request&, Handover&)>& convert) {
-    if (arguments.size() != 5) return arguments.size() == 1 ? 0 : 2;
+    if (arguments.size() != 6) return arguments.size() == 1 ? 0 : 2;
     try {
         Request request{.file = arguments[1], .clip = arguments[4]};
         if (*arguments[3] != '\0') request.seconds = std::stod(arguments[3]);

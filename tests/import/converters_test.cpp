@@ -112,6 +112,19 @@ TEST_F(Assimp, HiddenFbxNodesAndTheirChildrenAreLeftOut) {
     EXPECT_EQ(scene.objects[0].name, "Sail");
 }
 
+TEST_F(Assimp, AnFbxMapOfEmissionIsScaledByItsFactor) {
+    scratch.write("glow.png", png_of(1, {{7, 8, 9, 255}}));
+    const auto strength_with = [&](const std::string& factor, const std::string& creator) {
+        std::string text = fbx;
+        text.insert(text.find("P: \"DiffuseColor"), R"(P: "EmissiveFactor", "Number", "", "A",)" + factor + "\n");
+        text.insert(text.find("GlobalSettings"), "Creator: \"" + creator + "\"\n");
+        return load("a.fbx", text).materials.at(0).emission.factor.x;
+    };
+    EXPECT_EQ(strength_with("5", "FBX SDK"), 5);
+    EXPECT_EQ(strength_with("0", "FBX SDK"), 1);
+    EXPECT_EQ(strength_with("0", "Blender (stable FBX IO)"), 0);
+}
+
 TEST_F(Assimp, AColladaCameraHasAnyOpticsThatTheFormatAllows) {
     const auto camera_with = [&](const std::string& optics) {
         return load("a.dae", R"(<COLLADA version="1.4.1"><asset><unit meter="0.5"/></asset>
@@ -334,6 +347,11 @@ TEST(Supervision, AProgramThatHangsOrGrowsIsKilled) {
     EXPECT_EQ(run_supervised({"sh", "-c", "a=x; while :; do a=$a$a; done"}, {}, {64 << 20, 60}).kind,
               Ending::Kind::too_large);
     EXPECT_EQ(run_supervised({"yes"}, {}, {64 << 20, 60}).kind, Ending::Kind::too_large);
+}
+
+TEST(Supervision, AProgramThatGoesOnWritingMayOutlastItsPatience) {
+    const std::string shrinks_and_works = "a=$(seq 999999); unset a; for i in $(seq 30); do printf .; sleep 0.1; done";
+    EXPECT_EQ(run_supervised({"bash", "-c", shrinks_and_works}, {}, {1 << 30, 2}).kind, Ending::Kind::succeeded);
 }
 
 TEST_F(Converters, AHandoversFaultsCostOnlyTheirOwnParts) {

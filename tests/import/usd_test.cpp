@@ -117,6 +117,77 @@ def Xform "Lost" (references = @gone.usda@) {})";
     EXPECT_THAT(warnings.lines(), ElementsAre(HasSubstr("gone.usda")));
 }
 
+TEST_F(Usd, AVariantIsChosenByItsNameWithOrWithoutItsSet) {
+    const std::string stage = in_metres + R"(
+def Cube "Box" (variants = { string size = "small" }
+                variantSets = "size") {
+    variantSet "size" = {
+        "large" { double size = 10; }
+        "small" { double size = 1; }
+    }
+})";
+    const auto width_of = [&](const std::string& variant) {
+        return 2 * bounds_of(load("a.usda", stage, {.variant = variant})).upper.x;
+    };
+    EXPECT_THAT(load("a.usda", stage).variants, ElementsAre("size=large", "size=small"));
+    EXPECT_NEAR(width_of(""), 1, 1e-5);
+    EXPECT_NEAR(width_of("large"), 10, 1e-5);
+    EXPECT_NEAR(width_of("size=large"), 10, 1e-5);
+    EXPECT_THAT(error_from([&] { width_of("huge"); }), HasSubstr("no variant \"huge\", only size=large, size=small"));
+}
+
+/// A cube from -1 to 1, whose last four points are its top.
+std::string cage_with(const std::string& attributes) {
+    return in_metres + R"(def Mesh "Cage" {
+    point3f[] points = [(-1,-1,-1), (1,-1,-1), (1,-1,1), (-1,-1,1), (-1,1,-1), (1,1,-1), (1,1,1), (-1,1,1)]
+    int[] faceVertexCounts = [4, 4, 4, 4, 4, 4]
+    int[] faceVertexIndices = [0,1,2,3, 7,6,5,4, 0,4,5,1, 1,5,6,2, 2,6,7,3, 3,7,4,0]
+)" + attributes +
+           "\n}";
+}
+
+TEST_F(Usd, ACageBecomesItsLimitSurfaceUnlessItIsMeantAsPolygons) {
+    const Scene round = load("a.usda", cage_with(""));
+    EXPECT_THAT(warnings.lines(), IsEmpty());
+    EXPECT_TRUE(spans(bounds_of(round), glm::dvec3(-68 / 81.0), glm::dvec3(68 / 81.0)));
+    const Mesh& ball = round.meshes.at(0);
+    for (size_t i = 0; i < ball.positions.size(); ++i)
+        ASSERT_GT(glm::dot(ball.normals[i], glm::normalize(ball.positions[i])), 0.99);
+    EXPECT_LT(volume_of(load("a.usda", cage_with(R"(uniform token orientation = "leftHanded")")).meshes.at(0)), 0);
+
+    const std::string normals =
+        R"(normal3f[] primvars:normals = [(0,-1,0), (0,1,0), (0,0,-1), (1,0,0), (0,0,1), (-1,0,0)] (interpolation = "uniform"))";
+    for (const std::string& flat : {normals, std::string(R"(uniform token subdivisionScheme = "none")")})
+        EXPECT_NEAR(volume_of(load("a.usda", cage_with(flat)).meshes.at(0)), 8, 1e-5);
+    const Scene named = load("a.usda", cage_with(normals + "\nuniform token subdivisionScheme = \"catmullClark\""));
+    EXPECT_EQ(volume_of(named.meshes.at(0)), volume_of(ball));
+}
+
+TEST_F(Usd, ACageKeepsItsCreasesItsHolesAndItsUvs) {
+    const std::string rim = "int[] creaseIndices = [4, 5, 6, 7, 4]\nint[] creaseLengths = [5]\n";
+    const auto top_with = [&](const std::string& more) { return bounds_of(load("a.usda", cage_with(more))).upper.y; };
+    EXPECT_NEAR(top_with(rim + "float[] creaseSharpnesses = [10]"), 1, 1e-5);
+    EXPECT_NEAR(top_with("int[] cornerIndices = [6]\nfloat[] cornerSharpnesses = [10]"), 1, 1e-5);
+    const double softened = top_with(rim + "float[] creaseSharpnesses = [1, 1, 1, 1]");
+    EXPECT_NEAR(top_with(rim + "float[] creaseSharpnesses = [0.5]"), (softened + top_with("")) / 2, 1e-5);
+    EXPECT_GT(softened, top_with("") + 0.05);
+
+    // The top alone, with u along x.
+    scratch.write("maps/p.png", picture);
+    const Scene lid = load("a.usda", cage_with(rim + R"(float[] creaseSharpnesses = [10]
+    int[] holeIndices = [0, 2, 3, 4, 5]
+    rel material:binding = </Paint>
+    texCoord2f[] primvars:map = [(0,0), (1,0), (1,1), (0,1), (9,9)] (interpolation = "faceVarying")
+    int[] primvars:map:indices = [4,4,4,4, 0,1,2,3, 4,4,4,4, 4,4,4,4, 4,4,4,4, 4,4,4,4])") +
+                                         painted.substr(painted.find("\ndef Material")));
+    const Mesh& top = lid.meshes.at(0);
+    ASSERT_GT(top.positions.size(), 25);
+    for (size_t i = 0; i < top.positions.size(); ++i) {
+        ASSERT_TRUE(near(top.normals[i], {0, 1, 0}));
+        ASSERT_NEAR(2 * top.uvs[0].at(i).x - 1, top.positions[i].x, 0.334);  // a corner's limit is at 2/3
+    }
+}
+
 TEST_F(Usd, AnInstancerPlacesItsPrototypes) {
     const Scene scene = load("a.usda", in_metres + R"(
 def PointInstancer "Grove" {

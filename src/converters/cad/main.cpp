@@ -4,6 +4,7 @@
 #include <BRepMesh_IncrementalMesh.hxx>
 #include <Bnd_Box.hxx>
 #include <IGESCAFControl_Reader.hxx>
+#include <Message_ProgressIndicator.hxx>
 #include <RWMesh_FaceIterator.hxx>
 #include <STEPCAFControl_Reader.hxx>
 #include <Standard_Failure.hxx>
@@ -14,6 +15,7 @@
 #include <XCAFPrs_DocumentExplorer.hxx>
 #include <algorithm>
 #include <glm/ext/matrix_transform.hpp>
+#include <iostream>
 #include <map>
 #include <stdexcept>
 
@@ -32,6 +34,13 @@ constexpr double linear_tolerance = 5e-4, angular_tolerance = 0.25;
 
 const glm::dmat4 millimetres_z_up(1e-3, 0, 0, 0, 0, 0, -1e-3, 0, 0, 1e-3, 0, 0, 0, 0, 0, 1);
 
+/// Prints a dot at each step of a long task, so that it is not taken to hang.
+class Heartbeat final : public Message_ProgressIndicator {
+    void Show(const Message_ProgressScope& /*scope*/, Standard_Boolean /*is_forced*/) override {
+        std::cout << '.' << std::flush;
+    }
+};
+
 IFSelect_ReturnStatus parse(IGESCAFControl_Reader& reader, const std::string& file) {
     return reader.ReadFile(file.c_str());
 }
@@ -48,7 +57,7 @@ Document read_with(const std::string& file) {
     XCAFApp_Application::GetApplication()->NewDocument("BinXCAF", document);
     Reader reader;
     if (parse(reader, file) != IFSelect_RetDone) throw std::runtime_error("it is damaged, or of another format");
-    if (!reader.Transfer(document)) throw std::runtime_error("it has no shapes");
+    if (!reader.Transfer(document, Heartbeat().Start())) throw std::runtime_error("it has no shapes");
     return document;
 }
 
@@ -97,8 +106,11 @@ Part tessellate(const TDF_Label& label, Handover& handover) {
     Bnd_Box box;
     BRepBndLib::Add(shape, box);
     if (box.IsVoid() || box.IsOpen()) return {};
-    const BRepMesh_IncrementalMesh mesher(shape, linear_tolerance * std::sqrt(box.SquareExtent()), false,
-                                          angular_tolerance, true);
+    IMeshTools_Parameters tolerances;
+    tolerances.Deflection = linear_tolerance * std::sqrt(box.SquareExtent());
+    tolerances.Angle = angular_tolerance;
+    tolerances.InParallel = true;
+    const BRepMesh_IncrementalMesh mesher(shape, tolerances, Heartbeat().Start());
 
     Part part{.center = to_vector(box.CornerMin().XYZ() + box.CornerMax().XYZ()) / 2.0};
     std::map<Color, Triangles> by_color;

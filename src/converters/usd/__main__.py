@@ -15,11 +15,11 @@ def main(arguments: list[str]) -> int:
 
     if not arguments:
         return 0
-    file, result, seconds, _clip = arguments
+    file, result, seconds, _clip, variant = arguments
     try:
         with open(result, "wb") as out:
             handover = Handover(out)
-            convert(file, float(seconds) if seconds else None, handover)
+            convert(file, float(seconds) if seconds else None, variant, handover)
             handover.finish()
     except Tf.ErrorException as failure:
         print("\n" + " ".join(failure.args[0].commentary.split()))

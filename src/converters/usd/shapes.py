@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+import struct
+from itertools import accumulate, pairwise
 from typing import Any
 
 from handover import Handover, Item
@@ -142,10 +144,31 @@ class Shapes:
         shape["normals"] = self._primvar(prim, "normals", 3) or self._attribute(
             self._get(prim, "normals"), UsdGeom.Mesh(prim).GetNormalsInterpolation(), 3
         )
-        if not shape["normals"] and self._get(prim, "subdivisionScheme") in ("catmullClark", "loop"):
-            self._handover.warn("subdivision surfaces are drawn as their control meshes, shaded smoothly")
-            shape["smooth"] = True
+        # Catmull-Clark is the default, so a mesh that has normals and names no scheme has only left out `none`.
+        scheme = self._get(prim, "subdivisionScheme")
+        is_named = UsdGeom.Mesh(prim).GetSubdivisionSchemeAttr().HasAuthoredValue()
+        if scheme in ("catmullClark", "loop") and (is_named or not shape["normals"]):
+            if scheme == "loop":
+                self._handover.warn("Loop surfaces are subdivided by Catmull and Clark's rules")
+            shape["normals"] = None
+            shape["subdivision"] = {
+                "creases": self._creases(prim),
+                "pins_corners": self._get(prim, "interpolateBoundary") != "edgeOnly",
+                "linear": self._get(prim, "faceVaryingLinearInterpolation"),
+            }
         return shape
+
+    def _creases(self, prim: Usd.Prim) -> list[int]:
+        """USD gives a sharpness either to each chain of edges or to each edge."""
+        points, sharpnesses = list(self._get(prim, "creaseIndices", [])), list(self._get(prim, "creaseSharpnesses", []))
+        ends = accumulate(self._get(prim, "creaseLengths", []), initial=0)
+        chains = [list(pairwise(points[first:end])) for first, end in pairwise(ends)]
+        if len(sharpnesses) == len(chains):
+            sharpnesses = [sharpness for sharpness, chain in zip(sharpnesses, chains, strict=True) for _ in chain]
+        edges = zip((edge for chain in chains for edge in chain), sharpnesses, strict=False)
+        peaks = [(point, point) for point in self._get(prim, "cornerIndices", [])]
+        both = [*edges, *zip(peaks, self._get(prim, "cornerSharpnesses", []), strict=False)]
+        return self._handover.store(b"".join(struct.pack("iif", *edge, sharpness) for edge, sharpness in both))
 
     def _describe_strokes(self, prim: Usd.Prim) -> Item:
         shape: Item = {"kind": "points", "positions": self._positions(prim)}

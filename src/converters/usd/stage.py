@@ -102,9 +102,7 @@ def to_metres_with_y_up(stage: Usd.Stage) -> Gf.Matrix4d:
 
 
 def apply_skeletons(stage: Usd.Stage, time: Usd.TimeCode) -> None:
-    """Pose skinned meshes, in a layer that is never saved."""
     roots = [prim for prim in stage.Traverse() if prim.IsA(UsdSkel.Root) and not prim.IsInstance()]
-    stage.SetEditTarget(stage.GetSessionLayer())
     layers = stage.GetUsedLayers()
     for layer in layers:
         layer.SetPermissionToSave(False)
@@ -122,8 +120,29 @@ def open_stage(file: str) -> Usd.Stage:
     return Usd.Stage.Open(layer)
 
 
-def convert(file: str, seconds: float | None, handover: Handover) -> None:
+def choose_variant(stage: Usd.Stage, wanted: str) -> list[str]:
+    """Select `wanted`, as SET=NAME or NAME alone, on every prim that has it. Return all that can be asked for."""
+    choices = [
+        (prim.GetPath(), group, name)
+        for prim in stage.Traverse()
+        if prim.HasVariantSets()
+        for group in prim.GetVariantSets().GetNames()
+        for name in prim.GetVariantSet(group).GetVariantNames()
+    ]
+    offered = list(dict.fromkeys(f"{group}={name}" for _, group, name in choices))
+    chosen = [(path, group, name) for path, group, name in choices if wanted in (name, f"{group}={name}")]
+    if wanted and offered and not chosen:
+        raise SystemExit(f'there is no variant "{wanted}", only {", ".join(offered)}')
+    with Sdf.ChangeBlock():
+        for path, group, name in chosen:
+            Sdf.CreatePrimInLayer(stage.GetSessionLayer(), path).variantSelections[group] = name
+    return offered
+
+
+def convert(file: str, seconds: float | None, variant: str, handover: Handover) -> None:
     stage = open_stage(file)
+    stage.SetEditTarget(stage.GetSessionLayer())  # which is never saved
+    handover.description["variants"] = choose_variant(stage, variant)
     for fault in stage.GetCompositionErrors():
         handover.warn(" ".join(str(fault).split()))
     for layer in stage.GetUsedLayers():

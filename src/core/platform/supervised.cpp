@@ -79,17 +79,20 @@ Ending run_supervised(std::vector<std::string> words, std::span<const MemoryFile
     if (child < 0) throw system_failure("start a program");
 
     int status = 0;
-    uint64_t peak = 0;
-    Stopwatch since_peak;
+    uint64_t most_resident = 0, most_written = 0;
+    Stopwatch idle;
     while (waitpid(child, &status, WNOHANG) == 0) {
-        uint64_t held = resident_bytes(child) + log.size();
-        for (const MemoryFile* file : shared) held += file->size();
-        if (held > peak) since_peak = {};
-        peak = std::max(peak, held);
-        if (peak > limits.memory_bytes || since_peak.seconds() > limits.idle_seconds) {
+        const uint64_t resident = resident_bytes(child);
+        uint64_t written = log.size();
+        for (const MemoryFile* file : shared) written += file->size();
+        if (resident > most_resident || written > most_written) idle = {};
+        most_resident = std::max(most_resident, resident);
+        most_written = std::max(most_written, written);
+        const bool is_too_large = resident + written > limits.memory_bytes;
+        if (is_too_large || idle.seconds() > limits.idle_seconds) {
             kill(child, SIGKILL);
             TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
-            return {peak > limits.memory_bytes ? Ending::Kind::too_large : Ending::Kind::hung};
+            return {is_too_large ? Ending::Kind::too_large : Ending::Kind::hung};
         }
         std::this_thread::sleep_for(std::chrono::milliseconds(4));
     }

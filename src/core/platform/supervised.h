@@ -34,7 +34,7 @@ private:
 
 struct ProgramLimits {
     uint64_t memory_bytes = 0;  // with the files that it shares
-    double idle_seconds = 0;    // in which that does not reach a new peak
+    double idle_seconds = 0;    // in which it writes nothing, and its memory reaches no new peak
 };
 
 struct Ending {

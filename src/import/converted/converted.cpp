@@ -27,11 +27,13 @@ std::vector<MeshId> add_meshes(const Handover& handover, const ImportOptions& op
                                Warnings& warnings) {
     std::vector<MeshId> ids;
     TriangleBudget budget;
+    const QuadBudget quads(handover);
     Shape shape;
     std::optional<uint64_t> shape_read;
     for (const Json& source : handover["meshes"].items()) {
         if (std::exchange(shape_read, source["shape"].integer()) != source["shape"].integer())
-            shape = read_shape(handover, handover["shapes"].follow(source["shape"]), options.point_size, warnings);
+            shape =
+                read_shape(handover, handover["shapes"].follow(source["shape"]), quads, options.point_size, warnings);
         Mesh mesh = source["faces"] ? shape.part(handover.array<uint32_t>(source["faces"])) : shape.mesh;
         budget.spend(mesh.primitive_count(), handover.root().where(), "use instances for what repeats");
         ids.push_back(mesh.is_empty() ? none : add(scene.meshes, std::move(mesh)));
@@ -63,6 +65,11 @@ void add_objects(const Handover& handover, std::span<const MeshId> meshes, Scene
 void follow_survey(const FbxSurvey& survey, const fs::path& file, Scene& scene, Warnings& warnings) {
     for (const std::string& dropped : survey.dropped)
         warnings.add({file.string(), dropped, "export the model as .glb"});
+    for (Material& material : scene.materials) {
+        const auto strength = survey.emission_strengths.find(material.name);
+        if (strength != survey.emission_strengths.end() && material.emission.texture != none)
+            material.emission.factor *= strength->second;
+    }
     const auto is_hidden = [&](const Object& object) { return survey.hidden.contains(object.name); };
     if (!std::ranges::all_of(scene.objects, is_hidden)) std::erase_if(scene.objects, is_hidden);
 }
@@ -90,9 +97,10 @@ void read_notes(const Handover& handover, const ImportOptions& options, Scene& s
     for (const Json& clip : handover["clips"].items())
         scene.clips.push_back({std::string(clip["name"].text("")), clip["seconds"].number()});
     if (handover["seconds"]) scene.animation_seconds = handover["seconds"].number();
-    if (!options.variant.empty())
-        warnings.add(handover.root().problem(
-            fmt::format("only glTF has variants to choose, so \"{}\" is ignored", options.variant)));
+    for (const Json& name : handover["variants"].items()) scene.variants.emplace_back(name.text());
+    if (!options.variant.empty() && scene.variants.empty())
+        warnings.add(
+            handover.root().problem(fmt::format("the file has no variants, so \"{}\" is ignored", options.variant)));
 }
 
 Scene import_with(ConverterId converter, const fs::path& file, const ImportOptions& options, Warnings& warnings) {

@@ -17,8 +17,6 @@ std::string_view usd_converter(), assimp_converter(), cad_converter();
 
 namespace {
 
-constexpr double base_patience = 20;  // seconds
-
 /// One that has OpenUSD, if any does.
 std::string find_python() {
     if (const auto chosen = environment_variable("TINTYPE_USD_PYTHON")) return *chosen;
@@ -46,9 +44,10 @@ Problem absence_of(const Converter& converter) {
 
 ProgramLimits limits_for(const Converter& converter, uint64_t file_bytes) {
     constexpr uint64_t always_allowed_bytes = uint64_t{1} << 30, bytes_per_byte = 300;
+    constexpr double seconds_per_byte = 1e-7;  // twenty times the longest pause that assimp and OpenUSD have made
     const uint64_t most = memory_limit_bytes() / 4 * 3;
     return {converter.reads_other_files ? most : std::min(most, always_allowed_bytes + bytes_per_byte * file_bytes),
-            base_patience + 10 * static_cast<double>(file_bytes) / (1 << 20)};
+            converter.patience + seconds_per_byte * static_cast<double>(file_bytes)};
 }
 
 }  // namespace
@@ -69,6 +68,7 @@ std::span<const Converter> converters() {
         Converter{.library = "OpenCASCADE",
                   .formats = "STEP and IGES",
                   .program = embedded::cad_converter(),
+                  .patience = 30,  // for one difficult face
                   .how_to_get_it = "sudo apt install libocct-data-exchange-dev"},
     };
     return all;
@@ -85,7 +85,8 @@ std::string convert(const Converter& converter, const fs::path& file, const Impo
     const ProgramLimits limits = limits_for(converter, file_bytes);
     const MemoryFile output;
     const std::string time = options.frame_time ? fmt::format("{}", *options.frame_time) : "";
-    const Ending ending = run(converter, {full_path(file), output.path(), time, options.animation}, output, limits);
+    const Ending ending =
+        run(converter, {full_path(file), output.path(), time, options.animation, options.variant}, output, limits);
 
     const auto failure = [&](const std::string& what) {
         return Error({file.string(), fmt::format("{} {}", converter.library, what),

@@ -17,6 +17,7 @@ struct Converter {
     std::string_view program;  // its bytes; empty if it has not been built
     bool is_python = false;
     bool reads_other_files = false;  // which may be far larger than the one that is named
+    double patience = 10;            // seconds for which it may show no progress with a small file
     std::string_view how_to_get_it;
 };
 

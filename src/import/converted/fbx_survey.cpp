@@ -1,5 +1,6 @@
 #include "import/converted/fbx_survey.h"
 
+#include <algorithm>
 #include <glm/common.hpp>
 #include <glm/vec3.hpp>
 #include <map>
@@ -21,9 +22,9 @@ glm::dvec3 vector_of(Values values) { return {number_at(values, 0), number_at(va
 
 bool differ(glm::dvec3 a, glm::dvec3 b) { return glm::any(glm::greaterThan(glm::abs(a - b), 1e-3 * glm::abs(b))); }
 
-/// A text file has "Model::" before it, and a binary one has the same after a zero.
-std::string bare_name(std::string_view name) {
-    if (name.starts_with("Model::")) name.remove_prefix(7);
+/// A text file has its kind before it, as in "Model::", and a binary one has the same after a zero.
+std::string bare_name(std::string_view name, std::string_view kind) {
+    if (name.starts_with(std::string(kind) + "::")) name.remove_prefix(kind.size() + 2);
     return std::string(name.substr(0, name.find('\0')));
 }
 
@@ -31,9 +32,11 @@ class Survey {
 public:
     void note_record(std::string_view name, Values values) {
         if (values.empty()) return;
+        if (name == "Creator" && values[0].find("Blender") != std::string::npos) is_from_blender_ = true;
+        if (name == "Material" && values.size() > 1) material_ = bare_name(values[1], name);
         if (name == "Model" || name == "Geometry" || name == "Deformer" || name == "NodeAttribute") {
             node_ = name == "Model" ? &nodes_[values[0]] : nullptr;
-            if (node_ != nullptr && values.size() > 1) node_->name = bare_name(values[1]);
+            if (node_ != nullptr && values.size() > 1) node_->name = bare_name(values[1], name);
             has_objects_ = true;
             is_smoothed_ = false;
             if (name == "Geometry" && values.back().find("Nurbs") != std::string::npos)
@@ -63,7 +66,7 @@ public:
         for (const auto& [id, node] : nodes_) {
             if (is_shown(node)) hidden.erase(node.name);
         }
-        return {std::move(found_), std::move(hidden)};
+        return {std::move(found_), std::move(hidden), std::move(emission_strengths_)};
     }
 
 private:
@@ -104,6 +107,9 @@ private:
             found_.emplace("blend shapes have no weight unless a clip is played");
         if (name == "CameraProjectionType" && number == 1)
             found_.emplace("orthographic cameras become perspective ones");
+        // 3ds Max lets a map shine though it leaves the factor at zero.
+        if (name == "EmissiveFactor" && (number > 0 || is_from_blender_))
+            emission_strengths_[material_] = static_cast<float>(number > 0 ? std::min(number, 1e9) : 0);
         if (node_ == nullptr) return;
 
         constexpr double spheric = 6;
@@ -124,7 +130,9 @@ private:
     std::map<std::string, Node> nodes_;                       // by their numbers
     std::vector<std::pair<std::string, std::string>> links_;  // from a child to its parent
     Node* node_ = nullptr;                                    // whose records these are
-    bool has_objects_ = false, is_smoothed_ = false;
+    std::string material_;                                    // the same
+    std::map<std::string, float> emission_strengths_;
+    bool is_from_blender_ = false, has_objects_ = false, is_smoothed_ = false;
 };
 
 }  // namespace

@@ -59,16 +59,18 @@ public:
         if (!source["sizes"]) sizes_.assign(corners_.size(), 1);
     }
 
-    Shape read(std::optional<double> point_size) && {
+    Shape read(const QuadBudget& budget, std::optional<double> point_size) && {
         if (const char* fault = find_fault()) {
             warn(fmt::format("is left out: {}", fault));
             return {};
         }
         Shape shape{.mesh = read_corners()};
-        if (source_["kind"].text("polygons") == "polygons") {
-            add_polygons(shape);
-        } else {
+        if (source_["kind"].text("polygons") != "polygons") {
             shape.mesh = draw_strokes(std::move(shape.mesh), point_size);
+        } else if (source_["subdivision"]) {
+            add_subdivided(shape, budget);
+        } else {
+            add_polygons(shape, sizes_);
         }
         return shape;
     }
@@ -123,11 +125,28 @@ private:
         return mesh;
     }
 
-    void add_polygons(Shape& shape) {
+    void add_subdivided(Shape& shape, const QuadBudget& budget) {
+        const Subdivided made =
+            subdivide(handover_, source_["subdivision"], {.points = points_, .sizes = sizes_, .corners = corners_},
+                      budget, shape.mesh);
+        if (made.is_coarse) warn("is subdivided less than its shape needs, because the scene is so large");
+        if (source_["clockwise"].boolean(false)) {
+            for (glm::vec3& normal : shape.mesh.normals) normal = -normal;
+        }
+        add_polygons(shape, made.sizes);
+        if (made.quads_of_a_corner == 0) return;
+        std::vector<uint32_t> firsts{0};
+        size_t quad = 0;
+        for (const uint32_t size : sizes_)
+            firsts.push_back(shape.first_triangles[quad += size * made.quads_of_a_corner]);
+        shape.first_triangles = std::move(firsts);
+    }
+
+    void add_polygons(Shape& shape, std::span<const uint32_t> sizes) {
         Mesh& mesh = shape.mesh;
         std::vector<uint32_t> polygon;
         uint32_t first = 0;
-        for (const uint32_t size : sizes_) {
+        for (const uint32_t size : sizes) {
             shape.first_triangles.push_back(mesh.triangles.size());
             polygon.resize(size);
             std::iota(polygon.begin(), polygon.end(), std::exchange(first, first + size));
@@ -138,12 +157,6 @@ private:
         shape.first_triangles.push_back(mesh.triangles.size());
         if (source_["clockwise"].boolean(false)) {
             for (glm::uvec3& triangle : mesh.triangles) std::swap(triangle.y, triangle.z);
-        }
-        if (mesh.normals.empty() && source_["smooth"].boolean(false)) {
-            std::vector<glm::uvec3> joined = mesh.triangles;
-            for (glm::uvec3& t : joined) t = {corners_[t.x], corners_[t.y], corners_[t.z]};
-            const std::vector<glm::vec3> normals = smooth_normals(points_, joined);
-            for (const uint32_t point : corners_) mesh.normals.push_back(normals[point]);
         }
         weld(mesh);
         wind_to_match_normals(mesh);
@@ -181,8 +194,9 @@ Mesh Shape::part(std::span<const uint32_t> faces) const {
     return part_of(mesh, triangles);
 }
 
-Shape read_shape(const Handover& handover, const Json& source, std::optional<double> point_size, Warnings& warnings) {
-    return ShapeReader(handover, source, warnings).read(point_size);
+Shape read_shape(const Handover& handover, const Json& source, const QuadBudget& budget,
+                 std::optional<double> point_size, Warnings& warnings) {
+    return ShapeReader(handover, source, warnings).read(budget, point_size);
 }
 
 }  // namespace tintype::converted

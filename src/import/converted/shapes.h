@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/warnings.h"
-#include "import/converted/handover.h"
+#include "import/converted/subdivision.h"
 #include "scene/mesh.h"
 
 namespace tintype::converted {
@@ -15,6 +15,7 @@ struct Shape {
 };
 
 /// Polygons as triangles, points as beads and lines as tubes, with v running down the image. Throws Error.
-Shape read_shape(const Handover& handover, const Json& source, std::optional<double> point_size, Warnings& warnings);
+Shape read_shape(const Handover& handover, const Json& source, const QuadBudget& budget,
+                 std::optional<double> point_size, Warnings& warnings);
 
 }  // namespace tintype::converted
