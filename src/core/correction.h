@@ -32,6 +32,7 @@ enum class Correction : uint8_t {
     udim_tiles,
     ply_atlases,
     points_and_lines,
+    ply_color_range,
 };
 
 }  // namespace tintype

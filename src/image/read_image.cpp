@@ -41,6 +41,7 @@ constexpr std::array signatures{
     Signature{"TIFF", "MM\0*"sv, 0, {measure_tiff, decode_tiff}},
     Signature{"TIFF", "II+\0"sv, 0, {measure_tiff, decode_tiff}},  // BigTIFF
     Signature{"AVIF", "ftypavif", 4, {measure_avif, decode_avif}},
+    Signature{"AVIF", "ftypavis", 4, {measure_avif, decode_avif}},  // animated
     Signature{"KTX2", "\xabKTX 20", 0, {measure_ktx2, decode_ktx2}},
     Signature{"DDS", "DDS ", 0, {measure_dds, decode_dds}},
     Signature{"KTX 1", "\xabKTX 11"},

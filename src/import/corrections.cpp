@@ -54,6 +54,7 @@ constexpr auto table = std::to_array<Row>({
     {udim_tiles, "udim-tiles", 2, "left out textures in UDIM tiles"},
     {ply_atlases, "ply-atlases", 2, "covered a PLY scan with the first of its textures"},
     {points_and_lines, "points-and-lines", 2, "left out points, lines and curves"},
+    {ply_color_range, "ply-color-range", 2, "misread PLY colours that run to 255 but are not bytes"},
 });
 
 /// Null for a correction that a later release has made.

@@ -38,6 +38,9 @@ Scene import_pbrt(const fs::path& file, const ImportOptions& options, Warnings& 
 /// A mesh, with an object for each of its textures; else lines; else a point cloud.
 Scene import_ply(const fs::path& file, const ImportOptions& options, Warnings& warnings);
 
+/// A mesh, or else a point cloud.
+Scene import_off(const fs::path& file, const ImportOptions& options, Warnings& warnings);
+
 /// Binary or ASCII. The one object is flat-shaded.
 Scene import_stl(const fs::path& file, const ImportOptions& options, Warnings& warnings);
 

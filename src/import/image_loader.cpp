@@ -81,7 +81,7 @@ ImageId ImageLoader::request_file(const fs::path& folder, std::string_view name,
                                   Texels texels) {
     if (names_tiles(name)) {
         std::vector<Tile> tiles = find_tiles(folder, name, where, warnings_);
-        if (!tiles.empty()) return request_tiles(std::move(tiles), folder / name, texels);
+        if (!tiles.empty()) return request_tile_files(std::move(tiles), folder / name, texels);
     }
     const auto file = locate_source(scene_, folder, name, where, warnings_);
     if (!file) {
@@ -96,15 +96,19 @@ ImageId ImageLoader::request_file(const fs::path& folder, std::string_view name,
     return entry->second;
 }
 
-ImageId ImageLoader::request_tiles(std::vector<Tile> tiles, const fs::path& name, Texels texels) {
+ImageId ImageLoader::request_tile_files(std::vector<Tile> tiles, const fs::path& name, Texels texels) {
     const auto [entry, is_new] = by_path_.try_emplace({name, lower_extension(name) == ".exr" ? texels : Texels::data});
     if (!is_new) return entry->second;
     warnings_.note(Correction::udim_tiles);
     for (const Tile& tile : tiles) scene_.sources.push_back(tile.file);
+    return entry->second = request_tiles(std::move(tiles), name.string(), texels);
+}
+
+ImageId ImageLoader::request_tiles(std::vector<Tile> tiles, const std::string& where, Texels texels) {
     const glm::mat3 fit = fit_to_tiles(tiles);
-    entry->second = reserve({.where = name.string(), .texels = texels, .tiles = std::move(tiles)});
-    tile_fits_[entry->second] = fit;
-    return entry->second;
+    const ImageId image = reserve({.where = where, .texels = texels, .tiles = std::move(tiles)});
+    tile_fits_[image] = fit;
+    return image;
 }
 
 ImageId ImageLoader::request_bytes(std::string bytes, const std::string& where) {
@@ -133,7 +137,7 @@ void ImageLoader::measure() {
         if (request.borrowed) return;
         if (!request.tiles.empty()) {
             for (Tile& tile : request.tiles) {
-                tile.bytes = read_file(tile.file);
+                if (tile.bytes.empty()) tile.bytes = read_file(tile.file);
                 request.digest += fmt::format("{},{}:{} ", tile.square.x, tile.square.y, digest_of(tile.bytes));
             }
             request.layout = measure_tiles(request.tiles);

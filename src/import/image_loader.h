@@ -41,6 +41,9 @@ public:
     /// The same for an image that is stored inside the scene's file.
     ImageId request_bytes(std::string bytes, const std::string& where);
 
+    /// The same for UDIM tiles, of which there is at least one.
+    ImageId request_tiles(std::vector<Tile> tiles, const std::string& where, Texels texels);
+
     /// Fills the places reserved so far. An image that cannot be decoded gets a warning and is one white texel.
     /// Call it once the materials are in the scene. Throws Error if together they would take too much memory.
     void finish();
@@ -66,7 +69,7 @@ private:
         std::string key() const;  // see ImagePool
     };
 
-    ImageId request_tiles(std::vector<Tile> tiles, const fs::path& name, Texels texels);
+    ImageId request_tile_files(std::vector<Tile> tiles, const fs::path& name, Texels texels);
     ImageId reserve(Request request);
     void borrow(ImagePool& pool);
     template <class Step>

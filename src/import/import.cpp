@@ -57,7 +57,7 @@ const std::vector<Format> formats{
     {".ply", import_ply},
     {".ply.gz", import_ply},
     {".stl", import_stl},
-    {".off", import_with_assimp},
+    {".off", import_off},
     {".zip", import_zip, true},
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "import/expansion.h"
+#include "scene/geometry/spacing.h"
 #include "scene/geometry/strokes.h"
 #include "scene/scene.h"
 
@@ -15,13 +16,13 @@ inline void check_stroke_triangles(uint64_t triangles, const std::string& where)
 }
 
 inline Mesh draw_points(Mesh points, std::optional<double> width) {
-    const float radius = width ? static_cast<float>(*width / 2) : covering_radius(points.positions);
-    return make_beads(std::move(points), {&radius, 1});
+    const std::vector radii = width ? std::vector{static_cast<float>(*width / 2)} : covering_radii(points.positions);
+    return make_beads(std::move(points), radii);
 }
 
 inline Mesh draw_lines(Mesh points, const Polylines& lines, std::optional<double> width, const std::string& where) {
     check_stroke_triangles(count_tube_triangles(lines.vertices.size()), where);
-    const float radius = width ? static_cast<float>(*width / 2) : line_radius(points.positions);
+    const float radius = width ? static_cast<float>(*width / 2) : line_radius(bounds_of(points.positions));
     return make_tubes(std::move(points), lines, {&radius, 1});
 }
 

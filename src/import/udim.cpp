@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <glm/common.hpp>
 
 #include "core/parallel.h"
@@ -51,6 +52,11 @@ void paste(const Raster<glm::vec<4, From>>& tile, Raster<glm::vec<4, To>>& whole
 
 }  // namespace
 
+glm::ivec2 square_of_tile(uint64_t number) {
+    const uint64_t index = std::clamp<uint64_t>(number, 1001, 1000 + columns * rows) - 1001;
+    return {index % columns, index / columns};
+}
+
 bool names_tiles(std::string_view name) { return lower_case(name).find(marker) != std::string::npos; }
 
 std::vector<Tile> find_tiles(const fs::path& folder, std::string_view name, const std::string& where,
@@ -61,7 +67,7 @@ std::vector<Tile> find_tiles(const fs::path& folder, std::string_view name, cons
         const std::string own = std::string(name).replace(place, marker.size(), std::to_string(1001 + i));
         if (!find_file(folder, own)) continue;
         if (const auto file = locate_file(folder, own, where, warnings))
-            tiles.push_back({{i % columns, i / columns}, *file});
+            tiles.push_back({square_of_tile(1001 + i), *file});
     }
     return tiles;
 }

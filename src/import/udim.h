@@ -16,8 +16,11 @@ namespace tintype {
 struct Tile {
     glm::ivec2 square;  // its least u and v
     fs::path file;
-    std::string bytes;  // once they have been read
+    std::string bytes;  // once they have been read, or from the start if the scene's file holds them
 };
+
+/// A number that is out of range counts as the nearest that is not.
+glm::ivec2 square_of_tile(uint64_t number);
 
 bool names_tiles(std::string_view name);
 

@@ -73,7 +73,7 @@ Camera framing_camera(const Scene& scene, const CameraOptions& options, glm::ive
         camera.up = *up;
     }
     set_lens(camera, options, size);
-    return frame(camera, bounds_of(scene), aspect);
+    return frame(camera, overview_bounds(scene), aspect);
 }
 
 Camera adjusted(Camera camera, const CameraOptions& options, glm::ivec2 size) {

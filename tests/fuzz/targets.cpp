@@ -153,6 +153,7 @@ constexpr std::array targets{
     FuzzTarget{"obj", [](std::string_view input) { load(as_file("input.obj", input)); }, mutate_text},
     FuzzTarget{"mtl", read_mtl, mutate_text},
     FuzzTarget{"ply", [](std::string_view input) { load(as_file("input.ply", input)); }, mutate_text},
+    FuzzTarget{"off", [](std::string_view input) { load(as_file("input.off", input)); }, mutate_text},
     FuzzTarget{"stl", [](std::string_view input) { load(as_file("input.stl", input)); }, mutate_text},
     FuzzTarget{"toml", [](std::string_view input) { load(as_file("input.toml", input)); }, mutate_text},
     FuzzTarget{"gltf", read_gltf, mutate_gltf},

@@ -125,6 +125,107 @@ TEST_F(Assimp, AnFbxMapOfEmissionIsScaledByItsFactor) {
     EXPECT_EQ(strength_with("0", "Blender (stable FBX IO)"), 0);
 }
 
+std::string replaced(std::string text, std::string_view old, const std::string& with) {
+    return text.replace(text.find(old), old.size(), with);
+}
+
+std::string from_blender(const std::string& text) {
+    return replaced(text, "7400\n", "7400\nCreator: \"Blender (stable FBX IO)\"\n");
+}
+
+/// The triangle of `text` gets a layer element of that kind.
+std::string with_element(const std::string& text, const std::string& kind, const std::string& records) {
+    return replaced(text, "Layer: 0 {",
+                    fmt::format("LayerElement{0}: 0 {{\n{1}\n}}\nLayer: 0 {{\nLayerElement: {{\nType: "
+                                "\"LayerElement{0}\"\nTypedIndex: 0\n}}",
+                                kind, records));
+}
+
+TEST_F(Assimp, AnFbxWhoseNormalsAreIndexedByVertexIsSmooth) {
+    scratch.write("glow.png", png_of(1, {{7, 8, 9, 255}}));
+    std::string roof = replaced(fbx, "*9 { a: 0,0,0,2,0,0,0,4,6", "*12 { a: 0,0,1,0,1,1,-1,0,0,1,0,0");
+    roof = with_element(replaced(roof, "*3 { a: 0,1,-3", "*6 { a: 0,1,-3,1,0,-4"), "Normal",
+                        R"(MappingInformationType: "ByVertice"
+        ReferenceInformationType: "IndexToDirect"
+        Normals: *9 { a: 0,0,1,-1,0,1,1,0,1
+        }
+        NormalsIndex: *4 { a: 0,0,1,2
+        })");
+    const Mesh mesh = load("a.fbx", roof).meshes.at(0);
+    ASSERT_EQ(mesh.normals.size(), 4);
+    for (size_t i = 0; i < 4; ++i)
+        EXPECT_TRUE(near(glm::normalize(mesh.normals[i]), glm::normalize(glm::dvec3(mesh.positions[i].x, 0, 1))));
+    EXPECT_THAT(warnings.lines(), testing::Not(testing::Contains(HasSubstr("assimp"))));
+}
+
+TEST_F(Assimp, FbxVertexColoursGiveWayToAColourThatWasChosen) {
+    const auto painted = [](const std::string& values) {
+        return with_element(
+            fbx, "Color",
+            "MappingInformationType: \"ByPolygonVertex\"\nReferenceInformationType: \"Direct\"\nColors: " + values +
+                "\n}");
+    };
+    const std::string text = painted("*12 { a: 0,0,0,1,0,0,0,1,1,0,0,1");
+    EXPECT_EQ(color_of(load("a.fbx", text), 0).texture, none);
+    EXPECT_NE(color_of(load("a.fbx", replaced(text, "0.25,0.5,1", "0.8,0.8,0.8")), 0).texture, none);
+    load("a.fbx", painted("*4 { a: 0,0,0,1"));
+    EXPECT_THAT(warnings.lines(), testing::Contains(HasSubstr("assimp passed over something: FBX")));
+}
+
+TEST_F(Assimp, BlenderWritesTheInverseOfATexturesTiling) {
+    scratch.write("glow.png", png_of(1, {{7, 8, 9, 255}}));
+    const std::string text =
+        replaced(fbx, "RelativeFilename",
+                 "Properties70: {\nP: \"Scaling\", \"Vector\", \"\", \"A\",0.25,0.25,1\n}\nRelativeFilename");
+    const auto tiling_of = [&](const std::string& file) {
+        return std::get<ImageTexture>(load("a.fbx", file).textures.at(0)).mapping.transform[0][0];
+    };
+    EXPECT_EQ(tiling_of(text), 0.25);
+    EXPECT_EQ(tiling_of(from_blender(text)), 4);
+}
+
+TEST_F(Assimp, AnOpacityMapIsReadFromItsAlphaIfItHasAny) {
+    const auto channel_with = [&](uint8_t alpha) {
+        scratch.write("glow.png", png_of(1, {{7, 8, 9, alpha}}));
+        const Scene scene = load("a.fbx", replaced(fbx, "EmissiveColor", "TransparentColor"));
+        return std::get<ImageTexture>(scene.textures.at(scene.materials.at(0).opacity.texture)).channel;
+    };
+    EXPECT_EQ(channel_with(255), Channel::luminance);
+    EXPECT_EQ(channel_with(9), Channel::alpha);
+}
+
+TEST_F(Assimp, EachObjectFromBlenderPlaysItsOwnAction) {
+    std::string objects = "Model: 9, \"Model::Flag\", \"Mesh\" {\nVersion: 232\n}\n",
+                links = "C: \"OO\",9,0\nC: \"OO\",1,9\n";
+    int id = 10;
+    for (const auto& [clip, model, end] :
+         {std::tuple("Sail|FlagAction", 2, 20), {"Sail|SailAction", 2, 4}, {"Flag|FlagAction", 9, 20}}) {
+        objects += fmt::format(R"(AnimationStack: {0}0, "AnimStack::{1}", "" {{
+            }}
+            AnimationLayer: {0}1, "AnimLayer::", "" {{
+            }}
+            AnimationCurveNode: {0}2, "AnimCurveNode::T", "" {{
+            }}
+            AnimationCurve: {0}3, "AnimCurve::", "" {{
+                KeyTime: *2 {{ a: 0,46186158000
+                }}
+                KeyValueFloat: *2 {{ a: 0,{2}
+                }}
+            }}
+        )",
+                               id, clip, end);
+        links += fmt::format(
+            "C: \"OO\",{0}1,{0}0\nC: \"OO\",{0}2,{0}1\nC: \"OP\",{0}2,{1}, \"Lcl Translation\"\nC: \"OP\",{0}3,{0}2, "
+            "\"d|X\"\n",
+            id++, model);
+    }
+    std::map<std::string, double> places;
+    for (const Object& object : load("a.fbx", fbx_with(objects, links), {.frame_time = 5}).objects)
+        places[object.name] = object.to_world[3].x;
+    EXPECT_NEAR(places["Sail"], 2, 1e-4);
+    EXPECT_NEAR(places["Flag"], 10, 1e-4);
+}
+
 TEST_F(Assimp, AColladaCameraHasAnyOpticsThatTheFormatAllows) {
     const auto camera_with = [&](const std::string& optics) {
         return load("a.dae", R"(<COLLADA version="1.4.1"><asset><unit meter="0.5"/></asset>
@@ -216,12 +317,6 @@ TEST_F(Assimp, AColladaNodeIsPosedAtTheTimeAsked) {
     EXPECT_THAT(error_from([&] { load("a.dae", file, {.animation = "walk"}); }), HasSubstr("no animation \"walk\""));
 }
 
-TEST_F(Assimp, AnOffHasNoMaterial) {
-    const Scene plain = load("a.off", "OFF\n4 1 0\n0 0 0\n1 0 0\n1 1 0\n0 1 0\n4 0 1 2 3\n");
-    EXPECT_EQ(plain.meshes.at(0).triangles.size(), 2);
-    EXPECT_TRUE(plain.materials.at(0).is_placeholder && plain.conventions.is_faceted);
-}
-
 TEST_F(AssimpCorpus, EveryVertexIsWhereItsProgramPutIt) {
     if (!corpus_path("fbx")) GTEST_SKIP() << "the sample data is not here";
     const auto points_of = [&](const std::string& name, const ImportOptions& options) {
@@ -307,6 +402,20 @@ TEST_F(Cad, AnAssemblySharesItsPartsAndIsAsFineAtAnySize) {
         EXPECT_THAT(warnings.lines(), IsEmpty());
     }
     EXPECT_THAT(error_of("a.step", two_balls(1).substr(0, 500)), HasSubstr("a.step: OpenCASCADE cannot read it"));
+}
+
+TEST_F(Cad, AnInstancesColourWinsOverItsParts) {
+    const std::string blue =
+        R"(#70=COLOUR_RGB('',0.,0.,1.);#71=FILL_AREA_STYLE_COLOUR('',#70);#72=FILL_AREA_STYLE('',(#71));
+#73=SURFACE_STYLE_FILL_AREA(#72);#74=SURFACE_SIDE_STYLE('',(#73));#75=SURFACE_STYLE_USAGE(.BOTH.,#74);
+#76=PRESENTATION_STYLE_BY_CONTEXT((#75),#78);#77=OVER_RIDING_STYLED_ITEM('',(#76),#18,#67);
+#78=SHAPE_REPRESENTATION('',(#10),#6);#79=SHAPE_DEFINITION_REPRESENTATION(#51,#78);
+#68=MECHANICAL_DESIGN_GEOMETRIC_PRESENTATION_REPRESENTATION('',(#67,#77))";
+    const Scene scene = load(
+        "a.step", replaced(two_balls(1), "#68=MECHANICAL_DESIGN_GEOMETRIC_PRESENTATION_REPRESENTATION('',(#67)", blue));
+    ASSERT_EQ(scene.objects.size(), 2);
+    EXPECT_TRUE(near(color_of(scene, 0).factor, {1, 0.214, 0}, 1e-3));
+    EXPECT_TRUE(near(color_of(scene, 1).factor, {0, 0, 1}, 1e-3));
 }
 
 TEST_F(Cad, AnIgesSurfaceIsInItsOwnUnits) {

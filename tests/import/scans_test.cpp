@@ -7,7 +7,7 @@
 #include "import/formats.h"
 #include "import/gltf/meshopt_v1.h"
 #include "import/model_fixture.h"
-#include "scene/geometry/strokes.h"
+#include "scene/geometry/spacing.h"
 
 namespace tintype::test {
 namespace {
@@ -87,9 +87,59 @@ TEST(Beads, JustCoverAGrid) {
         std::vector<glm::vec3> points;
         points.reserve(side * side);
         for (int i = 0; i < side * side; ++i) points.emplace_back(i % side, i / side, 0);
-        EXPECT_GT(covering_radius(points), std::sqrt(0.5));
-        EXPECT_LT(covering_radius(points), 1);
+        const auto just_covers = ElementsAre(testing::AllOf(testing::Gt(std::sqrt(0.5)), testing::Lt(1)));
+        EXPECT_THAT(covering_radii(points), just_covers);
+        points.resize(6 * points.size());
+        for (size_t i = 0; i < points.size(); ++i) points[i] = points[i % (side * side)];
+        EXPECT_THAT(covering_radii(points), just_covers) << "with six at each place";
     }
+}
+
+TEST(Beads, GrowWhereAScanIsSparse) {
+    std::vector<glm::vec3> points(200 * 200 + 100 * 100);
+    for (int i = 0; i < 200 * 200; ++i) points[i] = {i % 200, i / 200, 0};
+    for (int i = 0; i < 100 * 100; ++i) points[200 * 200 + i] = 8 * glm::ivec3(50 + i % 100, i / 100, 0);
+    const std::vector<float> radii = covering_radii(points);
+    ASSERT_EQ(radii.size(), points.size());
+    size_t fitting = 0;
+    for (size_t i = 0; i < radii.size(); ++i) {
+        const float in_steps = radii[i] / (i < 200 * 200 ? 1.0f : 8.0f);
+        fitting += in_steps > std::sqrt(0.5) && in_steps < 1.25 ? 1 : 0;
+    }
+    EXPECT_GT(fitting, 0.99 * radii.size());
+}
+
+TEST_F(Scan, StrayPointsAreLeftOutOfALargeCloud) {
+    std::string rows;
+    for (int i = 0; i < 2500; ++i) rows += fmt::format("{} {} 0\n0 0 0\n", 500'000 + i % 50, 5'400'000 + i / 50);
+    const Scene scene = load("a.ply", cloud(5001, rows + "9e6 0 0\n"), {.point_size = 2});
+    EXPECT_TRUE(spans(bounds_of(scene), {499'999, 5'399'999, -1}, {500'050, 5'400'050, 1}));
+    EXPECT_THAT(warnings.lines(), ElementsAre(HasSubstr("far from all the rest are left out: 2,501")));
+    EXPECT_EQ(count_points(load("a.ply", cloud(3, "0 0 0\n1 0 0\n9e6 0 0\n"))), 3);
+}
+
+TEST_F(Scan, ColoursThatRunTo255AreBytesInAnyType) {
+    const auto color_as = [&](const std::string& type, const std::string& values) {
+        const std::string header = fmt::format("property {0} red\nproperty {0} green\nproperty {0} blue\n", type);
+        return glm::vec3(load("a.ply", cloud(1, "0 0 0 " + values + "\n", header)).meshes.at(0).colors.at(0));
+    };
+    const glm::vec3 orange = color_as("uchar", "255 128 0");
+    for (const char* type : {"ushort", "float"}) {
+        EXPECT_EQ(color_as(type, "255 128 0"), orange);
+        EXPECT_THAT(warnings.corrections(), ElementsAre(Correction::ply_color_range));
+    }
+    EXPECT_TRUE(near(color_as("ushort", "65535 32896 0"), orange));
+    EXPECT_TRUE(near(color_as("float", "1.5 0.5 0"), {1, 0.5, 0}));
+}
+
+TEST_F(Scan, AllTheLinesOfAGltfMeshHaveOneWidth) {
+    GltfWriter file;
+    file.add_accessor("VEC3", {0, 0, 0, 1, 0, 0}, "'min':[0,0,0],'max':[1,0,0]");
+    file.add_accessor("VEC3", {0, 0, 0, 1000, 0, 0}, "'min':[0,0,0],'max':[1000,0,0]");
+    file.add("meshes", "'primitives':[{'attributes':{'POSITION':0},'mode':1},{'attributes':{'POSITION':1},'mode':1}]");
+    file.add("nodes", "'mesh':0");
+    const Scene scene = load("a.glb", file.glb());
+    for (const size_t i : {0, 1}) EXPECT_NEAR(bounds_of(scene.meshes.at(i)).upper.y, 1.5, 0.02);
 }
 
 TEST_F(Scan, GltfPointsAndLinesGetSurfaces) {

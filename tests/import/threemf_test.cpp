@@ -17,13 +17,25 @@ std::string object_of(const std::string& triangles, const std::string& attribute
 
 const std::string plain = object_of("<triangle v1='0' v2='1' v3='2'/>", "name='Fin'");
 
-std::string package_of(const std::string& resources, const std::string& build = "<item objectid='1'/>") {
+std::string package_of(const std::string& resources, const std::string& build = "<item objectid='1'/>",
+                       const std::string& settings = "<config/>") {
     return zip_of(
         {{"_rels/.rels", "<Relationships><Relationship Target='/3D/main.model' Type='a/3dmodel'/></Relationships>"},
          {"3D/main.model",
           "<model unit='centimeter'><resources>" + resources + "</resources><build>" + build + "</build></model>"},
          {"3D/Objects/fin.model", "<model><resources>" + plain + "</resources></model>"},
+         {"Metadata/Slic3r_PE_model.config", settings},
          {"3D/a.png", png_of(1, {{1, 0, 0, 255}, {2, 0, 0, 255}})}});
+}
+
+TEST_F(ThreeMf, PrusaSlicersModifiersAreLeftOut) {
+    const std::string both = object_of("<triangle v1='0' v2='1' v3='2'/><triangle v1='2' v2='1' v3='0'/>");
+    const std::string settings = R"(<config><object id="1"><metadata key="name" value="Fin"/>
+        <volume firstid="0" lastid="0"><metadata key="volume_type" value="ParameterModifier"/></volume>
+        <volume firstid="1" lastid="1"><metadata key="volume_type" value="ModelPart"/></volume></object></config>)";
+    const Scene scene = load("a.3mf", package_of(both, "<item objectid='1'/>", settings));
+    EXPECT_THAT(scene.meshes.at(0).triangles, testing::ElementsAre(glm::uvec3(2, 1, 0)));
+    EXPECT_THAT(warnings.lines(), testing::ElementsAre(HasSubstr("modifiers")));
 }
 
 TEST_F(ThreeMf, ASlicersObjectsAreInModelsOfTheirOwn) {

@@ -228,6 +228,104 @@ def Camera "Eye" { float focalLength = 10; float verticalAperture = 20; float ho
     EXPECT_NEAR(scene.cameras[0].aspect.value(), 2, 1e-6);
 }
 
+TEST_F(Usd, TheRendersOwnCameraComesFirstWithItsShiftAndItsNearPlane) {
+    const Scene scene = load("a.usda", R"(#usda 1.0
+(metersPerUnit = 0.5)
+def Cube "Box" {}
+def Camera "Spare" {}
+def Camera "Shot" {
+    float2 clippingRange = (3, 99)
+    float horizontalAperture = 40; float horizontalApertureOffset = 4
+    float verticalAperture = 20; float verticalApertureOffset = 5
+}
+def RenderSettings "Render" { rel camera = </Shot>; })");
+    ASSERT_EQ(scene.cameras.size(), 2);
+    EXPECT_EQ(scene.cameras[0].name, "Shot");
+    EXPECT_NEAR(scene.cameras[0].near_clip, 1.5, 1e-6);
+    EXPECT_TRUE(near(glm::dvec3(scene.cameras[0].shift, 0), {-0.1, 0.25, 0}));
+    EXPECT_EQ(scene.cameras[1].near_clip, 0);
+}
+
+TEST_F(Usd, LampsSetTheExposureAndStayOutOfTheOverview) {
+    const Scene scene = load("a.usda", in_metres + R"(
+def Plane "Sheet" { color3f[] primvars:displayColor = [(1, 1, 1)]; }
+def SphereLight "Bulb" {
+    float inputs:radius = 1; float inputs:intensity = 819200
+    double3 xformOp:translate = (0, 0, 20)
+    uniform token[] xformOpOrder = ["xformOp:translate"]
+})");
+    EXPECT_EQ(scene.hints->exposure, -10);  // the sheet's radiance is 2048
+    EXPECT_TRUE(spans(overview_bounds(scene), {-1, -1, 0}, {1, 1, 0}));
+    EXPECT_TRUE(spans(subject_bounds(scene), {-1, -1, 0}, {1, 1, 0}));
+}
+
+TEST_F(Usd, BlendersSunAndSkyAreAsTheyWereInBlender) {
+    const Scene scene = load("a.usda", R"(#usda 1.0
+(doc = "Blender v5.0.1"
+ upAxis = "Z")
+def Cube "Box" {}
+def DistantLight "Sun" { float inputs:intensity = 0.75; bool inputs:normalize = 1; }
+def DomeLight "Sky" {})");
+    EXPECT_TRUE(near(scene.suns.at(0).irradiance, glm::dvec3(3)));
+    EXPECT_TRUE(near(scene.environment->to_world * glm::dvec3(0, 1, 0), {0, 1, 0}));
+}
+
+TEST_F(Usd, WhatOpacityLetsThroughIsNeitherTintedNorBlurred) {
+    const auto material_with = [&](const std::string& more) {
+        return load("a.usda",
+                    in_metres + R"(def Cube "Box" (apiSchemas = ["MaterialBindingAPI"]) { rel material:binding = </M>; }
+def Material "M" {
+    token outputs:surface.connect = </M/S.outputs:surface>
+    def Shader "S" {
+        uniform token info:id = "UsdPreviewSurface"
+        color3f inputs:diffuseColor = (0, 0, 0); float inputs:opacity = 0.25; token outputs:surface
+        )" + more + "\n}\n}")
+            .materials.at(0);
+    };
+    const Lobe sheet = material_with("").lobes.at(1);
+    EXPECT_EQ(sheet.model.kind, LobeKind::thin_transmission);
+    EXPECT_EQ(sheet.weight.factor.x, 0.75f);
+    EXPECT_EQ(sheet.color.factor, glm::vec3(1));
+    EXPECT_TRUE(sheet.roughness.is_zero());
+    EXPECT_EQ(material_with("float inputs:metallic = 1").opacity.factor.x, 0.25f);
+}
+
+TEST_F(Usd, TexturesAreFoundFromTheirOwnLayerAndInTilesWithinAPackage) {
+    const auto red_of = [&](const Scene& scene) {
+        return texel_at(scene, color_of(scene, 0), scene.meshes.at(0).uvs[0].at(0)).r;
+    };
+    scratch.write("parts/maps/P.PNG", picture);
+    scratch.write("parts/wall.usda", painted);
+    EXPECT_EQ(red_of(load("a.usda", "#usda 1.0\n(subLayers = [@parts/wall.usda@])")), 4);
+
+    std::string tiled = painted;
+    tiled.replace(tiled.find("p.png"), 1, "p.<UDIM>");
+    EXPECT_EQ(red_of(load("b.usdz", zip_of({{"b.usda", tiled}, {"maps/p.1001.png", picture}}, Packing::stored))), 4);
+    EXPECT_THAT(warnings.lines(), IsEmpty());
+}
+
+TEST_F(Usd, InstancesKeepTheirColoursAndLoopsAreClosed) {
+    const Scene scene = load("a.usda", in_metres + R"(def PointInstancer "Row" {
+    rel prototypes = [</Row/Loop>]
+    int[] protoIndices = [0, 0]
+    point3f[] positions = [(0, 0, 0), (5, 0, 0)]
+    color3f[] primvars:displayColor = [(0, 0, 1), (1, 0, 0)] (interpolation = "vertex")
+    def BasisCurves "Loop" {
+        uniform token type = "linear"; uniform token wrap = "periodic"
+        int[] curveVertexCounts = [3]; point3f[] points = [(0, 0, 0), (3, 0, 0), (0, 4, 0)]; float[] widths = [0.02]
+    }
+})");
+    EXPECT_TRUE(near(color_of(scene, 0).factor, {0, 0, 1}));
+    EXPECT_TRUE(near(color_of(scene, 1).factor, {1, 0, 0}));
+    EXPECT_NEAR(volume_of(scene.meshes.at(0)) / (pi * 1e-4), 12, 0.2);
+}
+
+TEST_F(Usd, ProxiesAreShownOnlyIfThereIsNothingElse) {
+    const std::string proxy = in_metres + "def Cube \"Proxy\" { uniform token purpose = \"proxy\"; }\n";
+    EXPECT_EQ(load("a.usda", proxy).objects.at(0).name, "Proxy");
+    EXPECT_EQ(load("a.usda", proxy + "def Cube \"Fine\" {}").objects.size(), 1);
+}
+
 TEST_F(Usd, ASunMayShineOnSpheresAlone) {
     const Scene scene =
         load("a.usda", in_metres + "def Sphere \"Ball\" {}\ndef SphereLight \"Bulb\" {}\ndef DistantLight \"Sun\" {}");
@@ -243,6 +341,7 @@ def SphereLight "Bulb" (prepend apiSchemas = ["ShapingAPI"]) { asset inputs:shap
 }
 
 TEST_F(Usd, DamageIsNamed) {
+    EXPECT_THAT(error_of("a.usda", in_metres + "def Cube \"C\" { double size = oops; }"), HasSubstr("a.usda:3:"));
     EXPECT_THAT(error_of("a.usda", in_metres + "def Mesh \"M\" { int[] faceVertexCounts = [3,"),
                 HasSubstr("a.usda: OpenUSD cannot read it"));
     EXPECT_THAT(

@@ -56,6 +56,13 @@ TEST_F(Zip, OpensTheObviousSceneOrListsThem) {
     EXPECT_TRUE(load("Box.zip", parts).conventions.is_z_up);
     EXPECT_THAT(warnings.lines(), ElementsAre(HasSubstr("\"box.stl\" is shown, and not \"lid.stl\"")));
     EXPECT_THAT(error_of("a.zip", zip_of({{"readme.txt", "x"}})), HasSubstr("there is no scene"));
+    EXPECT_THAT(error_of("a.zip", zip_of({{"source/a.rar", "x"}, {"a.png", "x"}})),
+                HasSubstr("only \"source/a.rar\";"));
+    EXPECT_EQ(width("a.zip", zip_of({{"b.obj", triangle}, {"about.xml", "<a><sceneName/></a>"}})), 1);
+
+    const std::string stl = zip_of({{"a.stl", solid}}), obj = zip_of({{"a.obj", triangle}});
+    EXPECT_EQ(width("a.zip", zip_of({{"a-STL.zip", stl}, {"a_obj.zip", obj}})), 1);
+    EXPECT_THAT(error_of("a.zip", zip_of({{"lid.zip", stl}, {"box.zip", obj}})), HasSubstr("several scenes"));
 }
 
 TEST_F(Zip, NamesEveryOtherModelAndPassesOverOtherToml) {

@@ -1,17 +1,20 @@
-// FBX, COLLADA, 3DS and OFF, through assimp.
+// FBX, COLLADA and 3DS, through assimp.
 
 #include <assimp/commonMetaData.h>
 #include <assimp/config.h>
 #include <assimp/version.h>
 
 #include <algorithm>
+#include <assimp/DefaultLogger.hpp>
 #include <assimp/Importer.hpp>
 #include <filesystem>
 #include <numbers>
+#include <regex>
 #include <stdexcept>
 
 #include "converters/assimp/materials.h"
 #include "converters/assimp/pose.h"
+#include "converters/assimp/smooth_normals.h"
 
 namespace tintype::converters {
 namespace {
@@ -67,10 +70,9 @@ public:
 
 private:
     void add_objects(const aiNode& node) {
+        add_meshes(node);
         for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
             const aiMesh& mesh = *scene_.mMeshes[index];
-            const bool is_rigid = !mesh.HasBones() && mesh.mNumAnimMeshes == 0;
-            if (!is_rigid || !meshes_.contains(index)) meshes_[index] = handover_.add_mesh(describe(mesh, node));
             handover_.add("objects", {{"name", node.mName.C_Str()},
                                       {"mesh", meshes_[index]},
                                       {"material", materials_.material_of(mesh)},
@@ -79,14 +81,34 @@ private:
         for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) add_objects(*child);
     }
 
-    Json describe(const aiMesh& mesh, const aiNode& node) {
+    /// assimp makes a mesh for each material of a node. It loses normals that are indexed by vertex, as Blender writes
+    /// those of a smooth object, so an FBX mesh that has none is made smooth.
+    void add_meshes(const aiNode& node) {
+        std::map<unsigned, Vertices> posed;
+        SmoothNormals normals;
+        const auto lacks_normals = [&](const aiMesh& mesh) {
+            return origin_.extension == ".fbx" && !mesh.HasNormals();
+        };
+        for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
+            const aiMesh& mesh = *scene_.mMeshes[index];
+            if (!mesh.HasBones() && mesh.mNumAnimMeshes == 0 && meshes_.contains(index)) continue;
+            posed[index] = pose_.deform(mesh, node);
+            if (lacks_normals(mesh)) normals.add(mesh, posed[index].positions);
+        }
+        for (auto& [index, vertices] : posed) {
+            const aiMesh& mesh = *scene_.mMeshes[index];
+            if (lacks_normals(mesh)) vertices.normals = normals.at(vertices.positions);
+            meshes_[index] = handover_.add_mesh(describe(mesh, node, vertices));
+        }
+    }
+
+    Json describe(const aiMesh& mesh, const aiNode& node, const Vertices& vertices) {
         std::vector<uint32_t> corners, sizes;
         for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
             corners.insert(corners.end(), face.mIndices, face.mIndices + face.mNumIndices);
             sizes.push_back(face.mNumIndices);
         }
         const uint32_t largest = sizes.empty() ? 0 : std::ranges::max(sizes);
-        const Vertices vertices = pose_.deform(mesh, node);
         Json shape{{"name", node.mName.C_Str()},
                    {"kind", largest == 1   ? "points"
                             : largest == 2 ? "lines"
@@ -158,7 +180,24 @@ private:
     std::map<unsigned, size_t> meshes_;
 };
 
+/// assimp goes on after most errors, without the part that it could not read.
+class ErrorLog final : public Assimp::LogStream {
+public:
+    explicit ErrorLog(Handover& handover) : handover_(handover) {}
+
+    void write(const char* line) override {
+        const std::string text = std::regex_replace(line, std::regex(R"(^Error, +T\d+: |\s+$)"), "");
+        if (!std::regex_search(text, std::regex("for ByVertice mapping|no material assigned")))  // which are made good
+            handover_.warn("assimp passed over something: " + text.substr(0, 200));
+    }
+
+private:
+    Handover& handover_;
+};
+
 void convert(const Request& request, Handover& handover) {
+    Assimp::DefaultLogger::create(nullptr, Assimp::Logger::NORMAL, 0)
+        ->attachStream(new ErrorLog(handover), Assimp::Logger::Err);  // which owns it
     Assimp::Importer importer;
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
@@ -166,7 +205,6 @@ void convert(const Request& request, Handover& handover) {
     if (scene == nullptr) throw std::runtime_error(importer.GetErrorString());
     const Origin origin = origin_of(*scene, request.file);
     scene->mRootNode->mTransformation = root_transform(*scene, origin);
-    handover.set("faceted", origin.extension == ".off");
     SceneWriter(*scene, origin, request, handover).write();
 }
 

@@ -32,7 +32,7 @@ const char* wrap_name(aiTextureMapMode mode) {
 float roughness_of(const aiMaterial& material, const Origin& origin) {
     const std::optional<float> exponent = find<float>(material, AI_MATKEY_SHININESS);
     if (!exponent || !(*exponent >= 0)) return 0.5f;
-    if (origin.is_from_blender && origin.extension == ".fbx") return 1 - std::sqrt(*exponent) / 10;
+    if (origin.is_blenders_fbx()) return 1 - std::sqrt(*exponent) / 10;
     return std::pow(2 / (*exponent + 2), 0.25f);
 }
 
@@ -99,7 +99,11 @@ Json Materials::texture(const aiMaterial& material, std::initializer_list<aiText
                     {"uv", set},
                     {"wrap_u", wrap_name(wraps[0])},
                     {"wrap_v", wrap_name(wraps[1])}});
-        if (const auto t = find<aiUVTransform>(material, AI_MATKEY_UVTRANSFORM(type, 0))) {
+        if (auto t = find<aiUVTransform>(material, AI_MATKEY_UVTRANSFORM(type, 0))) {
+            if (origin_.is_blenders_fbx()) {  // it writes the inverses of these
+                t->mScaling = {1 / t->mScaling.x, 1 / t->mScaling.y};
+                t->mRotation = -t->mRotation;
+            }
             const float cosine = std::cos(t->mRotation), sine = std::sin(t->mRotation);
             map["transform"] = {cosine * t->mScaling.x, sine * t->mScaling.x, -sine * t->mScaling.y,
                                 cosine * t->mScaling.y, t->mTranslation.x,    t->mTranslation.y};
@@ -115,12 +119,15 @@ Json Materials::describe(const aiMaterial& material, bool has_vertex_colors) {
         return stored ? origin_.material_color(*stored) : aiVector3D(fallback);
     };
     const std::string name = find<aiString>(material, AI_MATKEY_NAME).value_or(aiString()).C_Str();
-    const bool is_default = name == AI_DEFAULT_MATERIAL_NAME || name == "%%%DEFAULT" || origin_.extension == ".off";
+    const bool is_default = name == AI_DEFAULT_MATERIAL_NAME || name == "%%%DEFAULT";
     Json result{{"name", name}};
     result["color"] = either(texture(material, {aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE}, "rgb"),
                              constant(is_default ? aiVector3D(0.7f) : color(0.7f, AI_MATKEY_COLOR_DIFFUSE)));
     const bool is_textured = result["color"].contains("image");
-    if (has_vertex_colors && !is_textured) {
+    // An FBX does not say what its vertex colours are for. Beside a colour that was chosen, they are likely a mask.
+    const aiVector3D own = color(0.7f, AI_MATKEY_COLOR_DIFFUSE);
+    const bool was_chosen = origin_.extension == ".fbx" && !is_default && (own != aiVector3D(own.x) || own.x < 0.39f);
+    if (has_vertex_colors && !is_textured && !was_chosen) {
         if (is_default) result["color"] = constant(1);
         result["color"]["vertex_colors"] = true;
     }
@@ -129,7 +136,7 @@ Json Materials::describe(const aiMaterial& material, bool has_vertex_colors) {
         return result;
     }
 
-    const bool maps_principled = origin_.is_from_blender && origin_.extension == ".fbx";
+    const bool maps_principled = origin_.is_blenders_fbx();
     Json rough = texture(material, {aiTextureType_DIFFUSE_ROUGHNESS}, "luminance");
     if (rough.is_null()) {
         const bool is_gloss = !maps_principled && !own_roughness(material);
@@ -145,9 +152,10 @@ Json Materials::describe(const aiMaterial& material, bool has_vertex_colors) {
     result["emission"] = either(texture(material, {aiTextureType_EMISSION_COLOR, aiTextureType_EMISSIVE}, "rgb"),
                                 constant(color(0, AI_MATKEY_COLOR_EMISSIVE)));
 
-    // A map of its own holds opacity as grey, and the colour's map holds it as alpha.
+    // The colour's map holds opacity as alpha. A map of its own may hold it as grey instead.
     Json opacity = texture(material, {aiTextureType_OPACITY}, "luminance");
     if (!opacity.is_null() && is_textured && opacity["image"] == result["color"]["image"]) opacity["channel"] = "a";
+    if (!opacity.is_null()) opacity["prefers_alpha"] = true;
     const float plain = find<float>(material, AI_MATKEY_OPACITY).value_or(1);
     if (plain <= 0) handover_.warn("an opacity of 0 is taken as 1, since some programs write it backwards");
     result["opacity"] = either(opacity, constant(plain > 0 ? plain : 1));

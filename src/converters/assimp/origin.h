@@ -12,6 +12,8 @@ struct Origin {
     std::string extension;  // in lower case: ".fbx"
     bool is_from_blender = false;
 
+    bool is_blenders_fbx() const { return is_from_blender && extension == ".fbx"; }
+
     static aiVector3D from_srgb(const aiColor4D& color) {
         const auto decode = [](float x) { return x <= 0.04045f ? x / 12.92f : std::pow((x + 0.055f) / 1.055f, 2.4f); };
         return {decode(color.r), decode(color.g), decode(color.b)};

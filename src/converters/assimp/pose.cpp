@@ -40,11 +40,20 @@ const aiAnimation* find_clip(std::span<aiAnimation*> clips, const std::string& w
     std::string names;
     for (size_t i = 0; i < clips.size(); ++i) {
         const std::string name = clips[i]->mName.C_Str();
-        if (wanted.empty() || name == wanted || name.ends_with('|' + wanted) || std::to_string(i) == wanted)
-            return clips[i];
+        if (name == wanted || name.ends_with('|' + wanted) || std::to_string(i) == wanted) return clips[i];
         names += (i > 0 ? ", \"" : "\"") + name + '"';
     }
     throw std::runtime_error("it has no animation \"" + wanted + "\", only " + names);
+}
+
+/// Blender writes every action for every object. Those that it has named for their objects play together.
+std::vector<const aiAnimation*> usual_clips(std::span<aiAnimation*> clips) {
+    std::vector<const aiAnimation*> own;
+    for (const aiAnimation* clip : clips) {
+        const std::string name = clip->mName.C_Str(), object = name.substr(0, name.find('|'));
+        if (name == object + '|' + object + "Action") own.push_back(clip);
+    }
+    return own.size() > 1 ? own : std::vector<const aiAnimation*>{clips.front()};
 }
 
 }  // namespace
@@ -56,15 +65,18 @@ Pose::Pose(const aiScene& scene, const Request& request, Handover& handover) {
     };
     for (const aiAnimation* clip : clips)
         handover.add("clips", {{"name", clip->mName.C_Str()}, {"seconds", seconds_of(clip)}});
+    std::vector<const aiAnimation*> played;
     if (!clips.empty()) {
-        const aiAnimation* chosen = find_clip(clips, request.clip);
-        handover.set("seconds", seconds_of(chosen));
-        if (request.seconds || !request.clip.empty()) clip_ = chosen;
+        const auto chosen = request.clip.empty() ? usual_clips(clips) : std::vector{find_clip(clips, request.clip)};
+        handover.set("seconds", seconds_of(std::ranges::max(chosen, {}, seconds_of)));
+        if (request.seconds || !request.clip.empty()) played = chosen;
     }
-    if (clip_ != nullptr) {
-        ticks_ = request.seconds.value_or(0) * ticks_per_second(*clip_);
-        for (const aiNodeAnim* channel : std::span(clip_->mChannels, clip_->mNumChannels))
+    for (const aiAnimation* clip : played) {
+        ticks_ = request.seconds.value_or(0) * ticks_per_second(*clip);  // which is the same for all of a file's
+        for (const aiNodeAnim* channel : std::span(clip->mChannels, clip->mNumChannels))
             channels_[channel->mNodeName.C_Str()] = channel;
+        morph_channels_.insert(morph_channels_.end(), clip->mMorphMeshChannels,
+                               clip->mMorphMeshChannels + clip->mNumMorphMeshChannels);
     }
     place(*scene.mRootNode, {});
 }
@@ -88,8 +100,8 @@ void Pose::place(const aiNode& node, const aiMatrix4x4& parent) {
 
 void Pose::morph(const aiMesh& mesh, const aiNode& node, Vertices& vertices) const {
     std::vector<double> weights(mesh.mNumAnimMeshes);
-    for (unsigned i = 0; clip_ != nullptr && i < clip_->mNumMorphMeshChannels; ++i) {
-        const aiMeshMorphAnim& channel = *clip_->mMorphMeshChannels[i];
+    for (const aiMeshMorphAnim* each : morph_channels_) {
+        const aiMeshMorphAnim& channel = *each;
         const std::string_view name = channel.mName.C_Str();  // FBX's ends in a star and a number
         if (name.substr(0, name.rfind('*')) != node.mName.C_Str() || channel.mNumKeys == 0) continue;
         const auto [before, after, share] = keys_at(std::span(channel.mKeys, channel.mNumKeys), ticks_);

@@ -14,7 +14,7 @@ struct Vertices {
     std::vector<aiVector3D> positions, normals;
 };
 
-/// Where a scene's nodes and vertices are at one time of one clip, or else as the file was saved.
+/// Where a scene's nodes and vertices are at one time of its animation, or else as the file was saved.
 class Pose {
 public:
     /// Lists the clips in `handover`. Throws if `request` names one that is not there.
@@ -30,9 +30,9 @@ private:
     void morph(const aiMesh& mesh, const aiNode& node, Vertices& vertices) const;
     void skin(const aiMesh& mesh, const aiNode& node, Vertices& vertices) const;
 
-    const aiAnimation* clip_ = nullptr;
     double ticks_ = 0;
     std::map<std::string, const aiNodeAnim*> channels_;
+    std::vector<const aiMeshMorphAnim*> morph_channels_;
     std::map<std::string, const aiNode*> nodes_;
     std::map<const aiNode*, aiMatrix4x4> to_world_;
 };

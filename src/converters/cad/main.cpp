@@ -12,6 +12,7 @@
 #include <TDocStd_Document.hxx>
 #include <XCAFApp_Application.hxx>
 #include <XCAFDoc_ShapeTool.hxx>
+#include <XCAFPrs.hxx>
 #include <XCAFPrs_DocumentExplorer.hxx>
 #include <algorithm>
 #include <glm/ext/matrix_transform.hpp>
@@ -80,6 +81,12 @@ Color color_of(const XCAFPrs_Style& style) {
     return std::array{color.r(), color.g(), color.b(), color.a()};
 }
 
+Color color_of_whole(const TDF_Label& part, const TopoDS_Shape& shape) {
+    XCAFPrs_IndexedDataMapOfShapeStyle styles;
+    XCAFPrs::CollectStyleSettings(part, TopLoc_Location(), styles);
+    return styles.Contains(shape) ? color_of(styles.FindFromKey(shape)) : std::nullopt;
+}
+
 struct Triangles {
     std::vector<glm::vec3> positions, normals;
     std::vector<uint32_t> corners;
@@ -97,8 +104,9 @@ struct Triangles {
 };
 
 struct Part {
-    glm::dvec3 center{0};            // which its positions are measured from, so that they round well
-    std::map<Color, size_t> meshes;  // a face with no colour of its own takes that of the instance
+    glm::dvec3 center{0};  // which its positions are measured from, so that they round well
+    Color color;
+    std::map<Color, size_t> meshes;  // a face with no colour of its own takes that of the instance, or else the part's
 };
 
 Part tessellate(const TDF_Label& label, Handover& handover) {
@@ -115,8 +123,11 @@ Part tessellate(const TDF_Label& label, Handover& handover) {
     Part part{.center = to_vector(box.CornerMin().XYZ() + box.CornerMax().XYZ()) / 2.0};
     std::map<Color, Triangles> by_color;
     int drawn = 0, faces = 0;
-    for (RWMesh_FaceIterator face(label, TopLoc_Location(), true); face.More(); face.Next(), ++drawn)
-        by_color[color_of(face.FaceStyle())].add(face, part.center);
+    part.color = color_of_whole(label, shape);
+    for (RWMesh_FaceIterator face(label, TopLoc_Location(), true); face.More(); face.Next(), ++drawn) {
+        const Color color = color_of(face.FaceStyle());
+        by_color[color == part.color ? std::nullopt : color].add(face, part.center);
+    }
     for (TopExp_Explorer face(shape, TopAbs_FACE); face.More(); face.Next()) ++faces;
     if (drawn < faces) handover.warn("faces that cannot be tessellated are left out");
     if (faces == 0) handover.warn("curves and points are left out");
@@ -154,7 +165,7 @@ void add_assembly(const Document& document, Handover& handover) {
         const glm::dmat4 matrix =
             glm::translate(millimetres_z_up * to_matrix(node.Location.Transformation()), part.center);
         for (const auto& [own, mesh] : part.meshes) {
-            const Color color = own ? own : color_of(node.Style);
+            const Color color = own ? own : node.Style.IsSetColorSurf() ? color_of(node.Style) : part.color;
             if (!materials.contains(color)) materials[color] = handover.add("materials", describe(color));
             handover.add("objects", {{"name", name_of(node.RefLabel)},
                                      {"mesh", mesh},

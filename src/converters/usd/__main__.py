@@ -1,5 +1,6 @@
 """USD, through OpenUSD. ../README.md gives the arguments and the result."""
 
+import re
 import sys
 
 LIBRARY_IS_ABSENT = 127
@@ -22,7 +23,8 @@ def main(arguments: list[str]) -> int:
             convert(file, float(seconds) if seconds else None, variant, handover)
             handover.finish()
     except Tf.ErrorException as failure:
-        print("\n" + " ".join(failure.args[0].commentary.split()))
+        causes = [" ".join(error.commentary.split()) for error in failure.args]
+        print("\n" + next((cause for cause in causes if re.search(r":\d+:\d+: ", cause)), causes[0]))
         return 1
     return 0
 

@@ -10,6 +10,8 @@ from materials import Materials, constant
 from pxr import Gf, Usd, UsdGeom, UsdLux, Vt
 from shapes import outline_of, quads, rectangle, revolve, z_towards
 
+UP = Gf.Vec3d.YAxis()
+
 
 def numbers_of(matrix: Gf.Matrix4d) -> list[float]:
     return [number for row in matrix for number in row]
@@ -26,13 +28,19 @@ def add_camera(schema: UsdGeom.Camera, matrix: Gf.Matrix4d, time: Usd.TimeCode, 
         half = Gf.Camera.APERTURE_UNIT * matrix.GetRow3(0).GetLength() / 2
         item["type"] = "orthographic"
         item["orthographic"] = {"xmag": half * camera.horizontalAperture, "ymag": half * camera.verticalAperture}
-    handover.add("cameras", item)
+    if schema.GetClippingRangeAttr().HasAuthoredValue():
+        item[item["type"]]["znear"] = camera.clippingRange.min * matrix.GetRow3(2).GetLength()
+    if camera.horizontalAperture and camera.verticalAperture:
+        right = camera.horizontalApertureOffset / camera.horizontalAperture
+        item["shift"] = [-right, camera.verticalApertureOffset / camera.verticalAperture]
+    handover.add("cameras", {**item, "path": str(schema.GetPath())})
 
 
 class Lights:
     def __init__(self, stage: Usd.Stage, time: Usd.TimeCode, handover: Handover, materials: Materials) -> None:
         self._unit = UsdGeom.GetStageMetersPerUnit(stage)
         self._is_z_up = UsdGeom.GetStageUpAxis(stage) == "Z"
+        self._is_from_blender = stage.GetRootLayer().documentation.startswith("Blender")
         self._time = time
         self._handover = handover
         self._materials = materials
@@ -48,6 +56,7 @@ class Lights:
             radius = min(math.radians(self._get(prim, "angle")) / 2, math.pi / 2)
             is_irradiance = self._get(prim, "normalize") or radius == 0
             color *= 1 if is_irradiance else math.pi * math.sin(radius) ** 2
+            color *= 4 if self._is_from_blender else 1  # which writes a quarter of a sun's strength
             self._add(prim, matrix, color, type="directional", angular_radius=radius)
         elif kind in ("SphereLight", "DiskLight", "RectLight", "CylinderLight"):
             self._add_lamp(prim, kind, matrix, color)
@@ -73,6 +82,8 @@ class Lights:
         pole = self._get(prim, "poleAxis")
         if pole == "Z" or (pole == "scene" and self._is_z_up):
             turn *= Gf.Matrix4d().SetRotate(Gf.Rotation(Gf.Vec3d.XAxis(), 90))
+        elif self._is_from_blender and self._is_z_up and Gf.IsClose(matrix.GetRow3(2).GetNormalized(), UP, 1e-6):
+            turn *= Gf.Matrix4d(0, 1, 0, 0, 0, 0, 1, 0, 1, 0, 0, 0, 0, 0, 0, 1)  # it stands up only a sky that is mapped
         image = self._materials.image(self._attribute(prim, "texture:file"))
         self._add(prim, turn * matrix, color, type="dome", image=image)
 

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import json
 import math
+import os
+from pathlib import PureWindowsPath
 from typing import Any
 
 from handover import Handover, Item
 from pxr import Ar, Gf, Sdf, Usd, UsdGeom, UsdShade
+
+Color = tuple[float, ...]
 
 # Our name for each input, and its default.
 INPUTS = {
@@ -19,6 +23,7 @@ INPUTS = {
     "clearcoatRoughness": ("clearcoat_roughness", 0.01),
     "opacity": ("opacity", 1.0),
 }
+UDIM_NUMBERS = range(1001, 1201)
 MIRROR_IOR = 1000  # at which the specular colour is the reflectance head-on
 
 
@@ -30,10 +35,17 @@ def constant(value: Any) -> Item:
     return {"value": triple(value)}
 
 
-class Binding:
-    """The primvars that the materials of one prim read."""
+def path_from_stage(path: str, layer: Sdf.Layer, stage: Usd.Stage) -> str:
+    """For a file that OpenUSD has not found, which Tintype looks for from the stage's folder."""
+    own, root = (os.path.dirname(each.realPath.split("[")[0]) for each in (layer, stage.GetRootLayer()))
+    return path if own in (root, "") or PureWindowsPath(path).anchor else os.path.join(os.path.relpath(own, root), path)
 
-    def __init__(self, prim: Usd.Prim, time: Usd.TimeCode) -> None:
+
+class Binding:
+    """The primvars that the materials of one prim read. An instancer may give it a `display_color`."""
+
+    def __init__(self, prim: Usd.Prim, time: Usd.TimeCode, display_color: Color | None) -> None:
+        self._display_color = display_color
         self._primvars = UsdGeom.PrimvarsAPI(prim)
         self._time = time
         self.uv_sets: list[str] = []
@@ -52,6 +64,8 @@ class Binding:
         """A primvar as a material's input. Only one colour can vary over the surface."""
         primvar = self._primvars.FindPrimvarWithInheritance(name)
         values = primvar.Get(self._time) if primvar else None
+        if values is None and name == "displayColor":
+            values = self._display_color
         if values is None or not hasattr(values, "_isVtArray"):
             return None if values is None else constant(values)
         if len(values) > 1 and may_vary:
@@ -91,16 +105,28 @@ class Materials:
         asset = attribute.Get(self._time)
         if not isinstance(asset, Sdf.AssetPath) or not asset.path:
             return None
-        path = asset.resolvedPath or asset.path
-        if "<UDIM>" in path:
-            path = attribute.GetPropertyStack(self._time)[0].layer.ComputeAbsolutePath("./" + path)
-        if path not in self._images:
-            image: Item = {"name": path}
-            if asset.resolvedPath and Ar.IsPackageRelativePath(path):
-                packed = Ar.GetResolver().OpenAsset(Ar.ResolvedPath(path))
-                image = {"name": asset.path, "bytes": self._handover.store(packed.Read(packed.GetSize(), 0))}
-            self._images[path] = self._handover.add("images", image)
-        return self._images[path]
+        layer = attribute.GetPropertyStack(self._time)[0].layer
+        key = asset.resolvedPath or f"{layer.identifier} {asset.path}"
+        if key not in self._images:
+            image: Item = {"name": asset.resolvedPath or path_from_stage(asset.path, layer, attribute.GetStage())}
+            if "<UDIM>" in asset.path:
+                image["tiles"] = self._packed_tiles(asset.path, layer)
+            elif Ar.IsPackageRelativePath(asset.resolvedPath):
+                image = {"name": asset.path, "bytes": self._unpack(asset.resolvedPath)}
+            self._images[key] = self._handover.add("images", image)
+        return self._images[key]
+
+    def _unpack(self, path: str) -> list[int]:
+        packed = Ar.GetResolver().OpenAsset(Ar.ResolvedPath(path))
+        return self._handover.store(packed.Read(packed.GetSize(), 0))
+
+    def _packed_tiles(self, pattern: str, layer: Sdf.Layer) -> list[Item]:
+        tiles = []
+        for number in UDIM_NUMBERS:
+            path = Sdf.ComputeAssetPathRelativeToLayer(layer, pattern.replace("<UDIM>", str(number)))
+            if Ar.IsPackageRelativePath(path) and (found := Ar.GetResolver().Resolve(path)):
+                tiles.append({"number": number, "bytes": self._unpack(str(found))})
+        return tiles
 
     def _source(self, node: UsdShade.Shader, name: str) -> Usd.Attribute | None:
         """What gives an input its value: another node's output, or an attribute that holds it."""
@@ -128,11 +154,13 @@ class Materials:
             specular = self._input(shader, "specularColor", 0.0, binding)
             result.update(metallic=None, ior=MIRROR_IOR, specular_color=specular)
 
-        # Below full opacity a surface keeps its reflections, as glass does. With a map it is more often a cut-out.
+        # Below full opacity a surface keeps its reflections, as glass does. With a map it is more often a cut-out, and
+        # no light passes a metal's reflection.
         result["opacity_cutoff"] = self._value(shader, "opacityThreshold", 0)
         is_glass = self._value(shader, "opacityMode", "transparent") == "transparent" and not result["opacity_cutoff"]
-        if is_glass and "image" not in material["opacity"] and result["ior"] != MIRROR_IOR:
-            result["transmission"] = constant(1 - result.pop("opacity")["value"][0])
+        is_metal = result["ior"] == MIRROR_IOR or material["metallic"]["value"][0] > 0.5
+        if is_glass and "image" not in material["opacity"] and not is_metal:
+            result.update(transmission=constant(1 - result.pop("opacity")["value"][0]), clear=True)
 
         normal = self._input(shader, "normal", 0.0, binding)
         if "image" in normal:

@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 from handover import Handover, Item
-from materials import Binding, Materials
+from materials import Binding, Color, Materials
 from pxr import Gf, Usd, UsdGeom, UsdShade, Vt
 
 RATES = {"constant": "constant", "uniform": "face", "faceVarying": "corner"}
@@ -72,10 +72,10 @@ class Shapes:
         self._meshes: dict[Any, list[int]] = {}
         self.materials = Materials(time, handover)
 
-    def parts_of(self, prim: Usd.Prim) -> tuple[list[Item], Gf.Matrix4d]:
+    def parts_of(self, prim: Usd.Prim, color: Color | None) -> tuple[list[Item], Gf.Matrix4d]:
         """The mesh and the material of each part, and a matrix that takes them into the prim's space."""
         subsets = UsdShade.MaterialBindingAPI(prim).GetMaterialBindSubsets() if prim.IsA(UsdGeom.Mesh) else []
-        binding = Binding(prim, self._time)
+        binding = Binding(prim, self._time, color)
         owners = [subset.GetPrim() for subset in subsets] + [prim]
         materials = [self.materials.bound_to(owner, binding) for owner in owners]
         if prim.IsA(UsdGeom.Sphere):
@@ -175,6 +175,11 @@ class Shapes:
         schema = UsdGeom.Points(prim) or UsdGeom.Curves(prim)
         if prim.IsA(UsdGeom.Curves):
             shape.update(kind="lines", sizes=self._integers(prim, "curveVertexCounts"))
+            if self._get(prim, "wrap") == "periodic":
+                ends = accumulate(self._get(prim, "curveVertexCounts", []), initial=0)
+                loops = [[*range(first, end), first] for first, end in pairwise(ends) if end > first]
+                shape["sizes"] = self._handover.store(Vt.IntArray([len(loop) for loop in loops]))
+                shape["corners"] = self._handover.store(Vt.IntArray([point for loop in loops for point in loop]))
             if self._get(prim, "type") != "linear":
                 self._handover.warn("cubic curves are drawn straight through their control points")
         widths = self._get(prim, "widths")

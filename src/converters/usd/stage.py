@@ -8,11 +8,13 @@ from collections.abc import Iterator
 
 from handover import Handover
 from lights import Lights, add_camera
-from pxr import Gf, Sdf, Usd, UsdGeom, UsdLux, UsdSkel, Vt
+from materials import Color
+from pxr import Gf, Sdf, Usd, UsdGeom, UsdLux, UsdRender, UsdSkel, Vt
 from shapes import Shapes
 
 MOST_OBJECTS = 1 << 24
 MOST_NESTING = 16
+MOST_EXACT_COLORS = 4096  # of one instancer, since each makes a material
 
 
 class Walker:
@@ -23,15 +25,17 @@ class Walker:
         self._shapes = Shapes(time, handover)
         self._lights = Lights(stage, time, handover, self._shapes.materials)
         self._objects = 0
+        self.hidden_purposes = {"proxy", "guide"}
+        self.render_cameras: list[str] = []
 
-    def walk(self, root: Usd.Prim, placements: list[Gf.Matrix4d], depth: int = 0) -> None:
+    def walk(self, root: Usd.Prim, placements: list[Gf.Matrix4d], depth: int = 0, color: Color | None = None) -> None:
         """Add all that is under `root`, once for each of `placements`, which apply after the prims' own transforms."""
         for prim in self._visible(root):
             own = self._transforms.GetLocalToWorldTransform(prim)
             if prim.IsA(UsdGeom.PointInstancer):
                 self._add_instances(UsdGeom.PointInstancer(prim), [own * each for each in placements], depth)
             elif prim.IsA(UsdGeom.Gprim):
-                self._add_surface(prim, own, placements)
+                self._add_surface(prim, own, placements, color)
                 if prim.HasAPI(UsdLux.LightAPI):
                     self._handover.warn("a surface that is made a light emits only what its material does")
             elif prim.IsA(UsdGeom.Camera):
@@ -39,6 +43,8 @@ class Walker:
             elif prim.HasAPI(UsdLux.LightAPI):
                 for placement in placements:
                     self._lights.add(prim, own * placement)
+            elif prim.IsA(UsdRender.Settings):
+                self.render_cameras += map(str, UsdRender.Settings(prim).GetCameraRel().GetTargets())
 
     def _visible(self, root: Usd.Prim) -> Iterator[Usd.Prim]:
         wanted = Usd.PrimIsActive & Usd.PrimIsLoaded  # an instancer's prototypes are often only an `over`
@@ -49,7 +55,7 @@ class Walker:
             imageable = UsdGeom.Imageable(prim)
             if imageable and (
                 imageable.GetVisibilityAttr().Get(self._time) == "invisible"
-                or imageable.GetPurposeAttr().Get() in ("proxy", "guide")
+                or imageable.GetPurposeAttr().Get() in self.hidden_purposes
             ):
                 prims.PruneChildren()
                 continue
@@ -61,8 +67,8 @@ class Walker:
         if objects > MOST_OBJECTS:
             raise SystemExit(f"it has more than {MOST_OBJECTS:,} objects")
 
-    def _add_surface(self, prim: Usd.Prim, own: Gf.Matrix4d, placements: list[Gf.Matrix4d]) -> None:
-        parts, to_prim = self._shapes.parts_of(prim)
+    def _add_surface(self, prim: Usd.Prim, own: Gf.Matrix4d, placements: list[Gf.Matrix4d], color: Color | None) -> None:
+        parts, to_prim = self._shapes.parts_of(prim, color)
         self._objects += len(parts) * len(placements)
         self._count(self._objects)
         matrix = to_prim * own
@@ -80,18 +86,32 @@ class Walker:
         self._count(len(matrices) * len(placements))
         choices = instancer.GetProtoIndicesAttr().Get(self._time) or []
         shown = instancer.ComputeMaskAtTime(self._time) or [True] * len(matrices)
-        by_prototype: dict[int, list[Gf.Matrix4d]] = {}
-        for matrix, choice, is_shown in zip(matrices, choices, shown, strict=False):
+        colors = self._colors_of(instancer, len(matrices))
+        alike: dict[tuple[int, Color], list[Gf.Matrix4d]] = {}
+        for matrix, choice, color, is_shown in zip(matrices, choices, colors, shown, strict=False):
             if is_shown:
-                by_prototype.setdefault(choice, []).append(matrix)
+                alike.setdefault((choice, color), []).append(matrix)
 
         paths = instancer.GetPrototypesRel().GetTargets()
-        for choice, instances in sorted(by_prototype.items()):
+        for (choice, color), instances in sorted(alike.items()):
             prototype = instancer.GetPrim().GetStage().GetPrimAtPath(paths[choice])
             if not prototype:
                 continue
             from_world = self._transforms.GetLocalToWorldTransform(prototype).GetInverse()
-            self.walk(prototype, [from_world * one * each for one in instances for each in placements], depth + 1)
+            places = [from_world * one * each for one in instances for each in placements]
+            self.walk(prototype, places, depth + 1, color or None)
+
+    def _colors_of(self, instancer: UsdGeom.PointInstancer, count: int) -> list[Color]:
+        """Each is empty unless the instancer gives its instances a display colour."""
+        primvar = UsdGeom.PrimvarsAPI(instancer).GetPrimvar("displayColor")
+        values = primvar.ComputeFlattened(self._time) if primvar else None
+        if values is None or len(values) != count:
+            return [()] * count
+        colors = [tuple(value) for value in values]
+        if len(set(colors)) <= MOST_EXACT_COLORS:
+            return colors
+        self._handover.warn("an instancer has so many colours that they are rounded to 32 levels")
+        return [tuple((round(31 * max(part, 0) ** 0.5) / 31) ** 2 for part in color) for color in colors]
 
 
 def to_metres_with_y_up(stage: Usd.Stage) -> Gf.Matrix4d:
@@ -118,6 +138,12 @@ def open_stage(file: str) -> Usd.Stage:
         layer = Sdf.Layer.New(Sdf.FileFormat.FindById("usda"), file)
         layer.ImportFromString(data.read().decode())
     return Usd.Stage.Open(layer)
+
+
+def has_only_proxies(stage: Usd.Stage) -> bool:
+    surfaces = (UsdGeom.Gprim(prim) for prim in stage.Traverse(Usd.TraverseInstanceProxies()))
+    purposes = (surface.ComputePurpose() for surface in surfaces if surface)
+    return next(purposes, None) == "proxy" and all(purpose in ("proxy", "guide") for purpose in purposes)
 
 
 def choose_variant(stage: Usd.Stage, wanted: str) -> list[str]:
@@ -155,4 +181,8 @@ def convert(file: str, seconds: float | None, variant: str, handover: Handover) 
         handover.description["seconds"] = (stage.GetEndTimeCode() - start) / rate
     time = Usd.TimeCode(start + (seconds or 0) * rate)
     apply_skeletons(stage, time)
-    Walker(stage, time, handover).walk(stage.GetPseudoRoot(), [to_metres_with_y_up(stage)])
+    walker = Walker(stage, time, handover)
+    if has_only_proxies(stage):
+        walker.hidden_purposes.remove("proxy")
+    walker.walk(stage.GetPseudoRoot(), [to_metres_with_y_up(stage)])
+    handover.description.get("cameras", []).sort(key=lambda camera: camera["path"] not in walker.render_cameras)

@@ -112,10 +112,7 @@ Scene import_with(ConverterId converter, const fs::path& file, const ImportOptio
 
 Scene read_converted(std::string_view bytes, const fs::path& file, const ImportOptions& options, Warnings& warnings) {
     const converted::Handover handover(bytes, file.string());
-    Scene scene{.conventions = {.is_model = true,
-                                .emission_only_glows = true,
-                                .is_faceted = handover["faceted"].boolean(false)},
-                .sources = {file}};
+    Scene scene{.conventions = {.is_model = true, .emission_only_glows = true}, .sources = {file}};
     converted::read_notes(handover, options, scene, warnings);
 
     converted::MaterialReader materials(handover, scene, warnings);

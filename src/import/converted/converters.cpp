@@ -62,7 +62,7 @@ std::span<const Converter> converters() {
                   .how_to_get_it = "python3 -m venv ~/.local/share/tintype/usd && "
                                    "~/.local/share/tintype/usd/bin/pip install usd-core"},
         Converter{.library = "assimp",
-                  .formats = "FBX, COLLADA, 3DS and OFF",
+                  .formats = "FBX, COLLADA and 3DS",
                   .program = embedded::assimp_converter(),
                   .how_to_get_it = "sudo apt install libassimp-dev"},
         Converter{.library = "OpenCASCADE",

@@ -68,8 +68,11 @@ void add_lights_and_cameras(const Handover& handover, Scene& scene, Warnings& wa
     const Bounds bounds = bounds_of(scene);
     for (const Json& source : handover["cameras"].items()) {
         try {
-            if (const auto camera = gltf::read_camera(source, placement_of(source), bounds))
-                scene.cameras.push_back(*camera);
+            std::optional<Camera> camera = gltf::read_camera(source, placement_of(source), bounds);
+            if (!camera) continue;
+            if (source["shift"])
+                camera->shift = glm::clamp(glm::make_vec2(source["shift"].numbers(2).data()), -10.0, 10.0);
+            scene.cameras.push_back(*camera);
         } catch (const Error& error) {
             warnings.add(handover.root().problem("a camera is left out: " + error.problem().cause));
         }

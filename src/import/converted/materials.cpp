@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/common.hpp>
 
+#include "image/formats/formats.h"
 #include "scene/standard_materials.h"
 
 namespace tintype::converted {
@@ -25,16 +26,27 @@ UvMapping read_mapping(const Json& source) {
     return mapping;
 }
 
+template <class Component>
+bool has_alpha(const Raster<glm::vec<4, Component>>& image) {
+    return std::ranges::any_of(image.pixels, [](const auto& texel) { return texel.a < full_scale<Component>; });
+}
+
 }  // namespace
 
 ImageId MaterialReader::request_image(const Json& reference, Texels texels) {
     const Json image = handover_["images"].follow(reference);
     const fs::path model = scene_.sources.front();
     const std::string_view name = image["name"].text("");
-    if (!image["bytes"]) return images_.request_file(folder_holding(model, name), name, model.string(), texels);
+    if (!image["bytes"] && image["tiles"].size() == 0)
+        return images_.request_file(folder_holding(model, name), name, model.string(), texels);
     const auto [entry, is_new] = embedded_.try_emplace(reference.integer());
-    if (is_new) entry->second = images_.request_bytes(std::string(handover_.bytes(image["bytes"])), std::string(name));
-    return entry->second;
+    if (!is_new) return entry->second;
+    if (image["bytes"])
+        return entry->second = images_.request_bytes(std::string(handover_.bytes(image["bytes"])), std::string(name));
+    std::vector<Tile> tiles;
+    for (const Json& tile : image["tiles"].items())
+        tiles.push_back({square_of_tile(tile["number"].integer()), name, std::string(handover_.bytes(tile["bytes"]))});
+    return entry->second = images_.request_tiles(std::move(tiles), std::string(name), texels);
 }
 
 TextureId MaterialReader::read_texture(const Json& source, Texels texels) {
@@ -47,7 +59,18 @@ TextureId MaterialReader::read_texture(const Json& source, Texels texels) {
         .srgb = source["srgb"].boolean(texels != Texels::data),
         .wrap_u = read_choice<Wrap>(source["wrap_u"], wraps),
         .wrap_v = read_choice<Wrap>(source["wrap_v"], wraps)};
-    return texture.image == none ? none : add(scene_.textures, texture);
+    if (texture.image == none) return none;
+    if (source["prefers_alpha"].boolean(false)) masks_.push_back(scene_.textures.size());
+    return add(scene_.textures, texture);
+}
+
+void MaterialReader::finish() {
+    images_.finish();
+    for (const TextureId mask : masks_) {
+        auto& texture = std::get<ImageTexture>(scene_.textures[mask]);
+        if (std::visit([](const auto& raster) { return has_alpha(raster); }, *scene_.images[texture.image]))
+            texture.channel = Channel::alpha;
+    }
 }
 
 Input MaterialReader::read(const Json& source, float fallback, Texels texels, gltf::Range range) {
@@ -83,6 +106,11 @@ std::optional<UvMapping> MaterialReader::add_material(const Json& source) {
         material.sides = Sides::culled;
     } else {
         material.lobes = metallic_roughness_lobes(surface);
+    }
+    for (Lobe& lobe : material.lobes) {
+        if (lobe.model.kind != LobeKind::thin_transmission || !source["clear"].boolean(false)) continue;
+        lobe.color = 1;
+        lobe.roughness = 0;
     }
 
     std::optional<UvMapping> tangent_mapping;

@@ -18,7 +18,7 @@ public:
     std::optional<UvMapping> add_material(const Json& source);
 
     /// Decodes the textures.
-    void finish() { images_.finish(); }
+    void finish();
 
 private:
     Input read(const Json& source, float fallback, Texels texels = Texels::data, gltf::Range range = gltf::fraction);
@@ -29,6 +29,7 @@ private:
     Scene& scene_;
     ImageLoader images_;
     std::map<uint64_t, ImageId> embedded_;
+    std::vector<TextureId> masks_;  // which are in their image's alpha if it has any
 };
 
 }  // namespace tintype::converted

@@ -6,9 +6,12 @@
 #include <numbers>
 
 #include "scene/geometry/measure.h"
+#include "scene/geometry/mesh_ops.h"
 
 namespace tintype::gltf {
 namespace {
+
+using std::numbers::pi;
 
 struct Probe {
     glm::dvec3 position, normal;
@@ -76,7 +79,8 @@ std::vector<Probe> scatter_probes(const Scene& scene, int count) {
     triangle_totals.reserve(scene.meshes.size());
     for (const Mesh& mesh : scene.meshes) triangle_totals.push_back(cumulative_areas(mesh));
     const auto has_triangles = [&](const Object& object) {
-        return object.mesh != unit_sphere && !triangle_totals[object.mesh].empty();
+        return object.mesh != unit_sphere && !triangle_totals[object.mesh].empty() &&
+               !is_bare_lamp(scene.materials[object.material]);
     };
     std::vector<double> object_totals;
     object_totals.reserve(scene.objects.size());
@@ -110,9 +114,46 @@ std::vector<Probe> scatter_probes(const Scene& scene, int count) {
     return probes;
 }
 
+/// A surface that only emits, taken as a disk of the same outline.
+struct Lamp {
+    glm::dvec3 center;
+    double radiance, area = 0;
+    glm::dvec3 facing{0};  // the sum of its areas times their normals, which is zero if it is closed
+
+    double irradiance_at(const Probe& probe) const {
+        const glm::dvec3 offset = probe.position - center, along = unit_or_zero(offset);
+        const double outline = std::max(glm::dot(facing, along), 0.0) + (area - glm::length(facing)) / 4;
+        if (!(outline > 0)) return 0;
+        return radiance * outline * std::abs(glm::dot(along, probe.normal)) / (glm::dot(offset, offset) + area / pi);
+    }
+};
+
+std::vector<Lamp> lamps_of(const Scene& scene) {
+    std::vector<Lamp> lamps;
+    for (const Object& object : scene.objects) {
+        if (!is_bare_lamp(scene.materials[object.material])) continue;
+        Lamp& lamp =
+            lamps.emplace_back(Lamp{object.to_world[3], largest(scene.materials[object.material].emission.factor)});
+        const glm::dmat3 axes(object.to_world);
+        if (object.mesh == unit_sphere) {
+            lamp.area = 4 * pi * std::pow(std::abs(glm::determinant(axes)), 2 / 3.0);
+            continue;
+        }
+        const Mesh& mesh = scene.meshes[object.mesh];
+        for (const glm::uvec3 t : mesh.triangles) {
+            const auto side = [&](uint32_t to) { return axes * glm::dvec3(mesh.positions[to] - mesh.positions[t.x]); };
+            const glm::dvec3 across = glm::cross(side(t.y), side(t.z)) / 2.0;
+            lamp.area += glm::length(across);
+            lamp.facing += glm::determinant(axes) < 0 ? -across : across;
+        }
+    }
+    return lamps;
+}
+
 /// On both sides together.
-double irradiance_at(const Scene& scene, const Probe& probe) {
+double irradiance_at(const Scene& scene, std::span<const Lamp> lamps, const Probe& probe) {
     double sum = 0;
+    for (const Lamp& lamp : lamps) sum += lamp.irradiance_at(probe);
     for (const SunLight& sun : scene.suns)
         sum += largest(sun.irradiance) * std::abs(glm::dot(sun.to_sun, probe.normal));
     for (const PointLight& light : scene.point_lights) {
@@ -157,10 +198,12 @@ double percentile(std::vector<Probe> probes, double share) {
 }  // namespace
 
 std::optional<float> exposure_for_lights(const Scene& scene) {
-    if (scene.objects.empty() || (scene.suns.empty() && scene.point_lights.empty())) return std::nullopt;
+    const std::vector<Lamp> lamps = lamps_of(scene);
+    if (scene.objects.empty() || (scene.suns.empty() && scene.point_lights.empty() && lamps.empty()))
+        return std::nullopt;
     std::vector<Probe> probes = scatter_probes(scene, 4096);
     if (!scene.cameras.empty()) probes = seen_by(scene.cameras.front(), probes);
-    for (Probe& probe : probes) probe.radiance = irradiance_at(scene, probe) * probe.reflectance / std::numbers::pi;
+    for (Probe& probe : probes) probe.radiance = irradiance_at(scene, lamps, probe) * probe.reflectance / pi;
     std::erase_if(probes, [](const Probe& probe) { return probe.radiance == 0; });
     if (probes.empty()) return std::nullopt;
 

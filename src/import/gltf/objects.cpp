@@ -94,18 +94,20 @@ const std::vector<ObjectBuilder::Part>& ObjectBuilder::parts_of(const Json& node
         if (is_new_skin) skeleton->second = pose_skeleton(document_, document_["skins"].follow(skin), nodes_);
         deformation.skeleton = &skeleton->second;
     }
+    const StrokeWidths widths{point_size_, point_size_ || skin ? point_size_ : line_width_of(document_, mesh)};
     for (const Json& primitive : mesh["primitives"].items()) {
         const Appearance& appearance = materials_.appearance_of(primitive);
-        Part part{mesh_of(primitive, appearance.needs, deformation), &appearance};
+        Part part{mesh_of(primitive, appearance.needs, deformation, widths), &appearance};
         if (is_skinned(primitive, deformation)) part.skeleton_origin = deformation.skeleton->origin;
         if (part.mesh != none) entry->second.push_back(part);
     }
     return entry->second;
 }
 
-MeshId ObjectBuilder::mesh_of(const Json& primitive, const VertexNeeds& needs, const Deformation& deformation) {
+MeshId ObjectBuilder::mesh_of(const Json& primitive, const VertexNeeds& needs, const Deformation& deformation,
+                              StrokeWidths widths) {
     const auto read = [&] {
-        return add_mesh(read_primitive(document_, primitive, needs, deformation, point_size_, warnings_), needs);
+        return add_mesh(read_primitive(document_, primitive, needs, deformation, widths, warnings_), needs);
     };
     if (deformation.skeleton != nullptr || !deformation.morph_weights.empty()) return read();
     const auto [entry, is_new] = rigid_meshes_.try_emplace(shape_key(primitive, needs));

@@ -45,7 +45,8 @@ private:
     };
 
     const std::vector<Part>& parts_of(const Json& node);
-    MeshId mesh_of(const Json& primitive, const VertexNeeds& needs, const Deformation& deformation);
+    MeshId mesh_of(const Json& primitive, const VertexNeeds& needs, const Deformation& deformation,
+                   StrokeWidths widths);
     MeshId add_mesh(Mesh mesh, const VertexNeeds& needs);
     void place(const Json& node, const std::string& name, const Part& part, glm::dmat4 to_world);
 

@@ -202,13 +202,27 @@ uint64_t count_triangles(Document& document, const Json& primitive) {
     return mode == Mode::triangles ? corners / 3 : corners;
 }
 
+std::optional<double> line_width_of(const Document& document, const Json& mesh) {
+    Bounds whole;
+    for (const Json& primitive : mesh["primitives"].items()) {
+        const Mode mode = read_mode(primitive["mode"]);
+        if (mode == Mode::points || mode >= Mode::triangles || !primitive["attributes"]["POSITION"]) continue;
+        const Json accessor = document["accessors"].follow(primitive["attributes"]["POSITION"]);
+        if (accessor["min"].size() != 3 || accessor["max"].size() != 3 || accessor["normalized"].boolean(false))
+            return std::nullopt;
+        for (const char* corner : {"min", "max"}) whole.include(accessor[corner].vector(glm::dvec3(0)));
+    }
+    return whole.radius() > 0 && whole.radius() < max_magnitude ? std::optional(2.0 * line_radius(whole))
+                                                                : std::nullopt;
+}
+
 bool is_skinned(const Json& primitive, const Deformation& deformation) {
     return deformation.skeleton != nullptr && primitive["attributes"]["JOINTS_0"] &&
            primitive["attributes"]["WEIGHTS_0"];
 }
 
 Mesh read_primitive(Document& document, const Json& primitive, const VertexNeeds& needs, const Deformation& deformation,
-                    std::optional<double> point_size, Warnings& warnings) {
+                    StrokeWidths widths, Warnings& warnings) {
     const Mode mode = read_mode(primitive["mode"]);
     if (is_draco_stroke(primitive, mode)) {
         warnings.add(
@@ -238,7 +252,8 @@ Mesh read_primitive(Document& document, const Json& primitive, const VertexNeeds
     }
     if (mode < Mode::triangles) {
         warnings.note(Correction::points_and_lines);
-        return draw_strokes(std::move(mesh), indices, mode, point_size, primitive, warnings);
+        return draw_strokes(std::move(mesh), indices, mode, mode == Mode::points ? widths.of_points : widths.of_lines,
+                            primitive, warnings);
     }
     mesh.triangles = assemble_triangles(indices, source.is_compressed() ? Mode::triangles : mode);
     drop_unusable_triangles(mesh, primitive, warnings);

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "core/text.h"
 #include "import/formats.h"
 #include "import/image_loader.h"
 #include "import/ply/polygons.h"
@@ -25,19 +26,39 @@ void gather(std::vector<Value>& values, std::span<const uint32_t> indices) {
     values = std::move(gathered);
 }
 
+void gather_vertices(Polygons& polygons, std::span<const uint32_t> indices) {
+    gather(polygons.positions, indices);
+    gather(polygons.normals, indices);
+    gather(polygons.uvs, indices);
+    gather(polygons.colors, indices);
+}
+
 /// Gives each corner a vertex of its own, where the faces have UVs or the only colours.
 void move_face_attributes_to_vertices(Polygons& polygons) {
     const bool color_by_face = polygons.colors.empty() && !polygons.face_colors.empty();
     if (!color_by_face && polygons.corner_uvs.empty()) return;
-    gather(polygons.positions, polygons.corners);
-    gather(polygons.normals, polygons.corners);
-    gather(polygons.uvs, polygons.corners);
-    gather(polygons.colors, polygons.corners);
+    gather_vertices(polygons, polygons.corners);
     std::iota(polygons.corners.begin(), polygons.corners.end(), 0);
     if (!polygons.corner_uvs.empty()) polygons.uvs = std::move(polygons.corner_uvs);
     for (size_t face = 0; color_by_face && face < polygons.face_sizes.size(); ++face) {
         polygons.colors.insert(polygons.colors.end(), polygons.face_sizes[face], polygons.face_colors[face]);
     }
+}
+
+/// A few stray points would leave the rest a speck in the picture, and round them coarsely.
+void drop_strays(Polygons& cloud, const std::string& file, Warnings& warnings) {
+    const Bounds territory = territory_of(cloud.positions);
+    const auto belongs = [&](glm::dvec3 point) { return territory.holds(point); };
+    if (std::ranges::all_of(cloud.positions, belongs)) return;
+    std::vector<uint32_t> kept;
+    for (uint32_t i = 0; i < cloud.positions.size(); ++i) {
+        if (belongs(cloud.positions[i])) kept.push_back(i);
+    }
+    warnings.add(
+        {file,
+         "points that lie far from all the rest are left out: " + format_count(cloud.positions.size() - kept.size()),
+         ""});
+    gather_vertices(cloud, kept);
 }
 
 /// Moves the vertices' attributes out of `polygons`.
@@ -131,11 +152,21 @@ Mesh read_ply_mesh(const fs::path& file, Warnings& warnings) {
 }
 
 Scene import_ply(const fs::path& file, const ImportOptions& options, Warnings& warnings) {
-    Polygons polygons = ply::read_polygons(file, warnings);
-    if (polygons.has_faces()) move_face_attributes_to_vertices(polygons);
+    return ply::scene_of(ply::read_polygons(file, warnings), file, options, warnings);
+}
+
+Scene ply::scene_of(Polygons polygons, const fs::path& file, const ImportOptions& options, Warnings& warnings) {
+    if (polygons.has_faces()) {
+        move_face_attributes_to_vertices(polygons);
+    } else if (polygons.edges.sizes.empty()) {
+        drop_strays(polygons, file.string(), warnings);
+    }
     auto [positions, offset] = narrow_positions(polygons.positions);
     Mesh mesh = take_vertices(polygons, std::move(positions));
-    if (std::ranges::any_of(mesh.colors, [](glm::vec4 color) { return color.r > 1 || color.g > 1 || color.b > 1; })) {
+    if (const float brightest = brightest_of(mesh.colors); brightest > 16 && brightest <= 255) {
+        warnings.note(Correction::ply_color_range);  // they are bytes, which have been written as floats
+        decode_colors(mesh.colors, 255);
+    } else if (brightest > 1) {
         warnings.add({file.string(), "colours above 1 are taken as 1", "export them as bytes, or from 0 to 1"});
         for (glm::vec4& color : mesh.colors) color = glm::min(color, 1.0f);
     }

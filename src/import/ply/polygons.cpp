@@ -108,9 +108,10 @@ private:
             result_.positions.push_back(position.read(row));
             if (has_normal) result_.normals.push_back(finite(normal.read(row)));
             if (has_uv) result_.uvs.push_back(finite(uv.read(row)));
-            if (has_color) result_.colors.push_back(read_color(element, color, row));
+            if (has_color) result_.colors.push_back(read_color(color, row));
             if (is_splats) result_.colors.push_back(color_of_splat(finite(harmonic.read(row))));
         });
+        if (has_color) decode(result_.colors, element, color);
     }
 
     void read_faces(const Element& element) {
@@ -121,14 +122,15 @@ private:
         const bool has_color = color.present();
         if (texture) result_.face_textures.resize(result_.face_sizes.size());
         if (texcoord) result_.corner_uvs.resize(result_.corners.size(), glm::vec2(0));  // for any strips before them
-        if (has_color) result_.face_colors.resize(result_.face_sizes.size(), glm::vec4(1));
+        const size_t first_face = result_.face_sizes.size();
+        if (has_color) result_.face_colors.resize(first_face, glm::vec4(1));
         result_.face_sizes.reserve(element.rows);
         result_.corners.reserve(3 * element.rows);
         reader_.read(element, [&](const Row& row) {
             const std::vector<double>& face = row.lists[indices];
             for (const double index : face) result_.corners.push_back(to_index(index));
             result_.face_sizes.push_back(face.size());
-            if (has_color) result_.face_colors.push_back(read_color(element, color, row));
+            if (has_color) result_.face_colors.push_back(read_color(color, row));
             if (texture) {
                 const double number = row.numbers[*texture];
                 result_.face_textures.push_back(number >= 0 && number < none ? static_cast<uint32_t>(number) : none);
@@ -140,6 +142,7 @@ private:
                     finite(i + 1 < uvs.size() ? glm::dvec2(uvs[i], uvs[i + 1]) : glm::dvec2(0)));
             }
         });
+        if (has_color) decode(std::span(result_.face_colors).subspan(first_face), element, color);
     }
 
     /// An index of -1 starts a new strip, and every second triangle of a strip runs backwards.
@@ -192,14 +195,17 @@ private:
         return glm::vec<size, float>(0);
     }
 
-    glm::vec4 read_color(const Element& element, const Columns<3>& columns, const Row& row) {
-        glm::vec3 color = glm::max(finite(columns.read(row)), 0.0f);
+    glm::vec4 read_color(const Columns<3>& columns, const Row& row) {
+        return {glm::max(finite(columns.read(row)), 0.0f), 1};
+    }
+
+    /// Scans that come from LAS often hold bytes in their 16 bits.
+    void decode(std::span<glm::vec4> colors, const Element& element, const Columns<3>& columns) {
         const Type type = element.properties[*columns.of[0]].type;
-        if (type != Type::float32 && type != Type::float64) {
-            color = glm::min(color / (type == Type::uint16 ? 65535.0f : 255.0f), 1.0f);
-            color = srgb_to_linear(color);
-        }
-        return {color, 1};
+        if (type == Type::float32 || type == Type::float64) return;
+        const bool are_words = type == Type::uint16 && brightest_of(colors) > 255;
+        if (type == Type::uint16 && !are_words) warnings_.note(Correction::ply_color_range);
+        decode_colors(colors, are_words ? 65535 : 255);
     }
 
     void check_faces() {
@@ -231,6 +237,16 @@ private:
 };
 
 }  // namespace
+
+float brightest_of(std::span<const glm::vec4> colors) {
+    float brightest = 0;
+    for (const glm::vec4 color : colors) brightest = std::max({brightest, color.r, color.g, color.b});
+    return brightest;
+}
+
+void decode_colors(std::span<glm::vec4> colors, float white) {
+    for (glm::vec4& color : colors) color = {srgb_to_linear(glm::min(glm::vec3(color) / white, 1.0f)), 1};
+}
 
 bool Polygons::has_faces() const {
     return std::ranges::any_of(face_sizes, [](uint32_t size) { return size >= 3; });

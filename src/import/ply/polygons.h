@@ -5,6 +5,7 @@
 
 #include "core/warnings.h"
 #include "scene/geometry/strokes.h"
+#include "scene/scene.h"
 
 namespace tintype::ply {
 
@@ -29,5 +30,13 @@ struct Polygons {
 
 /// Every index of a vertex is in range. Throws Error.
 Polygons read_polygons(const fs::path& file, Warnings& warnings);
+
+/// A mesh, with an object for each of its textures; else lines; else a point cloud. Throws Error.
+Scene scene_of(Polygons polygons, const fs::path& file, const ImportOptions& options, Warnings& warnings);
+
+float brightest_of(std::span<const glm::vec4> colors);
+
+/// From sRGB that runs up to `white`.
+void decode_colors(std::span<glm::vec4> colors, float white);
 
 }  // namespace tintype::ply

@@ -42,6 +42,10 @@ pugi::xml_node Package::open(const std::string& name) {
     return document.document_element();
 }
 
+pugi::xml_node Package::open_if_there(const std::string& name) {
+    return parts_.contains(part_key(name)) ? open(name) : pugi::xml_node();
+}
+
 pugi::xml_node Package::root() {
     for (const pugi::xml_node link : open("/_rels/.rels")) {
         if (std::string_view(link.attribute("Type").value()).ends_with("/3dmodel"))

@@ -26,6 +26,9 @@ public:
     /// What `attribute` of `user` names: in the same model, or in the one that its `path` gives.
     pugi::xml_node resource(pugi::xml_node user, const char* attribute);
 
+    /// The outermost element of an XML part. Empty if there is no such part.
+    pugi::xml_node open_if_there(const std::string& name);
+
     std::string read_part(std::string_view name) const;
 
     double number(pugi::xml_node node, const char* attribute) const;

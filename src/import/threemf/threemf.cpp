@@ -49,8 +49,7 @@ private:
     /// `user` is an item of the build, or a component.
     void place(pugi::xml_node user, const glm::dmat4& outer, int depth) {
         const pugi::xml_node source = package_.resource(user, "objectid");
-        if (depth > 0 && std::string_view(source.attribute("type").value()) == "other")
-            return warnings_.add({file_, "a slicer's modifiers and negative parts are left out", ""});
+        if (depth > 0 && std::string_view(source.attribute("type").value()) == "other") return warn_of_modifiers();
         const auto [parts, is_new] = parts_.try_emplace(source);
         if (is_new) parts->second = read_parts(source);
         placements_ += 1 + parts->second.size();
@@ -64,6 +63,24 @@ private:
             place(component, to_world, depth + 1);
     }
 
+    void warn_of_modifiers() { warnings_.add({file_, "a slicer's modifiers and negative parts are left out", ""}); }
+
+    /// PrusaSlicer keeps them among an object's own triangles, and lists their ranges in its settings.
+    std::vector<pugi::xml_node> triangles_without_modifiers(pugi::xml_node object) {
+        const auto listed = object.child("mesh").child("triangles").children("triangle");
+        std::vector<pugi::xml_node> triangles(listed.begin(), listed.end());
+        const pugi::xml_node settings = package_.open_if_there("/Metadata/Slic3r_PE_model.config");
+        for (const pugi::xml_node volume : settings.find_child_by_attribute("id", object.attribute("id").value())) {
+            const pugi::xml_node type = volume.find_child_by_attribute("key", "volume_type");
+            if (std::string_view(type.attribute("value").as_string("ModelPart")) == "ModelPart") continue;
+            warn_of_modifiers();
+            const uint32_t last = package_.index(volume, "lastid", triangles.size());
+            for (uint32_t i = package_.index(volume, "firstid", triangles.size()); i <= last; ++i) triangles[i] = {};
+        }
+        std::erase(triangles, pugi::xml_node());
+        return triangles;
+    }
+
     /// One for the triangles that have no properties, one for those with colours, and one for each texture.
     std::vector<Object> read_parts(pugi::xml_node object) {
         Mesh plain;
@@ -72,7 +89,7 @@ private:
                                          package_.number(vertex, "z"));
 
         std::map<MaterialId, Mesh> meshes;
-        for (const pugi::xml_node triangle : object.child("mesh").child("triangles").children("triangle")) {
+        for (const pugi::xml_node triangle : triangles_without_modifiers(object)) {
             const auto corner = [&](const char* name) {
                 return package_.index(triangle, name, plain.positions.size());
             };

@@ -9,6 +9,7 @@
 #include "core/platform/temporary_folder.h"
 #include "core/scope_exit.h"
 #include "core/text.h"
+#include "image/write_image.h"
 #include "import/formats.h"
 #include "import/zip/unpack.h"
 
@@ -21,7 +22,7 @@ bool is_scene(const fs::path& file) {
     if (!is_scene_file(file) || file.filename().string().starts_with('.')) return false;
     const std::string extension = lower_extension(file);
     if (extension != ".xml" && extension != ".toml") return true;
-    const std::regex sign(extension == ".xml" ? "<scene"
+    const std::regex sign(extension == ".xml" ? R"(<scene[\s>])"
                                               : R"(\b(base|model|sphere|box|cylinder|quad|disk) {0,9}(=|\]))");
     return std::regex_search(read_start_of_file(file, 1 << 16), sign);
 }
@@ -47,10 +48,24 @@ std::string list_of(std::vector<fs::path> files) {
     return join(files, ", ", [](const fs::path& file) { return '"' + file.string() + '"'; }) + rest;
 }
 
+Error ambiguous(const fs::path& archive, const std::vector<fs::path>& scenes) {
+    return Error({archive.string(), "there are several scenes in this archive: " + list_of(scenes),
+                  "unpack it, and open one of them"});
+}
+
+/// Of those that are inside `archive`, the one whose name ends in the richest format, as "chair_fbx.zip" does.
+fs::path choose_archive(std::vector<fs::path> inner, const fs::path& archive) {
+    keep_least(inner, [](const fs::path& file) {
+        const std::string stem = file.stem().string();
+        const fs::path like = "a." + stem.substr(stem.find_last_of(" ._-") + 1);
+        return is_scene_file(like) ? format_rank(like) : PTRDIFF_MAX;
+    });
+    if (inner.size() > 1) throw ambiguous(archive, inner);
+    return inner.front();
+}
+
 /// The one in the richest format, nearest the top, with a main file's name. `scenes` are paths within the archive.
 fs::path choose_scene(const std::vector<fs::path>& scenes, const fs::path& archive) {
-    if (scenes.empty())
-        throw Error({archive.string(), "there is no scene in this archive", "most programs can export .glb"});
     const auto stem = [](const fs::path& file) { return lower_case(file.stem().string()); };
     const std::vector<std::string> main_names{stem(archive), "scene-v4", "scene_v3", "scene", "main"};
 
@@ -59,10 +74,7 @@ fs::path choose_scene(const std::vector<fs::path>& scenes, const fs::path& archi
     if (has_parts(best.front())) keep_least(best, [](const fs::path& file) { return std::ranges::distance(file); });
     keep_least(best, format_rank);
     keep_least(best, [&](const fs::path& file) { return std::ranges::find(main_names, stem(file)); });
-    if (std::ranges::count(best, stem(best.front()), stem) < std::ssize(best)) {
-        throw Error({archive.string(), "there are several scenes in this archive: " + list_of(best),
-                     "unpack it, and open one of them"});
-    }
+    if (std::ranges::count(best, stem(best.front()), stem) < std::ssize(best)) throw ambiguous(archive, best);
     return std::ranges::min(best, {}, [](const fs::path& file) { return file.native().size(); });
 }
 
@@ -79,11 +91,14 @@ public:
     explicit Unpacked(fs::path archive) : archive_(std::move(archive)) {}
 
     /// Some sites put the model in an archive of its own, beside the textures.
-    fs::path find_scene(Warnings& warnings) const {
+    fs::path find_scene(Warnings& warnings) {
         std::vector<fs::path> scenes = unpack_scenes(archive_, "");
-        if (scenes.size() == 1 && is_archive(scenes.front()))
-            scenes = unpack_scenes(folder_.path() / scenes.front(), scenes.front().parent_path());
+        if (!scenes.empty() && std::ranges::all_of(scenes, is_archive)) {
+            const fs::path inner = choose_archive(scenes, archive_);
+            scenes = unpack_scenes(folder_.path() / inner, inner.parent_path());
+        }
         std::erase_if(scenes, is_archive);
+        if (scenes.empty()) throw without_scene();
         const fs::path chosen = choose_scene(scenes, archive_);
         std::erase_if(scenes, [&](const fs::path& file) { return file == chosen || !is_another_scene(file, chosen); });
         if (!scenes.empty()) {
@@ -113,16 +128,27 @@ public:
     }
 
 private:
-    std::vector<fs::path> unpack_scenes(const fs::path& archive, const fs::path& under) const {
+    Error without_scene() const {
+        const std::string but = others_.empty() ? "" : ", only " + list_of(others_);
+        return Error({archive_.string(), "there is no scene in this archive that Tintype reads" + but,
+                      "most programs can export .glb"});
+    }
+
+    std::vector<fs::path> unpack_scenes(const fs::path& archive, const fs::path& under) {
         std::set<fs::path> scenes;
         for (const fs::path& name : unpack(archive, folder_.path() / under)) {
-            if (is_scene(folder_.path() / under / name)) scenes.insert(under / name);
+            if (is_scene(folder_.path() / under / name)) {
+                scenes.insert(under / name);
+            } else if (!has_image_extension(name)) {
+                others_.push_back(under / name);
+            }
         }
         return {scenes.begin(), scenes.end()};
     }
 
     fs::path archive_;
     TemporaryFolder folder_;
+    std::vector<fs::path> others_;  // which are neither scenes nor images
 };
 
 }  // namespace
@@ -135,7 +161,7 @@ Scene import_zip(const fs::path& file, const ImportOptions& options, Warnings& w
     if (++depth > max_depth)
         throw Error({file.string(), "archives are placed inside each other too deeply", "unpack them"});
 
-    const zip::Unpacked unpacked(file);
+    zip::Unpacked unpacked(file);
     Warnings inner;
     const ScopeExit pass_on([&] { unpacked.pass_on(inner, warnings); });
     try {

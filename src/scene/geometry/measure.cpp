@@ -18,6 +18,15 @@ bool is_flat(const Object& object, const std::vector<Bounds>& mesh_bounds) {
     return sides[0] < 0.02 * sides[1];
 }
 
+/// Returns a test for the visible objects, which a model's bare lamps fail unless it has nothing else.
+auto overview_test(const Scene& scene) {
+    const auto is_lit = [&](const Object& object) {
+        return object.visible && !is_bare_lamp(scene.materials[object.material]);
+    };
+    const bool takes_lamps = !scene.conventions.is_model || std::ranges::none_of(scene.objects, is_lit);
+    return [=](const Object& object) { return takes_lamps ? object.visible : is_lit(object); };
+}
+
 }  // namespace
 
 void Bounds::include(glm::dvec3 point) {
@@ -34,6 +43,12 @@ glm::dvec3 Bounds::corner(int index) const {
 }
 
 double Bounds::radius() const { return empty() ? 0 : glm::distance(lower, upper) / 2; }
+
+Bounds bounds_of(std::span<const glm::vec3> points) {
+    Bounds bounds;
+    for (const glm::vec3 point : points) bounds.include(point);
+    return bounds;
+}
 
 Bounds bounds_of(const Mesh& mesh) {
     Bounds bounds;
@@ -80,10 +95,21 @@ Bounds bounds_of(const Scene& scene) {
     return bounds;
 }
 
+Bounds overview_bounds(const Scene& scene) {
+    const std::vector<Bounds> mesh_bounds = bounds_of_meshes(scene);
+    const auto counts = overview_test(scene);
+    Bounds bounds;
+    for (const Object& object : scene.objects) {
+        if (counts(object)) include_object(bounds, object, mesh_bounds);
+    }
+    return bounds;
+}
+
 std::vector<uint32_t> subject_objects(const Scene& scene, const std::vector<Bounds>& mesh_bounds) {
+    const auto counts = overview_test(scene);
     Bounds solids;
     for (const Object& object : scene.objects) {
-        if (object.visible && !is_flat(object, mesh_bounds)) include_object(solids, object, mesh_bounds);
+        if (counts(object) && !is_flat(object, mesh_bounds)) include_object(solids, object, mesh_bounds);
     }
     const auto belongs = [&](const Object& object) {
         if (!(solids.radius() > 0) || !is_flat(object, mesh_bounds)) return true;
@@ -94,7 +120,7 @@ std::vector<uint32_t> subject_objects(const Scene& scene, const std::vector<Boun
     };
     std::vector<uint32_t> members;
     for (uint32_t i = 0; i < scene.objects.size(); ++i) {
-        if (scene.objects[i].visible && belongs(scene.objects[i])) members.push_back(i);
+        if (counts(scene.objects[i]) && belongs(scene.objects[i])) members.push_back(i);
     }
     return members;
 }
@@ -162,7 +188,7 @@ Camera frame(Camera camera, const Bounds& bounds, double aspect) {
 }
 
 Camera default_camera(const Scene& scene, double aspect) {
-    return frame({.name = "Overview", .eye = {0.45, 0.35, 1}, .fov_degrees = 35}, bounds_of(scene), aspect);
+    return frame({.name = "Overview", .eye = {0.45, 0.35, 1}, .fov_degrees = 35}, overview_bounds(scene), aspect);
 }
 
 }  // namespace tintype

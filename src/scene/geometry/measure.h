@@ -1,6 +1,7 @@
 #pragma once
 
 #include <limits>
+#include <span>
 
 #include "scene/scene.h"
 
@@ -18,6 +19,7 @@ struct Bounds {
     double radius() const;               // of the sphere through the corners
 };
 
+Bounds bounds_of(std::span<const glm::vec3> points);
 Bounds bounds_of(const Mesh& mesh);
 
 /// Each in its own space.
@@ -32,7 +34,11 @@ std::vector<Bounds> bounds_of_objects(const Scene& scene);
 /// Encloses every visible object, in world space.
 Bounds bounds_of(const Scene& scene);
 
-/// What is worth framing: the visible objects, less flat lamps and any ground or backdrop that dwarfs the rest.
+/// The same without the bare lamps of a model, unless it has nothing else.
+Bounds overview_bounds(const Scene& scene);
+
+/// What is worth framing: the visible objects, less flat lamps, a model's bare ones and any ground or backdrop that
+/// dwarfs the rest.
 std::vector<uint32_t> subject_objects(const Scene& scene, const std::vector<Bounds>& mesh_bounds);
 Bounds subject_bounds(const Scene& scene);
 
@@ -42,6 +48,9 @@ uint64_t count_points(const Scene& scene);
 
 /// Whether it lights its surroundings.
 bool emits(const Material& material);
+
+/// Whether that is all that it does.
+inline bool is_bare_lamp(const Material& material) { return emits(material) && material.lobes.empty(); }
 
 /// Whether some rays miss it, by its opacity.
 bool is_cut_out(const Material& material);

@@ -3,11 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
-#include <limits>
 #include <numbers>
 
-#include "core/parallel.h"
-#include "scene/geometry/measure.h"
 #include "scene/geometry/vertices.h"
 
 namespace tintype {
@@ -16,12 +13,6 @@ namespace {
 using std::numbers::pi;
 
 float radius_at(std::span<const float> radii, size_t vertex) { return radii[radii.size() == 1 ? 0 : vertex]; }
-
-double extent_of(std::span<const glm::vec3> points) {
-    Bounds bounds;
-    for (const glm::vec3 point : points) bounds.include(point);
-    return bounds.radius() > 0 ? bounds.radius() : 1;
-}
 
 /// Gives `mesh` the vertices of `surface`, each with the colour and UVs of its source.
 Mesh dress(Mesh mesh, std::span<const uint32_t> sources, Mesh surface) {
@@ -124,31 +115,7 @@ private:
 
 }  // namespace
 
-float covering_radius(std::span<const glm::vec3> points) {
-    constexpr size_t probes = 63, neighbours = 8;
-    const auto largest = static_cast<float>(0.03 * extent_of(points));
-    if (points.size() <= neighbours) return largest;
-
-    std::array<float, probes> squared_reaches{};
-    for_each_index(probes, [&](size_t i) {
-        const double place = std::fmod(i * std::numbers::phi, 1);  // which no order of scanning can match
-        const glm::vec3 probe = points[static_cast<size_t>(place * points.size())];
-        std::array<float, neighbours> nearest{};
-        nearest.fill(std::numeric_limits<float>::infinity());
-        for (const glm::vec3 point : points) {
-            const float squared = glm::dot(point - probe, point - probe);
-            if (squared >= nearest.back() || squared == 0) continue;
-            nearest.back() = squared;
-            std::ranges::sort(nearest);
-        }
-        squared_reaches[i] = nearest.back();
-    });
-    std::ranges::nth_element(squared_reaches, &squared_reaches[probes / 2]);
-    const double spacing = std::sqrt(pi * squared_reaches[probes / 2] / neighbours);
-    return std::min(static_cast<float>(0.85 * spacing), largest);
-}
-
-float line_radius(std::span<const glm::vec3> points) { return static_cast<float>(0.003 * extent_of(points)); }
+float line_radius(const Bounds& whole) { return static_cast<float>(0.003 * (whole.radius() > 0 ? whole.radius() : 1)); }
 
 Mesh make_beads(Mesh points, std::span<const float> radii) {
     points.normals = {};

@@ -3,18 +3,15 @@
 #include <cstdint>
 #include <span>
 
-#include "scene/mesh.h"
+#include "scene/geometry/measure.h"
 
 // Surfaces for points and lines, which have none. Each takes the colour and the UVs of the vertices that it is drawn
 // around. The more lines there are, the fewer triangles each gets; its normals stay those of the round shape.
 
 namespace tintype {
 
-/// Beads of this radius just cover the surface that the points were taken from.
-float covering_radius(std::span<const glm::vec3> points);
-
 /// For lines that give no width: thin beside the whole.
-float line_radius(std::span<const glm::vec3> points);
+float line_radius(const Bounds& whole);
 
 /// A ball around each position of `points`. `radii` has one for each, or one for all.
 Mesh make_beads(Mesh points, std::span<const float> radii);
