@@ -62,8 +62,8 @@ def measure_instances(setup: Setup, report: Report) -> None:
 def measure_cloud(setup: Setup, report: Report) -> None:
     file = setup.scratch / "cloud.ply"
     write_cloud(file, 1e7 * setup.scale**2)
-    result = render_watched(setup.program, setup.full_hd(file).scaled(2 / 3), GIBIBYTE)
-    report.table("scenes", COLUMNS).append({"name": "Ten million points, at 1280x720", **result})
+    result = render_watched(setup.program, setup.full_hd(file), GIBIBYTE)
+    report.table("scenes", COLUMNS).append({"name": "Ten million points", **result})
     if "gpu_bytes" in result:
         report.at_most("GPU memory for the points, GiB", result["gpu_bytes"] / GIBIBYTE, 1)
 

@@ -1,4 +1,5 @@
 #include <numbers>
+#include <regex>
 
 #include "import/converter_fixture.h"
 
@@ -88,6 +89,18 @@ TEST_F(Usd, SubsetsTakeTheirMaterialsAndTheRestTheDisplayColour) {
     std::string tiled = painted;
     const Scene with_tiles = load("a.usda", tiled.replace(tiled.find("p.png"), 1, "p.<UDIM>"));
     EXPECT_EQ(texel_at(with_tiles, color_of(with_tiles, 0), poster.uvs[0][0]).r, 4);
+}
+
+TEST_F(Usd, APreviewSurfaceMayBeWrittenInMaterialX) {
+    scratch.write("maps/p.png", picture);
+    for (const std::string image : {"ND_UsdUVTexture_23", "ND_image_color3"}) {
+        std::string stage = std::regex_replace(painted, std::regex("UsdUVTexture"), image);
+        stage = std::regex_replace(stage, std::regex("UsdPreviewSurface"), "ND_$&_surfaceshader");
+        const Scene scene = load(
+            "a.usda", std::regex_replace(stage, std::regex("outputs:surface.connect"), "outputs:mtlx:surface.connect"));
+        EXPECT_EQ(texel_at(scene, color_of(scene, 0), scene.meshes.at(0).uvs[0].at(0)).r, 4);
+        EXPECT_THAT(warnings.lines(), IsEmpty());
+    }
 }
 
 TEST_F(Usd, LayersComposeInMetresWithYUpAtTheTimeAsked) {

@@ -187,7 +187,10 @@ public:
 
     void write(const char* line) override {
         const std::string text = std::regex_replace(line, std::regex(R"(^Error, +T\d+: |\s+$)"), "");
-        if (!std::regex_search(text, std::regex("for ByVertice mapping|no material assigned")))  // which are made good
+        if (!std::regex_search(
+                text,
+                std::regex(
+                    "for ByVertice mapping|no material assigned|tangent layer|binormal layer")))  // which we supply
             handover_.warn("assimp passed over something: " + text.substr(0, 200));
     }
 

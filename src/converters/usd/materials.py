@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import math
 import os
+import re
 from pathlib import PureWindowsPath
 from typing import Any
 
@@ -33,6 +34,12 @@ def triple(value: Any) -> list[float]:
 
 def constant(value: Any) -> Item:
     return {"value": triple(value)}
+
+
+def kind_of(node: UsdShade.Shader) -> str:
+    """MaterialX has the same nodes under longer names, and an image of its own that serves as UsdUVTexture does."""
+    kind = re.sub(r"^ND_(Usd.*?)(_surfaceshader|_23)?$", r"\1", node.GetShaderId() or "?")
+    return "UsdUVTexture" if kind.startswith("ND_image_") else kind
 
 
 def path_from_stage(path: str, layer: Sdf.Layer, stage: Usd.Stage) -> str:
@@ -91,9 +98,10 @@ class Materials:
         api = UsdShade.MaterialBindingAPI(prim)
         for purpose in (UsdShade.Tokens.full, UsdShade.Tokens.preview):
             material = api.ComputeBoundMaterial(purpose)[0]
-            shader = material.ComputeSurfaceSource()[0] if material else None
-            if shader and shader.GetShaderId() == "UsdPreviewSurface":
-                return self.add({"name": material.GetPrim().GetName(), **self._describe(shader, binding)})
+            for context in ("", "mtlx"):
+                shader = material.ComputeSurfaceSource(context)[0] if material else None
+                if shader and kind_of(shader) == "UsdPreviewSurface":
+                    return self.add({"name": material.GetPrim().GetName(), **self._describe(shader, binding)})
         if material:
             self._handover.warn("materials other than UsdPreviewSurface give way to the display colour")
         color = binding.read("displayColor", may_vary=True)
@@ -145,7 +153,7 @@ class Materials:
         if not source or not UsdShade.Output.IsOutput(source):
             return node, "", ""
         feeder = UsdShade.Shader(source.GetPrim())
-        return feeder, feeder.GetShaderId() or "?", source.GetBaseName()
+        return feeder, kind_of(feeder), source.GetBaseName()
 
     def _describe(self, shader: UsdShade.Shader, binding: Binding) -> Item:
         material = {key: self._input(shader, name, default, binding) for name, (key, default) in INPUTS.items()}

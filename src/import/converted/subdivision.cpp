@@ -11,7 +11,8 @@ namespace tintype::converted {
 namespace {
 
 // The farthest that a point would move at the next level, as a share of the surface's diagonal.
-constexpr double fine_enough = 0.001, visibly_coarse = 0.01;
+constexpr double fine_enough = 0.002, visibly_coarse = 0.01;
+constexpr int most_levels = 5;
 
 /// From 10 on, USD means for ever.
 float read_sharpness(float value) { return value >= 10 ? Cage::always_sharp : value > 0 ? value : 0; }
@@ -122,7 +123,9 @@ Subdivided subdivide(const Handover& handover, const Json& rules, Cage cage, con
     Cage finest = cage;
     int levels = 0;
     double coarseness = coarseness_of(finest);
-    for (; coarseness > fine_enough && finest.corners.size() <= budget.allowance(cage.corners.size()); ++levels) {
+    for (; coarseness > fine_enough && levels < most_levels &&
+           finest.corners.size() <= budget.allowance(cage.corners.size());
+         ++levels) {
         finest = refine(finest);
         coarseness = coarseness_of(finest);
     }
@@ -134,7 +137,8 @@ Subdivided subdivide(const Handover& handover, const Json& rules, Cage cage, con
     const std::string_view linear = rules["linear"].text("cornersPlus1");
     refine_values(cage, levels, linear, mesh.colors);
     for (std::vector<glm::vec2>& uvs : mesh.uvs) refine_values(cage, levels, linear, uvs);
-    return {std::move(finest.sizes), levels > 0 ? size_t{1} << 2 * (levels - 1) : 0, coarseness > visibly_coarse};
+    return {std::move(finest.sizes), levels > 0 ? size_t{1} << 2 * (levels - 1) : 0,
+            levels < most_levels && coarseness > visibly_coarse};
 }
 
 }  // namespace tintype::converted
