@@ -69,8 +69,9 @@ public:
         renderer_.reset();
         const bool has_motion = first_.recipe.layers.contains(FilmLayer::motion) && number > 0;
         const Camera camera_before = pose_.settings.camera;
-        const auto before = has_motion ? std::make_shared<const Pose>(pose_of(pose_.scene, true)) : nullptr;
+        const auto before = has_motion ? std::make_shared<Pose>(pose_of(pose_.scene, true)) : nullptr;
         pose_ = open_pose(number);
+        if (has_motion) forget_other_meshes(*before, pose_.scene);
         reporter.warn_of_new(pose_.warnings, pose_.name);
         pose_.settings.resolution = first_.settings.resolution;
         if (!pose_.settings.floor_height) pose_.settings.floor_height = floor_height_;

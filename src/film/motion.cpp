@@ -12,6 +12,15 @@ Pose pose_of(const Scene& scene, bool with_meshes) {
     return pose;
 }
 
+void forget_other_meshes(Pose& pose, const Scene& scene) {
+    for (size_t i = 0; i < std::min(pose.objects.size(), scene.objects.size()); ++i) {
+        MeshId& mesh = pose.objects[i].mesh;
+        const MeshId now = scene.objects[i].mesh;
+        if (mesh >= pose.meshes.size()) continue;
+        if (now == unit_sphere || pose.meshes[mesh].triangles.size() != scene.meshes[now].triangles.size()) mesh = none;
+    }
+}
+
 std::function<glm::dvec3(const SeenPoint&)> follow_points(const std::vector<Object>& objects,
                                                           const std::shared_ptr<const Pose>& other) {
     auto moves = std::make_shared<std::vector<glm::dmat4>>(std::min(objects.size(), other->objects.size()));

@@ -27,6 +27,9 @@ struct Pose {
 
 Pose pose_of(const Scene& scene, bool with_meshes);
 
+/// Makes each object of `pose` move as a whole if its mesh has another number of triangles in `scene`.
+void forget_other_meshes(Pose& pose, const Scene& scene);
+
 /// An OtherView's `place`. `objects` are those that are seen. One that `other` lacks stays where it is.
 std::function<glm::dvec3(const SeenPoint&)> follow_points(const std::vector<Object>& objects,
                                                           const std::shared_ptr<const Pose>& other);

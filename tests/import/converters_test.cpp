@@ -156,6 +156,7 @@ TEST_F(Assimp, AnFbxWhoseNormalsAreIndexedByVertexIsSmooth) {
     for (size_t i = 0; i < 4; ++i)
         EXPECT_TRUE(near(glm::normalize(mesh.normals[i]), glm::normalize(glm::dvec3(mesh.positions[i].x, 0, 1))));
     EXPECT_THAT(warnings.lines(), testing::Not(testing::Contains(HasSubstr("assimp"))));
+    EXPECT_THAT(load("a.fbx", replaced(roof, "ByVertice", "ByPolygon")).meshes.at(0).normals, IsEmpty());
 }
 
 TEST_F(Assimp, FbxVertexColoursGiveWayToAColourThatWasChosen) {
@@ -169,7 +170,7 @@ TEST_F(Assimp, FbxVertexColoursGiveWayToAColourThatWasChosen) {
     EXPECT_EQ(color_of(load("a.fbx", text), 0).texture, none);
     EXPECT_NE(color_of(load("a.fbx", replaced(text, "0.25,0.5,1", "0.8,0.8,0.8")), 0).texture, none);
     load("a.fbx", painted("*4 { a: 0,0,0,1"));
-    EXPECT_THAT(warnings.lines(), testing::Contains(HasSubstr("assimp passed over something: FBX")));
+    EXPECT_THAT(warnings.lines(), testing::Contains(HasSubstr("assimp cannot read some UVs, normals or colours")));
 }
 
 TEST_F(Assimp, BlenderWritesTheInverseOfATexturesTiling) {

@@ -12,12 +12,15 @@ using Off = ModelFile;
 const std::string square = "0 0 0\n1 0 0\n1 1 0\n0 1 0\n";
 
 TEST_F(Off, HasAnyOfItsHeaders) {
-    for (const char* header : {"OFF\n4 1 0\n", "OFF4 1 0\n", "4 1\n", "\xef\xbb\xbf# a\r\nOFF # b\r\n\r\n4\t1 0\r\n"}) {
+    for (const char* header :
+         {"OFF\n4 1 0\n", "OFF4 1 0\n", "4 1\n", "OFF\n4\n1\n0\n", "\xef\xbb\xbf# a\r\nOFF # b\r\n\r\n4\t1 0\r\n"}) {
         const Scene scene = load("a.off", header + square + "4 0 1 2 3");
         EXPECT_EQ(scene.meshes.at(0).triangles.size(), 2) << header;
         EXPECT_TRUE(scene.materials.at(0).is_placeholder && scene.conventions.is_faceted);
     }
     EXPECT_EQ(count_points(load("a.off", "OFF\n4 0 0\n" + square)), 4);
+    EXPECT_GT(count_triangles(load("a.off", "OFF\n4 1 0\n" + square + "2 0 1")), 0);  // a tube
+    EXPECT_EQ(count_points(load("a.off", "NOFF\n1 0 0\n0 0 0 nan -nan nan")), 1);
 }
 
 TEST_F(Off, KeepsLargeFacesAndItsColours) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <numbers>
+#include <random>
 
 #include "import/formats.h"
 #include "import/gltf/meshopt_v1.h"
@@ -109,12 +110,22 @@ TEST(Beads, GrowWhereAScanIsSparse) {
     EXPECT_GT(fitting, 0.99 * radii.size());
 }
 
+TEST(Beads, DoNotGrowInNoise) {
+    std::vector<glm::vec3> points(200 * 200 + 8000);
+    for (int i = 0; i < 200 * 200; ++i) points[i] = {i % 200, i / 200, 0};
+    std::mt19937 random(1);
+    for (glm::vec3& point : std::span(points).last(8000)) point = {random() % 400, random() % 400, random() % 400};
+    EXPECT_LT(std::ranges::max(covering_radii(points)), 1.25);
+}
+
 TEST_F(Scan, StrayPointsAreLeftOutOfALargeCloud) {
     std::string rows;
     for (int i = 0; i < 2500; ++i) rows += fmt::format("{} {} 0\n0 0 0\n", 500'000 + i % 50, 5'400'000 + i / 50);
     const Scene scene = load("a.ply", cloud(5001, rows + "9e6 0 0\n"), {.point_size = 2});
     EXPECT_TRUE(spans(bounds_of(scene), {499'999, 5'399'999, -1}, {500'050, 5'400'050, 1}));
     EXPECT_THAT(warnings.lines(), ElementsAre(HasSubstr("far from all the rest are left out: 2,501")));
+    for (int i = 0; i < 9; ++i) rows += fmt::format("{} {} 0\n", 509'000 + i % 3, 5'400'000 + i / 3);
+    EXPECT_EQ(count_points(load("a.ply", cloud(5009, rows))), 2509) << "with a small object far away";
     EXPECT_EQ(count_points(load("a.ply", cloud(3, "0 0 0\n1 0 0\n9e6 0 0\n"))), 3);
 }
 

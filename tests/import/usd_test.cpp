@@ -95,6 +95,7 @@ TEST_F(Usd, APreviewSurfaceMayBeWrittenInMaterialX) {
     scratch.write("maps/p.png", picture);
     for (const std::string image : {"ND_UsdUVTexture_23", "ND_image_color3"}) {
         std::string stage = std::regex_replace(painted, std::regex("UsdUVTexture"), image);
+        if (image == "ND_image_color3") stage = std::regex_replace(stage, std::regex("inputs:st"), "inputs:texcoord");
         stage = std::regex_replace(stage, std::regex("UsdPreviewSurface"), "ND_$&_surfaceshader");
         const Scene scene = load(
             "a.usda", std::regex_replace(stage, std::regex("outputs:surface.connect"), "outputs:mtlx:surface.connect"));
@@ -176,6 +177,17 @@ TEST_F(Usd, ACageBecomesItsLimitSurfaceUnlessItIsMeantAsPolygons) {
     EXPECT_EQ(volume_of(named.meshes.at(0)), volume_of(ball));
 }
 
+TEST_F(Usd, ACageIsRefinedAlikeWhateverItsShape) {
+    const auto triangles_of = [&](const std::string& stage) {
+        return load("a.usda", stage).meshes.at(0).triangles.size();
+    };
+    const std::string pinned =
+        "int[] cornerIndices = [0, 1, 2, 3, 4, 5, 6, 7]\nfloat[] cornerSharpnesses = [10, 10, 10, 10, 10, 10, 10, 10]";
+    EXPECT_EQ(triangles_of(cage_with("")), 12 * 256);
+    EXPECT_EQ(triangles_of(cage_with(pinned)), 12 * 256);
+    EXPECT_EQ(triangles_of(std::regex_replace(cage_with(""), std::regex(R"(\(1,1,1\))"), "(1,1,9999)")), 12 * 256);
+}
+
 TEST_F(Usd, ACageKeepsItsCreasesItsHolesAndItsUvs) {
     const std::string rim = "int[] creaseIndices = [4, 5, 6, 7, 4]\nint[] creaseLengths = [5]\n";
     const auto top_with = [&](const std::string& more) { return bounds_of(load("a.usda", cage_with(more))).upper.y; };
@@ -248,6 +260,8 @@ def Cube "Box" {}
 def Camera "Spare" {}
 def Camera "Shot" {
     float2 clippingRange = (3, 99)
+    float3 xformOp:scale = (100, 100, 100)
+    uniform token[] xformOpOrder = ["xformOp:scale"]
     float horizontalAperture = 40; float horizontalApertureOffset = 4
     float verticalAperture = 20; float verticalApertureOffset = 5
 }
@@ -260,14 +274,16 @@ def RenderSettings "Render" { rel camera = </Shot>; })");
 }
 
 TEST_F(Usd, LampsSetTheExposureAndStayOutOfTheOverview) {
-    const Scene scene = load("a.usda", in_metres + R"(
+    const std::string stage = in_metres + R"(
 def Plane "Sheet" { color3f[] primvars:displayColor = [(1, 1, 1)]; }
 def SphereLight "Bulb" {
     float inputs:radius = 1; float inputs:intensity = 819200
     double3 xformOp:translate = (0, 0, 20)
     uniform token[] xformOpOrder = ["xformOp:translate"]
-})");
+})";
+    const Scene scene = load("a.usda", stage);
     EXPECT_EQ(scene.hints->exposure, -10);  // the sheet's radiance is 2048
+    EXPECT_EQ(load("a.usda", std::regex_replace(stage, std::regex("819200"), "0.78125")).hints->exposure, 10);
     EXPECT_TRUE(spans(overview_bounds(scene), {-1, -1, 0}, {1, 1, 0}));
     EXPECT_TRUE(spans(subject_bounds(scene), {-1, -1, 0}, {1, 1, 0}));
 }
@@ -307,9 +323,9 @@ TEST_F(Usd, TexturesAreFoundFromTheirOwnLayerAndInTilesWithinAPackage) {
     const auto red_of = [&](const Scene& scene) {
         return texel_at(scene, color_of(scene, 0), scene.meshes.at(0).uvs[0].at(0)).r;
     };
-    scratch.write("parts/maps/P.PNG", picture);
-    scratch.write("parts/wall.usda", painted);
-    EXPECT_EQ(red_of(load("a.usda", "#usda 1.0\n(subLayers = [@parts/wall.usda@])")), 4);
+    scratch.write("[v2]/parts/maps/P.PNG", picture);
+    scratch.write("[v2]/parts/wall.usda", painted);
+    EXPECT_EQ(red_of(load("[v2]/a.usda", "#usda 1.0\n(subLayers = [@parts/wall.usda@])")), 4);
 
     std::string tiled = painted;
     tiled.replace(tiled.find("p.png"), 1, "p.<UDIM>");

@@ -9,7 +9,6 @@
 #include <assimp/Importer.hpp>
 #include <filesystem>
 #include <numbers>
-#include <regex>
 #include <stdexcept>
 
 #include "converters/assimp/materials.h"
@@ -81,13 +80,12 @@ private:
         for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) add_objects(*child);
     }
 
-    /// assimp makes a mesh for each material of a node. It loses normals that are indexed by vertex, as Blender writes
-    /// those of a smooth object, so an FBX mesh that has none is made smooth.
+    /// assimp makes a mesh for each material of a node, and they are smooth together.
     void add_meshes(const aiNode& node) {
         std::map<unsigned, Vertices> posed;
         SmoothNormals normals;
         const auto lacks_normals = [&](const aiMesh& mesh) {
-            return origin_.extension == ".fbx" && !mesh.HasNormals();
+            return origin_.has_lost_smooth_normals && !mesh.HasNormals();
         };
         for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
             const aiMesh& mesh = *scene_.mMeshes[index];
@@ -180,33 +178,28 @@ private:
     std::map<unsigned, size_t> meshes_;
 };
 
-/// assimp goes on after most errors, without the part that it could not read.
-class ErrorLog final : public Assimp::LogStream {
-public:
-    explicit ErrorLog(Handover& handover) : handover_(handover) {}
+/// What assimp's errors say that it has lost. It goes on after them.
+struct Losses final : Assimp::LogStream {
+    bool smooth_normals = false, other_attributes = false;
 
-    void write(const char* line) override {
-        const std::string text = std::regex_replace(line, std::regex(R"(^Error, +T\d+: |\s+$)"), "");
-        if (!std::regex_search(
-                text,
-                std::regex(
-                    "for ByVertice mapping|no material assigned|tangent layer|binormal layer")))  // which we supply
-            handover_.warn("assimp passed over something: " + text.substr(0, 200));
+    void write(const char* message) override {
+        const std::string_view line = message;
+        if (line.find("length of input data unexpected") == std::string_view::npos) return;
+        (line.find("ByVertice") != std::string_view::npos ? smooth_normals : other_attributes) = true;
     }
-
-private:
-    Handover& handover_;
 };
 
 void convert(const Request& request, Handover& handover) {
-    Assimp::DefaultLogger::create(nullptr, Assimp::Logger::NORMAL, 0)
-        ->attachStream(new ErrorLog(handover), Assimp::Logger::Err);  // which owns it
+    auto* losses = new Losses;  // which the logger owns
+    Assimp::DefaultLogger::create(nullptr, Assimp::Logger::NORMAL, 0)->attachStream(losses, Assimp::Logger::Err);
     Assimp::Importer importer;
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
     const aiScene* scene = importer.ReadFile(request.file, 0);
     if (scene == nullptr) throw std::runtime_error(importer.GetErrorString());
-    const Origin origin = origin_of(*scene, request.file);
+    if (losses->other_attributes) handover.warn("assimp cannot read some UVs, normals or colours, which are left out");
+    Origin origin = origin_of(*scene, request.file);
+    origin.has_lost_smooth_normals = losses->smooth_normals;
     scene->mRootNode->mTransformation = root_transform(*scene, origin);
     SceneWriter(*scene, origin, request, handover).write();
 }

@@ -11,6 +11,7 @@ namespace tintype::converters {
 struct Origin {
     std::string extension;  // in lower case: ".fbx"
     bool is_from_blender = false;
+    bool has_lost_smooth_normals = false;  // assimp drops those that are indexed by vertex, as Blender writes them
 
     bool is_blenders_fbx() const { return is_from_blender && extension == ".fbx"; }
 

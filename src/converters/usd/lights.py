@@ -19,17 +19,18 @@ def numbers_of(matrix: Gf.Matrix4d) -> list[float]:
 
 def add_camera(schema: UsdGeom.Camera, matrix: Gf.Matrix4d, time: Usd.TimeCode, handover: Handover) -> None:
     camera = schema.GetCamera(time)
+    unit = UsdGeom.GetStageMetersPerUnit(schema.GetPrim().GetStage())  # no scale of its own changes a camera's lengths
     item: Item = {"name": schema.GetPrim().GetName(), "matrix": numbers_of(matrix), "type": "perspective"}
     item["perspective"] = {
         "yfov": math.radians(camera.GetFieldOfView(Gf.Camera.FOVVertical)),
         "aspectRatio": camera.aspectRatio,
     }
     if camera.projection == Gf.Camera.Orthographic:
-        half = Gf.Camera.APERTURE_UNIT * matrix.GetRow3(0).GetLength() / 2
+        half = Gf.Camera.APERTURE_UNIT * unit / 2
         item["type"] = "orthographic"
         item["orthographic"] = {"xmag": half * camera.horizontalAperture, "ymag": half * camera.verticalAperture}
     if schema.GetClippingRangeAttr().HasAuthoredValue():
-        item[item["type"]]["znear"] = camera.clippingRange.min * matrix.GetRow3(2).GetLength()
+        item[item["type"]]["znear"] = camera.clippingRange.min * unit
     if camera.horizontalAperture and camera.verticalAperture:
         right = camera.horizontalApertureOffset / camera.horizontalAperture
         item["shift"] = [-right, camera.verticalApertureOffset / camera.verticalAperture]

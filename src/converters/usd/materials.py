@@ -44,8 +44,8 @@ def kind_of(node: UsdShade.Shader) -> str:
 
 def path_from_stage(path: str, layer: Sdf.Layer, stage: Usd.Stage) -> str:
     """For a file that OpenUSD has not found, which Tintype looks for from the stage's folder."""
-    own, root = (os.path.dirname(each.realPath.split("[")[0]) for each in (layer, stage.GetRootLayer()))
-    return path if own in (root, "") or PureWindowsPath(path).anchor else os.path.join(os.path.relpath(own, root), path)
+    own, root = (os.path.dirname(Ar.SplitPackageRelativePathOuter(each.realPath)[0]) for each in (layer, stage.GetRootLayer()))
+    return path if own in (root, "") or PureWindowsPath(path).anchor else os.path.normpath(os.path.join(own, path))
 
 
 class Binding:
@@ -205,13 +205,13 @@ class Materials:
             "value": picked("scale", 1),
             "bias": picked("bias", 0),
             "fallback": triple(0.7 if is_color and default else default),
-            "wrap_u": self._value(node, "wrapS"),
-            "wrap_v": self._value(node, "wrapT"),
+            "wrap_u": self._value(node, "wrapS") or self._value(node, "uaddressmode"),
+            "wrap_v": self._value(node, "wrapT") or self._value(node, "vaddressmode"),
             **self._mapping(node, binding),
         }
 
     def _mapping(self, texture: UsdShade.Shader, binding: Binding) -> Item:
-        node, kind, _ = self._upstream(texture, "st")
+        node, kind, _ = self._upstream(texture, "texcoord" if texture.GetInput("texcoord") else "st")
         matrix = Gf.Matrix3d(1)
         for _ in range(8):  # a chain may loop
             if kind != "UsdTransform2d":
@@ -221,5 +221,7 @@ class Materials:
             cosine, sine = math.cos(angle), math.sin(angle)
             matrix = Gf.Matrix3d(x * cosine, x * sine, 0, -y * sine, y * cosine, 0, u, v, 1) * matrix
             node, kind, _ = self._upstream(node, "in")
-        name = str(self._value(node, "varname", "")) if kind else None
+        if kind and not kind.startswith(("UsdPrimvarReader", "ND_geompropvalue", "ND_texcoord")):
+            self._handover.warn(f"shading nodes of the kind {kind} are left out")
+        name = str(self._value(node, "varname") or self._value(node, "geomprop", "")) if kind else None
         return {"uv": binding.uv_set(name), "transform": [matrix[row][column] for row in range(3) for column in (0, 1)]}

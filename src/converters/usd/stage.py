@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from handover import Handover
 from lights import Lights, add_camera
 from materials import Color
-from pxr import Gf, Sdf, Usd, UsdGeom, UsdLux, UsdRender, UsdSkel, Vt
+from pxr import Ar, Gf, Sdf, Usd, UsdGeom, UsdLux, UsdRender, UsdSkel, Vt
 from shapes import Shapes
 
 MOST_OBJECTS = 1 << 24
@@ -110,8 +110,8 @@ class Walker:
         colors = [tuple(value) for value in values]
         if len(set(colors)) <= MOST_EXACT_COLORS:
             return colors
-        self._handover.warn("an instancer has so many colours that they are rounded to 32 levels")
-        return [tuple((round(31 * max(part, 0) ** 0.5) / 31) ** 2 for part in color) for color in colors]
+        self._handover.warn("an instancer has so many colours that they are rounded to 16 levels")
+        return [tuple((round(15 * max(part, 0) ** 0.5) / 15) ** 2 for part in color) for color in colors]
 
 
 def to_metres_with_y_up(stage: Usd.Stage) -> Gf.Matrix4d:
@@ -172,7 +172,7 @@ def convert(file: str, seconds: float | None, variant: str, handover: Handover) 
     for fault in stage.GetCompositionErrors():
         handover.warn(" ".join(str(fault).split()))
     for layer in stage.GetUsedLayers():
-        path = Sdf.Layer.SplitIdentifier(layer.realPath)[0].split("[")[0]
+        path = Ar.SplitPackageRelativePathOuter(Sdf.Layer.SplitIdentifier(layer.realPath)[0])[0]
         if path and path != file and os.path.isfile(path):
             handover.add("sources", path)
 

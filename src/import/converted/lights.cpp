@@ -48,8 +48,7 @@ std::optional<float> exposure_of(const Scene& scene) {
     const double dome = scene.environment ? luminance_of(scene.environment->radiance) : 0;
     if (dome > 8) return static_cast<float>(-std::round(std::log2(dome)));
     const std::optional<float> stops = gltf::exposure_for_lights(scene);
-    const bool has_other_light = dome > 0 || !scene.conventions.emission_only_glows;
-    return has_other_light && stops > 0 ? std::nullopt : stops;
+    return dome > 0 && stops > 0 ? std::nullopt : stops;
 }
 
 }  // namespace

@@ -129,7 +129,9 @@ private:
         const Subdivided made =
             subdivide(handover_, source_["subdivision"], {.points = points_, .sizes = sizes_, .corners = corners_},
                       budget, shape.mesh);
-        if (made.is_coarse) warn("is subdivided less than its shape needs, because the scene is so large");
+        if (made.is_coarse)
+            warnings_.add(handover_.root().problem(
+                "its subdivision surfaces have so many faces that some are refined once at most"));
         if (source_["clockwise"].boolean(false)) {
             for (glm::vec3& normal : shape.mesh.normals) normal = -normal;
         }

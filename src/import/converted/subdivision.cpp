@@ -5,14 +5,8 @@
 #include <numeric>
 #include <tuple>
 
-#include "scene/geometry/measure.h"
-
 namespace tintype::converted {
 namespace {
-
-// The farthest that a point would move at the next level, as a share of the surface's diagonal.
-constexpr double fine_enough = 0.002, visibly_coarse = 0.01;
-constexpr int most_levels = 5;
 
 /// From 10 on, USD means for ever.
 float read_sharpness(float value) { return value >= 10 ? Cage::always_sharp : value > 0 ? value : 0; }
@@ -90,15 +84,15 @@ void refine_values(const Cage& surface, int levels, std::string_view linear,
     for (size_t i = 0; i < values.size(); ++i) std::copy_n(&limits[cage.corners[i]].x, carried, &values[i].x);
 }
 
-double coarseness_of(const Cage& cage) {
-    const std::vector<glm::vec3> moved = next_points(cage);
-    Bounds bounds;
-    double farthest = 0;
-    for (const uint32_t point : cage.corners) {
-        bounds.include(cage.points[point]);
-        farthest = std::max(farthest, glm::distance(glm::dvec3(moved[point]), glm::dvec3(cage.points[point])));
-    }
-    return farthest > 0 ? farthest / (2 * bounds.radius()) : 0;
+/// From the count of its corners alone, so that every pose of an animation has the same triangles.
+int levels_for(uint64_t corners, uint64_t allowance) {
+    constexpr int usual_levels = 3;
+    constexpr uint64_t few_quads = 1000;
+    int levels = 0;
+    for (uint64_t quads = corners; quads > 0 && quads <= allowance && (levels < usual_levels || quads < 4 * few_quads);
+         quads *= 4)
+        ++levels;
+    return levels;
 }
 
 }  // namespace
@@ -112,7 +106,7 @@ QuadBudget::QuadBudget(const Handover& handover) {
 }
 
 uint64_t QuadBudget::allowance(size_t corners) const {
-    constexpr uint64_t quads = 1 << 21;
+    constexpr uint64_t quads = 1 << 20;
     return std::max(quads / surfaces_, quads * corners / std::max<uint64_t>({corners_, corners, 1}));
 }
 
@@ -120,15 +114,9 @@ Subdivided subdivide(const Handover& handover, const Json& rules, Cage cage, con
     sharpen(handover, rules, cage);
     if (rules["pins_corners"].boolean(true)) pin_corners(cage);
 
+    const int levels = levels_for(cage.corners.size(), budget.allowance(cage.corners.size()));
     Cage finest = cage;
-    int levels = 0;
-    double coarseness = coarseness_of(finest);
-    for (; coarseness > fine_enough && levels < most_levels &&
-           finest.corners.size() <= budget.allowance(cage.corners.size());
-         ++levels) {
-        finest = refine(finest);
-        coarseness = coarseness_of(finest);
-    }
+    for (int level = 0; level < levels; ++level) finest = refine(finest);
     if (levels > 0) finest.points = limit_points(finest);
 
     mesh.positions.clear();
@@ -138,7 +126,7 @@ Subdivided subdivide(const Handover& handover, const Json& rules, Cage cage, con
     refine_values(cage, levels, linear, mesh.colors);
     for (std::vector<glm::vec2>& uvs : mesh.uvs) refine_values(cage, levels, linear, uvs);
     return {std::move(finest.sizes), levels > 0 ? size_t{1} << 2 * (levels - 1) : 0,
-            levels < most_levels && coarseness > visibly_coarse};
+            levels < 2 && !cage.corners.empty()};
 }
 
 }  // namespace tintype::converted

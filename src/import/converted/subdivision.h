@@ -23,7 +23,7 @@ struct Subdivided {
     bool is_coarse = false;        // for want of quads
 };
 
-/// Refines `cage`, which has no sharpness yet, by a shape's `rules` until it is close to its limit. `mesh` has a vertex
+/// Refines `cage`, which has no sharpness yet, by a shape's `rules`, and moves it to its limit. `mesh` has a vertex
 /// for each of its corners, both before and after, and is given normals.
 Subdivided subdivide(const Handover& handover, const Json& rules, Cage cage, const QuadBudget& budget, Mesh& mesh);
 

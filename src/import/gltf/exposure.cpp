@@ -212,7 +212,8 @@ std::optional<float> exposure_for_lights(const Scene& scene) {
     const double bright = std::min(percentile(probes, 0.95), widest_contrast * percentile(probes, 0.5));
     const double stops = std::clamp(std::round(std::log2(highlight / bright)), -most_stops, most_stops);
     if (stops < -2) return static_cast<float>(stops);
-    const bool faint = stops > faintest_left_alone && std::ranges::none_of(scene.materials, emits);
+    const auto glows = [](const Material& material) { return emits(material) && !is_bare_lamp(material); };
+    const bool faint = stops > faintest_left_alone && std::ranges::none_of(scene.materials, glows);
     return faint ? std::optional(static_cast<float>(stops)) : std::nullopt;
 }
 

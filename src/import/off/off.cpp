@@ -28,6 +28,8 @@ public:
             ply::decode_colors(*colors, ply::brightest_of(*colors) > 1 ? 255 : 1);
         for (const size_t face : plain_faces_) result_.face_colors[face] = {0.7f, 0.7f, 0.7f, 1};
         if (plain_faces_.size() == faces) result_.face_colors.clear();
+        if (std::ranges::all_of(result_.face_sizes, [](uint32_t size) { return size == 2; }))
+            result_.edges = {result_.corners, result_.face_sizes};
         return std::move(result_);
     }
 
@@ -51,7 +53,8 @@ private:
         std::vector<double> numbers;
         WordReader words(line);
         for (std::string_view word = words.next_word(); !word.empty(); word = words.next_word()) {
-            const std::optional<double> value = parse_double(word);
+            const bool may_be_nan = has_normals_ && numbers.size() >= 3 && lower_case(word).ends_with("nan");
+            const std::optional<double> value = may_be_nan ? 0 : parse_double(word);
             if (!value || !(std::abs(*value) <= max_coordinate))
                 throw error(fmt::format("\"{:.40}\" is not a number", word), "export it as text, with decimal points");
             numbers.push_back(*value);
@@ -75,7 +78,11 @@ private:
             line = trim(line.substr(keyword.length()));
             if (line.empty()) line = next_line();
         }
-        const std::vector<double> counts = numbers_of(line);
+        std::vector<double> counts = numbers_of(line);
+        if (counts.size() == 1) {  // each has a line, and so has that of the edges
+            std::ranges::copy(numbers_of(next_line()), std::back_inserter(counts));
+            if (counts.size() == 2) next_line();
+        }
         if (counts.size() < 2) throw error("the counts of vertices and faces are missing");
         return {below(none, counts[0], "a count"), below(none, counts[1], "a count")};
     }

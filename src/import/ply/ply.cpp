@@ -47,17 +47,12 @@ void move_face_attributes_to_vertices(Polygons& polygons) {
 
 /// A few stray points would leave the rest a speck in the picture, and round them coarsely.
 void drop_strays(Polygons& cloud, const std::string& file, Warnings& warnings) {
-    const Bounds territory = territory_of(cloud.positions);
-    const auto belongs = [&](glm::dvec3 point) { return territory.holds(point); };
-    if (std::ranges::all_of(cloud.positions, belongs)) return;
-    std::vector<uint32_t> kept;
-    for (uint32_t i = 0; i < cloud.positions.size(); ++i) {
-        if (belongs(cloud.positions[i])) kept.push_back(i);
-    }
-    warnings.add(
-        {file,
-         "points that lie far from all the rest are left out: " + format_count(cloud.positions.size() - kept.size()),
-         ""});
+    const std::vector<uint32_t> strays = find_strays(cloud.positions);
+    if (strays.empty()) return;
+    warnings.add({file, "lone points that lie far from all the rest are left out: " + format_count(strays.size()), ""});
+    std::vector<uint32_t> kept(cloud.positions.size());
+    std::iota(kept.begin(), kept.end(), 0);
+    std::erase_if(kept, [&](uint32_t i) { return std::ranges::binary_search(strays, i); });
     gather_vertices(cloud, kept);
 }
 

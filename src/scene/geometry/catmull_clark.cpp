@@ -149,7 +149,6 @@ Cage refine(const Cage& cage) {
     return finer;
 }
 
-std::vector<glm::vec3> next_points(const Cage& cage) { return move_points(cage, topology_of(cage), false); }
 std::vector<glm::vec3> limit_points(const Cage& cage) { return move_points(cage, topology_of(cage), true); }
 
 std::vector<glm::vec3> corner_normals(const Cage& cage) {

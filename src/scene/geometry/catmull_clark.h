@@ -22,9 +22,6 @@ struct Cage {
 /// One level finer. Each corner becomes a quad, in the same order.
 Cage refine(const Cage& cage);
 
-/// Where each point goes at the next level.
-std::vector<glm::vec3> next_points(const Cage& cage);
-
 /// Where each point ends after all levels, if the faces are quads.
 std::vector<glm::vec3> limit_points(const Cage& cage);
 

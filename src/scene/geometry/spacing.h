@@ -10,7 +10,7 @@ namespace tintype {
 /// spread evenly, and otherwise one for each.
 std::vector<float> covering_radii(std::span<const glm::vec3> points);
 
-/// The box of nearly all the points, with three times its diagonal to spare on every side. A small cloud's is endless.
-Bounds territory_of(std::span<const glm::dvec3> points);
+/// The indices, in order, of points that lie far outside the rest of a large cloud and are no part of a surface there.
+std::vector<uint32_t> find_strays(std::span<const glm::dvec3> points);
 
 }  // namespace tintype
