@@ -1,6 +1,6 @@
 // Times what a user of the viewer waits for: each kind of edit, the noise estimate and a cancellation.
 //
-//   build/bench/latency SCENE [DEVICE]
+//   build/bench/latency SCENE [DEVICE [TRACER]]
 //
 // The scene needs an emissive object. A GPU renders it at 1920x1080, and the CPU at a preview's size.
 
@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "core/stopwatch.h"
+#include "render/choose_tracer.h"
 #include "session/open_scene.h"
 #include "session/session.h"
 #include "viewer/editing/editor.h"
@@ -110,8 +111,9 @@ void run(const std::filesystem::path& file, const DeviceInfo& device) {
 }  // namespace tintype
 
 int main(int count, char** arguments) try {
-    if (count < 2) throw std::runtime_error("usage: latency SCENE [DEVICE]");
-    tintype::run(arguments[1], tintype::choose_device(count > 2 ? arguments[2] : "auto"));
+    if (count < 2) throw std::runtime_error("usage: latency SCENE [DEVICE [TRACER]]");
+    const tintype::DeviceInfo device = tintype::choose_device(count > 2 ? arguments[2] : "auto");
+    tintype::run(arguments[1], tintype::choose_tracer(count > 3 ? arguments[3] : "auto", device));
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 1;

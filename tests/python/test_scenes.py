@@ -231,3 +231,10 @@ def test_colours_mean_the_same_however_they_are_held():
         albedo([[1.0, 0, 0]])
     with pytest.warns(tt.SceneWarning, match="divide by 255"):
         albedo(np.full((2, 2, 3), 200.0))
+
+
+def test_a_point_cloud_has_bounds(tmp_path):
+    (tmp_path / "a.off").write_text("OFF\n2 0 0\n0 0 0\n4 0 0\n")
+    (tmp_path / "a.toml").write_text("model = [{ file = 'a.off', point_size = 2 }]")
+    (cloud,) = tt.load(tmp_path / "a.toml").objects
+    np.testing.assert_allclose(cloud.bounds, [(-1, -1, -1), (5, 1, 1)])
