@@ -54,6 +54,8 @@ class Renderer:
         self._device = find_device(device, tracer)
         with self.scene._changing() as core:
             self._core = _core.Renderer(core, self._device)
+        self._device, warnings = self._core.device_used(self._device)
+        warn_of(warnings)
         self._lock = threading.RLock()
         self._last_view: _core.PosedCamera | None = None
         self._interrupted: Stack | None = None

@@ -50,8 +50,10 @@ Render::Render(const fs::path& scene, const RenderOptions& options) {
     const DeviceInfo device = choose_tracer("auto", choose_device(options.device, warn), warn);
     const OpenedScene opened = open_scene(request_for(scene, options));
     lines.insert(lines.end(), opened.warnings.begin(), opened.warnings.end());
+    std::unique_ptr<Renderer> renderer = start_renderer(opened, device);
+    warn_of_other_tracer(device, renderer->device(), warn);
     state_ = std::make_unique<State>(
-        State{start_renderer(opened, device),
+        State{std::move(renderer),
               {.recipe = opened.recipe, .settings = opened.settings, .inputs = opened.scene.sources},
               lines});
 }

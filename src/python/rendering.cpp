@@ -76,6 +76,12 @@ std::pair<DeviceInfo, std::vector<std::string>> find_device(const std::string& d
     return {std::move(found), as_text(warnings)};
 }
 
+std::pair<DeviceInfo, std::vector<std::string>> device_used(const LiveRenderer& renderer, const DeviceInfo& chosen) {
+    std::vector<std::string> warnings;
+    warn_of_other_tracer(chosen, renderer.device(), [&](const std::string& line) { warnings.push_back(line); });
+    return {renderer.device(), warnings};
+}
+
 void view(OpenedScene& opened, const Camera& camera, const RenderOrder& order, const DeviceInfo& device) {
     if (!has_display())
         throw Error({"", "there is no display to open a window on", "render a film, and save or show that"});
@@ -193,6 +199,7 @@ void bind_rendering(nb::module_& module) {
 
     nb::class_<LiveRenderer>(module, "Renderer")
         .def(nb::init<LiveScene&, const DeviceInfo&>(), WithoutGil())
+        .def("device_used", &device_used)
         .def("follow", &LiveRenderer::follow, WithoutGil())
         .def(
             "start",

@@ -26,6 +26,9 @@ def main(arguments: list[str]) -> int:
         causes = [" ".join(error.commentary.split()) for error in failure.args]
         print("\n" + next((cause for cause in causes if re.search(r":\d+:\d+: ", cause)), causes[0]))
         return 1
+    except SystemExit as refusal:
+        print(f"\n{refusal}")
+        return 1
     return 0
 
 

@@ -4,9 +4,19 @@ from __future__ import annotations
 
 import json
 import math
-from typing import Any, BinaryIO
+from collections.abc import Iterable, Iterator
+from typing import Any, BinaryIO, TypeVar
 
 Item = dict[str, Any]
+Step = TypeVar("Step")
+
+
+def with_heartbeat(steps: Iterable[Step]) -> Iterator[Step]:
+    """Print a dot now and then, so that a long loop is not taken to hang."""
+    for count, step in enumerate(steps, 1):
+        if count % 4096 == 0:
+            print(end=".", flush=True)
+        yield step
 
 
 def finite(value: Any) -> Any:

@@ -19,7 +19,7 @@ def numbers_of(matrix: Gf.Matrix4d) -> list[float]:
 
 def add_camera(schema: UsdGeom.Camera, matrix: Gf.Matrix4d, time: Usd.TimeCode, handover: Handover) -> None:
     camera = schema.GetCamera(time)
-    unit = UsdGeom.GetStageMetersPerUnit(schema.GetPrim().GetStage())  # no scale of its own changes a camera's lengths
+    unit = UsdGeom.GetStageMetersPerUnit(schema.GetPrim().GetStage())  # which no transform scales
     item: Item = {"name": schema.GetPrim().GetName(), "matrix": numbers_of(matrix), "type": "perspective"}
     item["perspective"] = {
         "yfov": math.radians(camera.GetFieldOfView(Gf.Camera.FOVVertical)),
@@ -84,7 +84,7 @@ class Lights:
         if pole == "Z" or (pole == "scene" and self._is_z_up):
             turn *= Gf.Matrix4d().SetRotate(Gf.Rotation(Gf.Vec3d.XAxis(), 90))
         elif self._is_from_blender and self._is_z_up and Gf.IsClose(matrix.GetRow3(2).GetNormalized(), UP, 1e-6):
-            turn *= Gf.Matrix4d(0, 1, 0, 0, 0, 0, 1, 0, 1, 0, 0, 0, 0, 0, 0, 1)  # it stands up only a sky that is mapped
+            turn *= Gf.Matrix4d(0, 1, 0, 0, 0, 0, 1, 0, 1, 0, 0, 0, 0, 0, 0, 1)  # which Blender leaves out
         image = self._materials.image(self._attribute(prim, "texture:file"))
         self._add(prim, turn * matrix, color, type="dome", image=image)
 

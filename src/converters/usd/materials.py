@@ -44,7 +44,9 @@ def kind_of(node: UsdShade.Shader) -> str:
 
 def path_from_stage(path: str, layer: Sdf.Layer, stage: Usd.Stage) -> str:
     """For a file that OpenUSD has not found, which Tintype looks for from the stage's folder."""
-    own, root = (os.path.dirname(Ar.SplitPackageRelativePathOuter(each.realPath)[0]) for each in (layer, stage.GetRootLayer()))
+    own, root = (
+        os.path.dirname(Ar.SplitPackageRelativePathOuter(each.realPath)[0]) for each in (layer, stage.GetRootLayer())
+    )
     return path if own in (root, "") or PureWindowsPath(path).anchor else os.path.normpath(os.path.join(own, path))
 
 

@@ -6,7 +6,7 @@ import codecs
 import os
 from collections.abc import Iterator
 
-from handover import Handover
+from handover import Handover, with_heartbeat
 from lights import Lights, add_camera
 from materials import Color
 from pxr import Ar, Gf, Sdf, Usd, UsdGeom, UsdLux, UsdRender, UsdSkel, Vt
@@ -51,7 +51,7 @@ class Walker:
         if root.IsDefined() and not root.IsAbstract():
             wanted = Usd.PrimDefaultPredicate
         prims = iter(Usd.PrimRange(root, Usd.TraverseInstanceProxies(wanted)))
-        for prim in prims:
+        for prim in with_heartbeat(prims):
             imageable = UsdGeom.Imageable(prim)
             if imageable and (
                 imageable.GetVisibilityAttr().Get(self._time) == "invisible"
@@ -67,7 +67,9 @@ class Walker:
         if objects > MOST_OBJECTS:
             raise SystemExit(f"it has more than {MOST_OBJECTS:,} objects")
 
-    def _add_surface(self, prim: Usd.Prim, own: Gf.Matrix4d, placements: list[Gf.Matrix4d], color: Color | None) -> None:
+    def _add_surface(
+        self, prim: Usd.Prim, own: Gf.Matrix4d, placements: list[Gf.Matrix4d], color: Color | None
+    ) -> None:
         parts, to_prim = self._shapes.parts_of(prim, color)
         self._objects += len(parts) * len(placements)
         self._count(self._objects)
@@ -88,7 +90,7 @@ class Walker:
         shown = instancer.ComputeMaskAtTime(self._time) or [True] * len(matrices)
         colors = self._colors_of(instancer, len(matrices))
         alike: dict[tuple[int, Color], list[Gf.Matrix4d]] = {}
-        for matrix, choice, color, is_shown in zip(matrices, choices, colors, shown, strict=False):
+        for matrix, choice, color, is_shown in with_heartbeat(zip(matrices, choices, colors, shown, strict=False)):
             if is_shown:
                 alike.setdefault((choice, color), []).append(matrix)
 
@@ -98,7 +100,7 @@ class Walker:
             if not prototype:
                 continue
             from_world = self._transforms.GetLocalToWorldTransform(prototype).GetInverse()
-            places = [from_world * one * each for one in instances for each in placements]
+            places = [from_world * one * each for one in with_heartbeat(instances) for each in placements]
             self.walk(prototype, places, depth + 1, color or None)
 
     def _colors_of(self, instancer: UsdGeom.PointInstancer, count: int) -> list[Color]:
@@ -122,7 +124,7 @@ def to_metres_with_y_up(stage: Usd.Stage) -> Gf.Matrix4d:
 
 
 def apply_skeletons(stage: Usd.Stage, time: Usd.TimeCode) -> None:
-    roots = [prim for prim in stage.Traverse() if prim.IsA(UsdSkel.Root) and not prim.IsInstance()]
+    roots = [prim for prim in with_heartbeat(stage.Traverse()) if prim.IsA(UsdSkel.Root) and not prim.IsInstance()]
     layers = stage.GetUsedLayers()
     for layer in layers:
         layer.SetPermissionToSave(False)
@@ -150,7 +152,7 @@ def choose_variant(stage: Usd.Stage, wanted: str) -> list[str]:
     """Select `wanted`, as SET=NAME or NAME alone, on every prim that has it. Return all that can be asked for."""
     choices = [
         (prim.GetPath(), group, name)
-        for prim in stage.Traverse()
+        for prim in with_heartbeat(stage.Traverse())
         if prim.HasVariantSets()
         for group in prim.GetVariantSets().GetNames()
         for name in prim.GetVariantSet(group).GetVariantNames()
