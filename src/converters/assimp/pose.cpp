@@ -50,8 +50,9 @@ const aiAnimation* find_clip(std::span<aiAnimation*> clips, const std::string& w
 std::vector<const aiAnimation*> usual_clips(std::span<aiAnimation*> clips) {
     std::vector<const aiAnimation*> own;
     for (const aiAnimation* clip : clips) {
-        const std::string name = clip->mName.C_Str(), object = name.substr(0, name.find('|'));
-        if (name == object + '|' + object + "Action") own.push_back(clip);
+        const std::string_view name = clip->mName.C_Str(), object = name.substr(0, name.find('|'));
+        const std::string_view action = name.substr(name.find('|') + 1);
+        if (action.starts_with(object) && action.substr(object.size()) == "Action") own.push_back(clip);
     }
     return own.size() > 1 ? own : std::vector<const aiAnimation*>{clips.front()};
 }

@@ -41,9 +41,8 @@ private:
     /// That has more than a comment.
     std::string_view next_line() {
         while (true) {
-            const char* start = lines_.next_word().data();
-            lines_.rest_of_line();
-            const std::string_view line(start, lines_.rest().data());
+            const std::string_view first = lines_.next_word();
+            const std::string_view line(first.data(), first.size() + lines_.rest_of_line().size());
             if (line.empty()) throw error("the file ends early", "copy or export it again");
             if (!line.starts_with('#')) return line.substr(0, line.find('#'));
         }
