@@ -48,7 +48,7 @@ TEST_F(Samples, MergedShardsEqualTheWholeRender) {
 
 class DownloadedSamples : public Samples, public testing::WithParamInterface<std::string> {};
 
-INSTANTIATE_TEST_SUITE_P(, DownloadedSamples, testing::Values("zip", "ply", "usda"),
+INSTANTIATE_TEST_SUITE_P(, DownloadedSamples, testing::Values("zip", "ply", "off", "usda"),
                          [](const auto& test) { return test.param; });
 
 // An archive is unpacked, and a converter is run, in a different place each time.
@@ -58,6 +58,7 @@ TEST_P(DownloadedSamples, AreMergedAndResumed) {
         GTEST_SKIP() << describe(*absence);
     const std::string corners = "0 0 0\n1 0 0\n0 1 0\n";
     folder.write("b.zip", zip_of({{"b/b.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"}}));
+    folder.write("b.off", "OFF\n3 1 0\n" + corners + "3 0 1 2\n");
     folder.write("b.usda", "#usda 1.0\ndef Cube \"Box\" {}");
     folder.write("b.ply",
                  "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\n"

@@ -1,9 +1,8 @@
 // The CPU shades many paths a step at a time. They are the paths that a GPU's thread would shade from start to end.
 
+#include "guided_view.h"
 #include "host_variant.h"
 #include "kernel/stages/queue_stages.h"
-#include "render/camera_setup.h"
-#include "render/guiding/guiding.h"
 #include "stage.h"
 
 namespace tintype::test {
@@ -49,26 +48,20 @@ TEST(ShadingInLanes, GivesThePathsOfTheStageItselfGuidedOrNot) {
     settings.guiding = GuidingMode::on;
     const ResidentScene scene(source, *host_device(), make_tracer(*host_device()));
     PathByPath device;
-    Wavefront together(*host_device()), alone(device);
-    Caustics caustics(together);
-    Guiding guiding(together, caustics);
-    caustics.restart(false, false);
-    guiding.restart(settings);
-
-    LaunchParams params{.camera = compile_camera(settings.camera, settings.resolution, scene.origin()),
-                        .resolution = settings.resolution,
-                        .max_bounces = 6,
-                        .repair_normals = true,
-                        .batch = {0, 32 * 32, 0, 8}};
+    Wavefront alone(device);
+    GuidedView together(*host_device(), scene, settings);
+    LaunchParams& params = together.params;
+    params.repair_normals = true;
+    params.batch = {0, 32 * 32, 0, 8};
     const auto trace = [&](Wavefront& wavefront) {
         wavefront.trace_paths(scene, params, {});
         return wavefront.radiance().download();
     };
-    const std::vector<Aligned4> unguided = trace(together);
+    const std::vector<Aligned4> unguided = trace(together.wavefront);
     EXPECT_LT(share_that_differs(unguided, trace(alone)), 0.01);
 
-    ASSERT_TRUE(guiding.prepare(scene, params, 7, {}));
-    const std::vector<Aligned4> guided = trace(together);
+    ASSERT_TRUE(together.guiding.prepare(scene, params, 7, {}));
+    const std::vector<Aligned4> guided = trace(together.wavefront);
     EXPECT_LT(share_that_differs(guided, trace(alone)), 0.01);
     EXPECT_GT(share_that_differs(guided, unguided), 0.05);
 }

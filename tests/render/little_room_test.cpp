@@ -2,9 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "guided_view.h"
 #include "host_variant.h"
-#include "render/camera_setup.h"
-#include "render/guiding/guiding.h"
 #include "stage.h"
 #include "support/files.h"
 #include "support/optix.h"
@@ -36,19 +35,11 @@ std::vector<Aligned4> trace_still_life(uint64_t room, GuidingMode mode) {
     settings.guiding = mode;
     const ResidentScene scene(still_life(), *host_device(), make_tracer(*host_device()));
     HostWithRoom device(room);
-    Wavefront wavefront(device);
-    Caustics caustics(wavefront);
-    Guiding guiding(wavefront, caustics);
-    caustics.restart(false, false);
-    guiding.restart(settings);
-
-    LaunchParams params{.camera = compile_camera(settings.camera, settings.resolution, scene.origin()),
-                        .resolution = settings.resolution,
-                        .max_bounces = 6,
-                        .batch = {0, 160 * 120, GuidingEpochs::first_sample_of(2), 1}};
-    EXPECT_TRUE(guiding.prepare(scene, params, params.batch.first_sample, {}));
-    wavefront.trace_paths(scene, params, {});
-    return wavefront.radiance().download();
+    GuidedView view(device, scene, settings);
+    view.params.batch = {0, 160 * 120, GuidingEpochs::first_sample_of(2), 1};
+    EXPECT_TRUE(view.guiding.prepare(scene, view.params, view.params.batch.first_sample, {}));
+    view.wavefront.trace_paths(scene, view.params, {});
+    return view.wavefront.radiance().download();
 }
 
 bool have_same_bits(const std::vector<Aligned4>& a, const std::vector<Aligned4>& b) {

@@ -8,18 +8,15 @@
 
 #include "core/files.h"
 #include "image/write_image.h"
+#include "support/replaced.h"
 #include "viewer/windowless.h"
 
 namespace tintype::viewer {
 namespace {
 
+using test::replaced;
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-std::string replaced(std::string_view scene, std::string_view from, std::string_view to) {
-    std::string text(scene);
-    return text.replace(text.find(from), from.size(), to);
-}
 
 class Opening : public Windowless {
 protected:

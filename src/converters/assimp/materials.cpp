@@ -120,13 +120,13 @@ Json Materials::describe(const aiMaterial& material, bool has_vertex_colors) {
     };
     const std::string name = find<aiString>(material, AI_MATKEY_NAME).value_or(aiString()).C_Str();
     const bool is_default = name == AI_DEFAULT_MATERIAL_NAME || name == "%%%DEFAULT";
+    const aiVector3D own = is_default ? aiVector3D(0.7f) : color(0.7f, AI_MATKEY_COLOR_DIFFUSE);
     Json result{{"name", name}};
-    result["color"] = either(texture(material, {aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE}, "rgb"),
-                             constant(is_default ? aiVector3D(0.7f) : color(0.7f, AI_MATKEY_COLOR_DIFFUSE)));
+    result["color"] =
+        either(texture(material, {aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE}, "rgb"), constant(own));
     const bool is_textured = result["color"].contains("image");
     // An FBX does not say what its vertex colours are for. Beside a colour that was chosen, they are likely a mask.
-    const aiVector3D own = color(0.7f, AI_MATKEY_COLOR_DIFFUSE);
-    const bool was_chosen = origin_.extension == ".fbx" && !is_default && (own != aiVector3D(own.x) || own.x < 0.39f);
+    const bool was_chosen = origin_.extension == ".fbx" && (own != aiVector3D(own.x) || own.x < 0.39f);
     if (has_vertex_colors && !is_textured && !was_chosen) {
         if (is_default) result["color"] = constant(1);
         result["color"]["vertex_colors"] = true;

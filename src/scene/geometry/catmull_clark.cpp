@@ -89,8 +89,8 @@ struct Ring {
     }
 };
 
-std::vector<glm::vec3> move_points(const Cage& cage, const Topology& topology, bool to_limit) {
-    const std::vector<glm::vec3> centers = face_points(cage, topology);
+std::vector<glm::vec3> move_points(const Cage& cage, const Topology& topology, const std::vector<glm::vec3>& centers,
+                                   bool to_limit) {
     std::vector<glm::vec3> points = cage.points;
     std::vector<Ring> rings(points.size());
     for (size_t i = 0; i < cage.corners.size(); ++i)
@@ -123,7 +123,7 @@ float blunted(float sharpness) { return std::max(sharpness - 1, 0.0f); }
 Cage refine(const Cage& cage) {
     const Topology topology = topology_of(cage);
     const std::vector<glm::vec3> centers = face_points(cage, topology);
-    Cage finer{.points = move_points(cage, topology, false)};
+    Cage finer{.points = move_points(cage, topology, centers, false)};
     const auto first_center = static_cast<uint32_t>(finer.points.size());
     finer.points.insert(finer.points.end(), centers.begin(), centers.end());
     const auto first_middle = static_cast<uint32_t>(finer.points.size());
@@ -149,7 +149,10 @@ Cage refine(const Cage& cage) {
     return finer;
 }
 
-std::vector<glm::vec3> limit_points(const Cage& cage) { return move_points(cage, topology_of(cage), true); }
+std::vector<glm::vec3> limit_points(const Cage& cage) {
+    const Topology topology = topology_of(cage);
+    return move_points(cage, topology, face_points(cage, topology), true);
+}
 
 std::vector<glm::vec3> corner_normals(const Cage& cage) {
     const Topology topology = topology_of(cage);

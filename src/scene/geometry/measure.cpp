@@ -27,6 +27,15 @@ auto overview_test(const Scene& scene) {
     return [=](const Object& object) { return takes_lamps ? object.visible : is_lit(object); };
 }
 
+Bounds bounds_where(const Scene& scene, const auto& counts) {
+    const std::vector<Bounds> mesh_bounds = bounds_of_meshes(scene);
+    Bounds bounds;
+    for (const Object& object : scene.objects) {
+        if (counts(object)) include_object(bounds, object, mesh_bounds);
+    }
+    return bounds;
+}
+
 }  // namespace
 
 void Bounds::include(glm::dvec3 point) {
@@ -87,23 +96,10 @@ std::vector<Bounds> bounds_of_objects(const Scene& scene) {
 }
 
 Bounds bounds_of(const Scene& scene) {
-    const std::vector<Bounds> mesh_bounds = bounds_of_meshes(scene);
-    Bounds bounds;
-    for (const Object& object : scene.objects) {
-        if (object.visible) include_object(bounds, object, mesh_bounds);
-    }
-    return bounds;
+    return bounds_where(scene, [](const Object& object) { return object.visible; });
 }
 
-Bounds overview_bounds(const Scene& scene) {
-    const std::vector<Bounds> mesh_bounds = bounds_of_meshes(scene);
-    const auto counts = overview_test(scene);
-    Bounds bounds;
-    for (const Object& object : scene.objects) {
-        if (counts(object)) include_object(bounds, object, mesh_bounds);
-    }
-    return bounds;
-}
+Bounds overview_bounds(const Scene& scene) { return bounds_where(scene, overview_test(scene)); }
 
 std::vector<uint32_t> subject_objects(const Scene& scene, const std::vector<Bounds>& mesh_bounds) {
     const auto counts = overview_test(scene);
